@@ -1,0 +1,32 @@
+"""Errors that end a command with a message, sorted by who is to blame."""
+
+from collections.abc import Callable
+from enum import IntEnum
+
+
+class Exit(IntEnum):
+    """When several apply, the greatest wins."""
+
+    PASSED = 0
+    FAILED = 1
+    UNUSABLE = 2
+    BROKEN = 3
+    INTERRUPTED = 130
+
+
+class HarnessError(Exception):
+    """The harness itself, or the problem's own code, failed."""
+
+    exit_code = Exit.BROKEN
+
+
+class UsageError(HarnessError):
+    """Bad usage or unusable data. The message names the cause and the cure."""
+
+    exit_code = Exit.UNUSABLE
+
+
+def blame(function: Callable[..., object], message: str) -> HarnessError:
+    """An error that points at the definition of one of the setter's functions."""
+    code = getattr(function, "__code__", None)
+    return HarnessError(f"{code.co_filename}:{code.co_firstlineno}: {message}" if code else message)

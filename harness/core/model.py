@@ -1,0 +1,95 @@
+"""Limits, cases and verdicts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from harness.core.text import tidy
+
+MIB = 1 << 20
+MAX_SOURCE_MIB = 1
+MAX_FILE_MIB = 256
+
+
+class Verdict(StrEnum):
+    AC = "AC"
+    WA = "WA"
+    TLE = "TLE"
+    MLE = "MLE"
+    OLE = "OLE"
+    RTE = "RTE"
+    CE = "CE"
+    JE = "JE"
+
+    @property
+    def words(self) -> str:
+        return _WORDS[self]
+
+
+_WORDS = {
+    Verdict.AC: "accepted",
+    Verdict.WA: "wrong answer",
+    Verdict.TLE: "time limit exceeded",
+    Verdict.MLE: "memory limit exceeded",
+    Verdict.OLE: "output limit exceeded",
+    Verdict.RTE: "run-time error",
+    Verdict.CE: "compile error",
+    Verdict.JE: "judge error",
+}
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one run may use. With `allowance`, slower languages get their customary extra."""
+
+    seconds: float = 1.0
+    memory_mib: int = 512
+    output_mib: int = 64
+    allowance: bool = True
+
+    def __post_init__(self) -> None:
+        if not (self.seconds > 0 and self.memory_mib > 0 and 0 < self.output_mib <= MAX_FILE_MIB):
+            raise ValueError(f"limits must be positive, and output at most {MAX_FILE_MIB} MiB")
+
+    def __str__(self) -> str:
+        return f"{self.seconds:g} s, {self.memory_mib} MiB"
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """An input and its answer. Each is either bytes or the path of a file to read when needed."""
+
+    name: str
+    input: str | bytes
+    answer: str | bytes
+    family: str = ""
+    purpose: str = ""
+    # The rest comes from contest packages, whose files count byte for byte.
+    verbatim: bool = False
+    arguments: tuple[str, ...] = ()
+    checker_arguments: tuple[str, ...] = ()
+    files: Mapping[str, str] = field(default_factory=dict)
+
+    def read_input(self) -> bytes:
+        return read(self.input) if self.verbatim else tidy(read(self.input))
+
+    def read_answer(self) -> bytes:
+        return read(self.answer) if self.verbatim else tidy(read(self.answer))
+
+
+@dataclass(frozen=True)
+class CaseSet:
+    folder: Path
+    cases: tuple[Case, ...]
+    # How to tell the user where they came from.
+    origin: str
+
+
+def read(content: str | bytes) -> bytes:
+    if isinstance(content, bytes):
+        return content
+    with open(content, "rb", buffering=0) as file:
+        return file.readall()

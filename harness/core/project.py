@@ -1,0 +1,74 @@
+"""A problem together with what lies around it on disk: cases, solutions and generators."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.core.compare import Comparison
+from harness.core.errors import UsageError
+from harness.core.model import Case, CaseSet, Verdict
+from harness.core.problem import Plan, Problem, fault_in, solve
+
+FAILURES = frozenset({Verdict.WA, Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict.RTE})
+
+
+@dataclass(frozen=True)
+class Promise:
+    """Of the cases that it `covers`, one gets a `required` verdict and all get `permitted` ones."""
+
+    required: frozenset[Verdict]
+    permitted: frozenset[Verdict]
+    covers: Callable[[str], bool] | None = None
+
+
+@dataclass(frozen=True)
+class KnownSolution:
+    """One of the problem's own solutions, and what its folder promises of it."""
+
+    path: Path
+    promises: tuple[Promise, ...]
+    language: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.path.parent.name}/{self.path.name}"
+
+    @property
+    def accepted(self) -> bool:
+        return any(each.permitted == {Verdict.AC} and not each.covers for each in self.promises)
+
+
+@dataclass
+class Project(ABC):
+    root: Path
+    problem: Problem
+
+    @property
+    @abstractmethod
+    def case_folder(self) -> Path:
+        """Where the problem's own cases lie."""
+
+    @abstractmethod
+    def cases(self) -> CaseSet: ...
+
+    @abstractmethod
+    def solutions(self) -> list[KnownSolution]: ...
+
+    def plan(self) -> Plan:
+        raise UsageError(f"{self.root} has no generators: this needs a folder from `harness new`")
+
+    def owns(self, case: Case) -> bool:
+        """Whether a case is one of this problem, as `--cases` may hold those of any other."""
+        problem, data = self.problem, case.read_input()
+        if not (problem.validator and problem.reference) or fault_in(problem, data):
+            return False
+        if not isinstance(problem.checker, Comparison):
+            return True
+        return not problem.checker.mismatch(solve(problem, data), case.read_answer())
+
+    def render(self, renderer: Callable[[bytes], str] | None, case: Case) -> str:
+        """The problem's explanation or picture of a case, if it has one for that case."""
+        return renderer(case.read_input()) if renderer and self.owns(case) else ""

@@ -1,0 +1,58 @@
+"""Files as people save them, and bytes as people can safely be shown them."""
+
+import codecs
+import re
+
+# UTF-32 comes first: its little-endian mark starts with that of UTF-16.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_UNMARKED = (
+    (re.compile(rb"(?:[\t-\r -~]\0)++"), "utf-16-le"),
+    (re.compile(rb"(?:\0[\t-\r -~])++"), "utf-16-be"),
+)
+
+
+def to_utf8(data: bytes) -> bytes:
+    """Drop a byte-order mark and undo UTF-16 or UTF-32. Anything else is left as it is."""
+    if b"\0" in data:
+        encodings = [name for mark, name in _MARKS if data.startswith(mark)]
+        encodings += [name for pattern, name in _UNMARKED if pattern.fullmatch(data)]
+        for encoding in encodings:
+            try:
+                return data.decode(encoding).encode()
+            except UnicodeError:
+                continue
+    return data.removeprefix(codecs.BOM_UTF8)
+
+
+def tidy(data: bytes) -> bytes:
+    """Undo what an editor or a shell did to a text file: encoding, line ends, last newline."""
+    data = to_utf8(data)
+    if b"\0" in data:
+        return data
+    if b"\r" in data:
+        data = re.sub(rb"\r+\n|\r", b"\n", data)
+    return data if data.endswith(b"\n") or not data else data + b"\n"
+
+
+def printable(text: str | bytes) -> str:
+    """One line of text in which controls, invisible characters and stray bytes are spelled out."""
+    if isinstance(text, bytes):
+        text = text.decode(errors="surrogateescape")
+    return text if text.isprintable() else "".join(map(_spell, text))
+
+
+def _spell(character: str) -> str:
+    if character.isprintable():
+        return character
+    if "\udc80" <= character <= "\udcff":
+        return f"\\x{ord(character) - 0xDC00:02x}"
+    return character.encode("unicode_escape").decode()
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
