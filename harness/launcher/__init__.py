@@ -1,0 +1,10 @@
+"""The small process that starts and watches programs on the judge's behalf.
+
+Setting up containment costs far more than running a small program, so a launcher contains itself
+once and every program that it spawns inherits the result. It is a fresh `python -I -S` that loads
+this package alone, under the name `launcher`: hence the relative and frugal imports.
+"""
+
+# The most processes and threads, and the largest file, that a program may have.
+MAX_TASKS = 512
+MAX_FILE_BYTES = 256 << 20

@@ -1,0 +1,84 @@
+"""Finding, measuring and ending all the descendants of this process, through /proc."""
+
+import os
+
+SIGKILL = 9
+PAGE_KIB = os.sysconf("SC_PAGE_SIZE") // 1024
+_TICKS = os.sysconf("SC_CLK_TCK")
+
+
+def available() -> bool:
+    return os.path.exists("/proc/thread-self/children")
+
+
+class Census:
+    """Needs the process to be a subreaper, so that no descendant can leave the tree."""
+
+    sees_orphans = True
+
+    def __init__(self, own_namespace: bool = False) -> None:
+        self._own_namespace = own_namespace
+
+    def measure(self, memory_limit_kib: int) -> tuple[float, int, int]:
+        """CPU seconds, resident KiB, and the number of processes and threads."""
+        ticks = tasks = 0
+        resident = {}
+        for pid in self._descendants():
+            # The name before ")" may hold anything, spaces included. See proc_pid_stat(5).
+            if fields := _read(f"/proc/{pid}/stat").rpartition(b")")[2].split():
+                ticks += sum(map(int, fields[11:15]))
+                tasks += int(fields[17])
+                resident[pid] = int(fields[21]) * PAGE_KIB
+        memory = max(resident.values(), default=0)
+        if memory <= memory_limit_kib < sum(resident.values()):
+            # Forked processes share pages. Counting each page once is slow, so it is done last.
+            memory = max(memory, sum(map(_proportional_kib, resident)))
+        return ticks / _TICKS, memory, tasks
+
+    def starved_seconds(self) -> float:
+        """How long the descendants were ready to run while the machine was busy."""
+        waits = [
+            _read(f"/proc/{pid}/task/{thread}/schedstat").split()[1:2]
+            for pid in self._descendants()
+            for thread in _threads(pid)
+        ]
+        return sum(int(wait[0]) for wait in waits if wait) / 1e9
+
+    def kill(self) -> None:
+        # In a PID namespace, -1 is every process there but the first, and forking cannot outrun it.
+        everyone = self._own_namespace and os.getpid() == 1
+        for pid in [-1] if everyone else self._descendants():
+            try:
+                os.kill(pid, SIGKILL)
+            except ProcessLookupError:
+                continue
+
+    def _descendants(self) -> list[int]:
+        if self._own_namespace:
+            return [int(name) for name in os.listdir("/proc") if name.isdigit() and name != "1"]
+        found = [os.getpid()]
+        for pid in found:
+            for thread in _threads(pid):
+                found += map(int, _read(f"/proc/{pid}/task/{thread}/children").split())
+        return found[1:]
+
+
+def _threads(pid: int) -> list[str]:
+    try:
+        return os.listdir(f"/proc/{pid}/task")
+    except OSError:
+        return []
+
+
+def _proportional_kib(pid: int) -> int:
+    words = _read(f"/proc/{pid}/smaps_rollup").partition(b"\nPss:")[2].split()
+    return int(words[0]) if words else 0
+
+
+def _read(path: str) -> bytes:
+    """Empty if the process has just ended."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.readall()
+    except OSError:
+        return b""

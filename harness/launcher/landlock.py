@@ -1,0 +1,78 @@
+"""Landlock: rules on files, TCP and signals that any process may put on itself."""
+
+import os
+from struct import pack
+
+from .libc import call
+from .namespaces import DEVICES
+
+_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
+_ASK_VERSION = _PATH_BENEATH = 1
+
+_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
+# The first version's rights, then those of later versions: rename, truncate, reach a socket file.
+_RIGHTS = {1: (1 << 13) - 1 - _EXECUTE - _READ_DIR, 2: 1 << 13, 3: 1 << 14, 9: 1 << 16}
+_TCP_BIND_AND_CONNECT = _ABSTRACT_SOCKETS_AND_SIGNALS = 0b11
+
+_TCP_SINCE = 4
+_SIGNALS_SINCE = 6
+
+
+def version() -> int:
+    """The kernel's Landlock version, or 0 if it has none."""
+    try:
+        return call("syscall", _CREATE_RULESET, None, 0, _ASK_VERSION)
+    except OSError:
+        return 0
+
+
+def restrict(writable: list[str], hidden: list[str]) -> None:
+    """Bind the calling thread and its future children."""
+    level = version()
+    rights = sum(bits for since, bits in _RIGHTS.items() if level >= since)
+    network = _TCP_BIND_AND_CONNECT if level >= _TCP_SINCE else 0
+    scopes = _ABSTRACT_SOCKETS_AND_SIGNALS if level >= _SIGNALS_SINCE else 0
+    attributes = pack("3Q", rights, network, scopes)
+    ruleset = call("syscall", _CREATE_RULESET, attributes, len(attributes), 0)
+    for path in _all_but(hidden):
+        _allow(ruleset, path, _READ_FILE)
+    for path in DEVICES:
+        _allow(ruleset, path, _READ_FILE | _WRITE_FILE)
+    for path in writable:
+        _allow(ruleset, path, rights)
+    call("syscall", _RESTRICT_SELF, ruleset, 0)
+    os.close(ruleset)
+
+
+def _all_but(hidden: list[str]) -> list[str]:
+    """Landlock can only allow, so a path is hidden by allowing its siblings at every level."""
+    above = set()
+    for path in hidden:
+        while path != "/":
+            path = os.path.dirname(path)
+            above.add(path)
+    closed = above.union(hidden)
+    allowed = [] if hidden else ["/"]
+    for folder in above:
+        if any(
+            folder == path or folder.startswith(path + "/") for path in above.intersection(hidden)
+        ):
+            continue
+        try:
+            with os.scandir(folder) as entries:
+                allowed += [each.path for each in entries if each.path not in closed]
+        except OSError:
+            continue
+    return allowed
+
+
+def _allow(ruleset: int, path: str, rights: int) -> None:
+    try:
+        # A rule on the target of a link could open up what is hidden.
+        descriptor = os.open(path, os.O_PATH | os.O_NOFOLLOW)
+    except OSError:
+        return
+    try:
+        call("syscall", _ADD_RULE, ruleset, _PATH_BENEATH, pack("=Qi", rights, descriptor), 0)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,164 @@
+"""A launcher's life: contain itself as far as the system allows, serve, and clean up.
+
+The first process stays outside as a keeper. Whether the judge is killed or the serving process
+is, the keeper ends what is still running and removes the scratch folder.
+"""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]
+import _socket
+import _thread
+import os
+import resource
+import sys
+
+from . import MAX_FILE_BYTES, MAX_TASKS, census, wire
+from .serve import empty, serve
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+LINUX = sys.platform == "linux"
+if LINUX:
+    from . import landlock, libc, namespaces, privileges
+
+_SHARED_MEMORY = "/dev/shm"
+_WITHHELD = 77
+
+
+class Launcher:
+    def __init__(self, channel: int, cancel: int) -> None:
+        os.set_inheritable(channel, False)
+        os.set_inheritable(cancel, False)
+        self._channel, self._cancel = _socket.socket(fileno=channel), cancel
+        self._setup = wire.receive(self._channel)[0]
+        self._scratch: str = self._setup["scratch"]
+        self._private = [self._scratch]
+
+    def keep(self) -> int:
+        # Python ignores two of these, and an ignored signal stays ignored in every descendant.
+        for number in (_signal.SIGINT, _signal.SIGPIPE, _signal.SIGXFSZ, _signal.SIGCHLD):
+            _signal.signal(number, _signal.SIG_DFL)
+        _adopt_orphans()
+        # There is no way back out of a half-made namespace, so the attempt has its own process.
+        if not self._wanted("namespaces") or _in_child(self._serve_in_namespaces) == _WITHHELD:
+            _in_child(self._serve_in_place)
+        try:
+            while os.waitpid(-1, os.WNOHANG):
+                self._census(False).kill()
+        except ChildProcessError:
+            pass
+        empty(self._scratch)
+        try:
+            os.rmdir(self._scratch)
+            os.rmdir(os.path.dirname(self._scratch))
+        except OSError:
+            pass  # The last launcher to leave removes the shared parent.
+        return 0
+
+    def _wanted(self, feature: str) -> bool:
+        return LINUX and feature not in self._setup["disabled"]
+
+    def _census(self, own_namespace: bool) -> census.Census:
+        if own_namespace or (self._wanted("proc") and census.available()):
+            return census.Census(own_namespace)
+        sys.path += self._setup["sys_path"]
+        from .portable import PortableCensus
+
+        return PortableCensus()
+
+    def _serve_in_namespaces(self) -> int:
+        try:
+            own_users = namespaces.enter()
+        except OSError:
+            return _WITHHELD
+        # Before Linux 5.14, RLIMIT_NPROC counted the user's processes in every namespace.
+        release = tuple(int(part) for part in os.uname().release.split(".")[:2] if part.isdigit())
+        return _in_child(lambda: self._serve_as_init(own_users and release >= (5, 14)))
+
+    def _serve_as_init(self, counted_alone: bool) -> int:
+        """Process 1 ignores its descendants' signals, and takes them all along when it ends."""
+        if os.path.isdir(_SHARED_MEMORY) and not self._setup["needs_shared_memory"]:
+            self._private.append(_SHARED_MEMORY)
+        _volunteer_for_oom_killer()
+        try:
+            namespaces.furnish(self._private, self._setup["writable"], self._setup["hidden"])
+        except OSError:
+            return _WITHHELD
+        return self._serve(True, counted_alone)
+
+    def _serve_in_place(self) -> int:
+        _adopt_orphans()
+        _volunteer_for_oom_killer()
+        return self._serve(False, False)
+
+    def _serve(self, own_namespace: bool, counted_alone: bool) -> int:
+        counter = self._census(own_namespace)
+        level = landlock.version() if self._wanted("landlock") else 0
+        if own_namespace or level:
+            # What a compiler writes is kept, so it must belong to the user.
+            counted_alone |= privileges.drop(become_stranger=not self._setup["writable"])
+            libc.prctl(libc.PR_SET_NO_NEW_PRIVS, 1)
+            libc.prctl(libc.PR_SET_DUMPABLE, 0)
+        _lower(resource.RLIMIT_CORE, 0)
+        _lower(resource.RLIMIT_FSIZE, MAX_FILE_BYTES)
+        if counted_alone:
+            _lower(resource.RLIMIT_NPROC, MAX_TASKS)
+
+        def work() -> int:
+            if level:
+                outside = [*self._setup["hidden"], os.path.dirname(self._scratch), "/dev"]
+                writable = [self._scratch, _SHARED_MEMORY, *self._setup["writable"]]
+                landlock.restrict(writable, [] if own_namespace else outside)
+            features = {"namespaces": own_namespace, "landlock": level}
+            wire.send(self._channel, features | {"proc": counter.sees_orphans})
+            serve(self._channel, self._cancel, self._private, counter)
+            return 0
+
+        # Landlock binds one thread. With the first thread outside, a program cannot signal it.
+        _thread.start_new_thread(_exit_with, (work,))
+        while True:
+            _signal.pause()
+
+
+def _adopt_orphans() -> None:
+    if LINUX:
+        libc.prctl(libc.PR_SET_CHILD_SUBREAPER, 1)
+
+
+def _volunteer_for_oom_killer() -> None:
+    try:
+        with open("/proc/self/oom_score_adj", "wb", buffering=0) as file:
+            file.write(b"1000")
+    except OSError:
+        return
+
+
+def _lower(limit: int, value: int) -> None:
+    hard = resource.getrlimit(limit)[1]
+    value = value if hard == resource.RLIM_INFINITY else min(value, hard)
+    resource.setrlimit(limit, (value, value))
+
+
+def _in_child(action: Callable[[], int]) -> int:
+    if not (pid := os.fork()):
+        _exit_with(action)
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+
+def _exit_with(action: Callable[[], int]) -> None:
+    code = 1
+    try:
+        code = action()
+    except (ConnectionError, EOFError):
+        pass  # The judge has gone.
+    except Exception as error:
+        os.write(2, f"harness launcher: {error!r}\n".encode())
+    finally:
+        os._exit(code)
+
+
+def main() -> None:
+    _exit_with(lambda: Launcher(*map(int, sys.argv[1:])).keep())

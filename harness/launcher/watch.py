@@ -1,0 +1,191 @@
+"""Running one program to its end, or to one of its limits, and reporting the facts."""
+
+from __future__ import annotations
+
+import os
+import resource
+import sys
+from select import select
+from time import monotonic
+
+from . import MAX_TASKS
+from .census import PAGE_KIB, SIGKILL, Census
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .wire import Message
+
+_POLL_SECONDS = 0.01
+_QUICK_SECONDS = 0.001
+_CHUNK = 1 << 16
+_STDERR_KEPT = 1 << 14
+# However busy the machine is, a run ends after this many times its wall deadline.
+_PATIENCE = 10
+_CROWD = 48
+_RUSAGE_PER_KIB = 1024 if sys.platform == "darwin" else 1
+_COUNTER_SLACK_KIB = 512
+
+
+class Watch:
+    def __init__(self, job: Message, output: int, census: Census, cancel: int) -> None:
+        self._job, self._output, self._census, self._cancel = job, output, census, cancel
+        self._status: int | None = None
+        self._cpu = 0.0
+        self._sampled_cpu = 0.0
+        self._sampled_kib = self._touched_kib = self._peak_kib = self._output_bytes = 0
+        self._stderr_head = self._stderr_tail = b""
+
+    def run(self, stdin: int) -> Message:
+        # Pipes, because a program that reopens /dev/stdout would truncate a file.
+        self._stdout, stdout = os.pipe()
+        self._stderr, stderr = os.pipe()
+        try:
+            self._started = monotonic()
+            self._pid = self._spawn(stdin, stdout, stderr)
+            try:
+                stopped = self._wait()
+                wall = monotonic() - self._started
+            finally:
+                self._end_everything()
+            while self._output_bytes <= self._job["output_bytes"] and self._drain(0):
+                pass
+        finally:
+            for descriptor in (self._stdout, stdout, self._stderr, stderr):
+                os.close(descriptor)
+        return {
+            "exit_code": os.waitstatus_to_exitcode(self._status or 0),
+            "stopped": stopped,
+            "cpu_seconds": max(self._cpu, self._sampled_cpu if stopped else 0),
+            "wall_seconds": wall,
+            "memory_kib": self._memory_kib(),
+            "output_bytes": self._output_bytes,
+            "stderr": self._stderr_head + self._stderr_tail,
+        }
+
+    def _spawn(self, *streams: int) -> int:
+        argv, environment = self._job["argv"], self._job["environment"]
+        actions = [(os.POSIX_SPAWN_DUP2, source, target) for target, source in enumerate(streams)]
+
+        def spawn() -> int:
+            return os.posix_spawn(argv[0], argv, environment, file_actions=actions, setpgroup=0)
+
+        if self._job["tripwire"]:
+            from .tripwire import spawn_armed
+
+            return spawn_armed(spawn)
+        return spawn()
+
+    def _wait(self) -> str | None:
+        """Wait for the process, not for its pipes, which a child may hold open.
+
+        Returns None if it ended by itself, and otherwise the reason to stop it.
+        """
+        exited = _exit_descriptor(self._pid)
+        interval = _POLL_SECONDS if exited else _QUICK_SECONDS
+        next_poll = self._started + _POLL_SECONDS
+        try:
+            # Most runs are over by then, and cost one wake-up instead of two.
+            select(exited, [], [], _QUICK_SECONDS)
+            while True:
+                self._reap(os.WNOHANG)
+                if self._status is not None:
+                    return None
+                if self._output_bytes > self._job["output_bytes"]:
+                    return "output"
+                if (now := monotonic()) >= next_poll:
+                    if exceeded := self._poll(now - self._started):
+                        return exceeded
+                    next_poll = monotonic() + _POLL_SECONDS
+                if self._cancel in self._drain(interval, self._cancel, *exited):
+                    return "cancelled"
+        finally:
+            for descriptor in exited:
+                os.close(descriptor)
+
+    def _poll(self, elapsed: float) -> str | None:
+        """Limits are polled because RLIMIT_AS and RLIMIT_DATA break the JVM, Node.js and Go."""
+        job = self._job
+        cpu, memory, tasks = self._census.measure(job["memory_kib"])
+        self._sampled_cpu = self._cpu + cpu
+        self._sampled_kib = max(self._sampled_kib, memory)
+        if memory > job["memory_kib"]:
+            return "memory"
+        if self._sampled_cpu > job["cpu_seconds"]:
+            return "cpu"
+        if tasks > MAX_TASKS:
+            return "tasks"
+        if tasks > _CROWD:
+            _yield_to_launcher(self._pid)
+        overdue = elapsed - job["wall_seconds"]
+        if overdue > 0 and overdue > min(
+            self._census.starved_seconds(), _PATIENCE * job["wall_seconds"]
+        ):
+            return "wall"
+        return None
+
+    def _drain(self, timeout: float, *others: int) -> list[int]:
+        ready = select([self._stdout, self._stderr, *others], [], [], timeout)[0]
+        if self._stdout in ready:
+            chunk = os.read(self._stdout, _CHUNK)
+            room = max(self._job["output_bytes"] - self._output_bytes, 0)
+            unwritten = chunk[:room]
+            while unwritten:
+                unwritten = unwritten[os.write(self._output, unwritten) :]
+            self._output_bytes += len(chunk)
+        if self._stderr in ready:
+            chunk = os.read(self._stderr, _CHUNK)
+            room = _STDERR_KEPT - len(self._stderr_head)
+            self._stderr_head += chunk[:room]
+            self._stderr_tail = (self._stderr_tail + chunk[room:])[-_STDERR_KEPT:]
+        return ready
+
+    def _reap(self, flags: int) -> bool:
+        """Collect ended processes, only one if `flags` lets it block. False if none is left."""
+        while True:
+            try:
+                pid, status, usage = os.wait4(-1, flags)
+            except ChildProcessError:
+                return False
+            if pid:
+                self._cpu += usage.ru_utime + usage.ru_stime
+                self._peak_kib = max(self._peak_kib, usage.ru_maxrss // _RUSAGE_PER_KIB)
+                if pid == self._pid:
+                    self._status, self._touched_kib = status, usage.ru_minflt * PAGE_KIB
+            if not pid or not flags:
+                return True
+
+    def _end_everything(self) -> None:
+        if self._reap(os.WNOHANG) or not self._census.sees_orphans:
+            try:
+                os.killpg(self._pid, SIGKILL)
+            except OSError:
+                pass  # The group is empty: what is left has moved to another.
+            self._census.kill()
+            while self._reap(0) and self._reap(os.WNOHANG):
+                self._census.kill()
+
+    def _memory_kib(self) -> int:
+        """The kernel's peak for a child starts at the size of its parent.
+
+        Above that, the peak is exact. Below it, samples and page faults give a lower bound.
+        """
+        inherited = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // _RUSAGE_PER_KIB
+        if self._peak_kib > inherited + _COUNTER_SLACK_KIB:
+            return max(self._sampled_kib, self._peak_kib)
+        return max(self._sampled_kib, min(self._touched_kib, self._peak_kib))
+
+
+def _exit_descriptor(pid: int) -> list[int]:
+    """A descriptor that becomes readable when the process ends, if the system has such a thing."""
+    try:
+        return [os.pidfd_open(pid)]
+    except (AttributeError, OSError):
+        return []
+
+
+def _yield_to_launcher(group: int) -> None:
+    """Hundreds of spinning processes would starve the one that has to stop them."""
+    try:
+        os.setpriority(os.PRIO_PGRP, group, 19)
+    except OSError:
+        return

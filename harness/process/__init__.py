@@ -1,0 +1,1 @@
+"""Running programs under limits. This layer reports facts and knows no verdicts."""
