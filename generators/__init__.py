@@ -1,0 +1,1 @@
+"""The families of boards that make up the test set."""

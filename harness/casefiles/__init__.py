@@ -1,0 +1,1 @@
+"""Folders of cases on disk."""

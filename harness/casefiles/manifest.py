@@ -1,0 +1,116 @@
+"""`manifest.json`: what `gen` wrote into a folder, and why."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from harness.core.errors import UsageError
+from harness.core.text import to_utf8
+
+T = TypeVar("T")
+
+NAME = "manifest.json"
+FORMAT_VERSION = 1
+_GENERATOR = "harness"
+
+
+def sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    family: str
+    purpose: str
+    input_sha256: str
+    answer_sha256: str
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which cases to make: the whole plan, or `count` of one family."""
+
+    seed: int = 0
+    family: str | None = None
+    count: int | None = None
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """While `gen` is at work, `complete` is false and `cases` lists both the old and the new."""
+
+    problem: str
+    selection: Selection = field(default_factory=Selection)
+    cases: tuple[Entry, ...] = ()
+    complete: bool = True
+
+    def files(self) -> dict[str, set[str]]:
+        """Each file's name, and the hashes of what `gen` may have put there."""
+        hashes: dict[str, set[str]] = {}
+        for entry in self.cases:
+            hashes.setdefault(f"{entry.name}.in", set()).add(entry.input_sha256)
+            hashes.setdefault(f"{entry.name}.out", set()).add(entry.answer_sha256)
+        return hashes
+
+    def write(self, folder: Path) -> None:
+        document = {
+            "format_version": FORMAT_VERSION,
+            "generator": _GENERATOR,
+            "problem": self.problem,
+            **vars(self.selection),
+            "complete": self.complete,
+            "cases": [vars(entry) for entry in self.cases],
+        }
+        draft = folder / f".{NAME}.{os.getpid()}"
+        try:
+            draft.write_bytes(json.dumps(document, indent=1).encode() + b"\n")
+            draft.replace(folder / NAME)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    @classmethod
+    def read(cls, folder: Path) -> Manifest | None:
+        """None if the folder has no manifest, or that of another tool."""
+        path = folder / NAME
+        if not path.is_file():
+            return None
+        text = to_utf8(path.read_bytes())
+        try:
+            document = json.loads(text)
+            if not isinstance(document, dict) or document.get("generator") != _GENERATOR:
+                return None
+            if document["format_version"] != FORMAT_VERSION:
+                raise UsageError(f"{path} has an unknown format_version: upgrade harness")
+            return cls(
+                _typed(document["problem"], str),
+                Selection(_typed(document["seed"], int), document["family"], document["count"]),
+                tuple(map(_entry, document["cases"])),
+                _typed(document["complete"], bool),
+            )
+        except (ValueError, KeyError, TypeError) as error:
+            if b'"harness"' not in text:
+                return None
+            cure = "restore it, or remove it and run `harness gen`"
+            raise UsageError(
+                f"{path} is damaged ({type(error).__name__}: {error}): {cure}"
+            ) from None
+
+
+def _typed(value: object, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(f"{value!r} is not of type {kind.__name__}")
+    return value
+
+
+def _entry(fields: dict[str, object]) -> Entry:
+    entry = Entry(*(_typed(fields[key], str) for key in Entry.__annotations__))
+    # `gen` deletes the files that a manifest names, so none may lie outside the folder.
+    if "/" in entry.name:
+        raise ValueError(f"{entry.name!r} is not a plain file name")
+    return entry

@@ -1,0 +1,100 @@
+"""The `harness` command. Each subcommand is a module, loaded only when it is used."""
+
+import errno
+import importlib
+import io
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from harness.core.errors import Exit, HarnessError
+
+_COMMANDS = {
+    "judge": "Judge solutions, and show why they fail",
+    "gen": "Write the test set",
+    "validate": "Say whether inputs obey the constraints and the format",
+    "doctor": "List the languages found and the protections in force",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        if sys.platform == "win32":
+            raise click.UsageError("harness needs Linux or macOS: on Windows, run it inside WSL")
+        command: click.Command = getattr(
+            importlib.import_module(f"{__name__}.{cmd_name}"), cmd_name
+        )
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> NoReturn:
+        """Exit with the code that the command returns, or with that of its error."""
+        try:
+            code = super().invoke(ctx)
+            sys.stdout.flush()
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except KeyboardInterrupt:
+            _fail("interrupted", Exit.INTERRUPTED)
+        except HarnessError as error:
+            _fail(str(error), error.exit_code)
+        except (Exception, SystemExit) as error:
+            _fail(*_explain(error))
+        ctx.exit(int(code))
+
+
+def _explain(error: BaseException) -> tuple[str, Exit]:
+    from harness.loader import setters_fault
+
+    if os.environ.get("HARNESS_DEBUG"):
+        raise error
+    if isinstance(error, BrokenPipeError):
+        return "the output was closed before all of it was written", Exit.UNUSABLE
+    if fault := setters_fault(error):
+        return fault, Exit.BROKEN
+    if isinstance(error, OSError):
+        where = f"{error.filename}: " if error.filename else ""
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        cure = ": free some disk space and try again" if full else ""
+        return f"{where}{error.strerror or error}{cure}", Exit.UNUSABLE
+    return f"internal error, {error!r}: HARNESS_DEBUG=1 shows where", Exit.BROKEN
+
+
+def _fail(message: str, code: Exit) -> NoReturn:
+    from harness.reports.console import Console
+
+    # Python flushes again at exit, and would report a dead stream a second time.
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    try:
+        Console(stderr=True).lines(f"harness: {message}")
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+    sys.exit(int(code))
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="harness")
+def main() -> None:
+    """Generate tests for a programming problem, and judge solutions against them.
+
+    \b
+    Examples:
+      harness judge solution.cpp
+      harness gen
+      harness judge --help
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

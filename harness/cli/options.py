@@ -1,0 +1,69 @@
+"""Options that several commands share."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import click
+
+PATH = click.Path(path_type=Path, readable=False)
+
+
+class _Finite(click.FloatRange):
+    name = "number"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        number: float = super().convert(value, param, ctx)
+        if not math.isfinite(number):
+            self.fail(f"{value} is not a finite number.", param, ctx)
+        return number
+
+
+SECONDS = _Finite(min=0, min_open=True)
+NON_NEGATIVE = _Finite(min=0)
+
+problem = click.option(
+    "--problem",
+    "problem_folder",
+    type=PATH,
+    metavar="DIR",
+    help="The problem. Default: the current folder if it is one, else Snakes and Ladders.",
+)
+cases = click.option(
+    "--cases",
+    "case_folder",
+    type=PATH,
+    metavar="DIR",
+    help="A folder of .in files, each with a .out or .ans. Default: the problem's cases.",
+)
+seconds = click.option(
+    "-t",
+    "--time-limit",
+    "seconds",
+    type=SECONDS,
+    metavar="SECONDS",
+    help="The exact CPU time limit. Default: the problem's, with the language's allowance.",
+)
+memory = click.option(
+    "-m",
+    "--memory-limit",
+    "memory_mib",
+    type=click.IntRange(1, 1 << 24),
+    metavar="MIB",
+    help="The exact memory limit. Default: as for -t.",
+)
+jobs = click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(1, 256),
+    metavar="N",
+    help="Runs at once. Default: one a core.",
+)
+language = click.option("--lang", metavar="NAME", help="The language. Default: by extension.")
+command = click.option("--command", metavar="CMD", help="Run this command in place of SOLUTION.")
+no_sandbox = click.option(
+    "--no-sandbox", is_flag=True, help="Keep the limits, but do not contain programs."
+)
+json = click.option("--json", "json_file", metavar="FILE", help="Write JSON; - is standard output.")

@@ -1,0 +1,61 @@
+"""What the commands that run programs do first: choose the cases, and open a judge."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from harness.casefiles.discover import answer_paths, discover
+from harness.casefiles.manifest import Manifest
+from harness.core.model import CaseSet
+from harness.core.problem import Checker
+from harness.core.project import Project
+from harness.judging.judge import Judge
+from harness.process.pool import core_count
+from harness.process.sandbox import Sandbox
+from harness.reports.console import Console
+
+_LOCAL_CASES = Path("cases")
+
+
+def choose_cases(project: Project, folder: Path | None) -> CaseSet:
+    if folder:
+        return discover(folder)
+    if _LOCAL_CASES.resolve() != project.case_folder:
+        manifest = Manifest.read(_LOCAL_CASES)
+        if manifest and manifest.problem == project.problem.name:
+            return discover(_LOCAL_CASES, "./cases")
+    return project.cases()
+
+
+@contextmanager
+def open_judge(
+    project: Project,
+    cases: CaseSet,
+    programs: Iterable[str],
+    jobs: int | None,
+    no_sandbox: bool,
+) -> Iterator[Judge]:
+    """A judge whose programs cannot read these answers, or any other known copy of them."""
+    checker = project.problem.checker
+    folders = {cases.folder.resolve(), project.case_folder, project.root / "generators" / "kept"}
+    if (_LOCAL_CASES / "manifest.json").is_file():
+        folders.add(_LOCAL_CASES.resolve())
+    hidden = {path for folder in folders for path in answer_paths(folder)}
+    histories = {parent / ".git" for folder in folders for parent in (folder, *folder.parents)}
+    hidden.update(str(path) for path in histories if os.path.isdir(path))
+    needed: list[str | Path] = [
+        *programs,
+        project.root,
+        *([checker.path] if isinstance(checker, Checker) else []),
+    ]
+    sandbox = Sandbox(
+        not no_sandbox, tuple(sorted(hidden)), needed=tuple(map(os.path.realpath, needed))
+    )
+    with Judge(checker, sandbox, jobs or core_count()) as judge:
+        if not no_sandbox and (gaps := judge.pool.protections().gaps):
+            Console(stderr=True).line(
+                f"harness: containment is partial here. A program could {'; '.join(gaps)}. "
+                "See `harness doctor`."
+            )
+        yield judge

@@ -1,0 +1,1 @@
+"""Making a test set, and keeping a folder in step with it."""

@@ -1,0 +1,172 @@
+"""Languages as rows of data: the built-in table, and the user's changes to it."""
+
+from __future__ import annotations
+
+import math
+import os
+import re
+import shlex
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from harness.core.errors import UsageError
+from harness.core.model import Limits
+from harness.core.text import tidy
+from harness.programs import places
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Language:
+    name: str
+    title: str = ""
+    extensions: tuple[str, ...] = ()
+    shebang: str = ""
+    copy_as: str = ""
+    flags: tuple[str, ...] = ()
+    optional_flags: Mapping[str, str] = field(default_factory=dict)
+    compile: tuple[str, ...] = ()
+    run: tuple[str, ...] = ()
+    tools: Mapping[str, str] = field(default_factory=dict)
+    locate: tuple[str, ...] = ()
+    version: tuple[str, ...] = ("--version",)
+    header: str = ""
+    precompile: tuple[str, ...] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
+    time: tuple[float, float] = (1, 0)
+    memory: tuple[float, float] = (1, 0)
+    out_of_memory: str = ""
+
+    def allow(self, limits: Limits) -> Limits:
+        """The limits with this language's allowance, if the problem grants allowances."""
+        if not limits.allowance:
+            return limits
+        return replace(
+            limits,
+            seconds=limits.seconds * self.time[0] + self.time[1],
+            memory_mib=int(limits.memory_mib * self.memory[0] + self.memory[1]),
+        )
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError("expected a string")
+    return value
+
+
+def _pattern(value: object) -> str:
+    return re.compile(_text(value)).pattern
+
+
+def _words(value: object) -> tuple[str, ...]:
+    return tuple(map(_text, value) if isinstance(value, list) else shlex.split(_text(value)))
+
+
+def _extensions(value: object) -> tuple[str, ...]:
+    return tuple("." + word.removeprefix(".") for word in _words(value))
+
+
+def _table(parse: Callable[[object], str]) -> Callable[[object], dict[str, str]]:
+    def parse_table(value: object) -> dict[str, str]:
+        if not isinstance(value, dict):
+            raise ValueError("expected a table of strings")
+        return {key: parse(each) for key, each in value.items()}
+
+    return parse_table
+
+
+def _allowance(value: object) -> tuple[float, float]:
+    match value:
+        case [int() | float() as factor, int() | float() as extra]:
+            if 1 <= factor < math.inf and 0 <= extra < math.inf:
+                return factor, extra
+    raise ValueError("expected [factor, extra] with a factor of 1 or more, such as [2, 1]")
+
+
+_KEYS: dict[str, Callable[[object], Any]] = {
+    **dict.fromkeys(("title", "copy_as", "header", "like"), _text),
+    **dict.fromkeys(("shebang", "out_of_memory"), _pattern),
+    **dict.fromkeys(("flags", "compile", "run", "locate", "version", "precompile"), _words),
+    **dict.fromkeys(("tools", "environment"), _table(_text)),
+    **dict.fromkeys(("time", "memory"), _allowance),
+    "optional_flags": _table(_pattern),
+    "extensions": _extensions,
+}
+
+
+@cache
+def languages() -> dict[str, Language]:
+    """Every row by name. The user's come last, and so win a disputed extension."""
+    table: dict[str, Language] = {}
+    _merge(table, Path(__file__).with_suffix(".toml"))
+    users = places.languages_file()
+    if users.exists() or "HARNESS_LANGUAGES" in os.environ:
+        _merge(table, users)
+    return table
+
+
+def _merge(table: dict[str, Language], path: Path) -> None:
+    try:
+        rows = tomllib.loads(tidy(path.read_bytes()).decode(errors="replace"))
+    except (OSError, ValueError) as error:
+        raise UsageError(f"cannot read the languages in {path}: {error}") from None
+    if rows.pop("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+        raise UsageError(f"{path} has an unknown format_version: upgrade harness")
+    for name, row in rows.items():
+        try:
+            language = _parse_row(table, name, row)
+        except ValueError as error:
+            raise UsageError(f"{path}: [{name}] {error}") from None
+        if "extensions" in row:
+            table.pop(name, None)
+        table[name] = language
+
+
+def _parse_row(table: dict[str, Language], name: str, row: object) -> Language:
+    if not isinstance(row, dict):
+        raise ValueError("must be a table, such as [cpp]")
+    values = {}
+    for key, value in row.items():
+        if key not in _KEYS:
+            raise ValueError(f"has the unknown key {key!r}: choose from {', '.join(sorted(_KEYS))}")
+        try:
+            values[key] = _KEYS[key](value)
+        except (ValueError, re.error) as error:
+            raise ValueError(f"{key}: {error}") from None
+    base = table.get(name, Language(name, title=name))
+    if like := values.pop("like", None):
+        if like not in table:
+            raise ValueError(f"is like {like!r}, which is not defined before it")
+        base = replace(table[like], name=name, title=name, extensions=(), shebang="")
+    language = replace(base, **values)
+    if not language.run:
+        raise ValueError("needs a run command")
+    return language
+
+
+def named(name: str) -> Language:
+    for language in languages().values():
+        if name.lower() in (language.name.lower(), language.title.lower()):
+            return language
+    if by_extension := of_extension("." + name):
+        return by_extension
+    raise UsageError(f"unknown language {name!r}: choose from {', '.join(languages())}")
+
+
+def of_extension(extension: str) -> Language | None:
+    # The exact spelling comes first, because .C is C++ and .c is C.
+    for spelling in (extension, extension.lower()):
+        for language in reversed(languages().values()):
+            if spelling in language.extensions:
+                return language
+    return None
+
+
+def of_shebang(line: str) -> Language | None:
+    rows = reversed(languages().values())
+    return next((row for row in rows if row.shebang and re.search(row.shebang, line)), None)

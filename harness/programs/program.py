@@ -1,0 +1,79 @@
+"""A program that is ready to run."""
+
+import os
+import shlex
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from harness.core.errors import UsageError
+from harness.core.model import MIB, Limits
+from harness.process.job import Job
+from harness.programs import toolchain
+from harness.programs.languages import Language, languages
+
+_RUNTIME_MIB = 48
+# Running a little past the limit shows whether a time is borderline.
+OVERRUN = 1.2
+_SHELL_OPERATORS = {"|", "||", "&&", ";", "<", ">"}
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    argv: tuple[str, ...]
+    language: Language | None = None
+    environment: Mapping[str, str] = field(default_factory=dict)
+    local_file: str = ""
+
+    def limits(self, base: Limits, seconds: float | None, memory_mib: int | None) -> Limits:
+        """The problem's limits with the language's allowance, unless exact ones are given."""
+        allowed = self.language.allow(base) if self.language else base
+        return replace(
+            allowed,
+            seconds=seconds or allowed.seconds,
+            memory_mib=memory_mib or allowed.memory_mib,
+        )
+
+    @property
+    def out_of_memory(self) -> list[str]:
+        """What the runtime prints when memory is refused. An executable may hold any runtime."""
+        rows = [self.language] if self.language else languages().values()
+        return [row.out_of_memory for row in rows if row.out_of_memory]
+
+    def job(self, limits: Limits, arguments: Sequence[str] = ()) -> Job:
+        # A collected heap grows to its maximum, so that must leave room for the runtime itself.
+        heap = limits.memory_mib - min(_RUNTIME_MIB, limits.memory_mib // 2)
+        return Job(
+            argv=[*(word.replace("{heap}", str(heap)) for word in self.argv), *arguments],
+            environment=base_environment() | dict(self.environment),
+            cpu_seconds=limits.seconds * OVERRUN,
+            wall_seconds=limits.seconds * 1.5 + 0.5,
+            memory_kib=limits.memory_mib * 1024,
+            output_bytes=limits.output_mib * MIB,
+        )
+
+
+def base_environment(*inherited: str) -> dict[str, str]:
+    names = ("PATH", "LD_LIBRARY_PATH", *inherited)
+    kept = {name: os.environ[name] for name in names if name in os.environ}
+    return {"LANG": "C.UTF-8", "ONLINE_JUDGE": "1", **kept}
+
+
+def from_command(command: str, language: Language | None) -> Program:
+    """A command line. It will run in a scratch folder, so its relative paths are made absolute."""
+    try:
+        words = shlex.split(command)
+    except ValueError as error:
+        raise UsageError(f"cannot read --command ({error}): check its quotes") from None
+    if not words:
+        raise UsageError("--command is empty: give a command such as 'python3 solution.py'")
+    if operators := _SHELL_OPERATORS.intersection(words):
+        raise UsageError(f"--command is not run by a shell, so {min(operators)} needs sh -c '…'")
+    if (path := shutil.which(os.path.expanduser(words[0]))) is None:
+        raise UsageError(f"{words[0]} is not an executable file or on PATH: correct --command")
+    for row in languages().values():
+        if row.locate and row.run[0] == words[0] and not row.tools:
+            path = toolchain.find(row, words[0]).path
+    arguments = [os.path.abspath(word) if os.path.exists(word) else word for word in words[1:]]
+    return Program(command, (os.path.abspath(path), *arguments), language)

@@ -1,0 +1,119 @@
+"""Reading a source file, or a folder of them, as people really save them."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.core.errors import UsageError
+from harness.core.model import MAX_SOURCE_MIB, MIB
+from harness.core.text import to_utf8
+from harness.programs import languages
+from harness.programs.languages import Language
+from harness.programs.toolchain import UnsupportedError
+
+_DECLARED_ENCODING = re.compile(rb"(?:[^\n]*\n)?[ \t]*#[^\n]*coding[:=][ \t]*(?!utf-?8)\w", re.I)
+_LOCAL_FILE = re.compile(r"""["']([^"'\n]*\.(?:txt|in))["']""")
+_COMMENT_LINE = re.compile(r"(?m)^\s*(?://|#).*")
+_CHOOSES_STDIN = re.compile(r"ONLINE_JUDGE|#\s*if|/dev/stdin")
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    path: Path
+    content: bytes
+    # True if `content` is not what is on disk, so that a compiler needs a copy.
+    converted: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.content.decode(errors="replace")
+
+    @classmethod
+    def read(cls, path: Path) -> SourceFile:
+        with path.open("rb") as file:
+            raw = file.read(MAX_SOURCE_MIB * MIB + 1)
+        if len(raw) > MAX_SOURCE_MIB * MIB:
+            limit = f"the limit of {MAX_SOURCE_MIB} MiB for a source file"
+            raise UsageError(
+                f"{path} is over {limit}: compile it yourself and judge the executable"
+            )
+        content = _as_utf8(raw)
+        return cls(path.absolute(), content, content != raw)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A program in one language. The first file is its entry point."""
+
+    name: str
+    language: Language
+    files: tuple[SourceFile, ...]
+
+    @property
+    def folder(self) -> Path:
+        return self.files[0].path.parent
+
+    @property
+    def local_file(self) -> str:
+        """A data file that the program seems to open wherever it runs."""
+        text = self.files[0].text
+        opened = _LOCAL_FILE.search(_COMMENT_LINE.sub("", text))
+        return opened[1] if opened and not _CHOOSES_STDIN.search(text) else ""
+
+
+def read_source(name: str, language: Language | None = None) -> Source | None:
+    """The source at a path, or None if that is an executable."""
+    path = Path(name)
+    if not path.exists():
+        raise UsageError(f"{name} does not exist: give the path of a source file or an executable")
+    if path.is_dir():
+        return _read_folder(path, language)
+    if not path.is_file():
+        raise UsageError(f"{name} is not a regular file: save the solution to one")
+    with path.open("rb") as file:
+        start = file.readline(200)
+    by_extension = languages.of_extension(path.suffix)
+    native = start.startswith((b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe\0\0\0\2"))
+    if native or (start.startswith(b"#!") and not (language or by_extension)):
+        if not os.access(path, os.X_OK):
+            raise UsageError(f"{name} is not executable: run chmod +x on it")
+        return None
+    shebang = languages.of_shebang(os.fsdecode(start)) if start.startswith(b"#!") else None
+    if (language := language or shebang or by_extension) is None:
+        cause = f"the unknown extension {path.suffix}" if path.suffix else "no extension or #! line"
+        raise UnsupportedError(
+            f"{name} has {cause}", "choose a language with --lang, or use --command"
+        )
+    return Source(name, language, (SourceFile.read(path),))
+
+
+def _read_folder(folder: Path, language: Language | None) -> Source:
+    found = {path: languages.of_extension(path.suffix) for path in sorted(folder.iterdir())}
+    rows = {row.name: row for row in found.values() if row}
+    if language is None:
+        if len(rows) != 1:
+            raise UnsupportedError(f"{folder} is not in exactly one known language", "split it up")
+        [language] = rows.values()
+    files = [SourceFile.read(path) for path, row in found.items() if row]
+    files.sort(key=lambda file: file.path.stem.strip("_").lower() != "main")
+    if not files:
+        raise UnsupportedError(f"{folder} holds no source file", "check its extensions")
+    if files[1:] and "{main}" in language.run and files[0].path.stem.strip("_") != "main":
+        raise UnsupportedError(f"{folder} has no entry point", "name one of its files main")
+    return Source(str(folder), language, tuple(files))
+
+
+def _as_utf8(raw: bytes) -> bytes:
+    content = to_utf8(raw)
+    if _DECLARED_ENCODING.match(content):
+        return content
+    # A wrong guess harms only comments and strings that are not ASCII. Latin-1 reads anything.
+    for encoding in ("utf-8", "cp949"):
+        try:
+            return content.decode(encoding).encode()
+        except UnicodeError:
+            continue
+    return content.decode("latin-1").encode()

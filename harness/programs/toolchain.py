@@ -1,0 +1,82 @@
+"""Finding a language's compiler and interpreter on this machine."""
+
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from functools import cache
+
+from harness.core.errors import UsageError
+from harness.programs.languages import Language
+
+# Programs that stay the same while the compiler behind them changes.
+_PROXIES = ("rustup", "ccache", "sccache", "mise", "snap")
+_PROBE_SECONDS = 60
+
+
+class UnsupportedError(UsageError):
+    """A program is in a language that this machine cannot run."""
+
+    def __init__(self, cause: str, cure: str) -> None:
+        super().__init__(f"{cause}: {cure}")
+        self.cause = cause
+
+
+@dataclass(frozen=True)
+class Tool:
+    path: str
+    library: str = ""
+
+
+def find(language: Language, word: str) -> Tool:
+    """The real program behind the first word of one of the language's commands."""
+    name = language.tools.get(word, word)
+    if (path := shutil.which(os.path.expanduser(name))) is None:
+        cure = f"install it, or set another in [{language.name}] (see `harness doctor`)"
+        raise UnsupportedError(f"{language.title} needs {name}, which is not on PATH", cure)
+    path = os.path.abspath(path)
+    if not language.locate or word != language.run[0]:
+        return Tool(path)
+    # A shim such as pyenv's costs more than a whole run, and chooses by the current folder.
+    lines = [line for line in _ask(path, language.locate)[0].splitlines() if line]
+    return Tool(*lines[:2]) if lines and os.path.isfile(lines[0]) else Tool(path)
+
+
+def identity(language: Language, tool: Tool) -> str:
+    """Changes whenever the tool's version does. Only a wrapper is asked, since asking is slow."""
+    real = os.path.realpath(tool.path)
+    status = os.stat(real)
+    with open(real, "rb") as file:
+        wrapper = file.read(2) == b"#!" or os.path.basename(real) in _PROXIES
+    stamp = f"{real} {status.st_size} {status.st_mtime_ns}"
+    return stamp + version(language, tool) if wrapper or sys.platform == "darwin" else stamp
+
+
+def version(language: Language, tool: Tool) -> str:
+    return "".join(_ask(tool.path, language.version)).strip()
+
+
+def required(language: Language) -> list[Tool]:
+    """The tools that the language needs. Raises UnsupportedError for a missing one."""
+    words = [command[0] for command in (language.compile, language.run) if command]
+    return [find(language, word) for word in dict.fromkeys(words) if "{" not in word]
+
+
+@cache
+def _ask(path: str, arguments: tuple[str, ...]) -> tuple[str, str]:
+    try:
+        reply = subprocess.run(
+            [path, *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_PROBE_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise UnsupportedError(f"{path} does not work ({error})", "repair or replace it") from None
+    stdout, stderr = os.fsdecode(reply.stdout), os.fsdecode(reply.stderr)
+    # A shim exits like this when no version of its tool is selected.
+    if reply.returncode in (126, 127):
+        complaint = stderr.strip().partition("\n")[0]
+        raise UnsupportedError(f"{path} does not work ({complaint})", "repair or replace it")
+    return stdout, stderr

@@ -1,0 +1,1 @@
+"""Renderings of results. Only this layer and the command line print."""

@@ -1,0 +1,90 @@
+"""The terminal: lines, colour and progress."""
+
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+import click
+
+from harness.core.model import Verdict
+from harness.core.text import printable
+
+_COLOURS = {Verdict.AC: "green", Verdict.WA: "red", Verdict.JE: "magenta"}
+# GitHub Actions obeys a line that starts with "::", and "##[" anywhere in a line.
+_WORKFLOW_COMMAND = re.compile(r"^(\s*:):|(##)\[")
+
+
+class Styled(str):
+    """Text that is already safe to print, and may hold colours."""
+
+
+def paint(
+    text: str, colour: str | None = None, *, bold: bool | None = None, dim: bool | None = None
+) -> Styled:
+    return Styled(click.style(printable(text), fg=colour, bold=bold, dim=dim))
+
+
+def badge(verdict: Verdict) -> Styled:
+    return paint(verdict, _COLOURS.get(verdict, "yellow"), bold=True)
+
+
+class Console:
+    """Prints to one stream. All that is not `Styled` is escaped, wherever it came from."""
+
+    def __init__(self, *, stderr: bool = False) -> None:
+        self._stderr = stderr
+        self._stream = sys.stderr if stderr else sys.stdout
+        wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        self._colour = wanted and self._stream.isatty()
+
+    def line(self, *parts: str) -> None:
+        text = _WORKFLOW_COMMAND.sub(_defuse, "".join(map(_safe, parts)))
+        with _above_progress_bar():
+            click.echo(text.rstrip(), err=self._stderr, color=self._colour)
+
+    def lines(self, text: str, indent: str = "") -> None:
+        for line in text.rstrip("\n").split("\n"):
+            self.line(indent, line)
+
+    def table(self, rows: Sequence[Sequence[str]], align: str = "") -> None:
+        """`align` has a ">" for each column that is flush right."""
+        cells = [[_safe(cell) for cell in row] for row in rows]
+        widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+        for row in cells:
+            padded = []
+            for cell, width, side in zip(row, widths, align.ljust(len(row)), strict=True):
+                gap = " " * (width - _width(cell))
+                padded.append(gap + cell if side == ">" else cell + gap)
+            self.line(Styled("  ".join(padded)))
+
+
+def _safe(part: str) -> str:
+    return part if isinstance(part, Styled) else printable(part)
+
+
+def _defuse(command: re.Match[str]) -> str:
+    return f"{command[1] or command[2]}\\x{ord(command[0][-1]):02x}"
+
+
+def _width(cell: str) -> int:
+    return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in click.unstyle(cell))
+
+
+def _above_progress_bar() -> AbstractContextManager[None]:
+    bars = sys.modules.get("tqdm")
+    return bars.tqdm.external_write_mode() if bars else nullcontext()
+
+
+@contextmanager
+def progress(total: int | None, unit: str) -> Iterator[Callable[..., object]]:
+    """A function that advances a bar. Without a terminal there is none, and tqdm is not loaded."""
+    if not sys.stderr.isatty():
+        yield lambda steps=1: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=total, unit=f" {unit}", leave=False, dynamic_ncols=True) as bar:
+        yield bar.update

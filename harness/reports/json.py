@@ -1,0 +1,77 @@
+"""Results as scripts read them. docs/reports.md is the contract."""
+
+import json
+import re
+from typing import Any
+
+from harness.core.results import CaseResult, SolutionResult
+from harness.core.text import printable
+from harness.reports.summary import Report
+
+FORMAT_VERSION = 1
+_UNSAFE = re.compile(r"[^\n -~]|#(?=#\[)")
+
+
+def dumps(document: dict[str, Any]) -> str:
+    text = json.dumps({"format_version": FORMAT_VERSION, **document}, indent=1, ensure_ascii=False)
+    return _UNSAFE.sub(_escape, text) + "\n"
+
+
+def _escape(match: re.Match[str]) -> str:
+    """A file name's stray bytes are no Unicode, and the other characters could drive a terminal."""
+    character = match[0]
+    if "\ud800" <= character <= "\udfff":
+        return "\\" + printable(character)
+    return "\\u0023" if character == "#" else json.dumps(character)[1:-1]
+
+
+def render(report: Report) -> str:
+    document: dict[str, Any] = {
+        "problem": report.project.problem.name,
+        "passed": all(map(report.passed, report.solutions)),
+        "solutions": [_solution(solution) for solution in report.solutions],
+    }
+    if report.findings is not None:
+        document["passed"] = not any(finding.exit_code for finding in report.findings)
+        document["findings"] = [
+            {
+                "check": finding.check,
+                "level": "error" if finding.exit_code else "warning",
+                "message": finding.message,
+                "solution": finding.solution or None,
+            }
+            for finding in report.findings
+        ]
+    return dumps(document)
+
+
+def _solution(solution: SolutionResult) -> dict[str, Any]:
+    document: dict[str, Any] = {
+        "path": solution.path,
+        "language": solution.language,
+        "verdict": solution.verdict,
+    }
+    if solution.limits:
+        document["time_limit_seconds"] = solution.limits.seconds
+        document["memory_limit_mib"] = solution.limits.memory_mib
+    if solution.compile_error:
+        document["message"] = solution.compile_error.text
+    if solution.error:
+        document["message"] = solution.error
+    return document | {"cases": [_case(result) for result in solution.cases]}
+
+
+def _case(result: CaseResult) -> dict[str, Any]:
+    document = {
+        "name": result.case.name,
+        "verdict": result.verdict,
+        "cpu_ms": round(result.cpu_seconds * 1000, 2),
+        "wall_ms": round(result.wall_seconds * 1000, 2),
+        "memory_kib": result.memory_kib,
+    }
+    if failure := result.failure:
+        document["message"] = failure.reason
+        document["expected"] = failure.expected.text
+        document["output"] = failure.output.text
+        document["stderr"] = failure.stderr.text
+    return document

@@ -1,0 +1,71 @@
+"""Results as a person reads them."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from harness.core.excerpt import Excerpt
+from harness.core.model import Verdict
+from harness.core.project import Project
+from harness.core.results import CaseResult, SolutionResult
+from harness.core.text import counted
+from harness.reports.console import Console, badge, paint
+from harness.reports.summary import SCOREBOARD, outcome, scoreboard_row, sections
+
+_LISTED_FAILURES = 50
+
+
+def headline(console: Console, solution: SolutionResult) -> None:
+    limits = f" ({solution.language}, {solution.limits})" if solution.limits else ""
+    console.line(badge(solution.verdict), " ", solution.path, limits, ": ", outcome(solution))
+
+
+def details(console: Console, project: Project, solution: SolutionResult) -> None:
+    if solution.compile_error:
+        section(console, "The compiler says", solution.compile_error)
+    if first := solution.first_failure:
+        failure(console, project, first)
+    if others := solution.failures[1:]:
+        console.line()
+        for result in others[:_LISTED_FAILURES]:
+            reason = result.failure.reason if result.failure else ""
+            console.line("  ", badge(result.verdict), f" {result.case.name}: {reason}")
+        if unlisted := len(others[_LISTED_FAILURES:]):
+            console.line(f"  … and {unlisted:,} more, which --json lists")
+
+
+def failure(console: Console, project: Project, result: CaseResult) -> None:
+    assert result.failure is not None
+    reason = result.failure.reason
+    console.line("  ", paint(reason[:1].upper() + reason[1:], bold=True))
+    if result.failure.hint:
+        console.line("  ", paint(result.failure.hint, "yellow"))
+    if result.case.purpose:
+        console.line("  About this case: ", result.case.purpose)
+    for title, excerpt in sections(project, result):
+        section(console, title, excerpt)
+
+
+def section(console: Console, title: str, excerpt: Excerpt) -> None:
+    gutter = paint("  │ ", dim=True)
+    console.line("  ", paint(title, "cyan"), "" if excerpt.lines else ": nothing")
+    if excerpt.lines_before:
+        console.line(gutter, paint(f"… {counted(excerpt.lines_before, 'line')} before", dim=True))
+    for line in excerpt.lines:
+        console.line(gutter, line.before, paint(line.marked or "", "red", bold=True), line.after)
+        if line.marked is not None:
+            mark = " " * len(line.before) + "^" * max(len(line.marked), 1)
+            where = f" line {line.number}" if excerpt.total_lines > 1 else ""
+            console.line(gutter, paint(mark + where, "red"))
+    if excerpt.lines_after:
+        console.line(gutter, paint(f"… {counted(excerpt.lines_after, 'more line')}", dim=True))
+
+
+def scoreboard(console: Console, solutions: Sequence[SolutionResult]) -> None:
+    rows: list[Sequence[str]] = [[paint(title, bold=True) for title in SCOREBOARD]]
+    for solution in solutions:
+        path, _, *rest = scoreboard_row(solution)
+        rows.append([path, badge(solution.verdict), *rest])
+    console.table(rows, "<<<>>")
+    tally = Counter(solution.verdict for solution in solutions)
+    counts = ", ".join(f"{tally[verdict]} {verdict}" for verdict in Verdict if tally[verdict])
+    console.line(f"{counted(len(solutions), 'solution')}: {counts}")

@@ -1,0 +1,1 @@
+"""Snakes and Ladders: the rules, the solvers and the known solutions."""

@@ -1,0 +1,61 @@
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.driver import ROOT, Driver
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+REQUIRED_IN_CI = {"gcc", "g++", "javac", "python3", "node"}
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("needs"):
+        for tool in mark.args:
+            if shutil.which(tool) is None:
+                if os.environ.get("CI") == "true" and tool in REQUIRED_IN_CI:
+                    pytest.fail(f"{tool} is missing, and CI must test it")
+                pytest.skip(f"{tool} is missing")
+
+
+@pytest.fixture(scope="session")
+def environment(tmp_path_factory):
+    """The user's own settings stay out, and all test processes share one build cache."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    foreign = ("HARNESS_", "GITHUB_", "NO_COLOR", "PYTHON")
+    return {name: value for name, value in os.environ.items() if not name.startswith(foreign)} | {
+        "HARNESS_CACHE": str(shared / "cache"),
+        "XDG_CONFIG_HOME": str(shared / "config"),
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    }
+
+
+@pytest.fixture
+def harness(tmp_path, environment):
+    """Runs the real command in an empty folder."""
+    (tmp_path / "work").mkdir()
+    return Driver(tmp_path / "work", dict(environment))
+
+
+@pytest.fixture
+def sums(harness):
+    """The same, with `--cases sums` holding one case: 1 2 makes 3."""
+    harness.write("sums/1.in", "1 2\n")
+    harness.write("sums/1.out", "3\n")
+    harness.judge_options = ["--cases", "sums"]
+    return harness
+
+
+@pytest.fixture
+def samples(harness):
+    """The same, with `--cases samples` holding the two samples of Snakes and Ladders."""
+    for path in (ROOT / "cases").glob("*-sample-*"):
+        harness.write(f"samples/{path.name}", path.read_bytes())
+    harness.judge_options = ["--cases", "samples"]
+    return harness

@@ -1,0 +1,107 @@
+"""Drives the real `harness` command, as a user does."""
+
+import json
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+SOLUTIONS = ROOT / "reference" / "solutions"
+BFS = SOLUTIONS / "accepted" / "bfs.py"
+SUM = "print(sum(map(int, input().split())))\n"
+
+_TOOLS = {
+    ".c": "gcc",
+    ".cpp": "g++",
+    ".cc": "g++",
+    ".java": "javac",
+    ".js": "node",
+    ".rs": "rustc",
+    ".go": "go",
+    ".kt": "kotlinc",
+    ".cs": "mcs",
+    ".rb": "ruby",
+    ".pl": "perl",
+}
+
+
+def program(name, *values):
+    """A test parameter that starts with a file name, and needs that file's compiler."""
+    tool = _TOOLS.get(Path(name).suffix, "python3")
+    return pytest.param(name, *values, id=ascii(name).strip("'"), marks=pytest.mark.needs(tool))
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def solution(self):
+        [only] = self.json["solutions"]
+        return only
+
+    @property
+    def verdict(self):
+        return self.solution["verdict"]
+
+    def refused(self, *words, code=2):
+        """True if the command ended with one line of error that holds all of these words."""
+        lines = [line for line in self.err.splitlines() if "containment is partial" not in line]
+        assert (self.code, len(lines)) == (code, 1), self
+        assert all(word in lines[0] for word in words), self
+        return True
+
+
+@dataclass
+class Driver:
+    folder: Path
+    environment: dict
+    judge_options: list = field(default_factory=list)
+
+    def __call__(self, *arguments, stdin=b"", **variables):
+        with self.start(*arguments, stdin=subprocess.PIPE, **variables) as process:
+            try:
+                out, err = process.communicate(stdin, timeout=300)
+            finally:
+                process.kill()
+        assert b"Traceback" not in err.replace("│ Traceback".encode(), b"") or b"checker" in err
+        return Outcome(process.returncode, out.decode(), err.decode())
+
+    def start(self, *arguments, stdin=subprocess.DEVNULL, output=subprocess.PIPE, **variables):
+        return subprocess.Popen(
+            [sys.executable, "-m", "harness", *map(str, arguments)],
+            cwd=self.folder,
+            env=self.environment | {name: str(value) for name, value in variables.items()},
+            stdin=stdin,
+            stdout=output,
+            stderr=output,
+        )
+
+    def write(self, name, content, *, executable=False):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        if executable:
+            path.chmod(0o755)
+        return path
+
+    def judge(self, *arguments, **variables):
+        """JSON is in `out`, and what a person reads is in `err`."""
+        return self("judge", *self.judge_options, *arguments, "--json", "-", **variables)
+
+    def submit(self, name, source, *arguments, **variables):
+        self.write(name, source)
+        return self.judge(name, *arguments, **variables)
+
+    def snapshot(self, name="."):
+        paths = (self.folder / name).rglob("*")
+        return {path.name: path.read_bytes() for path in paths if path.is_file()}
