@@ -1,7 +1,7 @@
 """Random boards, and the rules that every board must keep."""
 
 from harness import Rng
-from reference.bfs import shortest_route
+from reference.bfs import can_finish
 from reference.board import INNER_CELLS, Board
 
 
@@ -11,5 +11,5 @@ def random_board(rng: Rng, ladders: int, snakes: int) -> Board:
         cells = rng.sample(INNER_CELLS, 2 * (ladders + snakes))
         spans = [(min(pair), max(pair)) for pair in zip(cells[::2], cells[1::2], strict=True)]
         board = Board.of(spans[:ladders] + [(high, low) for low, high in spans[ladders:]])
-        if shortest_route(board):
+        if can_finish(board):
             return board

@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from reference.bfs import shortest_route
+from reference.bfs import can_finish
 from reference.board import INNER_CELLS, MOST_OF_A_KIND, Board
 
 
@@ -18,4 +18,4 @@ def _arrangements(draw: st.DrawFn) -> Board:
 
 
 def boards() -> st.SearchStrategy[Board]:
-    return _arrangements().filter(shortest_route)
+    return _arrangements().filter(can_finish)

@@ -40,3 +40,10 @@ def shortest_route(board: Board) -> list[Roll] | None:
         route.append(Roll(*came_from[cell], cell))
         cell = route[-1].start
     return route[::-1]
+
+
+def can_finish(board: Board) -> bool:
+    """Only a wall of six starts can stop a player who avoids every jump."""
+    starts = sorted(jump.start for jump in board.jumps)
+    walled = any(starts[at + 5] - starts[at] == 5 for at in range(len(starts) - 5))
+    return not walled or shortest_route(board) is not None

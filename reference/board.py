@@ -29,8 +29,14 @@ class Board(NamedTuple):
     def of(cls, pairs: Iterable[tuple[int, int]]) -> Board:
         """Sort jumps into ladders and snakes, keeping their order."""
         jumps = [Jump(*pair) for pair in pairs]
-        ladders = tuple(jump for jump in jumps if jump.start < jump.end)
-        return cls(ladders, tuple(jump for jump in jumps if jump.start >= jump.end))
+        ladders = [jump for jump in jumps if jump.start < jump.end]
+        return cls(tuple(ladders), tuple([jump for jump in jumps if jump.start >= jump.end]))
+
+    @classmethod
+    def read(cls, data: bytes) -> Board:
+        """A board from an input that is known to be valid."""
+        numbers = list(map(int, data.split()))
+        return cls.of((numbers[at], numbers[at + 1]) for at in range(2, len(numbers), 2))
 
     @property
     def jumps(self) -> tuple[Jump, ...]:

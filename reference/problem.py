@@ -2,16 +2,17 @@
 
 from harness import Limits, Problem
 from reference.bfs import shortest_route
+from reference.board import Board
 from reference.relaxation import fewest_rolls
-from reference.validator import parse, validate
+from reference.validator import validate
 
 
 def answer(data: bytes) -> str:
-    return f"{len(shortest_route(parse(data)) or ())}\n"
+    return f"{len(shortest_route(Board.read(data)) or ())}\n"
 
 
 def answer_by_relaxation(data: bytes) -> str:
-    return f"{fewest_rolls(parse(data))}\n"
+    return f"{fewest_rolls(Board.read(data))}\n"
 
 
 PROBLEM = Problem(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 import re
 
-from reference.bfs import shortest_route
+from reference.bfs import can_finish
 from reference.board import FINISH, INNER_CELLS, MOST_OF_A_KIND, Board, Jump
 
 _NUMBER = re.compile(r"0|-?[1-9][0-9]{0,8}")
@@ -54,7 +54,7 @@ def parse(data: bytes) -> Board:
     if len(rows) > len(kinds) + 1:
         raise InvalidBoardError(rows[len(kinds) + 1][0], f"this line is one too many: {promised}")
     board = Board.of(jumps)
-    if shortest_route(board) is None:
+    if not can_finish(board):
         raise InvalidBoardError(rows[0][0], f"cell {FINISH} cannot be reached on this board")
     return board
 

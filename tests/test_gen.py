@@ -12,8 +12,8 @@ FEW = ("gen", "--family", "uniform", "--count", "3")
 
 def test_random_numbers_never_change():
     rng = Rng(0, "uniform", 1)
-    assert [rng.between(1, 100) for _ in range(4)] == [64, 25, 17, 21]
-    assert rng.shuffled("abcde") == ["e", "a", "d", "b", "c"]
+    assert [rng.between(1, 100) for _ in range(4)] == [73, 23, 43, 61]
+    assert rng.shuffled("abcde") == ["c", "d", "a", "e", "b"]
     assert rng.between(0, 10**18) == 171299415871632827
 
 

@@ -29,7 +29,9 @@ class Rng:
         if low > high:
             raise ValueError(f"there is no integer from {low} to {high}")
         span = high - low + 1
-        # Twenty spare bits keep the bias of the remainder below one in a million.
+        # Twenty spare bits keep the bias below one in a million.
+        if span < 1 << _BITS - 20:
+            return low + int(self._fraction() * span)
         value = 0
         for _ in range((span.bit_length() + 20) // _BITS + 1):
             value = value << _BITS | int(self._fraction() * (1 << _BITS))

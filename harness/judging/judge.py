@@ -124,6 +124,8 @@ class Judge:
     def _hint(self, program: Program, case: Case, run: Run, verdict: Verdict) -> str:
         if verdict is Verdict.RTE and run.stdout and self._check(case, run.stdout) is None:
             return "The output is right, but a program must also exit with code 0."
+        if verdict is Verdict.WA and not case.read_answer():
+            return "The answer file is empty. If it should not be, the fault is in the case."
         if program.local_file and verdict is not Verdict.JE:
             return f"The program opens {program.local_file}, but the case is on standard input."
         return ""
