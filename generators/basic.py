@@ -1,7 +1,8 @@
-"""The samples, and boards drawn at random."""
+"""The samples, boards drawn at random, and the boards known to be hard."""
 
 from generators import pinned
-from generators.boards import random_board
+from generators.boards import scatter
+from generators.search import board_of
 from harness import Rng, family
 from reference.board import MOST_OF_A_KIND, Board
 
@@ -12,19 +13,19 @@ def sample(rng: Rng, index: int) -> Board:
     return (pinned.SAMPLE_1, pinned.SAMPLE_2)[index % 2]
 
 
-@family(count=10)
+@family(count=2)
 def small(rng: Rng, index: int) -> Board:
     """A random board that is small enough to solve by hand."""
-    return random_board(rng, rng.between(1, 2), rng.between(1, 2))
+    return board_of(scatter(rng, rng.between(1, 2), rng.between(1, 2)))
 
 
-@family(count=30)
+@family(count=4)
 def uniform(rng: Rng, index: int) -> Board:
     """A random board, with any number of ladders and snakes."""
-    return random_board(rng, rng.between(1, MOST_OF_A_KIND), rng.between(1, MOST_OF_A_KIND))
+    return board_of(scatter(rng, rng.between(1, MOST_OF_A_KIND), rng.between(1, MOST_OF_A_KIND)))
 
 
 @family(count=len(pinned.HARD))
 def hard(rng: Rng, index: int) -> Board:
-    """A board on which many published solutions fail."""
+    """A known hard board: long, or full of snakes, ladders or ties that a route cannot avoid."""
     return pinned.HARD[index % len(pinned.HARD)]

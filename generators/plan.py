@@ -1,6 +1,37 @@
 """The test set of Snakes and Ladders."""
 
-from generators import basic
+from generators import basic, dice, forced, lines, placement, queues, routes, rules
 from harness import Plan
 
-PLAN = Plan(families=[basic.sample, basic.small, basic.uniform, basic.hard])
+PLAN = Plan(
+    families=[
+        basic.sample,
+        basic.small,
+        basic.uniform,
+        basic.hard,
+        routes.every_answer,
+        routes.snake_shortcut,
+        routes.ladder_chain,
+        forced.forced_ladder,
+        forced.forced_snake,
+        forced.wall,
+        forced.unreachable_cells,
+        forced.greedy_trap,
+        forced.depth_first_trap,
+        dice.each_face,
+        dice.tight_ends,
+        dice.narrow_start,
+        dice.last_stretch,
+        placement.edge_jump,
+        placement.every_cell,
+        placement.guarded_finish,
+        lines.extreme_size,
+        lines.every_line,
+        queues.free_jump_order,
+        queues.second_visit,
+        queues.queue_blow_up,
+        queues.many_ties,
+    ],
+    bounds=rules.BOUNDS,
+    malformed=rules.MALFORMED,
+)
