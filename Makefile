@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint
+.PHONY: demo test lint check strength
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -16,6 +16,12 @@ demo: $(READY)
 
 test: $(READY)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+
+check: $(READY)
+	$(BIN)/harness check
+
+strength: $(READY)
+	$(BIN)/python -m benchmarks.strength
 
 lint: $(READY)
 	$(BIN)/ruff check .

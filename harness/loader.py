@@ -3,7 +3,7 @@
 import importlib
 import sys
 import traceback
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -32,12 +32,8 @@ _PROMISED = {
 }
 
 
-@dataclass
 class ProblemFolder(Project):
     """A problem in this project's own layout."""
-
-    # True if the user chose no problem, and so must not have files written into this one.
-    bundled: bool = False
 
     @property
     def case_folder(self) -> Path:

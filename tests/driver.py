@@ -1,6 +1,7 @@
 """Drives the real `harness` command, as a user does."""
 
 import json
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass, field
@@ -93,6 +94,13 @@ class Driver:
         if executable:
             path.chmod(0o755)
         return path
+
+    def replace(self, name, old, new):
+        text = (self.folder / name).read_text()
+        assert old in text
+        self.write(name, text.replace(old, new))
+        # Python would take an edit of the same size, in the same second, for no edit.
+        shutil.rmtree((self.folder / name).parent / "__pycache__", ignore_errors=True)
 
     def judge(self, *arguments, **variables):
         """JSON is in `out`, and what a person reads is in `err`."""

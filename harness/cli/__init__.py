@@ -14,6 +14,7 @@ from harness.core.errors import Exit, HarnessError
 _COMMANDS = {
     "judge": "Judge solutions, and show why they fail",
     "gen": "Write the test set",
+    "check": "Prove that the test set is valid, fresh and strong",
     "validate": "Say whether inputs obey the constraints and the format",
     "doctor": "List the languages found and the protections in force",
 }

@@ -49,8 +49,7 @@ def gen(
         console.table(rows, "<><")
         return Exit.PASSED
 
-    bundled = isinstance(project, loader.ProblemFolder) and project.bundled
-    out = out or Path("cases" if bundled else loader.shown(project.case_folder))
+    out = out or Path("cases" if project.bundled else loader.shown(project.case_folder))
     selection = Selection(seed or 0, family, count)
     if check and seed is None and family is None and (written := Manifest.read(out)):
         selection = written.selection

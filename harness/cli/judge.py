@@ -26,7 +26,7 @@ from harness.reports.summary import Report
 @options.seconds
 @options.memory
 @options.jobs
-@click.option("--all", "run_all", is_flag=True, help="Run every case, even after a failure.")
+@options.run_all
 @options.json
 @options.no_sandbox
 def judge(

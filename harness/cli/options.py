@@ -61,6 +61,9 @@ jobs = click.option(
     metavar="N",
     help="Runs at once. Default: one a core.",
 )
+run_all = click.option(
+    "--all", "run_all", is_flag=True, help="Run every case, even after a failure."
+)
 language = click.option("--lang", metavar="NAME", help="The language. Default: by extension.")
 command = click.option("--command", metavar="CMD", help="Run this command in place of SOLUTION.")
 no_sandbox = click.option(

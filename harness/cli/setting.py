@@ -21,11 +21,13 @@ _LOCAL_CASES = Path("cases")
 def choose_cases(project: Project, folder: Path | None) -> CaseSet:
     if folder:
         return discover(folder)
-    if _LOCAL_CASES.resolve() != project.case_folder:
-        manifest = Manifest.read(_LOCAL_CASES)
-        if manifest and manifest.problem == project.problem.name:
-            return discover(_LOCAL_CASES, "./cases")
-    return project.cases()
+    return discover(_LOCAL_CASES, "./cases") if generated_here(project) else project.cases()
+
+
+def generated_here(project: Project) -> bool:
+    """Whether `gen` wrote ./cases for this problem."""
+    manifest = Manifest.read(_LOCAL_CASES)
+    return manifest is not None and manifest.problem == project.problem.name
 
 
 @contextmanager

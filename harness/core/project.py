@@ -17,11 +17,15 @@ FAILURES = frozenset({Verdict.WA, Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict
 
 @dataclass(frozen=True)
 class Promise:
-    """Of the cases that it `covers`, one gets a `required` verdict and all get `permitted` ones."""
+    """Of the cases that it `covers`, one gets a `required` verdict and all get `permitted` ones.
+
+    Unless it is `strict`, only the first failure has to be a permitted one.
+    """
 
     required: frozenset[Verdict]
     permitted: frozenset[Verdict]
     covers: Callable[[str], bool] | None = None
+    strict: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,8 @@ class KnownSolution:
 class Project(ABC):
     root: Path
     problem: Problem
+    # True if the user chose no problem, and so must not have files written into this one.
+    bundled: bool = False
 
     @property
     @abstractmethod

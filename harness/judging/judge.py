@@ -41,13 +41,13 @@ class Judge:
             needed = (*sandbox.needed, str(self.builder.cache.root))
             sandbox = replace(sandbox, needed=needed)
             self.pool = stack.enter_context(Pool(sandbox, jobs))
-            self._check: Callable[[Case, bytes], Rejection | None]
+            self.check: Callable[[Case, bytes], Rejection | None]
             if isinstance(checker, Comparison):
-                self._check = partial(checkers.compare, checker)
+                self.check = partial(checkers.compare, checker)
             else:
                 program = self.builder.build_tool(checker.path, "checker")
                 pool = stack.enter_context(Pool(sandbox, 1))
-                self._check = partial(checkers.consult, pool, checker, program)
+                self.check = partial(checkers.consult, pool, checker, program)
             self._cleanup = stack.pop_all()
 
     def __enter__(self) -> Self:
@@ -108,7 +108,7 @@ class Judge:
         self, program: Program, case: Case, run: Run, fault: tuple[Verdict, str] | None
     ) -> CaseResult:
         usage = run.cpu_seconds, run.wall_seconds, run.memory_kib
-        rejection = (fault[0], Mismatch(fault[1])) if fault else self._check(case, run.stdout)
+        rejection = (fault[0], Mismatch(fault[1])) if fault else self.check(case, run.stdout)
         if rejection is None:
             return CaseResult(case, Verdict.AC, *usage)
         verdict, mismatch = rejection
@@ -122,7 +122,7 @@ class Judge:
         return CaseResult(case, verdict, *usage, failure)
 
     def _hint(self, program: Program, case: Case, run: Run, verdict: Verdict) -> str:
-        if verdict is Verdict.RTE and run.stdout and self._check(case, run.stdout) is None:
+        if verdict is Verdict.RTE and run.stdout and self.check(case, run.stdout) is None:
             return "The output is right, but a program must also exit with code 0."
         if verdict is Verdict.WA and not case.read_answer():
             return "The answer file is empty. If it should not be, the fault is in the case."

@@ -26,7 +26,9 @@ class Program:
     environment: Mapping[str, str] = field(default_factory=dict)
     local_file: str = ""
 
-    def limits(self, base: Limits, seconds: float | None, memory_mib: int | None) -> Limits:
+    def limits(
+        self, base: Limits, seconds: float | None = None, memory_mib: int | None = None
+    ) -> Limits:
         """The problem's limits with the language's allowance, unless exact ones are given."""
         allowed = self.language.allow(base) if self.language else base
         return replace(

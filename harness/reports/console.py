@@ -49,16 +49,16 @@ class Console:
         for line in text.rstrip("\n").split("\n"):
             self.line(indent, line)
 
-    def table(self, rows: Sequence[Sequence[str]], align: str = "") -> None:
+    def table(self, rows: Sequence[Sequence[str]], align: str = "", gap: int = 2) -> None:
         """`align` has a ">" for each column that is flush right."""
         cells = [[_safe(cell) for cell in row] for row in rows]
         widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
         for row in cells:
             padded = []
             for cell, width, side in zip(row, widths, align.ljust(len(row)), strict=True):
-                gap = " " * (width - _width(cell))
-                padded.append(gap + cell if side == ">" else cell + gap)
-            self.line(Styled("  ".join(padded)))
+                fill = " " * (width - _width(cell))
+                padded.append(fill + cell if side == ">" else cell + fill)
+            self.line(Styled((" " * gap).join(padded)))
 
 
 def _safe(part: str) -> str:
