@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint check strength
+.PHONY: demo test lint check strength bench
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -22,6 +22,9 @@ check: $(READY)
 
 strength: $(READY)
 	$(BIN)/python -m benchmarks.strength
+
+bench: $(READY)
+	$(BIN)/python -m benchmarks.speed
 
 lint: $(READY)
 	$(BIN)/ruff check .

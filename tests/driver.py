@@ -67,6 +67,8 @@ class Driver:
     folder: Path
     environment: dict
     judge_options: list = field(default_factory=list)
+    python: str = sys.executable
+    user: int | None = None
 
     def __call__(self, *arguments, stdin=b"", **variables):
         with self.start(*arguments, stdin=subprocess.PIPE, **variables) as process:
@@ -79,9 +81,11 @@ class Driver:
 
     def start(self, *arguments, stdin=subprocess.DEVNULL, output=subprocess.PIPE, **variables):
         return subprocess.Popen(
-            [sys.executable, "-m", "harness", *map(str, arguments)],
+            [self.python, "-m", "harness", *map(str, arguments)],
             cwd=self.folder,
             env=self.environment | {name: str(value) for name, value in variables.items()},
+            user=self.user,
+            group=self.user,
             stdin=stdin,
             stdout=output,
             stderr=output,

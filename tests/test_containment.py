@@ -1,0 +1,260 @@
+"""Everything that these programs reach for is set up by the test itself."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+import venv
+from pathlib import Path
+
+import click
+import platformdirs
+import psutil
+import pytest
+
+from tests.driver import ROOT, SUM, Driver
+
+FULL, LANDLOCK_ONLY, NAMESPACES_ONLY = "", "namespaces", "landlock"
+NOTHING, LIKE_MACOS = "namespaces,landlock", "namespaces,landlock,proc"
+NOBODY = 65534
+
+
+@pytest.fixture(params=[FULL, LANDLOCK_ONLY, NAMESPACES_ONLY, "ordinary user"], ids=ascii)
+def contained(request, sums):
+    if request.param != "ordinary user":
+        sums.environment["HARNESS_DISABLE"] = request.param
+        yield sums
+        return
+    python = "/usr/bin/python3"
+    if (
+        os.geteuid()
+        or not os.path.exists(python)
+        or subprocess.call([python, "-c", "import tomllib"])
+    ):
+        pytest.skip("only root can become another user, and needs a system Python 3.11 for that")
+    with tempfile.TemporaryDirectory() as name:
+        home = Path(name)
+        shutil.copytree(sums.folder, home / "work")
+        for package in ("harness", "reference", "generators"):
+            shutil.copytree(ROOT / package, home / "lib" / package)
+        for module in (click, platformdirs):
+            shutil.copytree(Path(module.__file__).parent, home / "lib" / module.__name__)
+        for path in (home, *home.rglob("*")):
+            os.chown(path, NOBODY, NOBODY)
+        variables = {"PATH": "/usr/bin:/bin", "HOME": name, "PYTHONPATH": str(home / "lib")}
+        yield Driver(home / "work", variables, sums.judge_options, python, NOBODY)
+
+
+def require(harness, action):
+    if f"cannot {action}" not in harness("doctor", PATH="/absent").out:
+        pytest.skip(f"with these kernel features, a program can {action}")
+
+
+def refused(*attempts):
+    """A solution that is right only if each of these statements fails."""
+    return f"""import os, socket
+for attempt in {attempts!r}:
+    try:
+        exec(attempt)
+    except OSError:
+        continue
+    raise SystemExit("allowed: " + attempt)
+{SUM}"""
+
+
+def survivors(mark):
+    return [
+        each
+        for each in psutil.process_iter(["cmdline"])
+        if mark in " ".join(each.info["cmdline"] or ())
+    ]
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_answers_cannot_be_read(contained):
+    require(contained, "read the answers")
+    answer = contained.folder / "sums" / "1.out"
+    (contained.folder / "link").symlink_to(answer)
+    paths = [answer, contained.folder / "link", f"/proc/self/root{answer}"]
+    done = contained.submit("a.py", refused(*(f"open('{path}').read()" for path in paths)))
+    assert done.verdict == "AC", done.err
+    assert contained.judge("a.py", "--no-sandbox").verdict == "RTE"
+
+
+def test_a_solution_among_its_cases_has_its_module_but_not_the_answers(contained):
+    require(contained, "read the answers")
+    contained.write("sums/helper.py", refused(f"open('{contained.folder}/sums/1.out').read()"))
+    done = contained.submit("sums/a.py", "import helper")
+    assert done.verdict == "AC", done.err
+
+
+@pytest.mark.needs("gcc")
+def test_a_compiler_cannot_read_the_answers(contained):
+    require(contained, "read the answers")
+    source = '#include <stdio.h>\nint main() { printf("%d",\n#include "sums/1.out"\n); }'
+    assert contained.submit("a.c", f"{source} // {uuid.uuid4()}").verdict == "CE"
+
+
+def test_nothing_outside_is_written(contained):
+    require(contained, "write outside")
+    folder = contained.folder
+    attempts = (
+        f"open('{folder}/new', 'w')",
+        f"os.remove('{folder}/a.py')",
+        f"os.mkdir('{folder}/d')",
+    )
+    done = contained.submit("a.py", refused(*attempts, f"open('{folder}/a.py', 'w')"))
+    assert done.verdict == "AC", done.err
+
+
+@pytest.mark.parametrize(
+    ("kind", "action"), [(socket.SOCK_STREAM, "open a TCP"), (socket.SOCK_DGRAM, "use the network")]
+)
+def test_the_network_is_closed(contained, kind, action):
+    require(contained, action)
+    with socket.socket(type=kind) as server:
+        server.bind(("127.0.0.1", 0))
+        if kind == socket.SOCK_STREAM:
+            server.listen()
+        source = refused(f"socket.socket(type={kind}).connect({server.getsockname()})")
+        assert contained.submit("a.py", source).verdict == "AC"
+        assert contained.judge("a.py", "--no-sandbox").verdict == "RTE"
+
+
+def test_the_judge_cannot_be_signalled(contained):
+    require(contained, "signal the judge")
+    kill_parent = (
+        "import contextlib, os\nwith contextlib.suppress(OSError): os.kill(os.getppid(), 9)\n"
+    )
+    done = contained.submit("a.py", kill_parent + refused(f"os.kill({os.getpid()}, 0)"))
+    assert done.verdict == "AC", done.err
+
+
+def test_each_case_has_an_empty_folder_and_a_small_environment(contained):
+    contained.write("sums/2.in", "1 2\n")
+    contained.write("sums/2.out", "3\n")
+    source = f"""import os
+assert os.listdir() == [] and "SECRET" not in os.environ
+os.makedirs("a/b"); open("a/b/c", "w"); os.chmod("a", 0)
+os.system("chmod 0 .")
+{SUM}"""
+    done = contained.submit("a.py", source, "-j", 1, SECRET="x")
+    assert done.verdict == "AC", done.err
+
+
+def test_processes_are_bounded(contained):
+    source = """import os, time
+for _ in range(700):
+    os.posix_spawn("/bin/sleep", ["sleep", "20"], {})
+time.sleep(1); print(3)"""
+    assert contained.submit("a.py", source, "-t", 20).verdict == "RTE"
+
+
+def test_files_are_bounded(contained):
+    source = "import signal; signal.signal(signal.SIGXFSZ, signal.SIG_DFL)\n"
+    assert contained.submit("a.py", source + "open('f', 'w').truncate(1 << 30)").verdict == "OLE"
+
+
+def test_an_interpreter_in_a_virtual_environment_works(sums):
+    venv.create(sums.folder / "env", symlinks=True)
+    [packages] = (sums.folder / "env").glob("lib/*/site-packages")
+    (packages / "installed.py").write_text(SUM)
+    assert sums.submit("a.py", "import installed", PATH=sums.folder / "env/bin").verdict == "AC"
+    assert sums.judge("--command", "env/bin/python a.py").verdict == "AC"
+
+
+@pytest.mark.parametrize("disabled", [FULL, LANDLOCK_ONLY, NOTHING, LIKE_MACOS], ids=ascii)
+def test_children_do_not_delay_the_verdict_or_survive(sums, disabled):
+    name = f"{uuid.uuid4().hex}.py"
+    source = f"""import os, time
+for number in range(100):
+    if os.fork() == 0:
+        if number % 2: os.setsid()
+        time.sleep(30); os._exit(0)
+time.sleep(0.2)
+{SUM}"""
+    assert sums.submit(name, source, "-m", 256, HARNESS_DISABLE=disabled).verdict == "AC"
+    assert survivors(name) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict"),
+    [
+        (SUM, "AC"),
+        ("import signal; signal.alarm(30)\nwhile True: pass", "TLE"),
+        ("import time; kept = b'x' * (200 << 20); time.sleep(5)", "MLE"),
+    ],
+    ids=["AC", "TLE", "MLE"],
+)
+def test_without_kernel_features_the_judge_works_and_says_so_once(sums, source, verdict):
+    done = sums.submit("a.py", source, "-t", 1, "-m", 64, HARNESS_DISABLE=LIKE_MACOS)
+    assert (done.verdict, done.err.count("containment is partial")) == (verdict, 1)
+
+
+def test_a_program_that_kills_its_launcher_stops_nothing_else(sums):
+    sums.write("good.py", SUM)
+    done = sums.submit("bad.py", "import os; os.kill(os.getppid(), 9)", "good.py", "--no-sandbox")
+    assert [each["verdict"] for each in done.json["solutions"]] == ["JE", "AC"]
+
+
+@pytest.mark.parametrize("disabled", [FULL, NOTHING], ids=ascii)
+@pytest.mark.parametrize(("stop", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_a_stopped_judge_leaves_nothing(sums, tmp_path, disabled, stop, code):
+    name = f"{uuid.uuid4().hex}.py"
+    sums.write(
+        name, "import os, time\nopen('f', 'w')\nif os.fork() == 0: os.setsid()\ntime.sleep(60)"
+    )
+    (temporary := tmp_path / "tmp").mkdir()
+    arguments = "judge", name, "--cases", "sums", "-t", 60
+    with sums.start(*arguments, TMPDIR=temporary, HARNESS_DISABLE=disabled) as judge:
+        eventually(lambda: len(survivors(name)) == 3)
+        family = psutil.Process(judge.pid).children(recursive=True)
+        judge.send_signal(stop)
+        assert judge.wait(20) == code
+    if stop == signal.SIGKILL:
+        eventually(
+            lambda: not any(each.is_running() and each.status() != "zombie" for each in family)
+        )
+    else:
+        assert not any(each.is_running() for each in family)
+    assert list(temporary.iterdir()) == []
+
+
+@pytest.mark.needs("gcc")
+def test_judges_share_a_cache(sums, tmp_path):
+    sums.write("a.c", '#include <stdio.h>\nint main() { puts("3"); }')
+    arguments = "judge", "a.c", "--cases", "sums"
+    judges = [sums.start(*arguments, HARNESS_CACHE=tmp_path / "cache") for _ in range(4)]
+    assert [(judge.communicate(), judge.returncode)[1] for judge in judges] == [0] * 4
+
+
+def test_an_unusable_cache_is_done_without(sums):
+    assert sums.submit("a.py", SUM, HARNESS_CACHE="/dev/null/cache").verdict == "AC"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_and_a_closed_pipe_are_explained(sums):
+    sums.write("a.py", SUM)
+    arguments = "judge", "a.py", "--cases", "sums"
+    assert sums(*arguments, "--json", "/dev/full").refused("No space left")
+    with sums.start(*arguments) as judge:
+        judge.stdout.close()
+        assert b"output was closed" in judge.stderr.read()
+    assert judge.returncode == 2
+
+
+def test_windows_is_pointed_to_wsl():
+    script = "import sys, harness.cli as cli; sys.platform = 'win32'; cli.main(['judge'])"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, "WSL" in done.stderr) == (2, True)
