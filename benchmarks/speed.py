@@ -64,6 +64,8 @@ def peak_mib(command: Command) -> float:
 def prepare() -> list[Program]:
     for count in (200, 1000, 10_000):
         Command([HARNESS, "gen", "--family", "uniform", "--count", count, "--out", count]).seconds()
+    # oj refuses a folder that holds any other file.
+    os.remove("200/manifest.json")
     Command(["gcc", "-O2", "-o", "floor", ROOT / "benchmarks" / "floor.c"]).seconds()
     Command([sys.executable, "-m", "venv", "peer"]).seconds()
     Command(["peer/bin/pip", "install", PEER, "setuptools"]).seconds()

@@ -1,6 +1,8 @@
 """The test set of Snakes and Ladders."""
 
 from generators import basic, dice, forced, lines, placement, queues, routes, rules
+from generators.simplify import simplify
+from generators.strategy import boards
 from harness import Plan
 
 PLAN = Plan(
@@ -34,4 +36,6 @@ PLAN = Plan(
     ],
     bounds=rules.BOUNDS,
     malformed=rules.MALFORMED,
+    strategy=boards,
+    simplify=simplify,
 )

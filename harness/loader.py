@@ -9,8 +9,9 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import TypeVar
 
-from harness.casefiles.discover import discover, natural_key
+from harness.casefiles.discover import discover
 from harness.core.errors import HarnessError, UsageError
+from harness.core.files import visible
 from harness.core.model import CaseSet, Verdict
 from harness.core.problem import KEPT_FAMILY, Checker, Family, Plan, Problem, fault_in
 from harness.core.project import FAILURES, KnownSolution, Project, Promise
@@ -45,14 +46,14 @@ class ProblemFolder(Project):
 
     def solutions(self) -> list[KnownSolution]:
         found = []
-        for folder in _visible(self.root / "reference" / "solutions"):
+        for folder in visible(self.root / "reference" / "solutions"):
             if folder.name not in _PROMISED:
                 if folder.is_file() and folder.suffix in (".md", ".txt"):
                     continue
                 raise UsageError(f"{folder} promises no verdict: use one of {', '.join(_PROMISED)}")
             verdicts = frozenset(_PROMISED[folder.name])
             promise = Promise(verdicts, verdicts | {Verdict.AC})
-            paths = [path for path in _visible(folder) if path.suffix not in (".h", ".hpp", ".md")]
+            paths = [path for path in visible(folder) if path.suffix not in (".h", ".hpp", ".md")]
             found += [KnownSolution(path, (promise,)) for path in paths]
         return found
 
@@ -60,7 +61,7 @@ class ProblemFolder(Project):
         plan = _import_value(self.root, "generators.plan", "PLAN", Plan)
         kept = [
             self._kept(path)
-            for path in _visible(self.root / "generators" / "kept")
+            for path in visible(self.root / "generators" / "kept")
             if path.suffix.lower() == ".in"
         ]
         if not kept:
@@ -107,11 +108,6 @@ def setters_fault(error: BaseException) -> str | None:
     if not places:
         return None
     return f"{shown(Path(places[-1][0]))}:{places[-1][1]}: {type(error).__name__}: {message}"
-
-
-def _visible(folder: Path) -> list[Path]:
-    paths = [path for path in folder.glob("*") if not path.name.startswith((".", "__"))]
-    return sorted(paths, key=lambda path: natural_key(path.name))
 
 
 def _load_folder(root: Path, bundled: bool) -> ProblemFolder:

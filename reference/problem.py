@@ -3,7 +3,9 @@
 from harness import Limits, Problem
 from reference.bfs import shortest_route
 from reference.board import Board
+from reference.picture import explain, picture
 from reference.relaxation import fewest_rolls
+from reference.svg import svg
 from reference.validator import validate
 
 
@@ -21,4 +23,7 @@ PROBLEM = Problem(
     validator=validate,
     reference=answer,
     second_opinion=answer_by_relaxation,
+    explain=explain,
+    picture=picture,
+    svg=svg,
 )

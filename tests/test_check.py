@@ -1,6 +1,7 @@
 """A good problem is copied, one thing is broken, and `check` must say what."""
 
 import shutil
+from xml.etree import ElementTree
 
 import pytest
 
@@ -124,3 +125,16 @@ def test_every_wrong_solution_passes_the_samples_and_names_its_mistake(samples):
     assert len(wrong) >= 20
     assert all(path.read_text().split()[1] == "Mistake:" for path in wrong)
     assert {each["verdict"] for each in samples.judge(*wrong).json["solutions"]} == {"AC"}
+
+
+def test_reports_count_a_caught_solution_as_a_pass(problem):
+    problem.replace(RIGHT, "cell + 7", "cell + 6")
+    problem("check", "--junit", "r.xml", "--html", "r.html", GITHUB_STEP_SUMMARY="summary.md")
+    tests = ElementTree.parse(problem.folder / "r.xml").iter("testcase")
+    assert {test.get("name"): test.find("failure") is None for test in tests} == {
+        "the test set": True,
+        "accepted/bfs.py": False,
+        "wrong_answer/optional_jumps.py": True,
+    }
+    for name in ("r.html", "summary.md"):
+        assert "accepted/bfs.py got WA" in (problem.folder / name).read_text()

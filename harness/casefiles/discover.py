@@ -1,7 +1,6 @@
 """Finding the cases in a folder, however its files are named and saved."""
 
 import os
-import re
 import stat
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -10,6 +9,7 @@ from pathlib import Path
 from harness.casefiles import manifest
 from harness.casefiles.manifest import Manifest
 from harness.core.errors import UsageError
+from harness.core.files import natural_key, walk
 from harness.core.model import MAX_FILE_MIB, MIB, Case, CaseSet, read
 from harness.core.text import tidy
 
@@ -25,30 +25,6 @@ def discover(folder: Path, origin: str = "") -> CaseSet:
         raise UsageError(f"no cases in {folder}: add NAME.in with NAME.out, or run `harness gen`")
     cases.sort(key=lambda case: natural_key(case.name))
     return CaseSet(folder, tuple(cases), origin or str(folder))
-
-
-def natural_key(name: str) -> tuple[list[str | int], str]:
-    """Sorts case 2 before case 10."""
-    parts = re.split(r"([0-9]+)", name.casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
-
-
-def walk(folder: Path) -> Iterator[tuple[str, list[str]]]:
-    """Each folder with its files, less what archivers and version control leave about."""
-
-    def refuse(error: OSError) -> None:
-        raise UsageError(f"cannot read {error.filename}: {error.strerror}")
-
-    seen = set()
-    for path, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
-        if (real := os.path.realpath(path)) in seen:
-            folders.clear()
-            continue
-        seen.add(real)
-        folders[:] = sorted(
-            name for name in folders if not name.startswith((".", "__MACOSX", "__pycache__"))
-        )
-        yield path, [name for name in files if not name.startswith(".")]
 
 
 def checked(path: str) -> str:

@@ -1,6 +1,7 @@
 """The `harness` command. Each subcommand is a module, loaded only when it is used."""
 
 import errno
+import gc
 import importlib
 import io
 import os
@@ -13,6 +14,8 @@ from harness.core.errors import Exit, HarnessError
 
 _COMMANDS = {
     "judge": "Judge solutions, and show why they fail",
+    "stress": "Find an input on which a solution fails, and shrink it",
+    "show": "Draw an input and its answer",
     "gen": "Write the test set",
     "check": "Prove that the test set is valid, fresh and strong",
     "validate": "Say whether inputs obey the constraints and the format",
@@ -51,6 +54,8 @@ class _Commands(click.Group):
             _fail(str(error), error.exit_code)
         except (Exception, SystemExit) as error:
             _fail(*_explain(error))
+        # Collecting garbage at exit would cost as much as judging forty cases.
+        gc.freeze()
         ctx.exit(int(code))
 
 

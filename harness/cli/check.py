@@ -7,7 +7,7 @@ from harness import loader
 from harness.analysis import audit, promises
 from harness.casefiles.discover import discover
 from harness.cli import options
-from harness.cli.files import require_writable, write_file
+from harness.cli.outputs import Outputs
 from harness.cli.setting import generated_here, open_judge
 from harness.core.errors import Exit, UsageError
 from harness.core.model import CaseSet
@@ -15,7 +15,7 @@ from harness.core.project import KnownSolution, Project
 from harness.core.results import Finding, SolutionResult
 from harness.core.text import counted
 from harness.judging.judge import Judge
-from harness.reports import coverage, json, terminal
+from harness.reports import coverage, terminal
 from harness.reports.console import Console, progress
 from harness.reports.summary import Report
 
@@ -25,12 +25,16 @@ from harness.reports.summary import Report
 @options.jobs
 @options.run_all
 @options.json
+@options.junit
+@options.html
 @options.no_sandbox
 def check(
     problem_folder: Path | None,
     jobs: int | None,
     run_all: bool,
     json_file: str | None,
+    junit_file: str | None,
+    html_file: str | None,
     no_sandbox: bool,
 ) -> Exit:
     """Prove that the test set is valid, fresh and strong. Made for a setter's CI.
@@ -40,8 +44,8 @@ def check(
       harness check
       harness check --problem ../other --json check.json
     """
-    require_writable([json_file])
-    console = Console(stderr=json_file == "-")
+    outputs = Outputs([], json=json_file, junit=junit_file, html=html_file)
+    console = outputs.console
     project = loader.load(problem_folder)
     known, plan = project.solutions(), project.plan()
     local = project.bundled and generated_here(project)
@@ -67,9 +71,7 @@ def check(
     console.line()
     summary = f"{counted(len(cases.cases), 'case')}, {counted(len(results), 'solution')}"
     coverage.conclusion(console, findings, summary)
-    if json_file:
-        names = [case.name for case in cases.cases]
-        write_file(json_file, json.render(Report(project, cases.origin, names, results, findings)))
+    outputs.write(Report(project, cases, results, findings))
     return max((finding.exit_code for finding in findings), default=Exit.PASSED)
 
 

@@ -1,20 +1,27 @@
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import click
 
 from harness import loader
 from harness.cli import options
-from harness.cli.files import require_writable, write_file
-from harness.cli.setting import choose_cases, open_judge
+from harness.cli.outputs import Outputs
+from harness.cli.setting import choose_cases, open_judge, prepare
 from harness.core.errors import Exit, UsageError
-from harness.core.results import CaseResult
-from harness.core.text import counted
-from harness.programs import languages
+from harness.core.model import Case, Limits, Verdict
+from harness.core.project import Project
+from harness.core.results import CaseResult, SolutionResult
+from harness.core.text import counted, shell_words
+from harness.judging.judge import Judge
+from harness.programs import submissions
 from harness.programs.build import Unbuilt
-from harness.programs.program import from_command
-from harness.reports import json, terminal
-from harness.reports.console import Console, progress
+from harness.programs.program import Program
+from harness.reports import terminal
+from harness.reports.console import progress
 from harness.reports.summary import Report
+
+# With more solutions than this, the terminal gets one line of each failure.
+_SHOWN_IN_FULL = 5
 
 
 @click.command()
@@ -28,6 +35,8 @@ from harness.reports.summary import Report
 @options.jobs
 @options.run_all
 @options.json
+@options.junit
+@options.html
 @options.no_sandbox
 def judge(
     solutions: tuple[str, ...],
@@ -40,49 +49,93 @@ def judge(
     jobs: int | None,
     run_all: bool,
     json_file: str | None,
+    junit_file: str | None,
+    html_file: str | None,
     no_sandbox: bool,
 ) -> Exit:
-    """Judge source files or executables, and show why they fail.
+    """Judge source files, executables or folders of them, and show why they fail.
 
     \b
     Examples:
       harness judge solution.cpp
+      harness judge submissions --html report.html
       harness judge --command 'pypy3 solution.py' --cases tests -t 2
     """
-    if bool(solutions) == (command is not None):
-        raise UsageError("give either a SOLUTION or --command, as in `harness judge solution.py`")
-    require_writable([json_file], solutions)
-    console = Console(stderr=json_file == "-")
-    language = languages.named(lang) if lang else None
+    options.require_one_of(solutions, command)
+    names = submissions.expand(solutions)
+    outputs = Outputs(names, json=json_file, junit=junit_file, html=html_file)
+    console, count = outputs.console, len(names) or 1
     project = loader.load(problem_folder)
     cases = choose_cases(project, case_folder)
     results = []
-    with open_judge(project, cases, solutions, jobs, no_sandbox) as judge:
-        programs = (
-            [from_command(command, language)]
-            if command is not None
-            else judge.builder.build_all([(name, language) for name in solutions])
-        )
-        if len(programs) == 1 and isinstance(programs[0], Unbuilt) and programs[0].error:
-            raise programs[0].error
+    with (
+        open_judge(project, cases, names, jobs, no_sandbox) as judge,
+        progress(count * (len(cases.cases) + 1), "runs") as advance,
+    ):
+        programs = prepare(judge, names, command, lang, advance)
         console.line(f"Judging on {counted(len(cases.cases), 'case')} from {cases.origin}")
-        with progress(len(programs) * len(cases.cases), "runs") as advance:
-
-            def go_on(result: CaseResult) -> bool:
-                advance()
-                return run_all or not result.failure
-
-            for program in programs:
-                if isinstance(program, Unbuilt):
-                    results.append(program.result)
-                else:
-                    limits = program.limits(project.problem.limits, seconds, memory_mib)
-                    results.append(judge.solution(program, cases.cases, limits, go_on))
-                terminal.headline(console, results[-1])
-                terminal.details(console, project, results[-1])
-    if len(results) == 1 and results[0].error:
-        raise UsageError(results[0].error)
-    if json_file:
-        names = [case.name for case in cases.cases]
-        write_file(json_file, json.render(Report(project, cases.origin, names, results)))
+        for program in programs:
+            if isinstance(program, Unbuilt):
+                result = program.result
+            else:
+                limits = program.limits(project.problem.limits, seconds, memory_mib)
+                result = _judge(judge, program, cases.cases, limits, run_all, advance)
+            if count == 1 and result.error:
+                raise UsageError(result.error)
+            advance(len(cases.cases) - len(result.cases))
+            results.append(result)
+            terminal.headline(console, result)
+            if count > _SHOWN_IN_FULL:
+                terminal.reason(console, result)
+                continue
+            terminal.details(console, project, result)
+            if _can_shrink(project, result):
+                console.line("  Shrink it: ", _stress_command(result))
+    if count > 1:
+        console.line()
+        terminal.scoreboard(console, results)
+    outputs.write(Report(project, cases, results))
     return max(result.exit_code for result in results)
+
+
+def _judge(
+    judge: Judge,
+    program: Program,
+    cases: Sequence[Case],
+    limits: Limits,
+    run_all: bool,
+    advance: Callable[[], object],
+) -> SolutionResult:
+    def go_on(result: CaseResult) -> bool:
+        advance()
+        return run_all or not result.failure
+
+    return judge.solution(program, cases, limits, go_on)
+
+
+def _can_shrink(project: Project, result: SolutionResult) -> bool:
+    first = result.first_failure
+    return first is not None and first.verdict is not Verdict.JE and project.owns(first.case)
+
+
+def _stress_command(result: SolutionResult) -> str:
+    """The `stress` command for this solution, with those of the given options that it shares."""
+    context = click.get_current_context()
+    words = ["harness", "stress"]
+    if context.params["command"] is None:
+        words.append(f"./{result.path}" if result.path.startswith("-") else result.path)
+    for option in context.command.params:
+        if option.opts[0] in (
+            "--command",
+            "--lang",
+            "--cases",
+            "--problem",
+            "-t",
+            "-m",
+            "--no-sandbox",
+        ):
+            value = context.params[str(option.name)]
+            words += (
+                [option.opts[0]] if value is True else [option.opts[0], str(value)] if value else []
+            )
+    return shell_words(words)

@@ -1,10 +1,15 @@
 """Options that several commands share."""
 
 import math
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
+
+from harness.core.errors import UsageError
+
+Command = TypeVar("Command", bound=Callable[..., object])
 
 PATH = click.Path(path_type=Path, readable=False)
 
@@ -70,3 +75,16 @@ no_sandbox = click.option(
     "--no-sandbox", is_flag=True, help="Keep the limits, but do not contain programs."
 )
 json = click.option("--json", "json_file", metavar="FILE", help="Write JSON; - is standard output.")
+junit = click.option("--junit", "junit_file", metavar="FILE", help="Write JUnit XML.")
+html = click.option("--html", "html_file", metavar="FILE", help="Write one self-contained page.")
+save = click.option("--save", type=PATH, metavar="DIR", help="Write what is found as .in and .out.")
+
+
+def budget(default: float) -> Callable[[Command], Command]:
+    text = f"How long to search. Default: {default}."
+    return click.option("--budget", type=SECONDS, default=default, metavar="SECONDS", help=text)
+
+
+def require_one_of(solutions: Sequence[str], command: str | None) -> None:
+    if bool(solutions) == (command is not None):
+        raise UsageError("give either a SOLUTION, such as solution.py, or --command")

@@ -1,18 +1,22 @@
-"""What the commands that run programs do first: choose the cases, and open a judge."""
+"""What the commands that run programs do first: choose cases, open a judge, and build."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from harness.casefiles.discover import answer_paths, discover
 from harness.casefiles.manifest import Manifest
+from harness.core.errors import UsageError
 from harness.core.model import CaseSet
 from harness.core.problem import Checker
 from harness.core.project import Project
 from harness.judging.judge import Judge
 from harness.process.pool import core_count
 from harness.process.sandbox import Sandbox
+from harness.programs import languages
+from harness.programs.build import Unbuilt
+from harness.programs.program import Program, from_command
 from harness.reports.console import Console
 
 _LOCAL_CASES = Path("cases")
@@ -55,9 +59,30 @@ def open_judge(
         not no_sandbox, tuple(sorted(hidden)), needed=tuple(map(os.path.realpath, needed))
     )
     with Judge(checker, sandbox, jobs or core_count()) as judge:
+        judge.pool.warm_up(len(cases.cases))
+        # Read now, while the launchers boot.
+        languages.languages()
         if not no_sandbox and (gaps := judge.pool.protections().gaps):
             Console(stderr=True).line(
                 f"harness: containment is partial here. A program could {'; '.join(gaps)}. "
                 "See `harness doctor`."
             )
         yield judge
+
+
+def prepare(
+    judge: Judge,
+    names: Sequence[str],
+    command: str | None,
+    lang: str | None,
+    advance: Callable[[], object] = lambda: None,
+) -> list[Program | Unbuilt]:
+    """Build what the user named. An unusable file is an error only if it is the only one."""
+    language = languages.named(lang) if lang else None
+    if command is not None:
+        return [from_command(command, language)]
+    programs = judge.builder.build_all([(name, language) for name in names], advance)
+    match programs:
+        case [Unbuilt(error=UsageError() as error)]:
+            raise error
+    return programs

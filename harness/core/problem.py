@@ -77,7 +77,6 @@ class Plan:
     families: Sequence[Family]
     bounds: Mapping[str, Callable[[bytes], bool]] = field(default_factory=dict)
     malformed: Mapping[str, bytes] = field(default_factory=dict)
-    # A function, so that only the commands that need Hypothesis pay for importing it.
     strategy: Callable[[], SearchStrategy[Data]] | None = None
     simplify: Callable[[bytes], Iterable[Data]] | None = None
 

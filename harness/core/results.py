@@ -80,3 +80,7 @@ class Finding:
     message: str
     exit_code: Exit = Exit.FAILED
     solution: str = ""
+
+    @property
+    def level(self) -> str:
+        return "error" if self.exit_code else "warning"

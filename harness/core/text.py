@@ -1,7 +1,10 @@
 """Files as people save them, and bytes as people can safely be shown them."""
 
 import codecs
+import os
 import re
+import shlex
+from collections.abc import Iterable
 
 # UTF-32 comes first: its little-endian mark starts with that of UTF-16.
 _MARKS = (
@@ -56,3 +59,20 @@ def _spell(character: str) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def shell_words(words: Iterable[str]) -> str:
+    """A command that can be pasted, even if a word holds characters that cannot be shown."""
+    return " ".join(
+        shlex.quote(word) if word.isprintable() else _dollar_quote(word) for word in words
+    )
+
+
+def _dollar_quote(word: str) -> str:
+    spelled = (
+        each
+        if each.isprintable() and each not in "\\'"
+        else "".join(f"\\x{byte:02x}" for byte in os.fsencode(each))
+        for each in word
+    )
+    return f"$'{''.join(spelled)}'"

@@ -50,8 +50,14 @@ class Pool:
         for worker in workers:
             worker.wait()
 
+    def warm_up(self, jobs: int) -> None:
+        """Start as many launchers as this many jobs can use, so that they boot side by side."""
+        while len(self._workers) < min(self.size, jobs):
+            self._start_worker()
+
     def protections(self) -> Protections:
-        worker = self._workers[0] if self._workers else self._start_worker()
+        self.warm_up(1)
+        worker = self._workers[0]
         while worker.protections is None:
             worker.receive()
         return worker.protections

@@ -46,7 +46,7 @@ class Console:
             click.echo(text.rstrip(), err=self._stderr, color=self._colour)
 
     def lines(self, text: str, indent: str = "") -> None:
-        for line in text.rstrip("\n").split("\n"):
+        for line in text.rstrip("\n").split("\n") if text else ():
             self.line(indent, line)
 
     def table(self, rows: Sequence[Sequence[str]], align: str = "", gap: int = 2) -> None:

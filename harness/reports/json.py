@@ -28,15 +28,14 @@ def _escape(match: re.Match[str]) -> str:
 def render(report: Report) -> str:
     document: dict[str, Any] = {
         "problem": report.project.problem.name,
-        "passed": all(map(report.passed, report.solutions)),
+        "passed": report.passed,
         "solutions": [_solution(solution) for solution in report.solutions],
     }
     if report.findings is not None:
-        document["passed"] = not any(finding.exit_code for finding in report.findings)
         document["findings"] = [
             {
                 "check": finding.check,
-                "level": "error" if finding.exit_code else "warning",
+                "level": finding.level,
                 "message": finding.message,
                 "solution": finding.solution or None,
             }

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from harness.core.excerpt import Excerpt
-from harness.core.model import Verdict
+from harness.core.model import Case, CaseSet, Verdict
 from harness.core.project import Project
 from harness.core.results import CaseResult, Finding, SolutionResult
-from harness.core.text import counted
+from harness.core.text import counted, printable
 
 SCOREBOARD = ("Solution", "Verdict", "First failure", "Time", "Memory")
 
@@ -17,23 +17,25 @@ class Report:
     """One run of `judge` or `check`. Only `check` has `findings`."""
 
     project: Project
-    origin: str
-    case_names: Sequence[str]
+    cases: CaseSet
     solutions: Sequence[SolutionResult]
     findings: Sequence[Finding] | None = None
 
-    def passed(self, solution: SolutionResult) -> bool:
-        """For `check`, a wrong solution passes by getting the verdict that was promised."""
+    @property
+    def passed(self) -> bool:
+        if self.findings is None:
+            return all(map(self.as_expected, self.solutions))
+        return not any(finding.exit_code for finding in self.findings)
+
+    def as_expected(self, solution: SolutionResult) -> bool:
+        """For `check`, a wrong solution does well by getting the verdict that was promised."""
         if self.findings is None:
             return solution.verdict is Verdict.AC
-        return not self.errors_of(solution)
+        return not any(each.exit_code and each.solution == solution.path for each in self.findings)
 
-    def errors_of(self, solution: SolutionResult) -> list[Finding]:
-        return [
-            each
-            for each in self.findings or ()
-            if each.exit_code and each.solution == solution.path
-        ]
+    def grid_row(self, solution: SolutionResult) -> list[tuple[Case, CaseResult | None]]:
+        results = {result.case.name: result for result in solution.cases}
+        return [(case, results.get(case.name)) for case in self.cases.cases]
 
 
 def milliseconds(seconds: float) -> str:
@@ -76,4 +78,17 @@ def sections(project: Project, result: CaseResult) -> Iterator[tuple[str, Excerp
     if result.failure.stderr.lines:
         yield "Standard error", result.failure.stderr
     if explanation := project.render(project.problem.explain, result.case):
-        yield "Why the answer is right", Excerpt.head(explanation.encode())
+        yield "Explanation", Excerpt.head(explanation.encode())
+
+
+def as_text(project: Project, result: CaseResult) -> str:
+    """A failure in plain lines, with every line of the program's behind a bar."""
+    assert result.failure is not None
+    lines = [result.failure.reason, result.failure.hint, result.case.purpose]
+    for title, excerpt in sections(project, result):
+        lines += [title, *(f"│ {line.text}" for line in excerpt.lines)]
+    return "\n".join(filter(None, lines))
+
+
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))

@@ -19,6 +19,11 @@ def headline(console: Console, solution: SolutionResult) -> None:
     console.line(badge(solution.verdict), " ", solution.path, limits, ": ", outcome(solution))
 
 
+def reason(console: Console, solution: SolutionResult) -> None:
+    if (first := solution.first_failure) and first.failure:
+        console.line("  ", first.failure.reason)
+
+
 def details(console: Console, project: Project, solution: SolutionResult) -> None:
     if solution.compile_error:
         section(console, "The compiler says", solution.compile_error)

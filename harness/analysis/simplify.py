@@ -1,0 +1,39 @@
+"""Smaller texts to try, for a plan that has no `simplify` of its own."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def simplify_text(data: bytes) -> Iterator[bytes]:
+    """Drop lines or words, mending a count on the first line, then lower numbers."""
+    header, *lines = [line.split() for line in data.splitlines()] or [[]]
+    for body, length in chain(_cuts(lines), _line_cuts(lines)):
+        for head in (header, *_lowered(header, length)):
+            yield b"".join(b" ".join(words) + b"\n" for words in (head, *body))
+    for number in re.finditer(rb"[0-9]{1,100}", data):
+        for lower in (0, 1, int(number[0]) // 2, int(number[0]) - 1):
+            yield b"%b%d%b" % (data[: number.start()], lower, data[number.end() :])
+
+
+def _cuts(items: list[T]) -> Iterator[tuple[list[T], int]]:
+    """The items without one run of them, and the length of that run, longest first."""
+    length = 2 * len(items)
+    while length := length // 2:
+        for first in range(0, len(items) - length + 1, length):
+            yield items[:first] + items[first + length :], length
+
+
+def _line_cuts(lines: list[list[bytes]]) -> Iterator[tuple[list[list[bytes]], int]]:
+    for index, words in enumerate(lines):
+        for rest, length in _cuts(words):
+            yield [*lines[:index], rest, *lines[index + 1 :]], length
+
+
+def _lowered(header: list[bytes], amount: int) -> Iterator[list[bytes]]:
+    for index, word in enumerate(header):
+        if word.isdigit() and len(word) < 10:
+            yield [*header[:index], b"%d" % (int(word) - amount), *header[index + 1 :]]

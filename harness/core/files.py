@@ -1,0 +1,41 @@
+"""Listing folders the way that a person sees them."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from harness.core.errors import UsageError
+
+_LITTER = (".", "__MACOSX", "__pycache__")
+
+
+def natural_key(name: str) -> tuple[list[str | int], str]:
+    """Sorts case 2 before case 10."""
+    parts = re.split(r"([0-9]+)", name.casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
+
+
+def visible(folder: Path) -> list[Path]:
+    """What lies directly in a folder, which need not exist."""
+    paths = [path for path in folder.glob("*") if not path.name.startswith(_LITTER)]
+    return sorted(paths, key=lambda path: natural_key(path.name))
+
+
+def _refuse(path: str) -> None:
+    raise UsageError(f"cannot read the folder {path}: check its permissions")
+
+
+def walk(
+    folder: str | Path, unreadable: Callable[[str], object] = _refuse
+) -> Iterator[tuple[str, list[str]]]:
+    """Each folder with its files, less what archivers and version control leave about."""
+    seen = set()
+    tree = os.walk(folder, onerror=lambda error: unreadable(error.filename), followlinks=True)
+    for path, folders, files in tree:
+        if (real := os.path.realpath(path)) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith(_LITTER))
+        yield path, [name for name in files if not name.startswith(_LITTER)]

@@ -1,0 +1,32 @@
+"""The solutions in a folder."""
+
+import os
+from collections.abc import Iterable
+
+from harness.core.errors import UsageError
+from harness.core.files import natural_key, walk
+
+# What lies beside solutions without being one. Any other file is judged, or said not to be.
+_COMPANIONS = (".h", ".hpp", ".hh", ".in", ".ans", ".md", ".json", ".yaml", ".class", ".pyc")
+
+
+def expand(names: Iterable[str]) -> list[str]:
+    found = []
+    for name in names:
+        if not os.path.isdir(name):
+            found.append(name)
+            continue
+        paths = [
+            os.path.join(folder, file)
+            for folder, files in walk(name, found.append)
+            for file in files
+        ]
+        if not (solutions := [path for path in paths if not _is_companion(path)]):
+            raise UsageError(f"{name} holds no solution: give a file, or a folder of them")
+        found += sorted(solutions, key=natural_key)
+    return found
+
+
+def _is_companion(path: str) -> bool:
+    answer = path.lower().endswith(".out") and not os.access(path, os.X_OK)
+    return answer or path.lower().endswith(_COMPANIONS)

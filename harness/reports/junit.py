@@ -1,0 +1,71 @@
+"""Results as CI systems read them."""
+
+import io
+
+from junitparser import Error, Failure, JUnitXml, TestCase, TestSuite
+
+from harness.core.model import Verdict
+from harness.core.results import SolutionResult
+from harness.core.text import printable
+from harness.reports.summary import Report, as_text, outcome, printable_lines
+
+Result = Error | Failure
+
+
+def render(report: Report) -> str:
+    document = JUnitXml(printable(report.project.problem.name))
+    if report.findings is None:
+        for solution in report.solutions:
+            document.add_testsuite(_judged(report, solution))
+    else:
+        document.add_testsuite(_checked(report))
+    document.update_statistics()  # type: ignore[no-untyped-call]
+    buffer = io.BytesIO()
+    document.write(buffer, pretty=False)
+    return buffer.getvalue().decode() + "\n"
+
+
+def _test(suite: str, name: str, seconds: float = 0, *results: Result) -> TestCase:
+    test = TestCase(printable(name), printable(suite), round(seconds, 4))
+    test.result = list(results)
+    return test
+
+
+def _fault(verdict: str, message: str, text: str = "") -> Result:
+    """XML cannot hold most control characters at all, so everything is made printable."""
+    fault = (Error if verdict == Verdict.JE else Failure)(printable(message), verdict)
+    fault.text = printable_lines(text or message)
+    return fault
+
+
+def _judged(report: Report, solution: SolutionResult) -> TestSuite:
+    tests = []
+    if not solution.cases:
+        text = solution.compile_error.text if solution.compile_error else ""
+        tests.append(
+            _test(solution.path, "build", 0, _fault(solution.verdict, outcome(solution), text))
+        )
+    for result in solution.cases:
+        faults = []
+        if result.failure:
+            faults.append(
+                _fault(result.verdict, result.failure.reason, as_text(report.project, result))
+            )
+        tests.append(_test(solution.path, result.case.name, result.wall_seconds, *faults))
+    suite = TestSuite(printable(solution.path))
+    suite.add_testcases(tests)
+    return suite
+
+
+def _checked(report: Report) -> TestSuite:
+    """One test for each solution's promise, one for the test set, and warnings as their output."""
+    suite = TestSuite("harness check")
+    for name in ("", *(solution.path for solution in report.solutions)):
+        found = [each for each in report.findings or () if each.solution == name]
+        errors = "\n".join(each.message for each in found if each.exit_code)
+        faults = [_fault("check", errors.partition("\n")[0], errors)] if errors else []
+        test = _test("harness check", name or "the test set", 0, *faults)
+        if warnings := "\n".join(each.message for each in found if not each.exit_code):
+            test.system_out = printable_lines(warnings)
+        suite.add_testcase(test)
+    return suite
