@@ -30,4 +30,5 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	cd harness/template && MYPYPATH=../.. ../../$(BIN)/mypy --strict --cache-dir=/dev/null reference/*.py generators
 	$(BIN)/lint-imports --no-cache

@@ -81,8 +81,14 @@ def load(folder: Path | None) -> Project:
     root = (folder or Path.cwd()).resolve()
     if (root / "reference" / "problem.py").is_file():
         return _load_folder(root, bundled=False)
+    if (root / "problem.yaml").is_file():
+        from harness.packages.package import Package
+
+        return Package(root)
     if folder is not None:
-        cause = "has no reference/problem.py" if root.is_dir() else "is not a folder"
+        cause = (
+            "has no reference/problem.py or problem.yaml" if root.is_dir() else "is not a folder"
+        )
         raise UsageError(f"{folder} {cause}: give a problem folder, or make one with `harness new`")
     package = Path(__file__).resolve().parent
     # An editable install has no copy, and uses the checkout itself.

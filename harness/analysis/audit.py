@@ -1,25 +1,14 @@
 """The half of `check` that is about the cases themselves."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
-from harness.casefiles.manifest import Manifest, Selection, sha256
+from harness.casefiles.manifest import sha256
 from harness.core.errors import Exit
 from harness.core.model import Case, read
 from harness.core.problem import Plan, Problem, fault_in, solve
 from harness.core.results import Finding
-from harness.generating import folder
-from harness.generating.generate import generate
 from harness.judging.judge import Judge
-
-
-def freshness(problem: Problem, plan: Plan, case_folder: Path) -> Iterator[Finding]:
-    written = Manifest.read(case_folder)
-    selection = Selection(written.selection.seed if written else 0)
-    wanted = folder.describe(problem.name, selection, generate(problem, plan, selection))
-    for fault in folder.audit(case_folder, wanted):
-        yield Finding("generated", fault)
 
 
 def against_reference(
@@ -41,17 +30,11 @@ def against_reference(
             yield Finding("bounds", f"no case reaches the bound '{bound}'")
     if not plan.bounds:
         yield Finding("bounds", "the plan states no bounds", Exit.PASSED)
-    yield from strictness(plan.malformed, lambda name, data: fault_in(problem, data))
-
-
-def strictness(
-    malformed: Mapping[str, bytes], fault: Callable[[str, bytes], str | None]
-) -> Iterator[Finding]:
-    for rule, data in malformed.items():
-        if fault(rule, data) is None:
+    for rule, data in plan.malformed.items():
+        if fault_in(problem, data) is None:
             yield Finding("validator", f"the validator accepts the malformed input '{rule}'")
-    if not malformed:
-        yield Finding("validator", "there are no malformed inputs to try it on", Exit.PASSED)
+    if not plan.malformed:
+        yield Finding("validator", "the plan has no malformed inputs to try it on", Exit.PASSED)
 
 
 def variety(cases: Sequence[Case], severity: Exit) -> Iterator[Finding]:

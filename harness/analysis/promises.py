@@ -8,8 +8,8 @@ from harness.core.model import Case, Limits, Verdict
 from harness.core.project import KnownSolution, Promise
 from harness.core.results import CaseResult, Finding, SolutionResult
 from harness.judging.judge import Judge
-from harness.programs import languages
 from harness.programs.build import Unbuilt
+from harness.programs.languages import Language, languages
 from harness.programs.program import Program
 
 # Each of these failures takes a whole limit to see.
@@ -17,13 +17,13 @@ _COSTLY = (Verdict.TLE, Verdict.MLE, Verdict.OLE)
 _NO_FLUKE = 2
 
 
+def _language(known: KnownSolution) -> Language | None:
+    """A package's language codes are ours, but for a version number; else the extension decides."""
+    return languages().get(known.language.removesuffix("3"))
+
+
 def build_known(judge: Judge, solutions: Sequence[KnownSolution]) -> list[Program | Unbuilt]:
-    return judge.builder.build_all(
-        [
-            (str(each.path), languages.named(each.language) if each.language else None)
-            for each in solutions
-        ]
-    )
+    return judge.builder.build_all([(str(each.path), _language(each)) for each in solutions])
 
 
 def judge_known(
@@ -32,6 +32,7 @@ def judge_known(
     program: Program | Unbuilt,
     cases: Sequence[Case],
     limits: Limits,
+    exact_seconds: float | None,
     run_all: bool,
 ) -> SolutionResult:
     """Unless `run_all`, a solution that is well caught skips the families that have caught it."""
@@ -53,7 +54,9 @@ def judge_known(
             return False
         return thorough or sum(failure.verdict in _COSTLY for failure in failures) < _NO_FLUKE
 
-    result = judge.solution(program, filter(is_news, cases), program.limits(limits), go_on)
+    result = judge.solution(
+        program, filter(is_news, cases), program.limits(limits, exact_seconds), go_on
+    )
     return replace(result, path=known.name)
 
 
@@ -77,7 +80,9 @@ def _findings(known: KnownSolution, result: SolutionResult) -> Iterator[Finding]
         return Finding("solutions", f"{known.name} {message}", code, known.name)
 
     if result.error:
-        yield finding(f"was not judged: {result.error}", Exit.UNUSABLE)
+        # A package may hold any language, but one that has a row needs its compiler.
+        foreign = known.promises[0].strict and not result.language
+        yield finding(f"was not judged: {result.error}", Exit.PASSED if foreign else Exit.UNUSABLE)
     elif result.compile_error:
         yield finding(f"does not compile:\n{result.compile_error.text}")
     elif result.exit_code is Exit.BROKEN:

@@ -19,6 +19,8 @@ _COMMANDS = {
     "gen": "Write the test set",
     "check": "Prove that the test set is valid, fresh and strong",
     "validate": "Say whether inputs obey the constraints and the format",
+    "export": "Write a package for a contest system",
+    "new": "Start another problem",
     "doctor": "List the languages found and the protections in force",
 }
 

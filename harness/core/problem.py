@@ -98,7 +98,9 @@ def as_bytes(data: object, maker: Callable[..., object]) -> bytes:
 def fault_in(problem: Problem, data: bytes) -> str | None:
     """The validator's complaint, in the form that follows a file name, or None if it has none."""
     if problem.validator is None:
-        raise UsageError(f"{problem.name} has no validator: set one in reference/problem.py")
+        raise UsageError(
+            f"{problem.name} has no validator in reference/problem.py: for a package, use check"
+        )
     try:
         problem.validator(data)
     except ValueError as error:

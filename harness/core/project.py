@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from harness.core.compare import Comparison
 from harness.core.errors import UsageError
@@ -45,12 +46,21 @@ class KnownSolution:
         return any(each.permitted == {Verdict.AC} and not each.covers for each in self.promises)
 
 
+class TimeRule(NamedTuple):
+    """The limit is the slowest accepted time, multiplied, and rounded up to the resolution."""
+
+    multiplier: float
+    resolution: float
+
+
 @dataclass
 class Project(ABC):
     root: Path
     problem: Problem
     # True if the user chose no problem, and so must not have files written into this one.
     bundled: bool = False
+    # Set if the time in `problem.limits` is only provisional.
+    time_rule: TimeRule | None = None
 
     @property
     @abstractmethod

@@ -12,6 +12,8 @@ from harness.casefiles import manifest
 from harness.casefiles.manifest import Entry, Manifest, Selection, sha256
 from harness.core.errors import UsageError
 from harness.core.model import Case, read
+from harness.core.problem import Plan, Problem
+from harness.generating.generate import generate
 
 
 def describe(problem: str, selection: Selection, cases: Sequence[Case]) -> Manifest:
@@ -64,6 +66,14 @@ def write(
             advance()
         wanted.write(folder)
     return set_aside
+
+
+def current(problem: Problem, plan: Plan, folder: Path) -> tuple[list[Case], list[str]]:
+    """The whole set as the folder's seed makes it now, and where the folder differs from that."""
+    written = Manifest.read(folder)
+    selection = Selection(written.selection.seed if written else 0)
+    cases = generate(problem, plan, selection)
+    return cases, audit(folder, describe(problem.name, selection, cases))
 
 
 def audit(folder: Path, wanted: Manifest) -> list[str]:

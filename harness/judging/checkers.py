@@ -63,12 +63,12 @@ def consult(
     said = run.collected or run.stderr or run.stdout
     # An interpreter exits with 1 on an uncaught exception, which testlib takes for a rejection.
     if finished and run.exit_code in convention.rejects and not _CRASH.search(run.stderr):
-        return Verdict.WA, Mismatch(_one_line(said[:300]) or "the checker rejected the output")
+        return Verdict.WA, Mismatch(one_line(said[:300]) or "the checker rejected the output")
     reason = f"the checker {checker.path} {run.ending}"
     if finished and run.exit_code >= 0:
         reason += f", where one of style {checker.style} accepts with {convention.accepts}"
-    return Verdict.JE, Mismatch(f"{reason}. {_one_line(said[-300:])}".strip())
+    return Verdict.JE, Mismatch(f"{reason}. {one_line(said[-300:])}".strip())
 
 
-def _one_line(said: bytes) -> str:
+def one_line(said: bytes) -> str:
     return printable(b" ".join(said.split()))

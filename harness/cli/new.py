@@ -1,0 +1,47 @@
+import shutil
+from pathlib import Path
+
+import click
+
+import harness
+from harness import loader
+from harness.casefiles.manifest import Selection
+from harness.cli import options
+from harness.core.errors import Exit, UsageError
+from harness.core.text import shell_words
+from harness.generating import folder
+from harness.generating.generate import generate
+from harness.reports.console import Console
+
+_TEMPLATE = Path(harness.__file__).with_name("template")
+
+
+@click.command()
+@click.argument("destination", metavar="DIR", type=options.PATH)
+def new(destination: Path) -> Exit:
+    """Start another problem, from a small one that already works.
+
+    \b
+    Examples:
+      harness new my-problem
+    """
+    if destination.exists() and not (
+        destination.is_dir() and {path.name for path in destination.iterdir()} <= {".git"}
+    ):
+        raise UsageError(f"{destination} already holds something: choose a new or empty folder")
+    # File by file, so that the copy does not take on the modes of a read-only installation.
+    for path in _TEMPLATE.rglob("*"):
+        if path.is_file() and "__pycache__" not in path.parts:
+            target = destination / path.relative_to(_TEMPLATE)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, target)
+    project = loader.load(destination)
+    cases = generate(project.problem, project.plan(), Selection())
+    manifest = folder.describe(project.problem.name, Selection(), cases)
+    folder.write(project.case_folder, manifest, cases, lambda: None)
+    console = Console()
+    console.line(
+        f"Wrote {project.problem.name} to {destination}. Its README.md says what to change."
+    )
+    console.line(f"Try it: {shell_words(['cd', str(destination)])} && harness check")
+    return Exit.PASSED

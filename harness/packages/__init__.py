@@ -1,0 +1,1 @@
+"""ICPC problem packages: reading those of others, and writing our own."""

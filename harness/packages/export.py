@@ -1,0 +1,153 @@
+"""The files of an ICPC package, made from a problem folder."""
+
+import re
+import uuid
+from collections.abc import Sequence
+from pathlib import Path
+
+import yaml
+
+from harness.core.compare import Comparison
+from harness.core.errors import UsageError
+from harness.core.model import Case, Verdict
+from harness.core.problem import SAMPLE_FAMILY, Checker, Plan
+from harness.core.project import KnownSolution, Project
+from harness.core.text import tidy
+from harness.packages.standalone import validator_program
+
+_ANSWER_VALIDATOR = b'''\
+#!/usr/bin/env python3
+"""Accepts an answer that is made of whole lines, each ending in LF."""
+
+import sys
+
+answer = sys.stdin.buffer.read()
+sys.exit(42 if answer.endswith(b"\\n") and b"\\r" not in answer else 43)
+'''
+_FOLDERS = {
+    frozenset({Verdict.AC}): "accepted",
+    frozenset({Verdict.WA}): "wrong_answer",
+    frozenset({Verdict.TLE}): "time_limit_exceeded",
+    frozenset({Verdict.MLE}): "run_time_error",
+    frozenset({Verdict.RTE}): "run_time_error",
+    frozenset({Verdict.TLE, Verdict.MLE}): "brute_force",
+}
+_NOT_IN_LEGACY = ("brute_force", "rejected")
+# The package tools limit address space, of which Node.js reserves more than any usual limit.
+_CANNOT_RUN = (".js", ".mjs", ".cjs")
+
+
+class Export:
+    """`files` holds the package, and `notes` what the setter should know about it."""
+
+    def __init__(self, project: Project, plan: Plan, cases: Sequence[Case], legacy: bool) -> None:
+        self.files: dict[str, bytes] = {}
+        self.notes: list[str] = []
+        self._project, self._problem, self._legacy = project, project.problem, legacy
+        self._add_statement()
+        self._add_settings()
+        self._add_validators()
+        for case in cases:
+            stem = f"data/{'sample' if case.family == SAMPLE_FAMILY else 'secret'}/{case.name}"
+            self.files[f"{stem}.in"], self.files[f"{stem}.ans"] = (
+                case.read_input(),
+                case.read_answer(),
+            )
+            if case.purpose and legacy:
+                self.files[f"{stem}.desc"] = f"{case.purpose}\n".encode()
+            elif case.purpose:
+                self._add_yaml(f"{stem}.yaml", {"description": case.purpose})
+        for number, (rule, data) in enumerate(() if legacy else plan.malformed.items(), 1):
+            self.files[f"data/invalid_input/{number:02}-{_plain(rule)}.in"] = data
+        for solution in project.solutions():
+            self._add_solution(solution)
+
+    def _add_yaml(self, name: str, values: dict[str, object]) -> None:
+        self.files[name] = yaml.safe_dump(values, sort_keys=False, allow_unicode=True).encode()
+
+    def _add_statement(self) -> None:
+        path = self._project.root / "reference" / "statement.tex"
+        if not path.is_file():
+            raise UsageError(f"{path} does not exist: write the statement there, in LaTeX")
+        title = re.sub(r"[#$%&_{}]", r"\\\g<0>", self._problem.name)
+        folder = "problem_statement" if self._legacy else "statement"
+        text = f"\\problemname{{{title}}}\n\n".encode() + tidy(path.read_bytes())
+        self.files[f"{folder}/problem.en.tex"] = text
+
+    def _add_settings(self) -> None:
+        name, limits, checker = self._problem.name, self._problem.limits, self._problem.checker
+        flags = checker.flags() if isinstance(checker, Comparison) else []
+        identity: dict[str, object] = {
+            "name": name,
+            "uuid": str(uuid.uuid5(uuid.NAMESPACE_URL, f"harness:{name}")),
+        }
+        sizes: dict[str, float] = {"memory": limits.memory_mib, "output": limits.output_mib}
+        if self._legacy:
+            validation = {"validator_flags": " ".join(flags)} if flags else {}
+            validation |= {"validation": "custom"} if isinstance(checker, Checker) else {}
+            self._add_yaml("problem.yaml", {**identity, "limits": sizes, **validation})
+            self.files["domjudge-problem.ini"] = f"timelimit='{limits.seconds:g}'\n".encode()
+            return
+        sizes["time_limit"] = float(limits.seconds)
+        if limits.seconds % 1:
+            sizes["time_resolution"] = limits.seconds
+        self._add_yaml(
+            "problem.yaml", {"problem_format_version": "2025-09", **identity, "limits": sizes}
+        )
+        for group in ("sample", "secret") if flags else ():
+            self._add_yaml(f"data/{group}/test_group.yaml", {"output_validator_args": flags})
+
+    def _add_validators(self) -> None:
+        if self._problem.validator:
+            program = validator_program(self._problem.validator)
+            self.files["input_validators/validate.py"] = program.encode()
+        if not self._legacy:
+            self.files["answer_validators/whole_lines.py"] = _ANSWER_VALIDATOR
+        if isinstance(checker := self._problem.checker, Checker):
+            if checker.style != "icpc":
+                raise UsageError(f"a package needs a checker of style icpc: rewrite {checker.path}")
+            folder = "output_validators/checker" if self._legacy else "output_validator"
+            self._add_program(folder, checker.path)
+
+    def _add_solution(self, solution: KnownSolution) -> None:
+        path = solution.path
+        folder = _FOLDERS.get(solution.promises[0].required, "rejected")
+        if self._legacy and folder in _NOT_IN_LEGACY:
+            self.notes.append(f"Left out {solution.name}: this format cannot promise its verdict")
+        elif path.suffix in _CANNOT_RUN:
+            self.notes.append(
+                f"Left out {solution.name}: package tools cannot limit Node.js memory"
+            )
+        elif path.is_dir() or _headers(path):
+            self._add_program(self._free(f"submissions/{folder}", _plain(path.stem)), path)
+        else:
+            self.files[self._free(f"submissions/{folder}", _plain(path.name))] = tidy(
+                path.read_bytes()
+            )
+
+    def _free(self, folder: str, name: str) -> str:
+        path = f"{folder}/{name}"
+        if any(taken == path or taken.startswith(f"{path}/") for taken in self.files):
+            raise UsageError(f"two solutions would both be {path}: rename one, in ASCII")
+        return path
+
+    def _add_program(self, folder: str, path: Path) -> None:
+        root = path if path.is_dir() else path.parent
+        for each in sorted(path.rglob("*")) if path.is_dir() else [path, *_headers(path)]:
+            if each.is_file() and "__pycache__" not in each.parts:
+                self.files[f"{folder}/{each.relative_to(root)}"] = each.read_bytes()
+
+
+def _headers(source: Path) -> list[Path]:
+    """The headers beside a source file that it mentions."""
+    return [
+        path
+        for path in sorted(source.parent.glob("*.h*"))
+        if f'"{path.name}"'.encode() in source.read_bytes()
+    ]
+
+
+def _plain(name: str) -> str:
+    """Names in a package are ASCII, and start with a letter or a digit."""
+    stem, dot, suffix = re.sub(r"[^A-Za-z0-9_.-]+", "-", name).partition(".")
+    return (stem.strip("-_") or "unnamed") + dot + suffix

@@ -1,0 +1,181 @@
+"""A pass-fail ICPC package, of the legacy format or of 2025-09."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from harness.casefiles.discover import checked
+from harness.core.compare import Comparison
+from harness.core.errors import UsageError
+from harness.core.files import visible, walk
+from harness.core.model import MAX_FILE_MIB, Case, CaseSet, Limits
+from harness.core.problem import TOOL_LIMITS, Checker, Problem
+from harness.core.project import KnownSolution, Project, TimeRule
+from harness.packages.constants import Constants
+from harness.packages.promises import known_solutions
+from harness.packages.settings import Settings
+
+_LEGACY = ("legacy", "legacy-icpc")
+_MODERN = ("2025-09", "2025-09-draft", "2023-07-draft", "2023-07")
+_VALIDATOR_FOLDERS = ("input_validators", "input_format_validators")
+_PROGRAM_FOLDERS = ("submissions", "output_validator", "output_validators", *_VALIDATOR_FOLDERS)
+_UNSUPPORTED_FOLDERS = {
+    "include": "adds its own code to each submission",
+    "static_validator": "has a static validator",
+    "graders": "has a custom grader",
+}
+# The format's typical defaults.
+_MEMORY_MIB, _OUTPUT_MIB = 2048, 8
+
+
+class Package(Project):
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._settings = settings = Settings.read(root / "problem.yaml")
+        version = str(settings.values.get("problem_format_version", "legacy"))
+        if version not in _LEGACY + _MODERN:
+            raise settings.error(
+                f"format version {version} is not supported: use legacy or 2025-09"
+            )
+        self._legacy = version in _LEGACY
+        self._refuse_other_kinds()
+        self._constants = Constants(settings)
+        self._programs = self._constants.filled_copy(root, _PROGRAM_FOLDERS)
+        limits = settings.table("limits")
+        seconds = limits.number("time_limit", 0) or self._side_time_limit()
+        name = settings.values.get("name") or root.name
+        problem = Problem(
+            name=str(name.get("en", next(iter(name.values()))) if isinstance(name, dict) else name),
+            limits=Limits(
+                seconds or 60,
+                math.ceil(limits.number("memory", _MEMORY_MIB)),
+                min(math.ceil(limits.number("output", _OUTPUT_MIB)), MAX_FILE_MIB),
+                allowance=False,
+            ),
+            checker=self._checker(limits),
+        )
+        super().__init__(root, problem, time_rule=None if seconds else self._time_rule(limits))
+
+    @property
+    def case_folder(self) -> Path:
+        return self.root / "data"
+
+    def cases(self) -> CaseSet:
+        cases = [
+            self._case(*each) for group in ("sample", "secret") for each in self._inputs(group)
+        ]
+        if not cases:
+            raise UsageError(f"no cases in {self.case_folder}: add them under sample and secret")
+        return CaseSet(self.case_folder, tuple(cases), str(self.case_folder))
+
+    def solutions(self) -> list[KnownSolution]:
+        return known_solutions(self._programs / "submissions", self._legacy)
+
+    def validators(self) -> list[Path]:
+        paths = [path for name in _VALIDATOR_FOLDERS for path in visible(self._programs / name)]
+        return [path for path in paths if path.suffix not in (".h", ".hpp", ".md")]
+
+    def validator_arguments(self, data: Path, validator: Path) -> tuple[str, ...]:
+        settings = self._settings_of(data)
+        keys = "input_validator_args", "input_validator_flags"
+        return settings.words(*keys, program=validator.name) + settings.words("args")
+
+    def malformed(self) -> list[Path]:
+        return [path for path, _ in self._inputs("invalid_input")]
+
+    def _refuse_other_kinds(self) -> None:
+        kinds = {*self._settings.words("type"), *self._settings.words("validation")}
+        if others := sorted(kinds - {"pass-fail", "default", "custom"}):
+            kind = " and ".join("scoring" if each == "score" else each for each in others)
+            raise self._settings.error(f"this problem is {kind}, but only pass-fail can be judged")
+        for name, trait in _UNSUPPORTED_FOLDERS.items():
+            if visible(self.root / name):
+                raise UsageError(f"{self.root} {trait} ({name}/), which is not supported")
+
+    def _side_time_limit(self) -> float:
+        """The legacy format has no key for it, so contest systems keep it in a file."""
+        patterns = {
+            ".timelimit": r"(\d+\.?\d*)",
+            "domjudge-problem.ini": r"timelimit\W+(\d+\.?\d*)",
+        }
+        for name, pattern in patterns.items():
+            path = self.root / name
+            if path.is_file() and (found := re.search(pattern, path.read_text(errors="replace"))):
+                return float(found[1])
+        return 0
+
+    def _time_rule(self, limits: Settings) -> TimeRule:
+        if self._legacy:
+            return TimeRule(limits.number("time_multiplier", 5), 1)
+        multiplier = limits.table("time_multipliers").number("ac_to_time_limit", 2)
+        return TimeRule(multiplier, limits.number("time_resolution", 1))
+
+    def _checker(self, limits: Settings) -> Comparison | Checker:
+        folder = self._programs / ("output_validators" if self._legacy else "output_validator")
+        if not self._legacy and not folder.exists():
+            folder = self._programs / "output_validators"
+        entries = visible(folder)
+        if not ("custom" in self._settings.words("validation") if self._legacy else entries):
+            return Comparison(case_sensitive=False)
+        if folder.name == "output_validators" and len(entries) != 1:
+            raise UsageError(f"{folder} must hold exactly one validator, not {len(entries)}")
+        program = (
+            entries[0] if len(entries) == 1 and entries[0].name not in ("build", "run") else folder
+        )
+        seconds = limits.number("validation_time", 60)
+        memory = math.ceil(limits.number("validation_memory", TOOL_LIMITS.memory_mib))
+        return Checker(program, limits=replace(TOOL_LIMITS, seconds=seconds, memory_mib=memory))
+
+    def _inputs(self, group: str) -> Iterator[tuple[Path, Settings]]:
+        folder = self.case_folder / group
+        listing = walk(folder) if folder.is_dir() else ()
+        paths = [
+            Path(path, name) for path, names in listing for name in names if name.endswith(".in")
+        ]
+        for path in sorted(paths, key=lambda path: path.with_suffix("").parts):
+            yield path, self._settings_of(path)
+
+    def _settings_of(self, data: Path) -> Settings:
+        """Those of the case itself, over those of each group above it."""
+        settings = Settings(self._settings.path)
+        for folder in reversed(data.parents):
+            if folder.is_relative_to(self.case_folder):
+                for name in ("testdata.yaml", "test_group.yaml"):
+                    settings = Settings.read(folder / name, self._constants.fill).over(settings)
+        return Settings.read(data.with_suffix(".yaml")).over(settings)
+
+    def _case(self, path: Path, settings: Settings) -> Case:
+        if not (answer := path.with_suffix(".ans")).exists():
+            raise UsageError(f"{path} has no answer: put {answer.name} beside it")
+        if {"accept_if_any_accepted", "always_accept", "ignore_sample"} & {
+            *settings.words("grader_flags")
+        }:
+            raise settings.error(
+                "these grader_flags let a failed case pass, which is not supported"
+            )
+        flags = self._settings.words("validator_flags")
+        flags += settings.words("output_validator_args", "output_validator_flags")
+        if isinstance(self.problem.checker, Comparison):
+            try:
+                Comparison.from_flags(flags)
+            except ValueError as error:
+                raise settings.error(str(error)) from None
+        extra = path.with_suffix(".files")
+        return Case(
+            str(path.relative_to(self.case_folder).with_suffix("")),
+            checked(str(path)),
+            checked(str(answer)),
+            purpose=" ".join(settings.words("hint", "description")),
+            verbatim=True,
+            arguments=settings.words("args"),
+            checker_arguments=flags,
+            files={
+                str(each.relative_to(extra)): checked(str(each))
+                for each in extra.rglob("*")
+                if each.is_file()
+            },
+        )

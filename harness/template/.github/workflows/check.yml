@@ -1,0 +1,20 @@
+name: check
+on: [push, pull_request]
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      # Set the repository variable HARNESS_SOURCE to git+URL of harness, or to a wheel's address.
+      - run: pip install "${HARNESS_SOURCE:?set this repository variable}"
+        env:
+          HARNESS_SOURCE: ${{ vars.HARNESS_SOURCE }}
+      - run: harness check --html check.html
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: report
+          path: check.html
