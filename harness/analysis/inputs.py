@@ -20,6 +20,7 @@ from harness.core.problem import (
     fault_in,
     solve,
 )
+from harness.core.project import Project
 from harness.core.rng import Rng
 from harness.generating.generate import build_input
 
@@ -45,6 +46,13 @@ def fresh_cases(problem: Problem, plan: Plan, seed: int, known: Iterable[Case]) 
                 yield Case(f"a fresh input from {source}", data, solve(problem, data))
         if barren == _BARREN_ROUNDS:
             return
+
+
+def own_cases(project: Project, known: Iterable[Case]) -> list[Case]:
+    """The problem's own cases that are not among those chosen with `--cases`."""
+    seen = {hash(case.read_input()) for case in known}
+    cases = project.cases().cases if project.case_folder.is_dir() else ()
+    return [case for case in cases if hash(case.read_input()) not in seen and project.owns(case)]
 
 
 def _round(problem: Problem, plan: Plan, seed: int, turn: int) -> Iterator[tuple[str, bytes]]:

@@ -24,7 +24,12 @@ class Reduced:
 
 
 def search(
-    trial: Trial, cases: Iterable[Case], deadline: float, advance: Callable[[], object]
+    trial: Trial,
+    cases: Iterable[Case],
+    deadline: float,
+    advance: Callable[[], object] = lambda: None,
+    *,
+    recheck: bool = True,
 ) -> tuple[CaseResult | None, int]:
     """The first failure, if any, and how many inputs were tried."""
     tried = 0
@@ -35,7 +40,7 @@ def search(
         advance()
         return result.failure is not None
 
-    return trial.first(until(deadline, cases), failed), tried
+    return trial.first(until(deadline, cases), failed, recheck=recheck), tried
 
 
 def reduce(

@@ -18,6 +18,7 @@ _COMMANDS = {
     "show": "Draw an input and its answer",
     "gen": "Write the test set",
     "check": "Prove that the test set is valid, fresh and strong",
+    "mutate": "Find mistakes that the test set would miss",
     "validate": "Say whether inputs obey the constraints and the format",
     "export": "Write a package for a contest system",
     "new": "Start another problem",

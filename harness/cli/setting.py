@@ -28,6 +28,14 @@ def choose_cases(project: Project, folder: Path | None) -> CaseSet:
     return discover(_LOCAL_CASES, "./cases") if generated_here(project) else project.cases()
 
 
+def cases_of_the_problem(project: Project, folder: Path | None) -> CaseSet:
+    """For the commands that go on to use the problem's generators and reference."""
+    cases = choose_cases(project, folder)
+    if not any(map(project.owns, cases.cases)):
+        raise UsageError(f"{cases.origin} holds no case of {project.problem.name}: give --problem")
+    return cases
+
+
 def generated_here(project: Project) -> bool:
     """Whether `gen` wrote ./cases for this problem."""
     manifest = Manifest.read(_LOCAL_CASES)

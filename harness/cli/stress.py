@@ -6,13 +6,13 @@ from pathlib import Path
 import click
 
 from harness import loader
-from harness.analysis.inputs import fresh_cases
+from harness.analysis.inputs import fresh_cases, own_cases
 from harness.analysis.stress import Reduced, reduce, search
 from harness.analysis.trial import Trial
 from harness.casefiles.save import save_case
 from harness.cli import options
 from harness.cli.files import require_folder
-from harness.cli.setting import choose_cases, open_judge, prepare
+from harness.cli.setting import cases_of_the_problem, open_judge, prepare
 from harness.core.errors import Exit, UsageError
 from harness.core.results import CaseResult
 from harness.core.text import counted
@@ -65,9 +65,7 @@ def stress(
     require_folder(save)
     console = Console()
     project = loader.load(problem_folder)
-    plan, cases = project.plan(), choose_cases(project, case_folder)
-    if not any(map(project.owns, cases.cases)):
-        raise UsageError(f"{cases.origin} holds no case of {project.problem.name}: give --problem")
+    plan, cases = project.plan(), cases_of_the_problem(project, case_folder)
     seed = random.randrange(1_000_000) if seed is None else seed
 
     with open_judge(project, cases, names, jobs, no_sandbox) as judge:
@@ -91,7 +89,7 @@ def stress(
             badge(found.verdict), f" on {found.case.name}, after {counted(tried, 'input')}"
         )
         if project.owns(found.case):
-            own = project.cases().cases if case_folder and project.case_folder.is_dir() else ()
+            own = own_cases(project, cases.cases) if case_folder else []
             patience = max(budget, _LEAST_SHRINKING_SECONDS)
             reduced = reduce(trial, project, plan, found, [*own, *cases.cases[tried:]], patience)
             _describe(console, found, reduced)

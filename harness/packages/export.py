@@ -1,5 +1,6 @@
 """The files of an ICPC package, made from a problem folder."""
 
+import json
 import re
 import uuid
 from collections.abc import Sequence
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import yaml
 
+from harness.casefiles.manifest import sha256
 from harness.core.compare import Comparison
 from harness.core.errors import UsageError
 from harness.core.model import Case, Verdict
@@ -15,14 +17,21 @@ from harness.core.project import KnownSolution, Project
 from harness.core.text import tidy
 from harness.packages.standalone import validator_program
 
-_ANSWER_VALIDATOR = b'''\
+_ANSWER_VALIDATOR = '''\
 #!/usr/bin/env python3
-"""Accepts an answer that is made of whole lines, each ending in LF."""
+"""Accepts the answer that the reference wrote, or any whole lines for an input added since."""
 
 import sys
+from hashlib import sha256
+
+# The SHA-256 of each answer, by that of its input.
+ANSWERS = {answers}
 
 answer = sys.stdin.buffer.read()
-sys.exit(42 if answer.endswith(b"\\n") and b"\\r" not in answer else 43)
+with open(sys.argv[1], "rb") as file:
+    known = ANSWERS.get(sha256(file.read()).hexdigest())
+right = known == sha256(answer).hexdigest() if known else answer.endswith(b"\\n")
+sys.exit(42 if right else 43)
 '''
 _FOLDERS = {
     frozenset({Verdict.AC}): "accepted",
@@ -46,7 +55,7 @@ class Export:
         self._project, self._problem, self._legacy = project, project.problem, legacy
         self._add_statement()
         self._add_settings()
-        self._add_validators()
+        self._add_validators(cases)
         for case in cases:
             stem = f"data/{'sample' if case.family == SAMPLE_FAMILY else 'secret'}/{case.name}"
             self.files[f"{stem}.in"], self.files[f"{stem}.ans"] = (
@@ -97,12 +106,14 @@ class Export:
         for group in ("sample", "secret") if flags else ():
             self._add_yaml(f"data/{group}/test_group.yaml", {"output_validator_args": flags})
 
-    def _add_validators(self) -> None:
+    def _add_validators(self, cases: Sequence[Case]) -> None:
         if self._problem.validator:
             program = validator_program(self._problem.validator)
             self.files["input_validators/validate.py"] = program.encode()
         if not self._legacy:
-            self.files["answer_validators/whole_lines.py"] = _ANSWER_VALIDATOR
+            answers = {sha256(case.read_input()): sha256(case.read_answer()) for case in cases}
+            program = _ANSWER_VALIDATOR.format(answers=json.dumps(answers, indent=4))
+            self.files["answer_validators/unchanged.py"] = program.encode()
         if isinstance(checker := self._problem.checker, Checker):
             if checker.style != "icpc":
                 raise UsageError(f"a package needs a checker of style icpc: rewrite {checker.path}")

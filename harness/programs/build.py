@@ -51,7 +51,7 @@ class Builder:
         try:
             self.cache = Cache(places.cache_folder())
         except OSError:
-            self.cache = Cache(self.temporary_folder())
+            self.cache = Cache(self._temporary_folder())
         writable = (str(self.cache.staging), str(self.cache.shared))
         self._pool = Pool(replace(sandbox, writable=writable), jobs)
         self._stages: list[Path] = []
@@ -67,7 +67,7 @@ class Builder:
             if self._stages:
                 self.cache.prune()
 
-    def temporary_folder(self) -> Path:
+    def _temporary_folder(self) -> Path:
         folder = tempfile.TemporaryDirectory(prefix="harness-build-")
         return Path(self._cleanup.enter_context(folder)).resolve()
 
@@ -105,7 +105,7 @@ class Builder:
 
     def _build_scripted(self, folder: Path, role: str) -> Program:
         """A contest package's way: a `build` script, which leaves a `run` program."""
-        copy = shutil.copytree(folder, self._stage() / "program")
+        copy = shutil.copytree(folder, self.stage() / "program")
         if (copy / "build").is_file():
             run = self._pool.alone(compile_job(["/bin/sh", "-c", "./build"], copy, {}))
             if not run.succeeded:
@@ -126,12 +126,13 @@ class Builder:
         build = self.cache.find(recipe.key, source.folder)
         return recipe.program(build) if build else recipe
 
-    def _stage(self) -> Path:
+    def stage(self) -> Path:
+        """A new folder that programs can read. It lasts as long as the builder."""
         self._stages.append(self.cache.stage())
         return self._stages[-1]
 
     def _job(self, recipe: Recipe, extra_flags: list[str]) -> Job:
-        stage = self._stage()
+        stage = self.stage()
         recipe.copy_sources(stage)
         command = recipe.language.compile or ("true",)
         return recipe.job([*command, *extra_flags], stage, recipe.paths(stage))
@@ -143,7 +144,7 @@ class Builder:
         header = recipe.language.header
         key = digest(recipe.toolchain_key, header)
         if (build := self.cache.find(key, self.cache.root)) is None:
-            stage = self._stage()
+            stage = self.stage()
             stub = stage / "include" / header
             stub.parent.mkdir(parents=True)
             stub.write_text(f"#include_next <{header}>\n")

@@ -25,6 +25,8 @@ class Program:
     language: Language | None = None
     environment: Mapping[str, str] = field(default_factory=dict)
     local_file: str = ""
+    # The source file that the run command names, if it names one.
+    entry: str = ""
 
     def limits(
         self, base: Limits, seconds: float | None = None, memory_mib: int | None = None

@@ -79,7 +79,10 @@ class Recipe:
     def program(self, build: Path) -> Program:
         argv = self._expand(self.language.run, build, self.paths(build))
         environment = self._environment(build)
-        return Program(self.source.name, argv, self.language, environment, self.source.local_file)
+        entry = self.paths(build)[0] if "{main}" in self.language.run else ""
+        return Program(
+            self.source.name, argv, self.language, environment, self.source.local_file, entry
+        )
 
     def _copy_name(self, file: SourceFile) -> str:
         template, extensions = self.language.copy_as, self.language.extensions

@@ -1,0 +1,81 @@
+"""The outcome of `mutate`, for the terminal and as JSON."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from harness.analysis.mutate import Mutant
+from harness.core.excerpt import Excerpt
+from harness.core.model import Verdict
+from harness.core.text import counted
+from harness.reports import json
+from harness.reports.console import Console, badge, paint
+from harness.reports.terminal import section
+
+
+def _counts(mutants: Sequence[Mutant]) -> dict[str, int]:
+    return {
+        "mutants": sum(each.judged for each in mutants),
+        "killed": sum(each.killer is not None for each in mutants),
+        "gaps": sum(each.gap is not None for each in mutants),
+        "undistinguished": sum(each.undistinguished for each in mutants),
+        "untried": sum(not each.judged for each in mutants),
+    }
+
+
+def _survivors(mutants: Sequence[Mutant]) -> list[Mutant]:
+    survivors = [each for each in mutants if each.judged and not each.killer]
+    return sorted(
+        survivors, key=lambda each: (bool(each.gap), each.trial.program.name, each.variant.line)
+    )
+
+
+def show(console: Console, mutants: Sequence[Mutant]) -> None:
+    for mutant in _survivors(mutants):
+        where = f"{mutant.trial.program.name}:{mutant.variant.line}"
+        if mutant.gap:
+            console.line(
+                paint("Gap", "red", bold=True), f" at {where}: every case passes this variant"
+            )
+        else:
+            console.line(f"{where}: no difference found in {counted(mutant.inputs_tried, 'input')}")
+        for line in mutant.variant.difference:
+            console.line("  ", paint(line, "red" if line.startswith("-") else "green"))
+        if mutant.gap and mutant.gap.failure:
+            console.line("  ", badge(mutant.gap.verdict), f": {mutant.gap.failure.reason}")
+            section(console, "Input", Excerpt.head(mutant.gap.case.read_input()))
+
+    counts = _counts(mutants)
+    console.line()
+    console.line(
+        f"{counted(counts['mutants'], 'mutant')}: {counts['killed']} killed, "
+        f"{counted(counts['gaps'], 'gap')}, {counts['undistinguished']} with no difference found"
+    )
+    if slow := [
+        each.trial.limits.seconds
+        for each in mutants
+        if each.killer and each.killer.verdict is Verdict.TLE
+    ]:
+        console.line(
+            f"{len(slow)} of the killed ran out of time, at a limit of {min(slow):g} s or more"
+        )
+    if counts["untried"]:
+        console.line(f"{counted(counts['untried'], 'variant')} left untried: raise --budget")
+
+
+def render(mutants: Sequence[Mutant], seed: int) -> str:
+    survivors = [_survivor(each) for each in _survivors(mutants)]
+    return json.dumps({**_counts(mutants), "seed": seed, "survivors": survivors})
+
+
+def _survivor(mutant: Mutant) -> dict[str, Any]:
+    gap = mutant.gap and {
+        "verdict": mutant.gap.verdict,
+        "input": mutant.gap.case.read_input().decode(errors="replace"),
+    }
+    return {
+        "path": mutant.trial.program.name,
+        "line": mutant.variant.line,
+        "difference": mutant.variant.difference,
+        "inputs_tried": mutant.inputs_tried,
+        "gap": gap,
+    }

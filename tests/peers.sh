@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Export both problems in both formats, and have the real tools verify them.
+# PEER_PYTHON must be Python 3.13. PEERS names a folder in which to keep the tools between runs.
+set -euo pipefail
+bin=$(cd "$(dirname "$0")/../.venv/bin" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+peers=${PEERS:-$work}
+for tool in bapctools problemtools; do
+    [ -d "$peers/$tool" ] || "${PEER_PYTHON:-python3.13}" -m venv "$peers/$tool"
+    "$peers/$tool/bin/pip" install --quiet "$tool"
+done
+
+# problemtools assumes PyPy and Java 21. bt needs pypy3 on PATH.
+export PATH=$bin:$PATH XDG_CONFIG_HOME=$work/config
+mkdir -p "$XDG_CONFIG_HOME/problemtools"
+cat >"$XDG_CONFIG_HOME/problemtools/languages.yaml" <<YAML
+java:
+  compile: '$(command -v javac) -encoding UTF-8 -sourcepath {path} -d {path} {files}'
+  run: '$(command -v java) -XX:+UseSerialGC -Xss64m -Xmx{memlim}m -cp {path} {mainclass}'
+python3:
+  compile: '$bin/python -m py_compile {files}'
+  run: '$bin/python "{mainfile}"'
+YAML
+
+cd "$work"
+harness new streak
+mkdir icpc legacy
+for problem in snakes streak; do
+    from=()
+    [ "$problem" = snakes ] || from=(--problem "$problem")
+    harness export --format icpc --out "icpc/$problem" "${from[@]}"
+    harness export --format icpc-legacy --out "legacy/$problem" "${from[@]}"
+    (cd "icpc/$problem" && "$peers/bapctools/bin/bt" validate --no-bar)
+    (cd "icpc/$problem" && "$peers/bapctools/bin/bt" run --no-bar --no-generate)
+    "$peers/problemtools/bin/verifyproblem" "legacy/$problem" -p config validators data submissions
+done
