@@ -25,7 +25,7 @@ def uniform(rng: Rng, index: int) -> Board:
     return board_of(scatter(rng, rng.between(1, MOST_OF_A_KIND), rng.between(1, MOST_OF_A_KIND)))
 
 
-@family(count=len(pinned.HARD))
-def hard(rng: Rng, index: int) -> Board:
-    """A known hard board: long, or full of snakes, ladders or ties that a route cannot avoid."""
-    return pinned.HARD[index % len(pinned.HARD)]
+@family(count=len(pinned.RECORDS))
+def record(rng: Rng, index: int) -> Board:
+    """One of the hardest boards known: it takes 24 rolls, or 10 snakes, or 13 ladders."""
+    return pinned.RECORDS[index % len(pinned.RECORDS)]

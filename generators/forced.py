@@ -1,6 +1,6 @@
 """Boards on which a jump cannot be refused, or the obvious move is wrong."""
 
-from generators import mistakes
+from generators import mistakes, pinned
 from generators.boards import exposing, scatter
 from generators.measures import Jumps, rolls
 from generators.mistakes import Mistake
@@ -18,10 +18,12 @@ def forced_ladder(rng: Rng, index: int) -> Board:
     return board_of(exposing(rng, mistakes.optional_ladders, *((2, 1), (5, 4))[index % 2]))
 
 
-@family(count=2)
+@family(count=3)
 def forced_snake(rng: Rng, index: int) -> Board:
     """A player would like to stop on a snake's head, but has to go down."""
-    return board_of(exposing(rng, mistakes.optional_snakes, *((1, 1), (3, 8))[index % 2]))
+    if index == 0:
+        return pinned.FORCED_JUMP
+    return board_of(exposing(rng, mistakes.optional_snakes, *((3, 8), (1, 1))[index % 2]))
 
 
 def _walled(rng: Rng, width: int, of_ladders: bool, score: Mistake) -> Board:

@@ -26,16 +26,7 @@ TEN_SNAKES = _board(
 THIRTEEN_LADDERS = _board(
     "5>9 14>16 22>23 29>31 35>38 44>45 50>52 58>59 64>66 72>73 78>80 86>87 93>97 63>4 68>28 89>81"
 )
-HARD = (
-    FORCED_JUMP,
-    FREE_JUMP_ORDER,
-    SNAKE_SHORTCUT,
-    QUEUE_BLOW_UP,
-    MANY_TIES,
-    LONGEST,
-    TEN_SNAKES,
-    THIRTEEN_LADDERS,
-)
+RECORDS = (LONGEST, TEN_SNAKES, THIRTEEN_LADDERS)
 
 # From `python -m generators.hunt QUARRY`, with seed 0: deciding, requeues and ties.
 ALL_DECIDING = _board(

@@ -10,7 +10,7 @@ PLAN = Plan(
         basic.sample,
         basic.small,
         basic.uniform,
-        basic.hard,
+        basic.record,
         routes.every_answer,
         routes.snake_shortcut,
         routes.ladder_chain,

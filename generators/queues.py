@@ -23,9 +23,11 @@ def _varied(rng: Rng, board: Board, work: Callable[[Jumps], int]) -> Board:
     return board_of(climb(rng, dict(board.jumps), lambda jumps: work(jumps) >= OVERWHELMING, 40))
 
 
-@family(count=len(FREE_STEPS))
+@family(count=1 + len(FREE_STEPS))
 def free_jump_order(rng: Rng, index: int) -> Board:
     """A jump costs no roll, so its end must not wait at the back of the queue."""
+    if index == 0:
+        return pinned.FREE_JUMP_ORDER
     return board_of(exposing(rng, FREE_STEPS[index % len(FREE_STEPS)], 3, 1))
 
 
@@ -35,13 +37,13 @@ def second_visit(rng: Rng, index: int) -> Board:
     return board_of(exposing(rng, MISMARKINGS[index % len(MISMARKINGS)], 2, 2))
 
 
-@family(count=2)
+@family(count=3)
 def queue_blow_up(rng: Rng, index: int) -> Board:
     """Short snakes lead back to the same cells, which flood the queue unless marked as visited."""
-    return _varied(rng, pinned.MOST_REQUEUED, requeued)
+    return _varied(rng, pinned.MOST_REQUEUED, requeued) if index else pinned.QUEUE_BLOW_UP
 
 
-@family(count=2)
+@family(count=3)
 def many_ties(rng: Rng, index: int) -> Board:
-    """Billions of routes tie, so a cell must be marked as it joins the queue, and join it once."""
-    return _varied(rng, pinned.MOST_TIES, tied_routes)
+    """Countless routes tie, so a cell must be marked as it joins the queue, and join it once."""
+    return _varied(rng, pinned.MOST_TIES, tied_routes) if index else pinned.MANY_TIES

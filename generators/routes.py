@@ -50,6 +50,8 @@ def _staircase(snakes: int) -> Jumps:
 @family(count=len(SNAKE_RIDES))
 def snake_shortcut(rng: Rng, index: int) -> Board:
     """Every shortest route goes down a snake, or several: going back can be the quickest way."""
+    if index == 0:
+        return pinned.SNAKE_SHORTCUT
     wanted = SNAKE_RIDES[index % len(SNAKE_RIDES)]
 
     def start() -> Jumps:

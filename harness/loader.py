@@ -41,7 +41,7 @@ class ProblemFolder(Project):
         return self.root / "cases"
 
     def cases(self) -> CaseSet:
-        origin = "the bundled cases" if self.bundled else shown(self.case_folder)
+        origin = "the bundled set" if self.bundled else shown(self.case_folder)
         return discover(self.case_folder, origin)
 
     def solutions(self) -> list[KnownSolution]:

@@ -54,7 +54,7 @@ def test_a_good_problem_passes_and_gets_its_table(problem):
         ("cases/001-sample-1.in", "32 62", "32 100", "[inputs] cases/001-sample-1.in:2:"),
         ("cases/001-sample-1.in", "\n", "\r\n", "CRLF"),
         ("cases/001-sample-1.out", "3", "4", "[answers] cases/001-sample-1.out"),
-        ("generators/forced.py", "(3, 8)", "(3, 7)", "forced-snake-2.in: stale"),
+        ("generators/forced.py", "(3, 8)", "(3, 7)", "forced-snake-3.in: stale"),
         ("reference/validator.py", "cell in taken", "False", "malformed input 'jumps chain'"),
         ("generators/plan.py", "N = 1 and", "N = 15 and", "[bounds] no case reaches"),
         (RIGHT, "cell + 7", "cell + 6", "accepted/bfs.py got WA"),
@@ -88,7 +88,7 @@ def test_answers_that_are_all_the_same(problem):
     problem.replace(
         "generators/plan.py", "basic.sample, forced.forced_snake", "forced.forced_snake"
     )
-    problem.replace("generators/forced.py", "count=2", "count=1")
+    problem.replace("generators/forced.py", "count=3", "count=1")
     problem("gen")
     assert findings(problem) == (
         1,

@@ -168,7 +168,9 @@ def test_every_line_decides_in_each_order():
     [(queues.queue_blow_up, measures.requeued), (queues.many_ties, measures.tied_routes)],
 )
 def test_blow_ups(family, work):
-    assert all(work(dict(board.jumps)) >= 2 * 10**10 for _, board in boards_of(family))
+    for index, board in boards_of(family):
+        # The first board is small enough to follow by hand, and so less overwhelming.
+        assert work(dict(board.jumps)) >= (2 * 10**10 if index else 10**7)
 
 
 def test_ties_are_counted_right():

@@ -25,7 +25,7 @@ def test_gen_reproduces_the_committed_set_and_judge_prefers_it(harness):
 
 def test_judge_ignores_a_cases_folder_that_gen_did_not_write(harness):
     harness.write("cases/1.in", "1\n")
-    assert "the bundled cases" in harness("judge", "--command", "true").out.splitlines()[0]
+    assert "the bundled set" in harness("judge", "--command", "true").out.splitlines()[0]
 
 
 def test_the_seed_changes_random_cases_and_check_remembers_it(harness):

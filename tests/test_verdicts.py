@@ -239,8 +239,10 @@ def test_memory_is_measured(sums):
 
 def test_a_time_that_neighbours_inflated_is_measured_again(sums):
     """The first run, and only that, is slow: it leaves a mark, which needs --no-sandbox."""
+    sums.write("sums/2.in", "1 2\n")
+    sums.write("sums/2.out", "3\n")
     mark = str(sums.folder / "ran")
-    body = f"again = os.path.exists({mark!r}); open({mark!r}, 'w')\nwhile not again: pass\n{SUM}"
+    body = f"again = os.path.exists({mark!r}); time.sleep(0.1); open({mark!r}, 'w')\nwhile not again: pass\n{SUM}"
     assert sums.submit("a.py", python(body), *TIGHT, "-j", 2, "--no-sandbox").verdict == "AC"
 
 

@@ -81,8 +81,10 @@ def _findings(known: KnownSolution, result: SolutionResult) -> Iterator[Finding]
 
     if result.error:
         # A package may hold any language, but one that has a row needs its compiler.
-        foreign = known.promises[0].strict and not result.language
-        yield finding(f"was not judged: {result.error}", Exit.PASSED if foreign else Exit.UNUSABLE)
+        if known.promises[0].strict and not result.language:
+            yield finding("was not judged: add its language to languages.toml", Exit.PASSED)
+        else:
+            yield finding(f"was not judged: {result.error}", Exit.UNUSABLE)
     elif result.compile_error:
         yield finding(f"does not compile:\n{result.compile_error.text}")
     elif result.exit_code is Exit.BROKEN:

@@ -70,7 +70,7 @@ def check(
                             judge, each, program, cases.cases, limits, seconds, run_all
                         )
                     )
-                    if each.accepted:
+                    if each.accepted and not results[-1].error:
                         terminal.headline(console, results[-1])
                     advance()
         findings += promises.all_findings(known, results)

@@ -91,7 +91,7 @@ class Judge:
                 if recheck and fault and fault[0] is Verdict.TLE:
                     # Neighbours inflate a time. Once a solution has been too slow alone, its
                     # verdict is settled, and only near misses are worth another run.
-                    if not run.stopped or (self.pool.size > 1 and not too_slow):
+                    if not run.stopped or (self.pool.is_parallel and not too_slow):
                         run = self.pool.alone(job)
                         fault = misconduct(run, limits, patterns)
                     too_slow |= fault is not None and fault[0] is Verdict.TLE

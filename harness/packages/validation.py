@@ -33,7 +33,7 @@ def findings(judge: Judge, package: Package, cases: Sequence[Case]) -> Iterator[
             job = program.job(_LIMITS, package.validator_arguments(data, path))
             contents = {name: read(each) for name, each in files.items()}
             run = judge.pool.alone(replace(job, stdin=data.read_bytes(), files=contents))
-            if run.exit_code != ICPC_ACCEPTS:
+            if run.exit_code != (0 if path.suffix == ".ctd" else ICPC_ACCEPTS):
                 return f"{path.name} {run.ending}. {one_line((run.stdout + run.stderr)[-300:])}"
         return None
 

@@ -50,6 +50,10 @@ class Pool:
         for worker in workers:
             worker.wait()
 
+    @property
+    def is_parallel(self) -> bool:
+        return len(self._workers) > 1
+
     def warm_up(self, jobs: int) -> None:
         """Start as many launchers as this many jobs can use, so that they boot side by side."""
         while len(self._workers) < min(self.size, jobs):

@@ -29,8 +29,13 @@ def catches(console: Console, cases: Sequence[Case], solutions: Sequence[Solutio
         rows.append([solution.path.partition("/")[2], badge(solution.verdict), *cells])
     console.line(paint("The families that catch each wrong solution", bold=True))
     console.table(rows, "<<" + ">" * len(sizes), gap=1)
+    unsure = any("?" in cell for row in rows for cell in row[2:])
     legend = [f"{number}={group}" for number, group in enumerate(sizes, 1)]
-    console.lines(textwrap.fill(", ".join([*legend, "?=not all run"]), 100, break_on_hyphens=False))
+    console.lines(
+        textwrap.fill(
+            ", ".join([*legend, *["?=not all run"] * unsure]), 100, break_on_hyphens=False
+        )
+    )
 
 
 def conclusion(console: Console, findings: Sequence[Finding], summary: str) -> None:
