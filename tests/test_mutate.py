@@ -26,7 +26,7 @@ def test_gaps_are_found_saved_kept_and_then_gone(harness):
     harness("new", ".")
     harness.replace("generators/families.py", "count=2 * len(SIZES)", "count=0")
     harness.replace("generators/families.py", "count=len(SIZES)", "count=0")
-    harness.replace("generators/families.py", "[3, -5, 4, -1, 2, -6]", "[3, 4]")
+    harness.replace("generators/families.py", "[3, -5, 4, -1, 2, -6]", "[3]")
     harness("gen")
     first = harness("mutate", "--save", "generators/kept", "--json", "-", "--budget", 30)
     counts = first.json

@@ -67,6 +67,10 @@ def test_facts_become_a_verdict(facts, verdict):
             "threads.cpp",
             cpp("for (int n = 4; n--;) new thread([] { for (volatile int n;;) n = 0; }); pause();"),
         ),
+        program(
+            "crowd.cpp",
+            cpp("for (int n = 8; n--;) fork(); alarm(30); for (volatile int n;;) n = 0;"),
+        ),
         program("sleep.cpp", cpp("pause();")),
         program(
             "spin.py", python("signal.signal(signal.SIGTERM, signal.SIG_IGN)\nwhile True: pass")

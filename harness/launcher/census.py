@@ -1,8 +1,10 @@
 """Finding, measuring and ending all the descendants of this process, through /proc."""
 
 import os
+import time
 
 SIGKILL = 9
+_CROWD = 16
 PAGE_KIB = os.sysconf("SC_PAGE_SIZE") // 1024
 _TICKS = os.sysconf("SC_CLK_TCK")
 
@@ -21,19 +23,19 @@ class Census:
 
     def measure(self, memory_limit_kib: int) -> tuple[float, int, int]:
         """CPU seconds, resident KiB, and the number of processes and threads."""
-        ticks = tasks = 0
+        seconds, tasks = 0.0, 0
         resident = {}
         for pid in self._descendants():
             # The name before ")" may hold anything, spaces included. See proc_pid_stat(5).
             if fields := _read(f"/proc/{pid}/stat").rpartition(b")")[2].split():
-                ticks += sum(map(int, fields[11:15]))
+                seconds += _own_seconds(pid) + (int(fields[13]) + int(fields[14])) / _TICKS
                 tasks += int(fields[17])
                 resident[pid] = int(fields[21]) * PAGE_KIB
         memory = max(resident.values(), default=0)
         if memory <= memory_limit_kib < sum(resident.values()):
             # Forked processes share pages. Counting each page once is slow, so it is done last.
             memory = max(memory, sum(map(_proportional_kib, resident)))
-        return ticks / _TICKS, memory, tasks
+        return seconds, memory, tasks
 
     def starved_seconds(self) -> float:
         """How long the descendants were ready to run while the machine was busy."""
@@ -55,12 +57,35 @@ class Census:
 
     def _descendants(self) -> list[int]:
         if self._own_namespace:
-            return [int(name) for name in os.listdir("/proc") if name.isdigit() and name != "1"]
-        found = [os.getpid()]
+            found = [int(name) for name in os.listdir("/proc") if name.isdigit() and name != "1"]
+            if len(found) > _CROWD:
+                _hold_back(found[0])
+            return found
+        found, held = [os.getpid()], False
         for pid in found:
+            if len(found) > _CROWD and not held:
+                _hold_back(found[1])
+                held = True
             for thread in _threads(pid):
                 found += map(int, _read(f"/proc/{pid}/task/{thread}/children").split())
         return found[1:]
+
+
+def _hold_back(pid: int) -> None:
+    """Hundreds of spinning processes would starve the one that has to count and stop them."""
+    try:
+        os.setpriority(os.PRIO_PGRP, os.getpgid(pid), 19)
+    except OSError:
+        return
+
+
+def _own_seconds(pid: int) -> float:
+    """/proc rounds down to ticks, and hundreds of processes would hide seconds in that."""
+    try:
+        # The clock that clock_getcpuclockid(3) gives for this process.
+        return time.clock_gettime(~pid << 3 | 2)
+    except OSError:
+        return 0.0
 
 
 def _threads(pid: int) -> list[str]:

@@ -21,7 +21,6 @@ _CHUNK = 1 << 16
 _STDERR_KEPT = 1 << 14
 # However busy the machine is, a run ends after this many times its wall deadline.
 _PATIENCE = 10
-_CROWD = 48
 _RUSAGE_PER_KIB = 1024 if sys.platform == "darwin" else 1
 _COUNTER_SLACK_KIB = 512
 
@@ -114,8 +113,6 @@ class Watch:
             return "cpu"
         if tasks > MAX_TASKS:
             return "tasks"
-        if tasks > _CROWD:
-            _yield_to_launcher(self._pid)
         overdue = elapsed - job["wall_seconds"]
         if overdue > 0 and overdue > min(
             self._census.starved_seconds(), _PATIENCE * job["wall_seconds"]
@@ -181,11 +178,3 @@ def _exit_descriptor(pid: int) -> list[int]:
         return [os.pidfd_open(pid)]
     except (AttributeError, OSError):
         return []
-
-
-def _yield_to_launcher(group: int) -> None:
-    """Hundreds of spinning processes would starve the one that has to stop them."""
-    try:
-        os.setpriority(os.PRIO_PGRP, group, 19)
-    except OSError:
-        return
