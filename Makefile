@@ -33,5 +33,6 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	cd harness/template && MYPYPATH=../.. ../../$(BIN)/mypy --strict --cache-dir=/dev/null reference/*.py generators
+	cd harness/template && ../../$(BIN)/mypy --config-file= --strict --explicit-package-bases \
+		--cache-dir=../../.mypy_cache/template reference/*.py generators
 	$(BIN)/lint-imports --no-cache
