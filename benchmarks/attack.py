@@ -86,8 +86,10 @@ def wrong_rules() -> Models:
         yield f"sweeps {passes} times", mistakes.sweeps(passes)
     for cap in range(2, 24):
         yield f"gives up at {cap} rolls", _giving_up(cap)
-    for name in ("greedy", "depth_first", "never_losing_ground", "unreached_is_free"):
-        yield name, getattr(mistakes, name)
+    yield "plays greedily", mistakes.greedy
+    yield "searches depth first", mistakes.depth_first
+    yield "never loses ground", mistakes.never_losing_ground
+    yield "starts from unreached cells", mistakes.unreached_is_free
 
 
 def fresh_boards() -> Iterator[Jumps]:

@@ -40,7 +40,6 @@ def with_rule(outcomes: Callable[[int, int, int], Sequence[int]]) -> Mistake:
 
 optional_ladders = with_rule(lambda _, landing, end: (end, min(landing, end)))
 optional_snakes = with_rule(lambda _, landing, end: (end, max(landing, end)))
-avoiding_snakes = with_rule(lambda _, landing, end: (end,) if end >= landing else ())
 never_losing_ground = with_rule(lambda cell, _, end: (end,) if end > cell else ())
 
 

@@ -119,6 +119,8 @@ def setters_fault(error: BaseException) -> str | None:
 def _load_folder(root: Path, bundled: bool) -> ProblemFolder:
     for name in [name for name in sys.modules if name.partition(".")[0] in _PACKAGES]:
         del sys.modules[name]
+    # Bytecode is keyed by size and whole seconds, so a setter's quick edit could go unseen.
+    sys.dont_write_bytecode |= not bundled
     # The folder stays off sys.path, where any file in it could shadow a library.
     for name in _PACKAGES:
         sys.modules[name] = module_from_spec(_package_spec(root / name))

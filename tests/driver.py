@@ -1,7 +1,6 @@
 """Drives the real `harness` command, as a user does."""
 
 import json
-import shutil
 import subprocess
 import sys
 from dataclasses import dataclass, field
@@ -103,8 +102,6 @@ class Driver:
         text = (self.folder / name).read_text()
         assert old in text
         self.write(name, text.replace(old, new))
-        # Python would take an edit of the same size, in the same second, for no edit.
-        shutil.rmtree((self.folder / name).parent / "__pycache__", ignore_errors=True)
 
     def judge(self, *arguments, **variables):
         """JSON is in `out`, and what a person reads is in `err`."""

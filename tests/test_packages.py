@@ -193,6 +193,19 @@ def test_an_export_passes_check_as_a_package(streak, version):
     assert (done.code, "16 cases, 2 solutions" in done.out) == (0, True)
 
 
+@pytest.mark.parametrize("version", ["icpc", "icpc-legacy"])
+def test_a_setters_checker_is_used_and_exported(streak, version):
+    streak.write("reference/checker.py", ICPC_CHECKER)
+    streak.replace("reference/problem.py", "import Limits", "import Checker, Limits")
+    streak.replace(
+        "reference/problem.py", "limits=", 'checker=Checker("reference/checker.py"), limits='
+    )
+    streak("export", "--format", version, "--out", "p")
+    for problem in (".", "p"):
+        assert streak.submit("a.py", "print(10**9)", "--problem", problem).verdict == "AC"
+        assert streak.submit("a.py", "print(-10**9)", "--problem", problem).verdict == "WA"
+
+
 @pytest.mark.parametrize("out", ["p", "p.zip"])
 def test_an_export_replaces_only_an_unedited_export(streak, out):
     assert streak("export", "--format", "icpc", "--out", out).code == 0

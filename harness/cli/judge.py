@@ -1,19 +1,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 import click
 
 from harness import loader
 from harness.analysis.timing import settle_limits
-from harness.cli import options
+from harness.cli import comparison, options
 from harness.cli.outputs import Outputs
 from harness.cli.setting import choose_cases, open_judge, prepare
-from harness.core.compare import Comparison
 from harness.core.errors import Exit, UsageError
 from harness.core.model import Case, Limits, Verdict
-from harness.core.problem import Checker
+from harness.core.problem import CheckerStyle
 from harness.core.project import Project
 from harness.core.results import CaseResult, SolutionResult
 from harness.core.text import counted, shell_words
@@ -39,19 +37,10 @@ _SHOWN_IN_FULL = 5
 @options.memory
 @options.jobs
 @options.run_all
-@click.option(
-    "--tolerance",
-    type=options.NON_NEGATIVE,
-    metavar="X",
-    help="Accept numbers within X, absolutely or relatively.",
-)
-@click.option("--exact", is_flag=True, help="White space must match too.")
-@click.option("--checker", type=options.PATH, metavar="PROGRAM", help="Let a program decide.")
-@click.option(
-    "--checker-style",
-    type=click.Choice(["icpc", "testlib"]),
-    help="How it is called. Default: icpc.",
-)
+@comparison.tolerance
+@comparison.exact
+@comparison.checker
+@comparison.checker_style
 @options.json
 @options.junit
 @options.html
@@ -69,7 +58,7 @@ def judge(
     tolerance: float | None,
     exact: bool,
     checker: Path | None,
-    checker_style: Literal["icpc", "testlib"] | None,
+    checker_style: CheckerStyle | None,
     json_file: str | None,
     junit_file: str | None,
     html_file: str | None,
@@ -89,7 +78,7 @@ def judge(
     console, count = outputs.console, len(names) or 1
     project = loader.load(problem_folder)
     cases = choose_cases(project, case_folder)
-    if chosen := _chosen_checker(tolerance, exact, checker, checker_style):
+    if chosen := comparison.chosen(tolerance, exact, checker, checker_style):
         if any(case.verbatim for case in cases.cases):
             raise UsageError("a package brings its own comparison: to change it, give --cases")
         project.problem = replace(project.problem, checker=chosen)
@@ -123,23 +112,6 @@ def judge(
         terminal.scoreboard(console, results)
     outputs.write(Report(project, cases, results))
     return max(result.exit_code for result in results)
-
-
-def _chosen_checker(
-    tolerance: float | None,
-    exact: bool,
-    checker: Path | None,
-    style: Literal["icpc", "testlib"] | None,
-) -> Comparison | Checker | None:
-    if (tolerance is not None) + exact + (checker is not None) > 1:
-        raise UsageError("give only one of --tolerance, --exact and --checker")
-    if checker:
-        return Checker(checker, style or "icpc")
-    if style:
-        raise UsageError("--checker-style needs --checker")
-    if exact or tolerance is not None:
-        return Comparison(True, exact, tolerance, tolerance)
-    return None
 
 
 def _judge(

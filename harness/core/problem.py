@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, SupportsBytes
+from typing import TYPE_CHECKING, Literal, SupportsBytes, get_args
 
 from harness.core.compare import Comparison
 from harness.core.errors import UsageError, blame
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 Data = bytes | str | SupportsBytes
+CheckerStyle = Literal["icpc", "testlib"]
 SAMPLE_FAMILY = "sample"
 KEPT_FAMILY = "kept"
 TOOL_LIMITS = Limits(seconds=10, memory_mib=2048, output_mib=8, allowance=False)
@@ -26,11 +27,11 @@ class Checker:
     """A program, in any supported language, that decides whether an output is right."""
 
     path: Path
-    style: Literal["icpc", "testlib"] = "icpc"
+    style: CheckerStyle = "icpc"
     limits: Limits = TOOL_LIMITS
 
     def __post_init__(self) -> None:
-        if self.style not in ("icpc", "testlib"):
+        if self.style not in get_args(CheckerStyle):
             raise ValueError(f"a checker's style is 'icpc' or 'testlib', not {self.style!r}")
 
 
