@@ -173,3 +173,37 @@ def test_doctor_lists_what_is_found_and_what_is_missing(harness):
     assert done.code == 0
     assert "Python 3." in done.out
     assert "missing: zig needs absent-zig" in done.out
+
+
+def wrap(harness, tool, guard):
+    """Put a script first on PATH that runs `guard` and then the real tool."""
+    script = f'#!/bin/sh\n{guard}\nexec {shutil.which(tool)} "$@"'
+    harness.write(f"bin/{tool}", script, executable=True)
+    harness.environment["PATH"] = f"{harness.folder}/bin:{harness.environment['PATH']}"
+
+
+NEEDS_SDK = '[ "$SDK" ] || { echo "no SDK is selected" >&2; exit 1; }'
+
+
+@pytest.mark.needs("javac")
+@pytest.mark.parametrize(
+    ("tool", "in_shell"), [("javac", {"SDK": "1"}), ("javac", {}), ("java", {"SDK": "1"})]
+)
+def test_a_tool_that_cannot_start_is_not_the_solutions_fault(sums, tool, in_shell):
+    wrap(sums, tool, NEEDS_SDK)
+    sums.write("Main.java", f"public class Main {{ {JAVA_MAIN} }}")
+    assert sums.judge("Main.java", **in_shell).refused(f"bin/{tool}", "no SDK is selected")
+    settings = sums.write("mine.toml", '[java]\nenvironment = { SDK = "1" }')
+    assert sums.judge("Main.java", HARNESS_LANGUAGES=settings).verdict == "AC"
+
+
+def test_a_compiler_without_a_version_option_can_still_reject_a_source(sums):
+    tool = sums.write("cc", "#!/bin/sh\necho 'syntax error'; cat main.x; exit 1", executable=True)
+    row = f'[x]\nextensions = [".x"]\ncopy_as = "main.x"\ncompile = "{tool}"\nrun = "cat"'
+    assert sums.submit("a.x", "?", HARNESS_LANGUAGES=sums.write("l.toml", row)).verdict == "CE"
+
+
+@pytest.mark.needs("g++")
+def test_a_compiler_from_an_active_conda_environment_works(sums):
+    wrap(sums, "g++", '[ "$CONDA_PREFIX" ] || exit 127')
+    assert sums.submit("a.cpp", CPP, CONDA_PREFIX=sums.folder).verdict == "AC"

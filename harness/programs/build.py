@@ -24,10 +24,7 @@ from harness.programs.languages import Language
 from harness.programs.program import Program
 from harness.programs.recipe import COMPILE_MIB, COMPILE_SECONDS, Recipe, compile_job
 from harness.programs.source import Source, SourceFile, read_source
-
-_MACHINE_TROUBLE = re.compile(
-    r"(?m)^.*(?:: No space left on device|: Disk quota exceeded|: fatal error: cannot execute ).*"
-)
+from harness.programs.trouble import Trouble
 
 
 @dataclass(frozen=True)
@@ -55,6 +52,7 @@ class Builder:
         writable = (str(self.cache.staging), str(self.cache.shared))
         self._pool = Pool(replace(sandbox, writable=writable), jobs)
         self._stages: list[Path] = []
+        self._trouble = Trouble(self._pool, self.stage)
 
     def __enter__(self) -> Self:
         return self
@@ -163,14 +161,15 @@ class Builder:
             if any(SourceFile.read(file.path) != file for file in source.files):
                 error = UsageError(f"{name} changed while it was being compiled: judge it again")
                 return Unbuilt(name, language, error=error)
+            if cause := self._trouble.with_runtime(recipe, recipe.program(stage)):
+                return Unbuilt(name, language, error=UsageError(f"cannot run {name}: {cause}"))
             inputs = set(listed_inputs(stage)).difference(recipe.paths(stage))
             return recipe.program(self.cache.store(recipe.key, stage, source.folder, inputs))
         for flag, complaint in source.language.optional_flags.items():
             if flag in job.argv and re.search(complaint, said):
                 job = replace(job, argv=[word for word in job.argv if word != flag])
                 return self._finish(recipe, job, self._pool.alone(job))
-        if (trouble := _MACHINE_TROUBLE.search(said)) or run.error:
-            cause = trouble[0] if trouble else f"the compiler {run.ending}"
+        if cause := self._trouble.with_compiler(recipe, job, run):
             error = UsageError(f"this machine failed to build {name} in {self.cache.root}: {cause}")
             return Unbuilt(name, language, error=error)
         if run.stopped or not said.strip():

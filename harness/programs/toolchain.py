@@ -39,7 +39,7 @@ def find(language: Language, word: str) -> Tool:
     if not language.locate or word != language.run[0]:
         return Tool(path)
     # A shim such as pyenv's costs more than a whole run, and chooses by the current folder.
-    lines = [line for line in _ask(path, language.locate)[0].splitlines() if line]
+    lines = [line for line in _ask(path, language.locate).stdout.splitlines() if line]
     return Tool(*lines[:2]) if lines and os.path.isfile(lines[0]) else Tool(path)
 
 
@@ -47,14 +47,18 @@ def identity(language: Language, tool: Tool) -> str:
     """Changes whenever the tool's version does. Only a wrapper is asked, since asking is slow."""
     real = os.path.realpath(tool.path)
     status = os.stat(real)
-    with open(real, "rb") as file:
-        wrapper = file.read(2) == b"#!" or os.path.basename(real) in _PROXIES
     stamp = f"{real} {status.st_size} {status.st_mtime_ns}"
-    return stamp + version(language, tool) if wrapper or sys.platform == "darwin" else stamp
+    return stamp + version(language, tool) if _is_wrapper(real) else stamp
 
 
 def version(language: Language, tool: Tool) -> str:
-    return "".join(_ask(tool.path, language.version)).strip()
+    reply = _ask(tool.path, language.version)
+    return (reply.stdout + reply.stderr).strip()
+
+
+def is_working_wrapper(language: Language, path: str) -> bool:
+    """True for a stand-in for another program that, in the user's shell, tells its version."""
+    return _is_wrapper(path) and _ask(path, language.version).returncode == 0
 
 
 def required(language: Language) -> list[Tool]:
@@ -63,20 +67,29 @@ def required(language: Language) -> list[Tool]:
     return [find(language, word) for word in dict.fromkeys(words) if "{" not in word]
 
 
+def _is_wrapper(path: str) -> bool:
+    real = os.path.realpath(path)
+    if sys.platform == "darwin" or os.path.basename(real) in _PROXIES:
+        return True
+    with open(real, "rb") as file:
+        return file.read(2) == b"#!"
+
+
 @cache
-def _ask(path: str, arguments: tuple[str, ...]) -> tuple[str, str]:
+def _ask(path: str, arguments: tuple[str, ...]) -> subprocess.CompletedProcess[str]:
     try:
         reply = subprocess.run(
             [path, *arguments],
             stdin=subprocess.DEVNULL,
             capture_output=True,
+            encoding=sys.getfilesystemencoding(),
+            errors="surrogateescape",
             timeout=_PROBE_SECONDS,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise UnsupportedError(f"{path} does not work ({error})", "repair or replace it") from None
-    stdout, stderr = os.fsdecode(reply.stdout), os.fsdecode(reply.stderr)
     # A shim exits like this when no version of its tool is selected.
     if reply.returncode in (126, 127):
-        complaint = stderr.strip().partition("\n")[0]
+        complaint = reply.stderr.strip().partition("\n")[0]
         raise UnsupportedError(f"{path} does not work ({complaint})", "repair or replace it")
-    return stdout, stderr
+    return reply

@@ -1,0 +1,69 @@
+"""Telling a broken machine from a broken source, so that no solution is blamed for its tools."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from harness.core.model import Limits
+from harness.process.job import Job, Run
+from harness.process.pool import Pool
+from harness.programs import toolchain
+from harness.programs.languages import Language
+from harness.programs.program import Program
+from harness.programs.recipe import COMPILE_MIB, COMPILE_SECONDS, Recipe
+
+_SYMPTOMS = re.compile(
+    r"(?m)^.*(?:: No space left on device|: Disk quota exceeded|: fatal error: cannot execute ).*"
+)
+
+
+class Trouble:
+    """A tool may work in the user's shell, and yet fail without that shell's variables.
+
+    To find out, a suspect is asked for its version under the conditions of its real work.
+    Each method returns the cause, or nothing if the machine is in order.
+    """
+
+    def __init__(self, pool: Pool, empty_folder: Callable[[], Path]) -> None:
+        self._pool, self._empty_folder = pool, empty_folder
+        self._replies: dict[tuple[str, str], Run] = {}
+
+    def with_compiler(self, recipe: Recipe, job: Job, failure: Run) -> str:
+        """A compiler that fails in just the same way without the source has not judged it."""
+        if symptom := _SYMPTOMS.search(_said(failure)):
+            return symptom[0]
+        if failure.error:
+            return f"the compiler {failure.ending}"
+        if failure.stopped:
+            return ""
+        reply = self._ask_version("compile", recipe, job)
+        if (reply.exit_code, _said(reply)) != (failure.exit_code, _said(failure)):
+            return ""
+        return _advice(recipe.language, job.argv[0], reply)
+
+    def with_runtime(self, recipe: Recipe, program: Program) -> str:
+        language = recipe.language
+        if "{" in language.run[0] or not toolchain.is_working_wrapper(language, program.argv[0]):
+            return ""
+        reply = self._ask_version("run", recipe, program.job(Limits(COMPILE_SECONDS, COMPILE_MIB)))
+        return "" if reply.succeeded else _advice(language, program.argv[0], reply)
+
+    def _ask_version(self, step: str, recipe: Recipe, like: Job) -> Run:
+        if (key := (step, recipe.toolchain_key)) not in self._replies:
+            argv = [like.argv[0], *recipe.language.version]
+            folder = like.folder and str(self._empty_folder())
+            self._replies[key] = self._pool.alone(replace(like, argv=argv, folder=folder))
+        return self._replies[key]
+
+
+def _said(run: Run) -> str:
+    return (run.stdout + run.stderr).decode(errors="surrogateescape")
+
+
+def _advice(language: Language, tool: str, reply: Run) -> str:
+    complaint = _said(reply).strip().partition("\n")[0] or f"it {reply.ending}"
+    return (
+        f"{tool} does not work under the judge ({complaint}): repair it, or set `tools` "
+        f"or `environment` in [{language.name}] (see `harness doctor`)"
+    )
