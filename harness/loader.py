@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from harness.casefiles.discover import discover
 from harness.core.errors import HarnessError, UsageError
-from harness.core.files import visible
+from harness.core.files import programs_in, visible
 from harness.core.model import CaseSet, Verdict
 from harness.core.problem import KEPT_FAMILY, Checker, Family, Plan, Problem, fault_in
 from harness.core.project import FAILURES, KnownSolution, Project, Promise
@@ -53,16 +53,13 @@ class ProblemFolder(Project):
                 raise UsageError(f"{folder} promises no verdict: use one of {', '.join(_PROMISED)}")
             verdicts = frozenset(_PROMISED[folder.name])
             promise = Promise(verdicts, verdicts | {Verdict.AC})
-            paths = [path for path in visible(folder) if path.suffix not in (".h", ".hpp", ".md")]
-            found += [KnownSolution(path, (promise,)) for path in paths]
+            found += [KnownSolution(path, (promise,)) for path in programs_in(folder)]
         return found
 
     def plan(self) -> Plan:
         plan = _import_value(self.root, "generators.plan", "PLAN", Plan)
         kept = [
-            self._kept(path)
-            for path in visible(self.root / "generators" / "kept")
-            if path.suffix.lower() == ".in"
+            self._kept(path) for path in visible(self.kept_folder) if path.suffix.lower() == ".in"
         ]
         if not kept:
             return plan

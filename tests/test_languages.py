@@ -112,16 +112,19 @@ def test_sanitizers_expose_an_index_out_of_bounds(sums):
     assert (done.verdict, "out of bounds" in done.err) == ("RTE", True)
 
 
+def wrap(harness, tool, guard):
+    """Put a script first on PATH that runs `guard` and then the real tool."""
+    script = f'#!/bin/sh\n{guard}\nexec {shutil.which(tool)} "$@"'
+    harness.write(f"bin/{tool}", script, executable=True)
+    harness.environment["PATH"] = f"{harness.folder}/bin:{harness.environment['PATH']}"
+
+
 @pytest.mark.needs("g++")
 def test_builds_are_cached_until_anything_that_matters_changes(sums, tmp_path):
     cache = tmp_path / "own cache"
     sums.environment["HARNESS_CACHE"] = str(cache)
-    sums.environment["PATH"] = f"{sums.folder}/bin:{sums.environment['PATH']}"
     version = sums.write("version", "1")
-    wrapper = (
-        f'#!/bin/sh\n[ "$1" = --version ] && exec cat {version}\nexec {shutil.which("g++")} "$@"'
-    )
-    sums.write("bin/g++", wrapper, executable=True)
+    wrap(sums, "g++", f'[ "$1" = --version ] && exec cat {version}')
     source = '#include "../lib/my add.h"\n' + CPP.replace("a + b", "ADD(a, b)")
 
     def verdict_and_builds(name, **variables):
@@ -173,13 +176,6 @@ def test_doctor_lists_what_is_found_and_what_is_missing(harness):
     assert done.code == 0
     assert "Python 3." in done.out
     assert "missing: zig needs absent-zig" in done.out
-
-
-def wrap(harness, tool, guard):
-    """Put a script first on PATH that runs `guard` and then the real tool."""
-    script = f'#!/bin/sh\n{guard}\nexec {shutil.which(tool)} "$@"'
-    harness.write(f"bin/{tool}", script, executable=True)
-    harness.environment["PATH"] = f"{harness.folder}/bin:{harness.environment['PATH']}"
 
 
 NEEDS_SDK = '[ "$SDK" ] || { echo "no SDK is selected" >&2; exit 1; }'

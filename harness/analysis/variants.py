@@ -73,9 +73,10 @@ def variants(source: str) -> Iterator[Variant]:
             except cst.CSTValidationError:
                 continue
             assert isinstance(changed, cst.Module)
-            if (meaning := _meaning(changed.code)) not in seen:
+            code = changed.code
+            if (meaning := _meaning(code)) not in seen:
                 seen.add(meaning)
-                yield _variant(source, changed.code)
+                yield _variant(source, code)
 
 
 def _nodes(node: cst.CSTNode) -> Iterator[cst.CSTNode]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from harness.casefiles import manifest
 from harness.casefiles.discover import answer_paths, discover
 from harness.casefiles.manifest import Manifest
 from harness.core.errors import UsageError
@@ -38,8 +39,8 @@ def cases_of_the_problem(project: Project, folder: Path | None) -> CaseSet:
 
 def generated_here(project: Project) -> bool:
     """Whether `gen` wrote ./cases for this problem."""
-    manifest = Manifest.read(_LOCAL_CASES)
-    return manifest is not None and manifest.problem == project.problem.name
+    written = Manifest.read(_LOCAL_CASES)
+    return written is not None and written.problem == project.problem.name
 
 
 @contextmanager
@@ -52,8 +53,8 @@ def open_judge(
 ) -> Iterator[Judge]:
     """A judge whose programs cannot read these answers, or any other known copy of them."""
     checker = project.problem.checker
-    folders = {cases.folder.resolve(), project.case_folder, project.root / "generators" / "kept"}
-    if (_LOCAL_CASES / "manifest.json").is_file():
+    folders = {cases.folder.resolve(), project.case_folder, project.kept_folder}
+    if (_LOCAL_CASES / manifest.NAME).is_file():
         folders.add(_LOCAL_CASES.resolve())
     hidden = {path for folder in folders for path in answer_paths(folder)}
     histories = {parent / ".git" for folder in folders for parent in (folder, *folder.parents)}

@@ -22,6 +22,11 @@ def visible(folder: Path) -> list[Path]:
     return sorted(paths, key=lambda path: natural_key(path.name))
 
 
+def programs_in(folder: Path) -> list[Path]:
+    """The same, less the headers and notes that lie beside a problem's own programs."""
+    return [path for path in visible(folder) if path.suffix not in (".h", ".hpp", ".md")]
+
+
 def _refuse(path: str) -> None:
     raise UsageError(f"cannot read the folder {path}: check its permissions")
 

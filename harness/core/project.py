@@ -67,6 +67,11 @@ class Project(ABC):
     def case_folder(self) -> Path:
         """Where the problem's own cases lie."""
 
+    @property
+    def kept_folder(self) -> Path:
+        """Where a setter drops single cases for `gen` to keep."""
+        return self.root / "generators" / "kept"
+
     @abstractmethod
     def cases(self) -> CaseSet: ...
 

@@ -8,3 +8,5 @@ this package alone, under the name `launcher`: hence the relative and frugal imp
 # The most processes and threads, and the largest file, that a program may have.
 MAX_TASKS = 512
 MAX_FILE_BYTES = 256 << 20
+# The versions of Landlock that first had rules on TCP, and on signals.
+LANDLOCK_TCP, LANDLOCK_SIGNALS = 4, 6

@@ -3,6 +3,7 @@
 import os
 from struct import pack
 
+from . import LANDLOCK_SIGNALS, LANDLOCK_TCP
 from .libc import call
 from .namespaces import DEVICES
 
@@ -13,9 +14,6 @@ _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
 # The first version's rights, then those of later versions: rename, truncate, reach a socket file.
 _RIGHTS = {1: (1 << 13) - 1 - _EXECUTE - _READ_DIR, 2: 1 << 13, 3: 1 << 14, 9: 1 << 16}
 _TCP_BIND_AND_CONNECT = _ABSTRACT_SOCKETS_AND_SIGNALS = 0b11
-
-_TCP_SINCE = 4
-_SIGNALS_SINCE = 6
 
 
 def version() -> int:
@@ -30,8 +28,8 @@ def restrict(writable: list[str], hidden: list[str]) -> None:
     """Bind the calling thread and its future children."""
     level = version()
     rights = sum(bits for since, bits in _RIGHTS.items() if level >= since)
-    network = _TCP_BIND_AND_CONNECT if level >= _TCP_SINCE else 0
-    scopes = _ABSTRACT_SOCKETS_AND_SIGNALS if level >= _SIGNALS_SINCE else 0
+    network = _TCP_BIND_AND_CONNECT if level >= LANDLOCK_TCP else 0
+    scopes = _ABSTRACT_SOCKETS_AND_SIGNALS if level >= LANDLOCK_SIGNALS else 0
     attributes = pack("3Q", rights, network, scopes)
     ruleset = call("syscall", _CREATE_RULESET, attributes, len(attributes), 0)
     for path in _all_but(hidden):

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from harness.casefiles.discover import checked
 from harness.core.compare import Comparison
 from harness.core.errors import UsageError
-from harness.core.files import visible, walk
+from harness.core.files import programs_in, visible, walk
 from harness.core.model import MAX_FILE_MIB, Case, CaseSet, Limits
 from harness.core.problem import TOOL_LIMITS, Checker, Problem
 from harness.core.project import KnownSolution, Project, TimeRule
@@ -65,9 +64,7 @@ class Package(Project):
         return self.root / "data"
 
     def cases(self) -> CaseSet:
-        cases = [
-            self._case(*each) for group in ("sample", "secret") for each in self._inputs(group)
-        ]
+        cases = [self._case(path) for group in ("sample", "secret") for path in self._inputs(group)]
         if not cases:
             raise UsageError(f"no cases in {self.case_folder}: add them under sample and secret")
         return CaseSet(self.case_folder, tuple(cases), str(self.case_folder))
@@ -76,8 +73,7 @@ class Package(Project):
         return known_solutions(self._programs / "submissions", self._legacy)
 
     def validators(self) -> list[Path]:
-        paths = [path for name in _VALIDATOR_FOLDERS for path in visible(self._programs / name)]
-        return [path for path in paths if path.suffix not in (".h", ".hpp", ".md")]
+        return [path for name in _VALIDATOR_FOLDERS for path in programs_in(self._programs / name)]
 
     def validator_arguments(self, data: Path, validator: Path) -> tuple[str, ...]:
         settings = self._settings_of(data)
@@ -85,7 +81,7 @@ class Package(Project):
         return settings.words(*keys, program=validator.name) + settings.words("args")
 
     def malformed(self) -> list[Path]:
-        return [path for path, _ in self._inputs("invalid_input")]
+        return self._inputs("invalid_input")
 
     def _refuse_other_kinds(self) -> None:
         kinds = {*self._settings.words("type"), *self._settings.words("validation")}
@@ -130,14 +126,13 @@ class Package(Project):
         memory = math.ceil(limits.number("validation_memory", TOOL_LIMITS.memory_mib))
         return Checker(program, limits=replace(TOOL_LIMITS, seconds=seconds, memory_mib=memory))
 
-    def _inputs(self, group: str) -> Iterator[tuple[Path, Settings]]:
+    def _inputs(self, group: str) -> list[Path]:
         folder = self.case_folder / group
         listing = walk(folder) if folder.is_dir() else ()
         paths = [
             Path(path, name) for path, names in listing for name in names if name.endswith(".in")
         ]
-        for path in sorted(paths, key=lambda path: path.with_suffix("").parts):
-            yield path, self._settings_of(path)
+        return sorted(paths, key=lambda path: path.with_suffix("").parts)
 
     def _settings_of(self, data: Path) -> Settings:
         """Those of the case itself, over those of each group above it."""
@@ -148,7 +143,8 @@ class Package(Project):
                     settings = Settings.read(folder / name, self._constants.fill).over(settings)
         return Settings.read(data.with_suffix(".yaml")).over(settings)
 
-    def _case(self, path: Path, settings: Settings) -> Case:
+    def _case(self, path: Path) -> Case:
+        settings = self._settings_of(path)
         if not (answer := path.with_suffix(".ans")).exists():
             raise UsageError(f"{path} has no answer: put {answer.name} beside it")
         if {"accept_if_any_accepted", "always_accept", "ignore_sample"} & {

@@ -44,6 +44,11 @@ class Run:
         return not (self.exit_code or self.stopped or self.error)
 
     @property
+    def said(self) -> str:
+        """Both streams as one text, with stray bytes kept."""
+        return (self.stdout + self.stderr).decode(errors="surrogateescape")
+
+    @property
     def ending(self) -> str:
         """How the program ended, as the predicate of a sentence."""
         if self.error:

@@ -4,9 +4,9 @@ import os
 from dataclasses import dataclass
 
 from harness.core.errors import UsageError
+from harness.launcher import LANDLOCK_SIGNALS, LANDLOCK_TCP
 
 _FEATURES = ("namespaces", "landlock", "proc")
-_LANDLOCK_TCP, _LANDLOCK_SIGNALS = 4, 6
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,9 @@ class Protections:
             "read the answers": files,
             "write outside its scratch folder": files,
             "write to /dev/shm, or change the mode of your files": self.namespaces,
-            "open a TCP connection": self.namespaces or self.landlock >= _LANDLOCK_TCP,
+            "open a TCP connection": self.namespaces or self.landlock >= LANDLOCK_TCP,
             "use the network in other ways": self.namespaces,
-            "signal the judge": self.namespaces or self.landlock >= _LANDLOCK_SIGNALS,
+            "signal the judge": self.namespaces or self.landlock >= LANDLOCK_SIGNALS,
             "leave a process behind": self.proc,
         }
 

@@ -156,7 +156,6 @@ class Builder:
     def _finish(self, recipe: Recipe, job: Job, run: Run) -> Program | Unbuilt:
         source, stage = recipe.source, Path(job.folder)
         name, language = source.name, source.language.name
-        said = (run.stdout + run.stderr).decode(errors="surrogateescape")
         if run.succeeded:
             if any(SourceFile.read(file.path) != file for file in source.files):
                 error = UsageError(f"{name} changed while it was being compiled: judge it again")
@@ -166,12 +165,13 @@ class Builder:
             inputs = set(listed_inputs(stage)).difference(recipe.paths(stage))
             return recipe.program(self.cache.store(recipe.key, stage, source.folder, inputs))
         for flag, complaint in source.language.optional_flags.items():
-            if flag in job.argv and re.search(complaint, said):
+            if flag in job.argv and re.search(complaint, run.said):
                 job = replace(job, argv=[word for word in job.argv if word != flag])
                 return self._finish(recipe, job, self._pool.alone(job))
         if cause := self._trouble.with_compiler(recipe, job, run):
             error = UsageError(f"this machine failed to build {name} in {self.cache.root}: {cause}")
             return Unbuilt(name, language, error=error)
+        said = run.said
         if run.stopped or not said.strip():
             said = f"the compiler {run.ending} ({COMPILE_SECONDS} s, {COMPILE_MIB} MiB)\n{said}"
         if not source.files[1:]:

@@ -37,7 +37,6 @@ def compile_job(argv: Sequence[str], stage: Path, environment: dict[str, str]) -
 class Recipe:
     def __init__(self, source: Source, cache: Cache) -> None:
         self.source, self.language = source, source.language
-        self.flags = list(self.language.flags)
         self._shared = cache.shared
         self._tools = toolchain.required(self.language)
         self.toolchain_key = digest(
@@ -102,7 +101,7 @@ class Recipe:
             if word == "{source}":
                 argv += paths
             else:
-                parts = self.flags if word == "{flags}" else [word]
+                parts = self.language.flags if word == "{flags}" else (word,)
                 argv += [self._fill(part, build, paths) for part in parts]
         if "{" not in command[0]:
             argv[0] = toolchain.find(self.language, command[0]).path

@@ -31,14 +31,14 @@ class Trouble:
 
     def with_compiler(self, recipe: Recipe, job: Job, failure: Run) -> str:
         """A compiler that fails in just the same way without the source has not judged it."""
-        if symptom := _SYMPTOMS.search(_said(failure)):
+        if symptom := _SYMPTOMS.search(failure.said):
             return symptom[0]
         if failure.error:
             return f"the compiler {failure.ending}"
         if failure.stopped:
             return ""
         reply = self._ask_version("compile", recipe, job)
-        if (reply.exit_code, _said(reply)) != (failure.exit_code, _said(failure)):
+        if (reply.exit_code, reply.said) != (failure.exit_code, failure.said):
             return ""
         return _advice(recipe.language, job.argv[0], reply)
 
@@ -57,12 +57,8 @@ class Trouble:
         return self._replies[key]
 
 
-def _said(run: Run) -> str:
-    return (run.stdout + run.stderr).decode(errors="surrogateescape")
-
-
 def _advice(language: Language, tool: str, reply: Run) -> str:
-    complaint = _said(reply).strip().partition("\n")[0] or f"it {reply.ending}"
+    complaint = reply.said.strip().partition("\n")[0] or f"it {reply.ending}"
     return (
         f"{tool} does not work under the judge ({complaint}): repair it, or set `tools` "
         f"or `environment` in [{language.name}] (see `harness doctor`)"
