@@ -19,6 +19,7 @@ from typing import NamedTuple
 
 from harness.core.model import Limits
 from harness.process.sandbox import Sandbox
+from harness.process.workspace import Workspace
 from harness.programs.build import Builder
 from harness.programs.program import Program
 
@@ -70,7 +71,7 @@ def prepare() -> list[Program]:
     Command([sys.executable, "-m", "venv", "peer"]).seconds()
     Command(["peer/bin/pip", "install", PEER, "setuptools"]).seconds()
     names = ("bfs.cpp", "bfs.py", "FloydWarshall.java")
-    with Builder(Sandbox(), 1) as builder:
+    with Builder(Sandbox(), 1, Workspace(Path())) as builder:
         return [builder.build_tool(ACCEPTED / name, "solution") for name in names]
 
 

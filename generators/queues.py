@@ -37,13 +37,13 @@ def second_visit(rng: Rng, index: int) -> Board:
     return board_of(exposing(rng, MISMARKINGS[index % len(MISMARKINGS)], 2, 2))
 
 
-@family(count=3)
+@family(count=3, heavy=True)
 def queue_blow_up(rng: Rng, index: int) -> Board:
     """Short snakes lead back to the same cells, which flood the queue unless marked as visited."""
     return _varied(rng, pinned.MOST_REQUEUED, requeued) if index else pinned.QUEUE_BLOW_UP
 
 
-@family(count=3)
+@family(count=3, heavy=True)
 def many_ties(rng: Rng, index: int) -> Board:
     """Countless routes tie, so a cell must be marked as it joins the queue, and join it once."""
     return _varied(rng, pinned.MOST_TIES, tied_routes) if index else pinned.MANY_TIES

@@ -1,11 +1,22 @@
 """A test-case generator and judge for competitive programming.
 
-The names below are the whole public Python API: what a problem folder needs to describe itself.
+The names below are the whole public Python API. Each is imported when it is first used, so that
+the command starts quickly.
 """
 
-from harness.core.compare import Comparison
-from harness.core.model import Limits
-from harness.core.problem import Checker, Family, Plan, Problem, family
-from harness.core.rng import Rng
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from harness.core.compare import Comparison
+    from harness.core.model import Limits
+    from harness.core.problem import Checker, Family, Plan, Problem, family
+    from harness.core.rng import Rng
 
 __all__ = ["Checker", "Comparison", "Family", "Limits", "Plan", "Problem", "Rng", "family"]
+
+_HOMES = {"Comparison": "core.compare", "Limits": "core.model", "Rng": "core.rng"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'harness' has no attribute {name!r}")
+    return getattr(__import__(f"harness.{_HOMES.get(name, 'core.problem')}", fromlist=[name]), name)

@@ -1,3 +1,37 @@
-from harness.cli import main
+"""The `harness` command, up to the point where it can explain its own failures."""
 
-main()
+import _signal  # type: ignore[import-not-found]
+import os
+import sys
+
+
+def main() -> None:
+    if _signal.getsignal(_signal.SIGINT) is _signal.default_int_handler:
+        _signal.signal(_signal.SIGINT, _stop_at_once)
+    closed = [
+        number
+        for number, name in enumerate(("stdin", "stdout", "stderr"))
+        if not getattr(sys, name)
+    ]
+    for number in closed:
+        # Otherwise the next file to be opened would take the stream's place.
+        os.dup2(os.open(os.devnull, os.O_RDWR), number)
+    if 1 in closed:
+        os.write(2, b"harness: standard output is closed: send it to /dev/null instead\n")
+        sys.exit(2)
+    sys.stdin = sys.stdin or os.fdopen(0)
+    sys.stderr = sys.stderr or os.fdopen(2, "w")
+
+    from harness import cli
+
+    cli.main()
+
+
+def _stop_at_once(*_: object) -> None:
+    """Until a command starts there is nothing to clean up, and an exception could land anywhere."""
+    os.write(2, b"harness: interrupted\n")
+    os._exit(130)
+
+
+if __name__ == "__main__":
+    main()

@@ -42,7 +42,7 @@ class ProblemFolder(Project):
 
     def cases(self) -> CaseSet:
         origin = "the bundled set" if self.bundled else shown(self.case_folder)
-        return discover(self.case_folder, origin)
+        return discover(self.case_folder, origin, generated=True)
 
     def solutions(self) -> list[KnownSolution]:
         found = []

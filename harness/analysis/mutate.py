@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -40,6 +41,10 @@ class Mutant:
     def undistinguished(self) -> bool:
         return self.judged and not (self.killer or self.gap)
 
+    @property
+    def unsearched(self) -> bool:
+        return self.undistinguished and not self.inputs_tried
+
 
 def mutants_of(
     judge: Judge,
@@ -61,13 +66,13 @@ def mutants_of(
     if not exact:
         seconds = max(_LEAST_SECONDS, math.ceil(_SLOWDOWN * original.cpu_seconds * 20) / 20)
         limits = replace(limits, seconds=min(limits.seconds, seconds))
-    folder = judge.builder.stage()
+    folder = judge.workspace.shelf()
     try:
         for number, variant in enumerate(variants(SourceFile.read(Path(program.entry)).text)):
             path = folder / f"variant_{number}.py"
             path.write_bytes(variant.source.encode())
             argv = tuple(str(path) if word == program.entry else word for word in program.argv)
-            yield Mutant(variant, Trial(judge, replace(program, argv=argv), limits))
+            yield Mutant(variant, Trial(judge, replace(program, argv=argv, snapshot=None), limits))
     except ValueError as error:
         raise UsageError(f"cannot parse {program.name}, {error}") from None
 
@@ -103,4 +108,7 @@ def find_gaps(
             found, tried = search(mutant.trial, batch, deadline, advance)
             mutant.inputs_tried += tried
             if found:
-                mutant.gap, _ = shrink(mutant.trial, problem, plan, found, deadline)
+                mutant.gap = found
+                shrink(
+                    mutant.trial, problem, plan, found, deadline, partial(setattr, mutant, "gap")
+                )

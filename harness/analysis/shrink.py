@@ -23,9 +23,17 @@ def fails_like(failure: CaseResult) -> Callable[[CaseResult], bool]:
 
 
 def shrink(
-    trial: Trial, problem: Problem, plan: Plan, failure: CaseResult, deadline: float
+    trial: Trial,
+    problem: Problem,
+    plan: Plan,
+    failure: CaseResult,
+    deadline: float,
+    keep: Callable[[CaseResult], object],
 ) -> tuple[CaseResult, bool]:
-    """The smallest failure found, and whether every simpler input was tried before the deadline."""
+    """The smallest failure found, and whether every simpler input was tried before the deadline.
+
+    Each step goes to `keep`, so that an error in a later one loses nothing.
+    """
     simplify = plan.simplify or simplify_text
 
     def candidates(data: bytes) -> Iterator[Case]:
@@ -39,5 +47,5 @@ def shrink(
 
     alike = fails_like(failure)
     while smaller := trial.first(candidates(failure.case.read_input()), alike, recheck=False):
-        failure = smaller
+        keep(failure := smaller)
     return failure, time.monotonic() < deadline

@@ -50,18 +50,19 @@ def reduce(
     found: CaseResult,
     untried: Sequence[Case],
     seconds: float,
+    keep: Callable[[CaseResult], object],
 ) -> Reduced:
     """Shrinking can stall, so the `untried` cases that are smaller still get their turn."""
     deadline = time.monotonic() + seconds
     if other := _contradiction(trial, found):
         return Reduced(found, contradiction=other)
-    failure, minimal = shrink(trial, project.problem, plan, found, deadline)
+    failure, minimal = shrink(trial, project.problem, plan, found, deadline, keep)
     lines = failure.case.read_input().count(b"\n")
     shorter = (
         case for case in untried if case.read_input().count(b"\n") < lines and project.owns(case)
     )
     if restart := trial.first(until(deadline, shorter), fails_like(found)):
-        failure, minimal = shrink(trial, project.problem, plan, restart, deadline)
+        failure, minimal = shrink(trial, project.problem, plan, restart, deadline, keep)
     # Shrinking does not measure times again, so its last word may have been a fluke.
     if failure is not found and failure.verdict is Verdict.TLE and not trial.first([failure.case]):
         return Reduced(found)

@@ -1,7 +1,9 @@
 """Finding the cases in a folder, however its files are named and saved."""
 
 import os
+import re
 import stat
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -15,16 +17,49 @@ from harness.core.text import tidy
 
 ANSWER_SUFFIXES = (".ans", ".out")
 CASE_SUFFIXES = (".in", *ANSWER_SUFFIXES)
+_LIKE_A_CASE = re.compile(r"\.(?:in|out|ans|inp|input|output)\s*(?:\.txt|\.dat)?$", re.IGNORECASE)
+_NAMED = 5
+# Each file hidden on its own takes a mount, and the kernel allows only so many.
+_MOST_HIDDEN_FILES = 500
 
 
-def discover(folder: Path, origin: str = "") -> CaseSet:
+def discover(folder: Path, origin: str = "", generated: bool = False) -> CaseSet:
+    """Only for a folder that is meant to be `generated` do the errors advise `harness gen`."""
+    advice = ", or run `harness gen`" if generated else ""
     if not folder.is_dir():
-        raise UsageError(f"{folder} is not a folder: give one with cases, or run `harness gen`")
-    cases = [case for path, names in walk(folder) for case in _cases_in(folder, path, names)]
+        raise UsageError(f"{folder} is not a folder: give one with cases{advice}")
+    cases: list[Case] = []
+    strays: list[str] = []
+    for path, names in walk(folder):
+        cases += _cases_in(folder, path, names)
+        strays += unpaired(path, names)
     if not cases:
-        raise UsageError(f"no cases in {folder}: add NAME.in with NAME.out, or run `harness gen`")
+        example = f", unlike {strays[0]}" if strays else ""
+        raise UsageError(f"no cases in {folder}: add NAME.in with NAME.out{example}{advice}")
     cases.sort(key=lambda case: natural_key(case.name))
-    return CaseSet(folder, tuple(cases), origin or str(folder))
+    return CaseSet(folder, tuple(cases), origin or str(folder), not_judged(strays))
+
+
+def unpaired(folder: str, names: list[str]) -> list[str]:
+    """The files that look like part of a case, and yet are part of none."""
+    stems = {_key(stem) for stem in _by_stem(names, (".in",))}
+    return [
+        f"{folder}/{name}"
+        for name in sorted(filter(_LIKE_A_CASE.search, names), key=natural_key)
+        if not (name.lower().endswith(CASE_SUFFIXES) and _key(name.rpartition(".")[0]) in stems)
+        and not (name == "a.out" and os.access(f"{folder}/{name}", os.X_OK))
+    ]
+
+
+def not_judged(strays: list[str]) -> tuple[str, ...]:
+    more = f" and {len(strays) - _NAMED:,} more" if strays[_NAMED:] else ""
+    cause = "a case needs NAME.in beside NAME.out or NAME.ans"
+    return (f"not judged: {', '.join(strays[:_NAMED])}{more}, since {cause}",) if strays else ()
+
+
+def _key(stem: str) -> str:
+    """macOS stores Hangul and accents decomposed, and most other systems do not."""
+    return unicodedata.normalize("NFC", stem).casefold()
 
 
 def checked(path: str) -> str:
@@ -55,12 +90,13 @@ def _cases_in(root: Path, folder: str, names: list[str]) -> Iterator[Case]:
     entries = {entry.name: entry for entry in written.cases} if written else {}
     prefix = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
     answers = _by_stem(names, ANSWER_SUFFIXES)
-    any_case = {stem.casefold(): found for stem, found in answers.items()}
+    any_case = {_key(stem): found for stem, found in answers.items()}
     for stem, inputs in _by_stem(names, (".in",)).items():
         path = _only(folder, inputs)
-        if not (candidates := answers.get(stem) or any_case.get(stem.casefold())):
+        if not (candidates := answers.get(stem) or any_case.get(_key(stem))):
             raise UsageError(f"{path} has no answer: put {stem}.out or {stem}.ans beside it")
-        about = (entries[stem].family, entries[stem].purpose) if stem in entries else ("", "")
+        entry = entries.get(stem)
+        about = (entry.family, entry.purpose, entry.heavy) if entry else ("", "", False)
         yield Case(prefix + stem, path, _only(folder, candidates), *about)
 
 
@@ -82,20 +118,23 @@ def _require_whole(written: Manifest, folder: str, names: list[str]) -> None:
             raise UsageError(f"{folder}/{entry.name}.in is missing: {cure}")
 
 
-def answer_paths(folder: Path) -> list[str]:
-    """What to hide from solutions: whole folders where they hold nothing else, or else files."""
-    hidden = []
+def answer_paths(folder: Path) -> tuple[list[str], list[str]]:
+    """What to hide from solutions, and what to spare in the folders that are hidden whole."""
+    hidden: list[str] = []
+    spared: list[str] = []
     for path, names in walk(folder) if folder.is_dir() else ():
         real = os.path.realpath(path)
-        stems = {stem.casefold() for stem in _by_stem(names, (".in",))}
-        paired = {name for name in names if name.rpartition(".")[0].casefold() in stems}
-        answers = {name for name in paired if name.lower().endswith(ANSWER_SUFFIXES)}
+        stems = {_key(stem) for stem in _by_stem(names, (".in",))}
+        data = {name for name in names if name.lower().endswith(CASE_SUFFIXES)}
+        data = {name for name in data if _key(name.rpartition(".")[0]) in stems}
+        answers = {name for name in data if name.lower().endswith(ANSWER_SUFFIXES)}
         with os.scandir(path) as listing:
-            entries = {entry.name: entry.is_symlink() for entry in listing}
-        hidden += [os.path.realpath(f"{path}/{name}") for name in answers if entries[name]]
-        data = {name for name in paired if name.lower().endswith(CASE_SUFFIXES)}
-        if answers and data.issuperset(entries.keys() - {manifest.NAME}):
+            is_link = {entry.name: entry.is_symlink() for entry in listing}
+        hidden += [os.path.realpath(f"{path}/{name}") for name in answers if is_link[name]]
+        others = is_link.keys() - data - {manifest.NAME}
+        if answers and (not others or len(answers) > max(_MOST_HIDDEN_FILES, len(others))):
             hidden.append(real)
+            spared += [f"{real}/{name}" for name in others]
         else:
-            hidden += [f"{real}/{name}" for name in answers if not entries[name]]
-    return hidden
+            hidden += [f"{real}/{name}" for name in answers if not is_link[name]]
+    return hidden, spared

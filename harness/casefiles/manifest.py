@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
+from harness.core.documents import parse_json
 from harness.core.errors import UsageError
 from harness.core.text import to_utf8
 
@@ -30,6 +31,8 @@ class Entry:
     purpose: str
     input_sha256: str
     answer_sha256: str
+    # Written only if set, and no cause to call a manifest stale, since older ones lack it.
+    heavy: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,10 @@ class Manifest:
             "problem": self.problem,
             **vars(self.selection),
             "complete": self.complete,
-            "cases": [vars(entry) for entry in self.cases],
+            "cases": [
+                {key: value for key, value in vars(entry).items() if value is not False}
+                for entry in self.cases
+            ],
         }
         draft = folder / f".{NAME}.{os.getpid()}"
         try:
@@ -82,7 +88,7 @@ class Manifest:
             return None
         text = to_utf8(path.read_bytes())
         try:
-            document = json.loads(text)
+            document = parse_json(text)
             if not isinstance(document, dict) or document.get("generator") != _GENERATOR:
                 return None
             if document["format_version"] != FORMAT_VERSION:
@@ -109,7 +115,10 @@ def _typed(value: object, kind: type[T]) -> T:
 
 
 def _entry(fields: dict[str, object]) -> Entry:
-    entry = Entry(*(_typed(fields[key], str) for key in Entry.__annotations__))
+    name, family, purpose, data, answer = (
+        _typed(fields[key], str) for key in Entry.__annotations__ if key != "heavy"
+    )
+    entry = Entry(name, family, purpose, data, answer, fields.get("heavy") is True)
     # `gen` deletes the files that a manifest names, so none may lie outside the folder.
     if "/" in entry.name:
         raise ValueError(f"{entry.name!r} is not a plain file name")

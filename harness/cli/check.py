@@ -50,14 +50,15 @@ def check(
       harness check
       harness check --problem ../other --json check.json
     """
-    outputs = Outputs([], json=json_file, junit=junit_file, html=html_file)
-    console = outputs.console
     project = loader.load(problem_folder)
+    outputs = Outputs([*project.parts, "cases"], json=json_file, junit=junit_file, html=html_file)
+    console = outputs.console
     known = project.solutions()
     local = project.bundled and generated_here(project)
     folder = Path("cases" if local else loader.shown(project.case_folder))
     console.line(f"Checking {project.problem.name}, with the cases in {folder}")
     cases, findings = _survey(project, folder)
+    findings += [Finding("inputs", warning, Exit.PASSED) for warning in cases.warnings]
     results: list[SolutionResult] = []
     if cases.cases:
         with open_judge(project, cases, [], jobs, no_sandbox) as judge:
@@ -92,7 +93,7 @@ def _survey(project: Project, folder: Path) -> tuple[CaseSet, list[Finding]]:
     _, faults = current(project.problem, project.plan(), folder)
     findings = [Finding("generated", fault) for fault in faults]
     try:
-        return discover(folder), findings
+        return discover(folder, generated=True), findings
     except UsageError as error:
         return CaseSet(folder, (), str(folder)), [*findings, Finding("inputs", str(error))]
 

@@ -1,10 +1,14 @@
+from contextlib import closing
+
 import click
 
 from harness.core.errors import Exit
 from harness.core.model import MAX_FILE_MIB, MAX_SOURCE_MIB, Limits
 from harness.launcher import MAX_TASKS
+from harness.process import inherited
 from harness.process.pool import Pool
 from harness.process.sandbox import Sandbox
+from harness.process.workspace import Workspace
 from harness.programs import places, toolchain
 from harness.programs.languages import Language, languages
 from harness.reports.console import Console, paint
@@ -26,7 +30,7 @@ def doctor() -> Exit:
     )
     console.line(f"  Builds are cached in {places.cache_folder()}")
 
-    with Pool(Sandbox(), 1) as pool:
+    with closing(Workspace(places.cache_folder())) as space, Pool(Sandbox(), 1, space) as pool:
         found = pool.protections()
     namespaces = "namespaces" if found.namespaces else "no namespaces"
     landlock = f"Landlock {found.landlock}" if found.landlock else "no Landlock"
@@ -45,6 +49,8 @@ def doctor() -> Exit:
     console.line(
         f"  {MAX_SOURCE_MIB} MiB of source; {MAX_FILE_MIB} MiB an input, answer or written file"
     )
+    for shortfall in inherited.shortfalls(Limits().memory_mib):
+        console.line("  ", paint("warning", "yellow"), f": {shortfall}")
     return Exit.PASSED
 
 

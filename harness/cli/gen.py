@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 
 import click
@@ -6,10 +7,11 @@ from harness import loader
 from harness.casefiles.manifest import Manifest, Selection
 from harness.cli import options
 from harness.core.errors import Exit, UsageError
+from harness.core.problem import Plan, Problem
 from harness.core.text import counted
 from harness.generating import folder
-from harness.generating.generate import chosen_families, generate
-from harness.reports.console import Console, paint, progress
+from harness.generating.generate import chosen_families, generate, unrepeatable
+from harness.reports.console import Console, paint, progress, warn
 
 
 @click.command()
@@ -53,17 +55,25 @@ def gen(
     selection = Selection(seed or 0, family, count)
     if check and seed is None and family is None and (written := Manifest.read(out)):
         selection = written.selection
+    if not check:
+        folder.require_own(out, project.problem.name, project.case_folder)
+    state = random.getstate()
     total = sum(each.count for each in chosen_families(plan, selection))
     with progress(total, "cases") as advance:
         cases = generate(project.problem, plan, selection, advance)
     manifest = folder.describe(project.problem.name, selection, cases)
+    faults = folder.audit(out, manifest) if check else []
 
+    def load() -> tuple[Problem, Plan]:
+        return (again := loader.load(problem_folder)).problem, again.plan()
+
+    for name in unrepeatable(load, selection, cases, bool(faults) or state != random.getstate()):
+        warn(f"the family {name} is not repeatable: draw from its rng, not `random` or the clock")
     if check:
-        faults = folder.audit(out, manifest)
         for fault in faults:
             console.line(fault)
-        state = "out of step: run `harness gen`" if faults else "up to date"
-        console.line(f"The {counted(len(cases), 'case')} in {out}: {state}")
+        outcome = "out of step: run `harness gen`" if faults else "up to date"
+        console.line(f"The {counted(len(cases), 'case')} in {out}: {outcome}")
         return Exit.FAILED if faults else Exit.PASSED
     with progress(len(cases), "cases written") as advance:
         set_aside = folder.write(out, manifest, cases, advance)

@@ -18,7 +18,7 @@ from harness.core.text import counted, shell_words
 from harness.judging.judge import Judge
 from harness.programs import submissions
 from harness.programs.build import Unbuilt
-from harness.programs.program import Program
+from harness.programs.program import Program, command_words
 from harness.reports import terminal
 from harness.reports.console import progress
 from harness.reports.summary import Report
@@ -35,6 +35,7 @@ _SHOWN_IN_FULL = 5
 @options.problem
 @options.seconds
 @options.memory
+@options.output
 @options.jobs
 @options.run_all
 @comparison.tolerance
@@ -53,6 +54,7 @@ def judge(
     problem_folder: Path | None,
     seconds: float | None,
     memory_mib: int | None,
+    output_mib: int | None,
     jobs: int | None,
     run_all: bool,
     tolerance: float | None,
@@ -74,10 +76,25 @@ def judge(
     """
     options.require_one_of(solutions, command)
     names = submissions.expand(solutions)
-    outputs = Outputs(names, json=json_file, junit=junit_file, html=html_file)
-    console, count = outputs.console, len(names) or 1
     project = loader.load(problem_folder)
+    reads = [
+        *names,
+        *(command_words(command) if command is not None else ()),
+        checker,
+        *project.parts,
+    ]
+    outputs = Outputs(
+        [*reads, case_folder or "cases"], json=json_file, junit=junit_file, html=html_file
+    )
+    console, count = outputs.console, len(names) or 1
     cases = choose_cases(project, case_folder)
+    if (
+        case_folder
+        and not problem_folder
+        and project.problem.validator
+        and not project.owns(cases.cases[0])
+    ):
+        project.problem = replace(project.problem, name=cases.origin)
     if chosen := comparison.chosen(tolerance, exact, checker, checker_style):
         if any(case.verbatim for case in cases.cases):
             raise UsageError("a package brings its own comparison: to change it, give --cases")
@@ -89,6 +106,7 @@ def judge(
     ):
         programs = prepare(judge, names, command, lang, advance)
         base = settle_limits(judge, project, seconds)
+        base = replace(base, output_mib=output_mib or base.output_mib)
         console.line(f"Judging on {counted(len(cases.cases), 'case')} from {cases.origin}")
         for program in programs:
             if isinstance(program, Unbuilt):
@@ -131,7 +149,12 @@ def _judge(
 
 def _can_shrink(project: Project, result: SolutionResult) -> bool:
     first = result.first_failure
-    return first is not None and first.verdict is not Verdict.JE and project.owns(first.case)
+    return (
+        result.path != "-"
+        and first is not None
+        and first.verdict is not Verdict.JE
+        and project.owns(first.case)
+    )
 
 
 def _stress_command(result: SolutionResult) -> str:

@@ -9,7 +9,8 @@ from harness.analysis.inputs import fresh_cases, own_cases
 from harness.analysis.mutate import Mutant, find_gaps, kill, mutants_of
 from harness.casefiles.save import save_case
 from harness.cli import options
-from harness.cli.files import require_folder, require_writable, write_file
+from harness.cli.files import write_file
+from harness.cli.overwrite import require_folder, require_writable
 from harness.cli.setting import cases_of_the_problem, open_judge, prepare
 from harness.core.errors import Exit, UsageError
 from harness.core.rng import Rng
@@ -57,10 +58,10 @@ def mutate(
     """
     started = time.monotonic()
     deadline = started + max(budget - _WINDING_UP_SECONDS, budget * 0.9)
-    require_writable([json_file], solutions)
     require_folder(save)
     console = Console(stderr=json_file == "-")
     project = loader.load(problem_folder)
+    require_writable([json_file], [*solutions, *project.parts, case_folder or "cases"])
     plan, cases = project.plan(), cases_of_the_problem(project, case_folder)
     accepted = [each.path for each in project.solutions() if each.accepted]
     names = solutions or [loader.shown(path) for path in accepted if path.suffix == ".py"]
@@ -81,20 +82,25 @@ def mutate(
         mutants = Rng("mutants", seed).shuffled(mutants)
         with progress(len(mutants), "variants") as advance:
             kill(mutants, cases.cases, started + budget * _JUDGING_SHARE, advance)
-        own = own_cases(project, cases.cases)
-        inputs = chain(own, fresh_cases(project.problem, plan, seed, [*cases.cases, *own]))
-        with progress(None, "inputs") as advance:
-            find_gaps(mutants, project.problem, plan, inputs, deadline, advance)
-
-    if mutants and not any(each.judged for each in mutants):
-        raise UsageError("the budget ran out before any variant was judged: raise --budget")
-    mutation.show(console, mutants)
-    gaps = [each.gap.case for each in mutants if each.gap]
-    if save and gaps:
-        saved = {save_case(save, "gap", case) for case in gaps}
-        console.line(
-            f"Saved {counted(len(saved), 'case')} in {save}. `gen` keeps those in generators/kept."
-        )
-    if json_file:
-        write_file(json_file, mutation.render(mutants, seed))
-    return Exit.FAILED if gaps else Exit.PASSED
+        if mutants and not any(each.judged for each in mutants):
+            raise UsageError("the budget ran out before any variant was judged: raise --budget")
+        try:
+            own = own_cases(project, cases.cases)
+            inputs = chain(own, fresh_cases(project.problem, plan, seed, [*cases.cases, *own]))
+            with progress(None, "inputs") as advance:
+                find_gaps(mutants, project.problem, plan, inputs, deadline, advance)
+        finally:
+            mutation.show(console, mutants)
+            gaps = [each.gap.case for each in mutants if each.gap]
+            if save and gaps:
+                saved = counted(len({save_case(save, "gap", case) for case in gaps}), "case")
+                console.line(f"Saved {saved} in {save}. `gen` keeps those in generators/kept.")
+            if json_file:
+                write_file(json_file, mutation.render(mutants, seed))
+    if gaps:
+        return Exit.FAILED
+    return (
+        Exit.UNUSABLE
+        if any(not each.judged or each.unsearched for each in mutants)
+        else Exit.PASSED
+    )

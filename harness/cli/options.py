@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from harness.core.errors import UsageError
+from harness.core.model import MAX_OUTPUT_MIB
 
 Command = TypeVar("Command", bound=Callable[..., object])
 
@@ -58,6 +59,13 @@ memory = click.option(
     type=click.IntRange(1, 1 << 24),
     metavar="MIB",
     help="The exact memory limit. Default: as for -t.",
+)
+output = click.option(
+    "--output-limit",
+    "output_mib",
+    type=click.IntRange(1, MAX_OUTPUT_MIB),
+    metavar="MIB",
+    help="Default: the problem's. It grows to fit a larger answer.",
 )
 jobs = click.option(
     "-j",

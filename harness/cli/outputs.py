@@ -3,8 +3,10 @@
 import importlib
 import os
 from collections.abc import Iterable
+from pathlib import Path
 
-from harness.cli.files import require_writable, write_file
+from harness.cli.files import write_file
+from harness.cli.overwrite import require_writable
 from harness.reports.console import Console
 from harness.reports.summary import Report
 
@@ -12,7 +14,7 @@ from harness.reports.summary import Report
 class Outputs:
     """Refuses a bad path at once, so that no judging is wasted."""
 
-    def __init__(self, inputs: Iterable[str], **files: str | None) -> None:
+    def __init__(self, inputs: Iterable[str | Path | None], **files: str | None) -> None:
         self._files = {kind: name for kind, name in files.items() if name is not None}
         require_writable(self._files.values(), inputs)
         self.console = Console(stderr="-" in self._files.values())

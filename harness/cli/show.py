@@ -4,7 +4,8 @@ import click
 
 from harness import loader
 from harness.cli import options
-from harness.cli.files import label, read_file, require_writable, write_file
+from harness.cli.files import label, read_file, write_file
+from harness.cli.overwrite import require_writable
 from harness.core.errors import Exit, UsageError
 from harness.core.problem import located
 from harness.core.text import tidy
@@ -25,8 +26,9 @@ def show(file: str, svg_file: str | None, problem_folder: Path | None) -> Exit:
       harness show cases/001-sample-1.in
       harness show mine.in --svg mine.svg
     """
-    require_writable([svg_file], [file])
-    problem = loader.load(problem_folder).problem
+    project = loader.load(problem_folder)
+    require_writable([svg_file], [file, *project.parts])
+    problem = project.problem
     if problem.picture is None or (svg_file and problem.svg is None):
         missing = "svg" if problem.picture else "picture"
         raise UsageError(f"{problem.name} has no {missing}: set one in reference/problem.py")

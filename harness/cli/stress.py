@@ -11,7 +11,7 @@ from harness.analysis.stress import Reduced, reduce, search
 from harness.analysis.trial import Trial
 from harness.casefiles.save import save_case
 from harness.cli import options
-from harness.cli.files import require_folder
+from harness.cli.overwrite import require_folder
 from harness.cli.setting import cases_of_the_problem, open_judge, prepare
 from harness.core.errors import Exit, UsageError
 from harness.core.results import CaseResult
@@ -82,25 +82,36 @@ def stress(
         if found is None:
             if not tried:
                 raise UsageError("nothing was tried in so short a time: raise --budget")
-            console.line(paint("No failure", "green", bold=True), f" in {counted(tried, 'input')}")
+            if (untried := len(cases.cases) - tried) > 0:
+                left = f"{counted(untried, 'case')} untried, and every fresh input"
+                raise UsageError(f"the budget ran out with {left}: raise --budget")
+            fresh = "" if untried else ", but no fresh input was tried: raise --budget"
+            console.line(
+                paint("No failure", "green", bold=True), f" in {counted(tried, 'input')}{fresh}"
+            )
             return Exit.PASSED
 
         console.line(
             badge(found.verdict), f" on {found.case.name}, after {counted(tried, 'input')}"
         )
-        if project.owns(found.case):
-            own = own_cases(project, cases.cases) if case_folder else []
-            patience = max(budget, _LEAST_SHRINKING_SECONDS)
-            reduced = reduce(trial, project, plan, found, [*own, *cases.cases[tried:]], patience)
-            _describe(console, found, reduced)
-            found = reduced.failure
-        else:
-            console.line("Not shrunk: the validator or the reference disagrees with this case")
-    terminal.failure(console, project, found)
-    console.lines(project.render(project.problem.picture, found.case), "  ")
-    if save:
-        path = save_case(save, "stress", found.case)
-        console.line(f"Saved {path} and its answer, for `harness judge --cases {save}`")
+        steps = [found]
+        try:
+            if project.owns(found.case):
+                own = own_cases(project, cases.cases) if case_folder else []
+                patience = max(budget, _LEAST_SHRINKING_SECONDS)
+                others = [*own, *cases.cases[tried:]]
+                reduced = reduce(trial, project, plan, found, others, patience, steps.append)
+                _describe(console, found, reduced)
+                steps.append(reduced.failure)
+            else:
+                console.line("Not shrunk: the validator or the reference disagrees with this case")
+        finally:
+            if save:
+                path = save_case(save, "stress", steps[-1].case)
+            terminal.failure(console, project, steps[-1])
+            console.lines(project.render(project.problem.picture, steps[-1].case), "  ")
+            if save:
+                console.line(f"Saved {path} and its answer, for `harness judge --cases {save}`")
     return Exit.FAILED
 
 
@@ -113,10 +124,21 @@ def _describe(console: Console, found: CaseResult, reduced: Reduced) -> None:
         )
         console.line("Look for uninitialised memory, random numbers, or the order of a hash table.")
         return
-    before, after = (each.case.read_input().count(b"\n") for each in (found, reduced.failure))
-    size = f"after shrinking from {before:,} lines to {after:,}" if after < before else "as it is"
+    size = _shrinkage(found.case.read_input(), reduced.failure.case.read_input())
     end = "and nothing more can be removed" if reduced.minimal else "but it may not be minimal"
     console.line(
         badge(reduced.failure.verdict),
         f" {size}, {end}",
     )
+
+
+def _shrinkage(before: bytes, after: bytes) -> str:
+    sizes = {
+        "lines": (before.count(b"\n"), after.count(b"\n")),
+        "words": (len(before.split()), len(after.split())),
+        "bytes": (len(before), len(after)),
+    }
+    for unit, (old, new) in sizes.items():
+        if new < old:
+            return f"after shrinking from {old:,} {unit} to {new:,}"
+    return "as it is" if before == after else "after shrinking to lower values"

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
-from harness.core.text import printable
+from harness.core.text import cut, printable
 
 Span = tuple[int, int]
 
@@ -58,6 +58,15 @@ class Comparison:
             tolerances.get("float_absolute_tolerance", both),
             tolerances.get("float_relative_tolerance", both),
         )
+
+    @property
+    def doubt(self) -> str:
+        """A warning, if a tolerance is so wide that it is probably a slip."""
+        widest = max(self.absolute_tolerance or 0, self.relative_tolerance or 0)
+        if widest < 1:
+            return ""
+        meant = f": did you mean {1 / widest:.0e}?".replace("e-0", "e-") if widest >= 10 else ""
+        return f"a tolerance of {widest:g} accepts numbers that are far off{meant}"
 
     def flags(self) -> list[str]:
         flags = ["case_sensitive"] if self.case_sensitive else []
@@ -137,5 +146,5 @@ def _describe(index: int, expected: bytes, actual: bytes, skip: int) -> str:
 
 def _quote(token: bytes, skip: int) -> str:
     start = max(skip - _QUOTED // 4, 0)
-    shown = printable(token[start : start + _QUOTED])
+    shown = printable(cut(token, start, start + _QUOTED))
     return f"'{'…' if start else ''}{shown}{'…' if len(token) > start + _QUOTED else ''}'"

@@ -1,6 +1,8 @@
 """Errors that end a command with a message, sorted by who is to blame."""
 
-from collections.abc import Callable
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 
 
@@ -30,3 +32,15 @@ def blame(function: Callable[..., object], message: str) -> HarnessError:
     """An error that points at the definition of one of the setter's functions."""
     code = getattr(function, "__code__", None)
     return HarnessError(f"{code.co_filename}:{code.co_firstlineno}: {message}" if code else message)
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Ctrl-C and its like wait until the block is over."""
+    before = signal.pthread_sigmask(
+        signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
+    )
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

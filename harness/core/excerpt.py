@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+import os
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from harness.core.compare import Span
-from harness.core.text import printable
+from harness.core.text import counted, cut, printable
 
 _WIDTH = 160
 _MARGIN = 40
 _CONTEXT = 3
+_ERROR = re.compile(
+    rb"ERROR: \w+Sanitizer|runtime error: |^SUMMARY: |^Exception in thread |^Caused by: "
+    rb"|^(?:Uncaught )?[\w.$]*(?:Error|Exception)\b|^terminate called |^panic: |^fatal error: "
+    rb"| panicked at |Assertion .* failed|\(\w+Error\)$|^Unhandled [Ee]xception"
+)
+_TAIL_LINES = 12
 
 
 class Line(NamedTuple):
@@ -48,8 +57,21 @@ class Excerpt:
         return cls._cut(data, 0, count, None)
 
     @classmethod
-    def tail(cls, data: bytes, count: int = 12) -> Excerpt:
-        return cls._cut(data, _rewind(data, max(len(data) - 1, 0), count - 1), count, None)
+    def of_errors(cls, data: bytes, sources: Mapping[str, str]) -> Excerpt:
+        """From standard error: the error itself, the user's own lines in its trace, and the end.
+
+        `sources` gives the path of each source file, and the shorter name to show for it.
+        """
+        for path, name in sources.items():
+            data = data.replace(os.fsencode(path), os.fsencode(name))
+        texts = data.removesuffix(b"\n").split(b"\n") if data else []
+        names = [os.fsencode(os.path.basename(path)) for path in sources]
+        lines: list[Line] = []
+        for index in _telling(texts, names):
+            if lines and (gap := index - lines[-1].number):
+                lines.append(Line(index, f"… {counted(gap, 'line')}"))
+            lines.append(Line(index + 1, _clip(texts[index], 0, len(texts[index]), 2 * _WIDTH)))
+        return cls(tuple(lines), len(texts))
 
     @classmethod
     def around(cls, data: bytes, span: Span | None) -> Excerpt:
@@ -73,6 +95,21 @@ class Excerpt:
         return cls(tuple(lines), data.count(b"\n") + (data[-1:] not in b"\n"))
 
 
+def _telling(texts: list[bytes], names: list[bytes]) -> list[int]:
+    """Which lines to show. A trace runs from the fault outwards, but Python's the other way."""
+    every = range(len(texts))
+    errors = [index for index in every if _ERROR.search(texts[index][:1000])]
+    if len(texts) <= _TAIL_LINES or not errors:
+        return list(every[-_TAIL_LINES:])
+    own = [index for index in every if any(name in texts[index] for name in names)]
+    errors = errors[:2] + errors[-2:]
+    before = [index for index in own if index < errors[0]][-2:]
+    after = [index for index in own if index >= errors[0]][:3]
+    chosen = {index + step for index in errors for step in (0, 1)}
+    chosen |= {index + step for index in before for step in (0, 1, 2)}
+    return sorted(chosen.union(after).intersection(every))
+
+
 def _rewind(data: bytes, position: int, lines: int) -> int:
     """The start of the line that lies `lines` above the one at `position`."""
     start = data.rfind(b"\n", 0, position) + 1
@@ -84,11 +121,11 @@ def _rewind(data: bytes, position: int, lines: int) -> int:
 def _marked(number: int, data: bytes, line: Span, mark: Span) -> Line:
     start = max(line[0], mark[0] - _MARGIN)
     mark_end = min(mark[1], line[1])
-    before = ("…" if start > line[0] else "") + printable(data[start : mark[0]])
+    before = ("…" if start > line[0] else "") + printable(cut(data, start, mark[0]))
     marked = _clip(data, mark[0], mark_end, _MARGIN)
     return Line(number, before, marked, _clip(data, mark_end, line[1], _MARGIN))
 
 
 def _clip(data: bytes, start: int, end: int, width: int) -> str:
-    text = printable(data[start : min(end, start + width)].replace(b"\t", b"    "))
+    text = printable(cut(data, start, min(end, start + width)).replace(b"\t", b"    "))
     return text + "…" if end - start > width else text

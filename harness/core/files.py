@@ -7,7 +7,13 @@ from pathlib import Path
 
 from harness.core.errors import UsageError
 
-_LITTER = (".", "__MACOSX", "__pycache__")
+# What file managers, archivers, editors and interpreters leave about.
+_LITTER = re.compile(
+    r"\..*|__MACOSX|__pycache__|Thumbs\.db|ehthumbs\.db|desktop\.ini|Icon\r|\$RECYCLE\.BIN"
+    r"|~\$.*|#.*#|.*(?:~|\.bak|\.orig|\.swp|:Zone\.Identifier)",
+    re.IGNORECASE | re.DOTALL,
+)
+is_litter = _LITTER.fullmatch
 
 
 def natural_key(name: str) -> tuple[list[str | int], str]:
@@ -18,7 +24,7 @@ def natural_key(name: str) -> tuple[list[str | int], str]:
 
 def visible(folder: Path) -> list[Path]:
     """What lies directly in a folder, which need not exist."""
-    paths = [path for path in folder.glob("*") if not path.name.startswith(_LITTER)]
+    paths = [path for path in folder.glob("*") if not is_litter(path.name)]
     return sorted(paths, key=lambda path: natural_key(path.name))
 
 
@@ -42,5 +48,5 @@ def walk(
             folders.clear()
             continue
         seen.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith(_LITTER))
-        yield path, [name for name in files if not name.startswith(_LITTER)]
+        folders[:] = sorted(name for name in folders if not is_litter(name))
+        yield path, [name for name in files if not is_litter(name)]

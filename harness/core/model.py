@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from harness.core.text import tidy
 MIB = 1 << 20
 MAX_SOURCE_MIB = 1
 MAX_FILE_MIB = 256
+MAX_OUTPUT_MIB = 1024
 
 
 class Verdict(StrEnum):
@@ -29,6 +30,7 @@ class Verdict(StrEnum):
         return _WORDS[self]
 
 
+EXHAUSTED = (Verdict.TLE, Verdict.MLE, Verdict.OLE)
 _WORDS = {
     Verdict.AC: "accepted",
     Verdict.WA: "wrong answer",
@@ -51,8 +53,14 @@ class Limits:
     allowance: bool = True
 
     def __post_init__(self) -> None:
-        if not (self.seconds > 0 and self.memory_mib > 0 and 0 < self.output_mib <= MAX_FILE_MIB):
-            raise ValueError(f"limits must be positive, and output at most {MAX_FILE_MIB} MiB")
+        if not (self.seconds > 0 and self.memory_mib > 0 and 0 < self.output_mib <= MAX_OUTPUT_MIB):
+            raise ValueError(f"limits must be positive, and output at most {MAX_OUTPUT_MIB} MiB")
+
+    def for_answer(self, size: int) -> Limits:
+        """With room for twice an answer of this many bytes, if the output limit is too tight."""
+        if size * (1 + self.allowance) <= self.output_mib * MIB:
+            return self
+        return replace(self, output_mib=2 * (size // MIB + 1))
 
     def __str__(self) -> str:
         return f"{self.seconds:g} s, {self.memory_mib} MiB"
@@ -67,6 +75,7 @@ class Case:
     answer: str | bytes
     family: str = ""
     purpose: str = ""
+    heavy: bool = False
     # The rest comes from contest packages, whose files count byte for byte.
     verbatim: bool = False
     arguments: tuple[str, ...] = ()
@@ -86,6 +95,7 @@ class CaseSet:
     cases: tuple[Case, ...]
     # How to tell the user where they came from.
     origin: str
+    warnings: tuple[str, ...] = ()
 
 
 def read(content: str | bytes) -> bytes:

@@ -29,6 +29,7 @@ class Checker:
     path: Path
     style: CheckerStyle = "icpc"
     limits: Limits = TOOL_LIMITS
+    arguments: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.style not in get_args(CheckerStyle):
@@ -53,20 +54,24 @@ class Problem:
 
 @dataclass(frozen=True)
 class Family:
-    """`count` inputs made for one purpose. `build` gets random numbers and an index from 0."""
+    """`count` inputs made for one purpose. `build` gets random numbers and an index from 0.
+
+    A `heavy` family is meant to exhaust time or memory, so its purpose also explains a TLE.
+    """
 
     name: str
     purpose: str
     build: Callable[[Rng, int], Data]
     count: int
+    heavy: bool = False
 
 
-def family(count: int) -> Callable[[Callable[[Rng, int], Data]], Family]:
+def family(count: int, *, heavy: bool = False) -> Callable[[Callable[[Rng, int], Data]], Family]:
     """Make a family of a generator. Its docstring is what a failing contestant reads."""
 
     def decorate(build: Callable[[Rng, int], Data]) -> Family:
         purpose = " ".join((build.__doc__ or "").strip().partition("\n\n")[0].split())
-        return Family(build.__name__.replace("_", "-"), purpose, build, count)
+        return Family(build.__name__.replace("_", "-"), purpose, build, count, heavy)
 
     return decorate
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from harness.core.compare import Comparison
 from harness.core.errors import UsageError
 from harness.core.model import Case, CaseSet, Verdict
-from harness.core.problem import Plan, Problem, fault_in, solve
+from harness.core.problem import Checker, Plan, Problem, fault_in, solve
 
 FAILURES = frozenset({Verdict.WA, Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict.RTE})
 
@@ -72,11 +72,20 @@ class Project(ABC):
         """Where a setter drops single cases for `gen` to keep."""
         return self.root / "generators" / "kept"
 
+    @property
+    def parts(self) -> list[Path]:
+        """The files and folders that the problem is read from."""
+        return [self.root / "reference", self.root / "generators", self.case_folder]
+
     @abstractmethod
     def cases(self) -> CaseSet: ...
 
     @abstractmethod
     def solutions(self) -> list[KnownSolution]: ...
+
+    def checker_for(self, folder: Path) -> Comparison | Checker:
+        """How to compare on the cases that the user has chosen in place of the problem's."""
+        return self.problem.checker
 
     def plan(self) -> Plan:
         raise UsageError(f"{self.root} has no generators: this needs a folder from `harness new`")

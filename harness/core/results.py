@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from harness.core.errors import Exit
 from harness.core.excerpt import Excerpt
-from harness.core.model import Case, Limits, Verdict
+from harness.core.model import EXHAUSTED, Case, Limits, Verdict
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,11 @@ class CaseResult:
     wall_seconds: float
     memory_kib: int
     failure: Failure | None = None
+
+    @property
+    def purpose(self) -> str:
+        """What the case is about, unless that was written for wrong answers and this is none."""
+        return self.case.purpose if self.case.heavy or self.verdict not in EXHAUSTED else ""
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,22 @@ def tidy(data: bytes) -> bytes:
     return data if data.endswith(b"\n") or not data else data + b"\n"
 
 
+def cut(data: bytes, start: int, end: int) -> bytes:
+    """A slice whose ends are moved back, if need be, so that no UTF-8 character is split."""
+    return data[_boundary(data, start) : _boundary(data, end)]
+
+
+def _boundary(data: bytes, position: int) -> int:
+    position = min(max(position, 0), len(data))
+    for start in range(max(position - 3, 0), position):
+        lead = data[start]
+        width = 4 if lead >= 0xF0 else 3 if lead >= 0xE0 else 2
+        if lead >= 0xC2 and start + width > position:
+            whole = data[start : start + width].decode(errors="ignore")
+            return start if len(whole.encode()) == width and len(whole) == 1 else position
+    return position
+
+
 def printable(text: str | bytes) -> str:
     """One line of text in which controls, invisible characters and stray bytes are spelled out."""
     if isinstance(text, bytes):

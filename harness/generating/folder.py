@@ -24,10 +24,26 @@ def describe(problem: str, selection: Selection, cases: Sequence[Case]) -> Manif
             case.purpose,
             sha256(read(case.input)),
             sha256(read(case.answer)),
+            case.heavy,
         )
         for case in cases
     )
     return Manifest(problem, selection, tuple(entries))
+
+
+def require_own(folder: Path, problem: str, home: Path) -> None:
+    """Refuse the cases of another problem. In its `home`, a problem is free to change its name."""
+    written = Manifest.read(folder)
+    if written is None or folder.resolve() == home.resolve():
+        return
+    owner = folder.resolve().parent
+    if written.problem != problem:
+        whose = f"another problem, {written.problem}"
+    elif folder.resolve().name == home.name and (owner / "reference" / "problem.py").is_file():
+        whose = f"the problem in {owner}"
+    else:
+        return
+    raise UsageError(f"{folder} holds the cases of {whose}: use another --out, or remove them")
 
 
 def write(

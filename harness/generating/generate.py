@@ -1,5 +1,6 @@
 """From a plan to validated, answered and named cases."""
 
+import random
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -50,7 +51,9 @@ def generate(
     for family in chosen_families(plan, selection):
         for index, data in _distinct_inputs(problem, family, selection, seen):
             name = f"{re.sub(r'[^A-Za-z0-9_-]', '_', family.name)}-{index + 1}"
-            cases.append(Case(name, data, solve(problem, data), family.name, family.purpose))
+            cases.append(
+                Case(name, data, solve(problem, data), family.name, family.purpose, family.heavy)
+            )
             advance()
     if not cases:
         raise UsageError("the plan has no cases: add a family to generators/plan.py")
@@ -76,3 +79,24 @@ def _distinct_inputs(
                 raise UsageError(f"{family.name} has only {index} different cases: lower --count")
             if family.name != KEPT_FAMILY:
                 raise blame(family.build, f"{family.name}-{index + 1} only repeats other cases")
+
+
+def unrepeatable(
+    load: Callable[[], tuple[Problem, Plan]], selection: Selection, cases: list[Case], sure: bool
+) -> list[str]:
+    """The families that make other cases when the problem is loaded again.
+
+    Unless `sure`, the set is made again only if a family's first case differs between two calls.
+    """
+
+    def wavers(family: Family) -> bool:
+        state = random.getstate()
+        first, second = (family.build(Rng(selection.seed, family.name, 0, 0), 0) for _ in "12")
+        differs = as_bytes(first, family.build) != as_bytes(second, family.build)
+        return differs or state != random.getstate()
+
+    families = [each for each in chosen_families(load()[1], selection) if each.count]
+    if not (sure or any(map(wavers, families))):
+        return []
+    again = {(case.family, case.input) for case in generate(*load(), selection)}
+    return sorted({case.family for case in cases if (case.family, case.input) not in again})

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import os
 import signal
 from collections.abc import Callable, Generator, Iterable
 from contextlib import ExitStack, closing
@@ -18,10 +19,13 @@ from harness.core.problem import Checker
 from harness.core.results import CaseResult, Failure, SolutionResult
 from harness.judging import checkers
 from harness.judging.checkers import Rejection
+from harness.judging.hints import hint
 from harness.judging.verdict import misconduct
 from harness.process.job import Job, Run
 from harness.process.pool import Pool
 from harness.process.sandbox import Sandbox
+from harness.process.workspace import Workspace
+from harness.programs import places
 from harness.programs.build import Builder
 from harness.programs.program import Program
 
@@ -37,16 +41,15 @@ class Judge:
 
     def __init__(self, checker: Comparison | Checker, sandbox: Sandbox, jobs: int) -> None:
         with ExitStack() as stack:
-            self.builder = stack.enter_context(Builder(sandbox, jobs))
-            needed = (*sandbox.needed, str(self.builder.cache.root))
-            sandbox = replace(sandbox, needed=needed)
-            self.pool = stack.enter_context(Pool(sandbox, jobs))
+            self.workspace = stack.enter_context(closing(Workspace(places.cache_folder())))
+            self.builder = stack.enter_context(Builder(sandbox, jobs, self.workspace))
+            self.pool = stack.enter_context(Pool(sandbox, jobs, self.workspace))
             self.check: Callable[[Case, bytes], Rejection | None]
             if isinstance(checker, Comparison):
                 self.check = partial(checkers.compare, checker)
             else:
                 program = self.builder.build_tool(checker.path, "checker")
-                pool = stack.enter_context(Pool(sandbox, 1))
+                pool = stack.enter_context(Pool(sandbox, 1, self.workspace))
                 self.check = partial(checkers.consult, pool, checker, program)
             self._cleanup = stack.pop_all()
 
@@ -80,11 +83,14 @@ class Judge:
         self, program: Program, cases: Iterable[Case], limits: Limits, *, recheck: bool = True
     ) -> Generator[CaseResult]:
         """The result of each case, in order. `cases` is read only a little ahead."""
-        template, patterns = program.job(limits), program.out_of_memory
-        jobs = ((case, _job(template, case)) for case in cases)
+        patterns, base = program.out_of_memory, limits
+        jobs = ((case, _job(program.as_read(), case, base)) for case in cases)
         too_slow = False
         with closing(self.pool.map(jobs)) as runs:
             for case, job, run in runs:
+                limits = base.for_answer(_size(case.answer))
+                if program.as_read() is not program and job != _job(program.as_read(), case, base):
+                    run = self.pool.alone(job := _job(program.as_read(), case, base))
                 if run.errno in _NOT_STARTABLE:
                     raise UsageError(f"{program.name} {run.ending}: {_NOT_STARTABLE[run.errno]}")
                 fault = misconduct(run, limits, patterns)
@@ -95,9 +101,14 @@ class Judge:
                         run = self.pool.alone(job)
                         fault = misconduct(run, limits, patterns)
                     too_slow |= fault is not None and fault[0] is Verdict.TLE
+                if run.stopped == "starved":
+                    raise UsageError(f"{program.name} {run.ending}: judge it again")
                 if fault and fault[0] is Verdict.RTE and self._was_refused_memory(job, run):
                     fault = Verdict.MLE, "the program asked for more memory than the machine has"
-                yield self._result(program, case, run, fault)
+                if run.reopened and not fault and self.check(case, run.stdout):
+                    run = self.pool.alone(replace(job, piped=True))
+                    fault = misconduct(run, limits, patterns)
+                yield self._result(program, case, run, limits, fault)
 
     def _was_refused_memory(self, job: Job, run: Run) -> bool:
         if run.exit_code != -signal.SIGSEGV:
@@ -105,7 +116,12 @@ class Judge:
         return self.pool.alone(replace(job, tripwire=True)).exit_code == -signal.SIGSYS
 
     def _result(
-        self, program: Program, case: Case, run: Run, fault: tuple[Verdict, str] | None
+        self,
+        program: Program,
+        case: Case,
+        run: Run,
+        limits: Limits,
+        fault: tuple[Verdict, str] | None,
     ) -> CaseResult:
         usage = run.cpu_seconds, run.wall_seconds, run.memory_kib
         rejection = (fault[0], Mismatch(fault[1])) if fault else self.check(case, run.stdout)
@@ -116,25 +132,28 @@ class Judge:
             mismatch.reason,
             Excerpt.around(case.read_answer(), mismatch.in_answer),
             Excerpt.around(run.stdout, mismatch.in_output),
-            Excerpt.tail(run.stderr),
-            self._hint(program, case, run, verdict),
+            Excerpt.of_errors(
+                run.stderr, {path: os.path.basename(path) for path in program.sources}
+            ),
+            self._hint(case, run, verdict) or hint(program, run, limits, verdict),
         )
         return CaseResult(case, verdict, *usage, failure)
 
-    def _hint(self, program: Program, case: Case, run: Run, verdict: Verdict) -> str:
+    def _hint(self, case: Case, run: Run, verdict: Verdict) -> str:
         if verdict is Verdict.RTE and run.stdout and self.check(case, run.stdout) is None:
             return "The output is right, but a program must also exit with code 0."
         if verdict is Verdict.WA and not case.read_answer():
             return "The answer file is empty. If it should not be, the fault is in the case."
-        if program.local_file and verdict is not Verdict.JE:
-            return f"The program opens {program.local_file}, but the case is on standard input."
         return ""
 
 
-def _job(template: Job, case: Case) -> Job:
+def _size(content: str | bytes) -> int:
+    return len(content) if isinstance(content, bytes) else os.path.getsize(content)
+
+
+def _job(program: Program, case: Case, limits: Limits) -> Job:
     return replace(
-        template,
-        argv=[*template.argv, *case.arguments],
+        program.job(limits.for_answer(_size(case.answer)), case.arguments),
         stdin=case.read_input(),
         files={name: read(path) for name, path in case.files.items()},
     )

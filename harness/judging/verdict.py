@@ -19,7 +19,7 @@ def misconduct(
 ) -> tuple[Verdict, str] | None:
     """The verdict and its reason, or None if the run was clean and its output is to decide."""
     killer = -run.exit_code
-    if run.error:
+    if run.error or run.stopped == "starved":
         return Verdict.JE, f"the program {run.ending}"
     # Size decides, because Java and Node.js exit with 0 when their writes fail.
     if run.output_bytes > limits.output_mib * MIB:

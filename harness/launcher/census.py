@@ -7,10 +7,21 @@ SIGKILL = 9
 _CROWD = 16
 PAGE_KIB = os.sysconf("SC_PAGE_SIZE") // 1024
 _TICKS = os.sysconf("SC_CLK_TCK")
+# Running or waiting for a core, and waiting for a disk.
+_AWAKE = (b"R", b"D")
 
 
 def available() -> bool:
     return os.path.exists("/proc/thread-self/children")
+
+
+def of(pid: int) -> "Census":
+    """A census of one other process and its descendants."""
+    if available():
+        return Census(root=pid)
+    from .portable import PortableCensus
+
+    return PortableCensus(pid)
 
 
 class Census:
@@ -18,33 +29,24 @@ class Census:
 
     sees_orphans = True
 
-    def __init__(self, own_namespace: bool = False) -> None:
-        self._own_namespace = own_namespace
+    def __init__(self, own_namespace: bool = False, root: int = 0) -> None:
+        self._own_namespace, self._root = own_namespace, root
 
-    def measure(self, memory_limit_kib: int) -> tuple[float, int, int]:
-        """CPU seconds, resident KiB, and the number of processes and threads."""
-        seconds, tasks = 0.0, 0
+    def measure(self, memory_limit_kib: int) -> tuple[float, int, int, bool]:
+        """CPU seconds, resident KiB, how many processes and threads, and whether any is awake."""
+        seconds, tasks, awake = 0.0, 0, False
         resident = {}
         for pid in self._descendants():
-            # The name before ")" may hold anything, spaces included. See proc_pid_stat(5).
-            if fields := _read(f"/proc/{pid}/stat").rpartition(b")")[2].split():
+            if fields := _status(f"/proc/{pid}"):
                 seconds += _own_seconds(pid) + (int(fields[13]) + int(fields[14])) / _TICKS
                 tasks += int(fields[17])
                 resident[pid] = int(fields[21]) * PAGE_KIB
+                awake = awake or fields[0] in _AWAKE or (fields[17] != b"1" and _thread_awake(pid))
         memory = max(resident.values(), default=0)
         if memory <= memory_limit_kib < sum(resident.values()):
             # Forked processes share pages. Counting each page once is slow, so it is done last.
             memory = max(memory, sum(map(_proportional_kib, resident)))
-        return seconds, memory, tasks
-
-    def starved_seconds(self) -> float:
-        """How long the descendants were ready to run while the machine was busy."""
-        waits = [
-            _read(f"/proc/{pid}/task/{thread}/schedstat").split()[1:2]
-            for pid in self._descendants()
-            for thread in _threads(pid)
-        ]
-        return sum(int(wait[0]) for wait in waits if wait) / 1e9
+        return seconds, memory, tasks, awake
 
     def kill(self) -> None:
         # In a PID namespace, -1 is every process there but the first, and forking cannot outrun it.
@@ -61,14 +63,24 @@ class Census:
             if len(found) > _CROWD:
                 _hold_back(found[0])
             return found
-        found, held = [os.getpid()], False
+        found, held = [self._root or os.getpid()], False
         for pid in found:
             if len(found) > _CROWD and not held:
                 _hold_back(found[1])
                 held = True
             for thread in _threads(pid):
                 found += map(int, _read(f"/proc/{pid}/task/{thread}/children").split())
-        return found[1:]
+        return found if self._root else found[1:]
+
+
+def _status(folder: str) -> list[bytes]:
+    # The name before ")" may hold anything, spaces included. See proc_pid_stat(5).
+    return _read(f"{folder}/stat").rpartition(b")")[2].split()
+
+
+def _thread_awake(pid: int) -> bool:
+    states = (_status(f"/proc/{pid}/task/{thread}") for thread in _threads(pid))
+    return any(fields and fields[0] in _AWAKE for fields in states)
 
 
 def _hold_back(pid: int) -> None:

@@ -24,7 +24,7 @@ def version() -> int:
         return 0
 
 
-def restrict(writable: list[str], hidden: list[str]) -> None:
+def restrict(writable: list[str], hidden: list[str], spared: list[str]) -> None:
     """Bind the calling thread and its future children."""
     level = version()
     rights = sum(bits for since, bits in _RIGHTS.items() if level >= since)
@@ -32,7 +32,7 @@ def restrict(writable: list[str], hidden: list[str]) -> None:
     scopes = _ABSTRACT_SOCKETS_AND_SIGNALS if level >= LANDLOCK_SIGNALS else 0
     attributes = pack("3Q", rights, network, scopes)
     ruleset = call("syscall", _CREATE_RULESET, attributes, len(attributes), 0)
-    for path in _all_but(hidden):
+    for path in _all_but(hidden, spared):
         _allow(ruleset, path, _READ_FILE)
     for path in DEVICES:
         _allow(ruleset, path, _READ_FILE | _WRITE_FILE)
@@ -42,7 +42,7 @@ def restrict(writable: list[str], hidden: list[str]) -> None:
     os.close(ruleset)
 
 
-def _all_but(hidden: list[str]) -> list[str]:
+def _all_but(hidden: list[str], spared: list[str]) -> list[str]:
     """Landlock can only allow, so a path is hidden by allowing its siblings at every level."""
     above = set()
     for path in hidden:
@@ -50,11 +50,10 @@ def _all_but(hidden: list[str]) -> list[str]:
             path = os.path.dirname(path)
             above.add(path)
     closed = above.union(hidden)
-    allowed = [] if hidden else ["/"]
+    covered = above.intersection(hidden)
+    allowed = [path for path in spared if path not in closed] if hidden else ["/"]
     for folder in above:
-        if any(
-            folder == path or folder.startswith(path + "/") for path in above.intersection(hidden)
-        ):
+        if _is_covered(folder, covered, spared):
             continue
         try:
             with os.scandir(folder) as entries:
@@ -62,6 +61,14 @@ def _all_but(hidden: list[str]) -> list[str]:
         except OSError:
             continue
     return allowed
+
+
+def _is_covered(folder: str, covered: set[str], spared: list[str]) -> bool:
+    while folder not in covered:
+        if folder == "/" or folder in spared:
+            return False
+        folder = os.path.dirname(folder)
+    return True
 
 
 def _allow(ruleset: int, path: str, rights: int) -> None:

@@ -3,7 +3,6 @@
 import os
 from struct import pack
 
-from . import MAX_FILE_BYTES
 from .libc import call
 
 DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
@@ -33,18 +32,36 @@ def enter() -> bool:
     return True
 
 
-def furnish(private: list[str], writable: list[str], hidden: list[str]) -> None:
-    """Lay out the file system. `private` folders become empty, writable and bounded in size."""
+def hide(hidden: list[str], spared: list[str]) -> None:
+    """Cover each hidden path. What is `spared` lies directly in a hidden folder, and stays."""
     # Without this, the mounts below would propagate to the rest of the machine.
     _mount("none", "/", "", _MS_REC | _MS_PRIVATE)
+    # Deepest first, so that a spared folder brings its own covers along.
+    for path in sorted(hidden, reverse=True):
+        if os.path.isdir(path):
+            _cover(path, [each for each in spared if os.path.dirname(each) == path])
+        elif os.path.exists(path):
+            _mount(os.devnull, path, "", _MS_BIND)
+
+
+def _cover(folder: str, spared: list[str]) -> None:
+    beneath = os.open(folder, os.O_PATH)
+    _mount("tmpfs", folder, "tmpfs", 0)
+    for path in spared:
+        original = f"/proc/self/fd/{beneath}/{os.path.basename(path)}"
+        if os.path.islink(original):
+            os.symlink(os.readlink(original), path)
+        elif os.path.exists(original):
+            (os.mkdir if os.path.isdir(original) else os.mknod)(path)
+            _mount(original, path, "", _MS_BIND | _MS_REC)
+    os.close(beneath)
+
+
+def furnish(private: list[str], room: int, writable: list[str]) -> None:
+    """Lay out the file system. `private` folders become empty, with `room` for this many bytes."""
     devices = [path for path in DEVICES if os.path.exists(path)]
     for path in (*devices, *writable):
         _mount(path, path, "", _MS_BIND)
-    for path in hidden:
-        if os.path.isdir(path):
-            _mount("tmpfs", path, "tmpfs", _MS_RDONLY, "size=4k")
-        elif os.path.exists(path):
-            _mount(os.devnull, path, "", _MS_BIND)
     # NODEV closes raw disks to root, and makes each hidden file refuse to open.
     _set_attributes("/", _AT_RECURSIVE, _ATTR_RDONLY | _ATTR_NODEV, 0)
     for path in devices:
@@ -52,13 +69,7 @@ def furnish(private: list[str], writable: list[str], hidden: list[str]) -> None:
     for path in writable:
         _set_attributes(path, 0, 0, _ATTR_RDONLY)
     for path in private:
-        _mount(
-            "tmpfs",
-            path,
-            "tmpfs",
-            _MS_NOSUID | _MS_NODEV,
-            f"size={4 * MAX_FILE_BYTES},nr_inodes=16k",
-        )
+        _mount("tmpfs", path, "tmpfs", _MS_NOSUID | _MS_NODEV, f"size={room},nr_inodes=16k")
     _mount("proc", "/proc", "proc", _MS_RDONLY | _MS_NOSUID | _MS_NODEV | _MS_NOEXEC)
 
 

@@ -1,10 +1,14 @@
 """The census for systems without Linux's /proc, such as macOS."""
 
 from contextlib import suppress
+from time import monotonic
 
 import psutil
 
 from .census import Census
+
+# A thread's state cannot be read here, so a program is awake if it has used any CPU this lately.
+_DOZE_SECONDS = 0.5
 
 
 class PortableCensus(Census):
@@ -12,25 +16,31 @@ class PortableCensus(Census):
 
     sees_orphans = False
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, root: int = 0) -> None:
+        super().__init__(root=root)
         self._seen: set[psutil.Process] = set()
+        self._seconds = self._progressed = 0.0
 
-    def measure(self, memory_limit_kib: int) -> tuple[float, int, int]:
-        self._seen.update(psutil.Process().children(recursive=True))
+    def measure(self, memory_limit_kib: int) -> tuple[float, int, int, bool]:
+        self._look()
         seconds, memory, tasks = 0.0, 0, 0
         for process in self._seen:
             with suppress(psutil.Error), process.oneshot():
                 seconds += sum(process.cpu_times()[:4])
                 memory = max(memory, process.memory_info().rss // 1024)
                 tasks += process.num_threads()
-        return seconds, memory, tasks
-
-    def starved_seconds(self) -> float:
-        return 0.0
+        if seconds != self._seconds:
+            self._seconds, self._progressed = seconds, monotonic()
+        return seconds, memory, tasks, monotonic() - self._progressed < _DOZE_SECONDS
 
     def kill(self) -> None:
-        for process in self._seen.union(psutil.Process().children(recursive=True)):
+        self._look()
+        for process in self._seen:
             with suppress(psutil.Error):
                 process.kill()
         self._seen.clear()
+
+    def _look(self) -> None:
+        with suppress(psutil.Error):
+            top = psutil.Process(self._root or None)
+            self._seen.update(top.children(recursive=True), [top] if self._root else [])

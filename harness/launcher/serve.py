@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import _socket
 import os
-import resource
-from select import select
 
-from . import wire
+from . import rlimits, wire
 from .census import Census
+from .scratch import empty
+from .wake import readable
 from .watch import Watch
 
 _COLLECTED_BYTES = 1 << 12
@@ -26,7 +26,7 @@ def serve(channel: _socket.socket, cancel: int, private: list[str], census: Cens
         except EOFError:
             return
         try:
-            if select([cancel], [], [], 0)[0]:
+            if readable([cancel], 0):
                 reply: wire.Message = {"stopped": "cancelled"}
             else:
                 _prepare(job, scratch)
@@ -44,19 +44,13 @@ def serve(channel: _socket.socket, cancel: int, private: list[str], census: Cens
 def _prepare(job: wire.Message, scratch: str) -> None:
     os.chdir(job["folder"] or scratch)
     job["environment"] = {"HOME": scratch, "TMPDIR": scratch} | job["environment"]
+    rlimits.set_for(job["memory_kib"] * 1024, max(job["file_bytes"], job["output_bytes"] + 1))
     for name, content in job["files"].items():
         os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
         with open(name, "wb") as file:
             file.write(content)
-    # Deep recursion may use all the memory. An unlimited stack would shrink those of threads.
-    hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
-    stack = job["memory_kib"] * 1024
-    if hard != resource.RLIM_INFINITY:
-        stack = min(stack, hard)
-    try:
-        resource.setrlimit(resource.RLIMIT_STACK, (stack, hard))
-    except ValueError:
-        return  # macOS lets only the main thread change it, and only within its first size.
+    for name, target in job["links"].items():
+        os.symlink(target, name)
 
 
 def _collect(name: str) -> bytes:
@@ -64,15 +58,3 @@ def _collect(name: str) -> bytes:
         return b""
     with open(name, "rb") as file:
         return file.read(_COLLECTED_BYTES)
-
-
-def empty(folder: str) -> None:
-    try:
-        if not os.listdir(folder) and os.access(folder, os.W_OK):
-            return
-    except OSError:
-        pass
-    # These cope with locked and absurdly deep folders, which shutil.rmtree does not.
-    script = 'exec 2>/dev/null; chmod -R u+rwx "$0"; find "$0" -mindepth 1 -delete'
-    path = {"PATH": os.environ.get("PATH", "") + os.pathsep + os.defpath}
-    os.waitpid(os.posix_spawn("/bin/sh", ["sh", "-c", script, folder], path), 0)

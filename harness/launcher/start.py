@@ -10,11 +10,12 @@ import _signal  # type: ignore[import-not-found]
 import _socket
 import _thread
 import os
-import resource
 import sys
 
-from . import MAX_FILE_BYTES, MAX_TASKS, census, wire
-from .serve import empty, serve
+from . import MAX_BUILT_BYTES, MAX_FILE_BYTES, census, rlimits, wire
+from .scratch import empty
+from .serve import serve
+from .wake import readable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,10 +30,13 @@ _WITHHELD = 77
 
 
 class Launcher:
-    def __init__(self, channel: int, cancel: int) -> None:
-        os.set_inheritable(channel, False)
-        os.set_inheritable(cancel, False)
-        self._channel, self._cancel = _socket.socket(fileno=channel), cancel
+    """Nothing is ever written to `lifeline`, so it turns readable only when the judge dies."""
+
+    def __init__(self, channel: int, cancel: int, lifeline: int) -> None:
+        for descriptor in (channel, cancel, lifeline):
+            os.set_inheritable(descriptor, False)
+        self._channel = _socket.socket(fileno=channel)
+        self._cancel, self._lifeline = cancel, lifeline
         self._setup = wire.receive(self._channel)[0]
         self._scratch: str = self._setup["scratch"]
         self._private = [self._scratch]
@@ -50,13 +54,20 @@ class Launcher:
                 self._census(False).kill()
         except ChildProcessError:
             pass
+        self._clean_up()
+        return 0
+
+    def _clean_up(self) -> None:
+        """If the judge was killed, the last launcher to leave removes its whole workspace."""
         empty(self._scratch)
         try:
             os.rmdir(self._scratch)
-            os.rmdir(os.path.dirname(self._scratch))
+            if readable([self._lifeline], 0):
+                os.rmdir(os.path.dirname(self._scratch))
+                empty(self._setup["workspace"])
+                os.rmdir(self._setup["workspace"])
         except OSError:
-            pass  # The last launcher to leave removes the shared parent.
-        return 0
+            return
 
     def _wanted(self, feature: str) -> bool:
         return LINUX and feature not in self._setup["disabled"]
@@ -84,7 +95,9 @@ class Launcher:
             self._private.append(_SHARED_MEMORY)
         _volunteer_for_oom_killer()
         try:
-            namespaces.furnish(self._private, self._setup["writable"], self._setup["hidden"])
+            namespaces.hide(self._setup["hidden"], self._setup["spared"])
+            room = 2 * MAX_BUILT_BYTES if self._setup["writable"] else 4 * MAX_FILE_BYTES
+            namespaces.furnish(self._private, room, self._setup["writable"])
         except OSError:
             return _WITHHELD
         return self._serve(True, counted_alone)
@@ -102,16 +115,13 @@ class Launcher:
             counted_alone |= privileges.drop(become_stranger=not self._setup["writable"])
             libc.prctl(libc.PR_SET_NO_NEW_PRIVS, 1)
             libc.prctl(libc.PR_SET_DUMPABLE, 0)
-        _lower(resource.RLIMIT_CORE, 0)
-        _lower(resource.RLIMIT_FSIZE, MAX_FILE_BYTES)
-        if counted_alone:
-            _lower(resource.RLIMIT_NPROC, MAX_TASKS)
+        rlimits.set_once(counted_alone)
 
         def work() -> int:
             if level:
                 outside = [*self._setup["hidden"], os.path.dirname(self._scratch), "/dev"]
                 writable = [self._scratch, _SHARED_MEMORY, *self._setup["writable"]]
-                landlock.restrict(writable, [] if own_namespace else outside)
+                landlock.restrict(writable, [] if own_namespace else outside, self._setup["spared"])
             features = {"namespaces": own_namespace, "landlock": level}
             wire.send(self._channel, features | {"proc": counter.sees_orphans})
             serve(self._channel, self._cancel, self._private, counter)
@@ -134,12 +144,6 @@ def _volunteer_for_oom_killer() -> None:
             file.write(b"1000")
     except OSError:
         return
-
-
-def _lower(limit: int, value: int) -> None:
-    hard = resource.getrlimit(limit)[1]
-    value = value if hard == resource.RLIM_INFINITY else min(value, hard)
-    resource.setrlimit(limit, (value, value))
 
 
 def _in_child(action: Callable[[], int]) -> int:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import resource
 import sys
-from select import select
 from time import monotonic
 
 from . import MAX_TASKS
 from .census import PAGE_KIB, SIGKILL, Census
+from .deadline import Deadline
+from .wake import readable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,9 +19,7 @@ if TYPE_CHECKING:
 _POLL_SECONDS = 0.01
 _QUICK_SECONDS = 0.001
 _CHUNK = 1 << 16
-_STDERR_KEPT = 1 << 14
-# However busy the machine is, a run ends after this many times its wall deadline.
-_PATIENCE = 10
+_STDERR_KEPT = 1 << 16
 _RUSAGE_PER_KIB = 1024 if sys.platform == "darwin" else 1
 _COUNTER_SLACK_KIB = 512
 
@@ -33,11 +32,17 @@ class Watch:
         self._sampled_cpu = 0.0
         self._sampled_kib = self._touched_kib = self._peak_kib = self._output_bytes = 0
         self._stderr_head = self._stderr_tail = b""
+        self._deadline = Deadline(job["wall_seconds"])
+        self._drained = 0
 
     def run(self, stdin: int) -> Message:
-        # Pipes, because a program that reopens /dev/stdout would truncate a file.
-        self._stdout, stdout = os.pipe()
         self._stderr, stderr = os.pipe()
+        self._pipes, ends = [self._stderr], [stderr]
+        stdout = self._output
+        if self._job["piped"]:
+            ours, stdout = os.pipe()
+            self._pipes.append(ours)
+            ends.append(stdout)
         try:
             self._started = monotonic()
             self._pid = self._spawn(stdin, stdout, stderr)
@@ -46,10 +51,10 @@ class Watch:
                 wall = monotonic() - self._started
             finally:
                 self._end_everything()
-            while self._output_bytes <= self._job["output_bytes"] and self._drain(0):
+            while not self._overflowed() and self._drain(0):
                 pass
         finally:
-            for descriptor in (self._stdout, stdout, self._stderr, stderr):
+            for descriptor in (*self._pipes, *ends):
                 os.close(descriptor)
         return {
             "exit_code": os.waitstatus_to_exitcode(self._status or 0),
@@ -58,8 +63,13 @@ class Watch:
             "wall_seconds": wall,
             "memory_kib": self._memory_kib(),
             "output_bytes": self._output_bytes,
+            "reopened": os.lseek(self._output, 0, os.SEEK_CUR) != self._output_bytes,
             "stderr": self._stderr_head + self._stderr_tail,
         }
+
+    def _overflowed(self) -> bool:
+        self._output_bytes = os.fstat(self._output).st_size
+        return bool(self._output_bytes > self._job["output_bytes"])
 
     def _spawn(self, *streams: int) -> int:
         argv, environment = self._job["argv"], self._job["environment"]
@@ -84,12 +94,12 @@ class Watch:
         next_poll = self._started + _POLL_SECONDS
         try:
             # Most runs are over by then, and cost one wake-up instead of two.
-            select(exited, [], [], _QUICK_SECONDS)
+            readable(exited, _QUICK_SECONDS)
             while True:
                 self._reap(os.WNOHANG)
                 if self._status is not None:
                     return None
-                if self._output_bytes > self._job["output_bytes"]:
+                if self._overflowed():
                     return "output"
                 if (now := monotonic()) >= next_poll:
                     if exceeded := self._poll(now - self._started):
@@ -104,7 +114,7 @@ class Watch:
     def _poll(self, elapsed: float) -> str | None:
         """Limits are polled because RLIMIT_AS and RLIMIT_DATA break the JVM, Node.js and Go."""
         job = self._job
-        cpu, memory, tasks = self._census.measure(job["memory_kib"])
+        cpu, memory, tasks, awake = self._census.measure(job["memory_kib"])
         self._sampled_cpu = self._cpu + cpu
         self._sampled_kib = max(self._sampled_kib, memory)
         if memory > job["memory_kib"]:
@@ -113,28 +123,27 @@ class Watch:
             return "cpu"
         if tasks > MAX_TASKS:
             return "tasks"
-        overdue = elapsed - job["wall_seconds"]
-        if overdue > 0 and overdue > min(
-            self._census.starved_seconds(), _PATIENCE * job["wall_seconds"]
-        ):
-            return "wall"
-        return None
+        # A program that has filled a pipe is waiting for this process, which may be starved too.
+        blocked, self._drained = self._drained >= _CHUNK // 2, 0
+        return self._deadline.check(elapsed, self._sampled_cpu, awake or blocked)
 
     def _drain(self, timeout: float, *others: int) -> list[int]:
-        ready = select([self._stdout, self._stderr, *others], [], [], timeout)[0]
-        if self._stdout in ready:
-            chunk = os.read(self._stdout, _CHUNK)
-            room = max(self._job["output_bytes"] - self._output_bytes, 0)
-            unwritten = chunk[:room]
-            while unwritten:
-                unwritten = unwritten[os.write(self._output, unwritten) :]
-            self._output_bytes += len(chunk)
-        if self._stderr in ready:
-            chunk = os.read(self._stderr, _CHUNK)
+        ready = readable([*self._pipes, *others], timeout)
+        for pipe in self._pipes:
+            if pipe in ready:
+                self._keep(pipe, os.read(pipe, _CHUNK))
+        return ready
+
+    def _keep(self, pipe: int, chunk: bytes) -> None:
+        self._drained += len(chunk)
+        if pipe == self._stderr:
             room = _STDERR_KEPT - len(self._stderr_head)
             self._stderr_head += chunk[:room]
             self._stderr_tail = (self._stderr_tail + chunk[room:])[-_STDERR_KEPT:]
-        return ready
+            return
+        chunk = chunk[: self._job["output_bytes"] + 1 - self._output_bytes]
+        while chunk:
+            chunk = chunk[os.write(self._output, chunk) :]
 
     def _reap(self, flags: int) -> bool:
         """Collect ended processes, only one if `flags` lets it block. False if none is left."""

@@ -1,12 +1,13 @@
 """Putting a package on disk, in place of nothing but an untouched earlier export."""
 
 import hashlib
+import shutil
 import stat
-import tempfile
+import uuid
 import zipfile
 from pathlib import Path
 
-from harness.core.errors import UsageError
+from harness.core.errors import UsageError, uninterrupted
 
 Files = dict[str, bytes]
 
@@ -23,15 +24,21 @@ def deliver(files: Files, out: Path) -> None:
         )
     files = files | {_SETTINGS: _seal(files) + files[_SETTINGS]}
     out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=out.parent, prefix=".export-") as work:
-        draft = Path(work, "new")
+    # Named before it is made, so that no interruption can leave it behind.
+    work = out.parent / f".export-{uuid.uuid4().hex}"
+    try:
+        work.mkdir()
         if zipped:
-            _write_archive(files, draft, out.stem)
+            _write_archive(files, work / "new", out.stem)
         else:
-            _write_folder(files, draft)
-        if out.exists():
-            out.rename(Path(work, "old"))
-        draft.rename(out)
+            _write_folder(files, work / "new")
+        with uninterrupted():
+            if out.exists():
+                out.rename(work / "old")
+            (work / "new").rename(out)
+    finally:
+        with uninterrupted():
+            shutil.rmtree(work, ignore_errors=True)
 
 
 def _seal(files: Files) -> bytes:

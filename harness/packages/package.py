@@ -7,11 +7,11 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from harness.casefiles.discover import checked
+from harness.casefiles.discover import checked, not_judged, unpaired
 from harness.core.compare import Comparison
 from harness.core.errors import UsageError
 from harness.core.files import programs_in, visible, walk
-from harness.core.model import MAX_FILE_MIB, Case, CaseSet, Limits
+from harness.core.model import MAX_OUTPUT_MIB, Case, CaseSet, Limits
 from harness.core.problem import TOOL_LIMITS, Checker, Problem
 from harness.core.project import KnownSolution, Project, TimeRule
 from harness.packages.constants import Constants
@@ -52,7 +52,7 @@ class Package(Project):
             limits=Limits(
                 seconds or 60,
                 math.ceil(limits.number("memory", _MEMORY_MIB)),
-                min(math.ceil(limits.number("output", _OUTPUT_MIB)), MAX_FILE_MIB),
+                min(math.ceil(limits.number("output", _OUTPUT_MIB)), MAX_OUTPUT_MIB),
                 allowance=False,
             ),
             checker=self._checker(limits),
@@ -63,11 +63,27 @@ class Package(Project):
     def case_folder(self) -> Path:
         return self.root / "data"
 
+    @property
+    def parts(self) -> list[Path]:
+        return [self.root]
+
     def cases(self) -> CaseSet:
         cases = [self._case(path) for group in ("sample", "secret") for path in self._inputs(group)]
         if not cases:
             raise UsageError(f"no cases in {self.case_folder}: add them under sample and secret")
-        return CaseSet(self.case_folder, tuple(cases), str(self.case_folder))
+        groups = filter(Path.is_dir, (self.case_folder / "sample", self.case_folder / "secret"))
+        listing = [each for group in groups for each in walk(group) if ".files" not in each[0]]
+        strays = [path for folder, names in listing for path in unpaired(folder, names)]
+        return CaseSet(self.case_folder, tuple(cases), str(self.case_folder), not_judged(strays))
+
+    def checker_for(self, folder: Path) -> Comparison | Checker:
+        """Cases from outside the package are compared as its secret ones are."""
+        inside = folder.resolve().is_relative_to(self.case_folder)
+        group = folder.resolve() if inside else self.case_folder / "secret"
+        flags = self._flags(self._settings_of(group / "-"))
+        if isinstance(checker := self.problem.checker, Checker):
+            return replace(checker, arguments=flags)
+        return Comparison.from_flags(flags)
 
     def solutions(self) -> list[KnownSolution]:
         return known_solutions(self._programs / "submissions", self._legacy)
@@ -143,6 +159,16 @@ class Package(Project):
                     settings = Settings.read(folder / name, self._constants.fill).over(settings)
         return Settings.read(data.with_suffix(".yaml")).over(settings)
 
+    def _flags(self, settings: Settings) -> tuple[str, ...]:
+        flags = self._settings.words("validator_flags")
+        flags += settings.words("output_validator_args", "output_validator_flags")
+        if isinstance(self.problem.checker, Comparison):
+            try:
+                Comparison.from_flags(flags)
+            except ValueError as error:
+                raise settings.error(str(error)) from None
+        return flags
+
     def _case(self, path: Path) -> Case:
         settings = self._settings_of(path)
         if not (answer := path.with_suffix(".ans")).exists():
@@ -153,22 +179,16 @@ class Package(Project):
             raise settings.error(
                 "these grader_flags let a failed case pass, which is not supported"
             )
-        flags = self._settings.words("validator_flags")
-        flags += settings.words("output_validator_args", "output_validator_flags")
-        if isinstance(self.problem.checker, Comparison):
-            try:
-                Comparison.from_flags(flags)
-            except ValueError as error:
-                raise settings.error(str(error)) from None
         extra = path.with_suffix(".files")
         return Case(
             str(path.relative_to(self.case_folder).with_suffix("")),
             checked(str(path)),
             checked(str(answer)),
             purpose=" ".join(settings.words("hint", "description")),
+            heavy=bool(settings.words("hint")),
             verbatim=True,
             arguments=settings.words("args"),
-            checker_arguments=flags,
+            checker_arguments=self._flags(settings),
             files={
                 str(each.relative_to(extra)): checked(str(each))
                 for each in extra.rglob("*")

@@ -35,12 +35,13 @@ def known_solutions(folder: Path, legacy: bool) -> list[KnownSolution]:
     stated = Settings.read(folder / "submissions.yaml")
     defaults = _LEGACY_FOLDERS if legacy else _FOLDERS
     rules = {name: Settings(stated.path, rule) for name, rule in defaults.items()}
-    for pattern in map(str, stated.values):
+    for pattern in stated.values:
+        _glob(stated, pattern)
         rules[pattern] = stated.table(pattern).over(rules.get(pattern, Settings(stated.path)))
     found = []
     for path in (path for group in visible(folder) for path in visible(group)):
         name = f"{path.parent.name}/{path.name}"
-        if matching := [rule for pattern, rule in rules.items() if _glob(pattern)(name)]:
+        if matching := [rule for pattern, rule in rules.items() if _glob(rule, pattern)(name)]:
             promises = tuple(promise for rule in matching for promise in _promises(rule))
             language = next((word for rule in matching for word in rule.words("language")), "")
             found.append(KnownSolution(path, promises, language))
@@ -51,7 +52,7 @@ def _promises(rule: Settings, covers: Callable[[str], bool] | None = None) -> It
     yield Promise(_verdicts(rule, "required"), _verdicts(rule, "permitted"), covers, strict=True)
     for key, value in rule.values.items():
         if isinstance(value, dict) and key != "authors":
-            yield from _promises(rule.table(key), _glob(key))
+            yield from _promises(rule.table(key), _glob(rule, key))
 
 
 def _verdicts(rule: Settings, key: str) -> frozenset[Verdict]:
@@ -61,8 +62,16 @@ def _verdicts(rule: Settings, key: str) -> frozenset[Verdict]:
     return frozenset().union(*(_MEANINGS[name] for name in names))
 
 
-def _glob(pattern: str) -> Callable[[str], bool]:
+def _glob(owner: Settings, pattern: object) -> Callable[[str], bool]:
     """The format's patterns have * and {a,b}, and match all that lies under a match."""
+    if not isinstance(pattern, str):
+        raise owner.error(f"the key {pattern} is no path: write one such as secret/{pattern}")
     special = {"*": "[^/]*", "{": "(?:", ",": "|", "}": ")"}
-    translated = "".join(special.get(each, re.escape(each)) for each in pattern.rstrip("/"))
-    return lambda name: re.fullmatch(f"(?:{translated})(?:/.*)?", name) is not None
+    characters = re.sub(r"\*+", "*", pattern.rstrip("/"))
+    translated = "".join(special.get(each, re.escape(each)) for each in characters)
+    try:
+        re.compile(translated)
+        compiled = re.compile(f"(?:{translated})(?:/.*)?")
+    except (re.error, RecursionError):
+        raise owner.error(f"the braces of the key {pattern!r} do not pair up") from None
+    return lambda name: compiled.fullmatch(name) is not None

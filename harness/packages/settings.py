@@ -9,8 +9,9 @@ from typing import Any
 
 import yaml
 
+from harness.core.documents import read_settings
 from harness.core.errors import UsageError
-from harness.core.text import tidy
+from harness.packages.yaml_limits import parse_yaml
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,11 @@ class Settings:
     def read(cls, path: Path, fill: Callable[[bytes], bytes] = bytes) -> Settings:
         """A file that is absent or empty has no keys."""
         try:
-            values = yaml.safe_load(fill(tidy(path.read_bytes()))) if path.is_file() else None
+            values = parse_yaml(fill(read_settings(path))) if path.is_file() else None
         except yaml.YAMLError as error:
             raise UsageError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+        except ValueError as error:
+            raise UsageError(f"cannot read {path}: {error}") from None
         if not isinstance(values, dict | None):
             raise UsageError(f"{path} must hold keys and values")
         return cls(path, values or {})
@@ -51,7 +54,7 @@ class Settings:
         """A string or a list under the first key present, or that `program`'s share of a map."""
         value = next((self.values[key] for key in keys if key in self.values), None)
         if isinstance(value, dict):
-            legacy = {value["name"]: value.get("flags")} if "name" in value else value
+            legacy = {str(value["name"]): value.get("flags")} if "name" in value else value
             value = (
                 value.get("flags")
                 if not program

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from harness.core.errors import Exit
+from harness.core.errors import Exit, UsageError
 from harness.core.model import Case, read
 from harness.core.problem import TOOL_LIMITS
 from harness.core.results import Finding
+from harness.core.text import cut
 from harness.judging.checkers import ICPC_ACCEPTS, one_line
 from harness.judging.judge import Judge
 from harness.packages.package import Package
@@ -33,8 +34,13 @@ def findings(judge: Judge, package: Package, cases: Sequence[Case]) -> Iterator[
             job = program.job(_LIMITS, package.validator_arguments(data, path))
             contents = {name: read(each) for name, each in files.items()}
             run = judge.pool.alone(replace(job, stdin=data.read_bytes(), files=contents))
+            said = run.stdout + run.stderr
+            if run.stopped == "starved":
+                raise UsageError(f"{path.name} {run.ending}")
             if run.exit_code != (0 if path.suffix == ".ctd" else ICPC_ACCEPTS):
-                return f"{path.name} {run.ending}. {one_line((run.stdout + run.stderr)[-300:])}"
+                return (
+                    f"{path.name} {run.ending}. {one_line(cut(said, len(said) - 300, len(said)))}"
+                )
         return None
 
     for case in cases:

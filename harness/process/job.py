@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from harness.launcher import MAX_FILE_BYTES
+
 
 @dataclass(frozen=True, kw_only=True)
 class Job:
@@ -14,13 +16,17 @@ class Job:
     wall_seconds: float
     memory_kib: int
     output_bytes: int
+    file_bytes: int = MAX_FILE_BYTES
     stdin: bytes = b""
     # Where to run, if not in the scratch folder; files to put there; files to read afterwards.
     folder: str = ""
     files: Mapping[str, bytes] = field(default_factory=dict)
+    links: Mapping[str, str] = field(default_factory=dict)
     collect: Sequence[str] = ()
     # Die of SIGSYS on asking for more memory than the machine has.
     tripwire: bool = False
+    # Standard output is a file, since Node.js drops what a pipe has not taken when it exits.
+    piped: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,11 +34,13 @@ class Run:
     """`exit_code` is negative for a signal. `error` is set if the program could not be run."""
 
     exit_code: int = 0
-    stopped: Literal["cpu", "wall", "memory", "output", "tasks"] | None = None
+    stopped: Literal["cpu", "wall", "memory", "output", "tasks", "starved"] | None = None
     cpu_seconds: float = 0.0
     wall_seconds: float = 0.0
     memory_kib: int = 0
     output_bytes: int = 0
+    # It opened /dev/stdout anew, which may have truncated what it wrote before.
+    reopened: bool = False
     stdout: bytes = b""
     stderr: bytes = b""
     collected: bytes = b""
@@ -66,6 +74,7 @@ _STOPS = {
     "memory": "ran out of memory",
     "output": "printed too much",
     "tasks": "started too many processes or threads",
+    "starved": "was given up, because the machine is too busy to run it",
 }
 
 

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import atexit
 import os
-import shutil
-import tempfile
 from collections import deque
 from collections.abc import Generator, Iterable
-from functools import cache
-from select import select
 from typing import Self, TypeVar
 
+from harness.launcher.wake import readable
 from harness.process.job import Job, Run
 from harness.process.sandbox import Protections, Sandbox
 from harness.process.worker import Ticket, Worker
+from harness.process.workspace import Workspace
 
 Tag = TypeVar("Tag")
 
@@ -27,9 +24,9 @@ _QUICK_SECONDS = 0.05
 class Pool:
     """Up to `size` launchers, started when first needed. One `map` may be open at a time."""
 
-    def __init__(self, sandbox: Sandbox, size: int) -> None:
+    def __init__(self, sandbox: Sandbox, size: int, workspace: Workspace) -> None:
         self.size = size
-        self._sandbox = sandbox
+        self._sandbox, self._workspace = sandbox, workspace
         self._workers: list[Worker] = []
         self._cancelled, self._cancel = os.pipe()
         self._quick = False
@@ -119,12 +116,13 @@ class Pool:
         return idlest if queues and idlest and len(idlest.tickets) < 2 else None
 
     def _start_worker(self) -> Worker:
-        self._workers.append(Worker(self._sandbox, _scratch_parent(), self._cancelled))
+        self._workers.append(Worker(self._sandbox, self._workspace, self._cancelled))
         return self._workers[-1]
 
     def _receive(self) -> None:
         busy = [worker for worker in self._workers if worker.tickets]
-        for worker in busy if len(busy) == 1 else select(busy, [], [])[0]:
+        ready = readable([worker.fileno() for worker in busy], None)
+        for worker in [worker for worker in busy if worker.fileno() in ready]:
             worker.receive()
             if not worker.alive:
                 self._workers.remove(worker)
@@ -138,14 +136,6 @@ class Pool:
                 self._receive()
             os.read(self._cancelled, 1)
         self._quick = False
-
-
-@cache
-def _scratch_parent() -> str:
-    """One parent for every scratch folder, so that each can be hidden from all the others."""
-    folder = os.path.realpath(tempfile.mkdtemp(prefix="harness-"))
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return folder
 
 
 def core_count() -> int:

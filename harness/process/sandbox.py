@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 
 from harness.core.errors import UsageError
-from harness.launcher import LANDLOCK_SIGNALS, LANDLOCK_TCP
+from harness.launcher import LANDLOCK_SIGNALS
 
 _FEATURES = ("namespaces", "landlock", "proc")
 
@@ -15,6 +15,8 @@ class Sandbox:
 
     enabled: bool = True
     hidden: tuple[str, ...] = ()
+    # What lies directly in a hidden folder, and stays readable all the same.
+    spared: tuple[str, ...] = ()
     writable: tuple[str, ...] = ()
     # Paths that programs are known to need, so that nothing is mounted over them.
     needed: tuple[str, ...] = ()
@@ -41,7 +43,8 @@ class Protections:
             "read the answers": files,
             "write outside its scratch folder": files,
             "write to /dev/shm, or change the mode of your files": self.namespaces,
-            "open a TCP connection": self.namespaces or self.landlock >= LANDLOCK_TCP,
+            # Landlock refuses a plain connection, but not one by MPTCP or TCP Fast Open.
+            "open a TCP connection": self.namespaces,
             "use the network in other ways": self.namespaces,
             "signal the judge": self.namespaces or self.landlock >= LANDLOCK_SIGNALS,
             "leave a process behind": self.proc,

@@ -13,6 +13,7 @@ from harness.core.errors import HarnessError
 from harness.launcher import wire
 from harness.process.job import Job, Run
 from harness.process.sandbox import Protections, Sandbox
+from harness.process.workspace import Workspace
 
 _BOOT = "import sys; sys.path.append(sys.argv.pop()); from launcher.start import main; main()"
 _SHOWN_BYTES = 1 << 16
@@ -43,23 +44,24 @@ class Ticket:
 
 
 class Worker:
-    def __init__(self, sandbox: Sandbox, parent_folder: str, cancel: int) -> None:
+    def __init__(self, sandbox: Sandbox, workspace: Workspace, cancel: int) -> None:
         self.tickets: deque[Ticket] = deque()
         self.protections: Protections | None = None
         self.alive = True
-        needed = (*sandbox.needed, *sandbox.writable, parent_folder)
+        needed = (*sandbox.needed, *sandbox.writable, str(workspace.root))
         setup = {
             "disabled": sandbox.disabled_features(),
             "hidden": sandbox.hidden,
+            "spared": sandbox.spared,
+            "workspace": str(workspace.root),
             "writable": sandbox.writable,
             "needs_shared_memory": any(path.startswith("/dev/shm/") for path in needed),
             "sys_path": [path for path in sys.path if os.path.isabs(path)],
         }
-        os.makedirs(parent_folder, mode=0o700, exist_ok=True)
-        setup["scratch"] = tempfile.mkdtemp(dir=parent_folder)
+        setup["scratch"] = tempfile.mkdtemp(dir=workspace.scratch)
         self._channel, theirs = socket.socketpair()
         with theirs:
-            descriptors = (theirs.fileno(), cancel)
+            descriptors = (theirs.fileno(), cancel, workspace.lifeline)
             home = str(Path(launcher.__file__).parents[1])
             self._process = subprocess.Popen(
                 [sys.executable, "-I", "-S", "-c", _BOOT, *map(str, descriptors), home],

@@ -1,8 +1,10 @@
 """Finished builds, found by what went into them. Any number of judges may share one cache.
 
 builds/KEY/BUILD/    KEY covers source, tools and flags; each BUILD lists the other files it read
-staging/             builds under way, which enter the cache by one atomic rename
+staging/             copies under way, which enter the cache by one atomic rename
 shared/              the compilers' own caches
+
+Nothing runs from here, and nothing here is trusted: a damaged or missing entry is built again.
 """
 
 import hashlib
@@ -12,6 +14,7 @@ import re
 import shutil
 import tempfile
 import time
+import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -28,40 +31,67 @@ def digest(*parts: object) -> str:
 class Cache:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self.staging, self.shared = root / "staging", root / "shared"
-        for folder in (root / "builds", self.staging, self.shared):
+        self._staging, self.shared = root / "staging", root / "shared"
+        for folder in (root / "builds", self._staging, self.shared):
             folder.mkdir(parents=True, exist_ok=True)
-        if not os.access(self.staging, os.W_OK):
+        if not os.access(self._staging, os.W_OK):
             raise PermissionError(f"cannot write to {root}")
 
-    def find(self, key: str, folder: Path) -> Path | None:
-        """A build whose other inputs, such as local headers, are the same as seen from `folder`."""
+    def fetch(self, key: str, folder: Path, target: Path) -> bool:
+        """Copy out a build whose other inputs, such as headers, are the same from `folder`."""
         for entry in (self.root / "builds" / key).glob("*"):
-            with suppress(OSError, ValueError):
+            with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
                 recorded = json.loads((entry / _INPUTS).read_bytes())
-                intact = all((entry / name).exists() for name in recorded["outputs"])
-                if intact and _hashes(recorded["inputs"], folder) == recorded["inputs"]:
+                if _hashes(recorded["inputs"], folder) != recorded["inputs"]:
+                    continue
+                _copy(entry, target, recorded["outputs"])
+                if _checksums(target) == recorded["outputs"]:
                     os.utime(entry.parent)
-                    return entry
-        return None
+                    return True
+                shutil.rmtree(entry)
+            for leftover in target.iterdir():
+                (shutil.rmtree if leftover.is_dir() else os.unlink)(leftover)
+        return False
 
-    def stage(self) -> Path:
-        return Path(tempfile.mkdtemp(dir=self.staging))
-
-    def store(self, key: str, stage: Path, folder: Path, inputs: Iterable[str]) -> Path:
-        hashes = _hashes((name.removeprefix(f"{folder}/") for name in inputs), folder)
-        recorded = {"inputs": hashes, "outputs": os.listdir(stage)}
-        (stage / _INPUTS).write_text(json.dumps(recorded))
-        entry = self.root / "builds" / key / stage.name
-        entry.parent.mkdir(exist_ok=True)
-        return stage.rename(entry)
+    def store(self, key: str, build: Path, folder: Path, inputs: Iterable[str]) -> None:
+        """A cache that is full, or has just been deleted, only costs time."""
+        with suppress(OSError):
+            hashes = _hashes((name.removeprefix(f"{folder}/") for name in inputs), folder)
+            outputs = _checksums(build)
+            for parent in (self._staging, self.root / "builds" / key):
+                parent.mkdir(parents=True, exist_ok=True)
+            draft = Path(tempfile.mkdtemp(dir=self._staging))
+            _copy(build, draft, outputs)
+            (draft / _INPUTS).write_text(json.dumps({"inputs": hashes, "outputs": outputs}))
+            draft.rename(self.root / "builds" / key / draft.name)
 
     def prune(self) -> None:
         for name, days in _KEPT_DAYS.items():
-            for entry in (self.root / name).iterdir():
+            for entry in (self.root / name).glob("*"):
                 with suppress(OSError):
                     if time.time() - entry.stat().st_mtime > days * _DAY:
                         shutil.rmtree(entry)
+
+
+def _copy(source: Path, target: Path, names: Iterable[str]) -> None:
+    for name in names:
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        try:
+            os.link(source / name, target / name)
+        except OSError:
+            shutil.copy(source / name, target / name)
+
+
+def _checksums(build: Path) -> dict[str, int]:
+    """Enough to notice damage, and far quicker than a digest."""
+    sums = {}
+    for path in filter(Path.is_file, build.rglob("*")):
+        checksum = path.stat().st_mode
+        with path.open("rb") as file:
+            while chunk := file.read(1 << 20):
+                checksum = zlib.crc32(chunk, checksum)
+        sums[str(path.relative_to(build))] = checksum
+    return sums
 
 
 def _hashes(names: Iterable[str], folder: Path) -> dict[str, str]:

@@ -6,16 +6,15 @@ import math
 import os
 import re
 import shlex
-import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from harness.core import documents
 from harness.core.errors import UsageError
 from harness.core.model import Limits
-from harness.core.text import tidy
 from harness.programs import places
 
 FORMAT_VERSION = 1
@@ -30,6 +29,8 @@ class Language:
     copy_as: str = ""
     flags: tuple[str, ...] = ()
     optional_flags: Mapping[str, str] = field(default_factory=dict)
+    fallback_flags: Mapping[str, str] = field(default_factory=dict)
+    alternatives: tuple[str, ...] = ()
     compile: tuple[str, ...] = ()
     run: tuple[str, ...] = ()
     tools: Mapping[str, str] = field(default_factory=dict)
@@ -41,6 +42,11 @@ class Language:
     time: tuple[float, float] = (1, 0)
     memory: tuple[float, float] = (1, 0)
     out_of_memory: str = ""
+
+    @property
+    def interpreted(self) -> bool:
+        """Whether the source itself is read on every run."""
+        return any("{main}" in word or "{source}" in word for word in self.run)
 
     def allow(self, limits: Limits) -> Limits:
         """The limits with this language's allowance, if the problem grants allowances."""
@@ -94,7 +100,8 @@ _KEYS: dict[str, Callable[[object], Any]] = {
     **dict.fromkeys(("flags", "compile", "run", "locate", "version", "precompile"), _words),
     **dict.fromkeys(("tools", "environment"), _table(_text)),
     **dict.fromkeys(("time", "memory"), _allowance),
-    "optional_flags": _table(_pattern),
+    **dict.fromkeys(("optional_flags", "fallback_flags"), _table(_pattern)),
+    "alternatives": _words,
     "extensions": _extensions,
 }
 
@@ -112,7 +119,7 @@ def languages() -> dict[str, Language]:
 
 def _merge(table: dict[str, Language], path: Path) -> None:
     try:
-        rows = tomllib.loads(tidy(path.read_bytes()).decode(errors="replace"))
+        rows = documents.read_toml(path)
     except (OSError, ValueError) as error:
         raise UsageError(f"cannot read the languages in {path}: {error}") from None
     if rows.pop("format_version", FORMAT_VERSION) != FORMAT_VERSION:
@@ -142,7 +149,9 @@ def _parse_row(table: dict[str, Language], name: str, row: object) -> Language:
     if like := values.pop("like", None):
         if like not in table:
             raise ValueError(f"is like {like!r}, which is not defined before it")
-        base = replace(table[like], name=name, title=name, extensions=(), shebang="")
+        base = replace(
+            table[like], name=name, title=name, extensions=(), shebang="", alternatives=()
+        )
     language = replace(base, **values)
     if not language.run:
         raise ValueError("needs a run command")

@@ -1,21 +1,29 @@
 """A program that is ready to run."""
 
+from __future__ import annotations
+
 import os
+import re
 import shlex
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
 
 from harness.core.errors import UsageError
 from harness.core.model import MIB, Limits
 from harness.process.job import Job
-from harness.programs import toolchain
-from harness.programs.languages import Language, languages
+from harness.programs import modules, toolchain
+from harness.programs.languages import Language, languages, of_extension
+from harness.programs.snapshot import Snapshot
 
 _RUNTIME_MIB = 48
 # Running a little past the limit shows whether a time is borderline.
 OVERRUN = 1.2
 _SHELL_OPERATORS = {"|", "||", "&&", ";", "<", ">"}
+# Baekjoon runs programs in the root folder, so "./dev/stdin" is an idiom there.
+RELATIVE_DEVICE = re.compile(rb"(?<![\w/.])(?:\./)?dev/std")
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,27 @@ class Program:
     local_file: str = ""
     # The source file that the run command names, if it names one.
     entry: str = ""
+    # The source files, whose lines matter most in a stack trace.
+    sources: tuple[str, ...] = ()
+    snapshot: Snapshot | None = None
+    opens_relative_device: bool = False
+
+    def as_read(self) -> Program:
+        """This program or, if its files have been saved again, one that is still as they were."""
+        return self._mirrored if self.snapshot and self.snapshot.mirror() else self
+
+    @cached_property
+    def _mirrored(self) -> Program:
+        assert self.snapshot is not None
+        prefix, files = self.snapshot.mirror(), self.snapshot.contents
+        files = {path: content for path, content in files.items() if content is not None}
+        moved = {str(each): f"{prefix}{each}" for path in files for each in (path, path.parent)}
+
+        def move(words: Sequence[str]) -> tuple[str, ...]:
+            return tuple(moved.get(word, word) for word in words)
+
+        paths = {name: ":".join(move(value.split(":"))) for name, value in self.environment.items()}
+        return replace(self, argv=move(self.argv), environment=paths, snapshot=None)
 
     def limits(
         self, base: Limits, seconds: float | None = None, memory_mib: int | None = None
@@ -55,6 +84,7 @@ class Program:
             wall_seconds=limits.seconds * 1.5 + 0.5,
             memory_kib=limits.memory_mib * 1024,
             output_bytes=limits.output_mib * MIB,
+            links={"dev": "/dev"} if self.opens_relative_device else {},
         )
 
 
@@ -64,7 +94,28 @@ def base_environment(*inherited: str) -> dict[str, str]:
     return {"LANG": "C.UTF-8", "ONLINE_JUDGE": "1", **kept}
 
 
-def from_command(command: str, language: Language | None) -> Program:
+def in_place(
+    name: str, argv: Sequence[str], language: Language | None, new_folder: Callable[[], Path]
+) -> Program:
+    """An executable or a command, which needs no build."""
+    files = [Path(word) for word in argv[1:] if os.path.isfile(word)] or [Path(argv[0])]
+    for script in files[:]:
+        if (row := of_extension(script.suffix)) and row.interpreted:
+            files += modules.imported(script, row.extensions)
+    snapshot = Snapshot(files, new_folder)
+    relative = any(RELATIVE_DEVICE.search(each or b"") for each in snapshot.contents.values())
+    sources = tuple(map(str, files))
+    return Program(
+        name,
+        tuple(argv),
+        language,
+        sources=sources,
+        snapshot=snapshot,
+        opens_relative_device=relative,
+    )
+
+
+def command_words(command: str) -> list[str]:
     """A command line. It will run in a scratch folder, so its relative paths are made absolute."""
     try:
         words = shlex.split(command)
@@ -80,4 +131,4 @@ def from_command(command: str, language: Language | None) -> Program:
         if row.locate and row.run[0] == words[0] and not row.tools:
             path = toolchain.find(row, words[0]).path
     arguments = [os.path.abspath(word) if os.path.exists(word) else word for word in words[1:]]
-    return Program(command, (os.path.abspath(path), *arguments), language)
+    return [os.path.abspath(path), *arguments]

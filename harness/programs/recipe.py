@@ -2,14 +2,18 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from harness.core.model import MIB
+from harness.launcher import MAX_BUILT_BYTES
 from harness.process.job import Job
-from harness.programs import java, toolchain
-from harness.programs.cache import Cache, digest
-from harness.programs.program import Program, base_environment
+from harness.process.workspace import Workspace
+from harness.programs import java, modules, toolchain
+from harness.programs.cache import digest, listed_inputs
+from harness.programs.program import RELATIVE_DEVICE, Program, base_environment
+from harness.programs.snapshot import Snapshot
 from harness.programs.source import Source, SourceFile
 
 COMPILE_SECONDS = 60
@@ -18,6 +22,7 @@ _COMPILER_SETTINGS = (
     *("HOME", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "CONDA_PREFIX"),
     *("JAVA_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN", "GOROOT", "SDKROOT", "DEVELOPER_DIR"),
 )
+_INCLUDE = Path(__file__).with_name("include")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _LEADING_COMMENTS = r"(?:\s|//[^\n]*+|/\*(?s:.*?)\*/)*+"
 
@@ -31,17 +36,23 @@ def compile_job(argv: Sequence[str], stage: Path, environment: dict[str, str]) -
         wall_seconds=COMPILE_SECONDS,
         memory_kib=COMPILE_MIB * 1024,
         output_bytes=MIB,
+        file_bytes=MAX_BUILT_BYTES,
     )
 
 
 class Recipe:
-    def __init__(self, source: Source, cache: Cache) -> None:
+    """`shared` is the compilers' own cache, and `rivals` are the other solutions being judged."""
+
+    def __init__(
+        self, source: Source, workspace: Workspace, shared: Path, rivals: Collection[Path] = ()
+    ) -> None:
         self.source, self.language = source, source.language
-        self._shared = cache.shared
+        self._workspace, self._shared, self._rivals = workspace, shared, rivals
         self._tools = toolchain.required(self.language)
         self.toolchain_key = digest(
             [toolchain.identity(self.language, tool) for tool in self._tools],
             (self.language.flags, self.language.compile, self.language.precompile),
+            self.language.fallback_flags,
             self.language.environment,
             base_environment(*_COMPILER_SETTINGS) | {"PATH": ""},
         )
@@ -51,7 +62,7 @@ class Recipe:
         ]
         # A compiler lists the headers of its last source only, so a folder counts as a whole.
         headers = (
-            [path.read_bytes() for path in sorted(source.folder.rglob("*.h*"))]
+            [path.read_bytes() for path in sorted(source.folder.rglob("*.h*")) if path.is_file()]
             if source.files[1:]
             else []
         )
@@ -63,9 +74,15 @@ class Recipe:
         include = rf"{_LEADING_COMMENTS}#\s*include\s*<{re.escape(self.language.header)}>"
         return bool(self.language.precompile and re.match(include, self.source.files[0].text))
 
+    @property
+    def lost_its_cache(self) -> bool:
+        words = (*self.language.compile, *self.language.environment.values())
+        return any("{shared}" in word for word in words) and not self._shared.is_dir()
+
     def copy_sources(self, stage: Path) -> None:
         for file in self.source.files:
             if name := self._copies[file.path]:
+                (stage / name).parent.mkdir(parents=True, exist_ok=True)
                 (stage / name).write_bytes(file.content)
 
     def paths(self, build: Path) -> list[str]:
@@ -75,25 +92,46 @@ class Recipe:
     def job(self, command: Sequence[str], stage: Path, paths: Sequence[str]) -> Job:
         return compile_job(self._expand(command, stage, paths), stage, self._environment(stage))
 
+    def inputs(self, stage: Path) -> set[str]:
+        """The files other than the sources that a finished build has read."""
+        found = {*listed_inputs(stage), *java.sources_of(stage, self._package_root)}
+        return found.difference(self.paths(stage), map(str, self._copies))
+
     def program(self, build: Path) -> Program:
-        argv = self._expand(self.language.run, build, self.paths(build))
-        environment = self._environment(build)
-        entry = self.paths(build)[0] if "{main}" in self.language.run else ""
+        paths, source = self.paths(build), self.source
+        texts = [file.content for file in source.files]
+        snapshot = None
+        if self.language.interpreted:
+            files = modules.imported(source.files[0].path, self.language.extensions)
+            snapshot = Snapshot(files, self._workspace.shelf)
+            texts += filter(None, snapshot.contents.values())
         return Program(
-            self.source.name, argv, self.language, environment, self.source.local_file, entry
+            source.name,
+            self._expand(self.language.run, build, paths),
+            self.language,
+            self._environment(build),
+            source.local_file,
+            entry=paths[0] if self.language.interpreted else "",
+            sources=(*paths, *map(str, snapshot.contents if snapshot else ())),
+            snapshot=snapshot,
+            opens_relative_device=any(map(RELATIVE_DEVICE.search, texts)),
         )
 
     def _copy_name(self, file: SourceFile) -> str:
         template, extensions = self.language.copy_as, self.language.extensions
         if template and not self.source.files[1:]:
             return template.replace("{public_class}", java.classes(file.text).public)
+        name = Path(os.path.relpath(file.path, self.source.folder).replace("../", ""))
         if extensions and file.path.suffix not in extensions:
-            return file.path.stem + extensions[0]
-        return file.path.name if file.converted else ""
+            return str(name.with_name(name.stem + extensions[0]))
+        return str(name) if file.converted else ""
 
     def _environment(self, build: Path) -> dict[str, str]:
-        values = self.language.environment
-        return {name: self._fill(value, build, self.paths(build)) for name, value in values.items()}
+        paths = self.paths(build)
+        return {
+            name: self._fill(value.replace("{folder}", "{searched}"), build, paths)
+            for name, value in self.language.environment.items()
+        }
 
     def _expand(self, command: Sequence[str], build: Path, paths: Sequence[str]) -> tuple[str, ...]:
         argv: list[str] = []
@@ -108,17 +146,53 @@ class Recipe:
         return tuple(argv)
 
     def _fill(self, text: str, build: Path, paths: Sequence[str]) -> str:
-        values = {
-            "source": paths[0],
-            "main": paths[0],
-            "build": str(build),
+        def value(placeholder: re.Match[str]) -> str:
+            match placeholder[1]:
+                case "source" | "main":
+                    return paths[0]
+                case "build":
+                    return str(build)
+                case "main_class":
+                    return java.classes(self._java_entry.text).main
+                case "package_root":
+                    return self._without_colon(self._package_root)
+                case "searched":
+                    return self._without_colon(self.source.folder)
+                case "shadowed":
+                    return "1" * self._shadowed
+            return constants.get(placeholder[1], placeholder[0])
+
+        constants = {
             "folder": str(self.source.folder),
             "shared": str(self._shared),
+            "include": str(_INCLUDE),
             "home": os.path.expanduser("~"),
             "library": self._tools[-1].library if self._tools else "",
         }
-        if "{main_class}" in text:
-            files = self.source.files
-            entry = next((file for file in files if b"main(" in file.content), files[0])
-            values["main_class"] = java.classes(entry.text).main
-        return _PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), text)
+        return _PLACEHOLDER.sub(value, text)
+
+    @cached_property
+    def _java_entry(self) -> SourceFile:
+        files = self.source.files
+        return next((file for file in files if java.has_main(file.text)), files[0])
+
+    @cached_property
+    def _package_root(self) -> Path:
+        first = self.source.files[0]
+        is_java = first.path.suffix.lower() == ".java"
+        return java.package_root(first.text, self.source.folder) if is_java else self.source.folder
+
+    @cached_property
+    def _shadowed(self) -> bool:
+        """Whether a solution, rather than a module, has taken the name of a standard module."""
+        solutions = {self.source.files[0].path, *self._rivals}
+        paths = modules.standard_names(self.source.folder)
+        return any(path in solutions or not modules.is_library(path) for path in paths)
+
+    def _without_colon(self, folder: Path) -> str:
+        """A search path cannot hold a colon, but it can hold a link."""
+        if os.pathsep not in str(folder):
+            return str(folder)
+        link = self._workspace.shelf() / "folder"
+        link.symlink_to(folder)
+        return str(link)

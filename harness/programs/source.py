@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.core.errors import UsageError
+from harness.core.files import walk
 from harness.core.model import MAX_SOURCE_MIB, MIB
 from harness.core.text import to_utf8
 from harness.programs import languages
@@ -30,6 +31,12 @@ class SourceFile:
     @property
     def text(self) -> str:
         return self.content.decode(errors="replace")
+
+    def is_current(self) -> bool:
+        try:
+            return SourceFile.read(self.path) == self
+        except (OSError, UsageError):
+            return False
 
     @classmethod
     def read(cls, path: Path) -> SourceFile:
@@ -91,17 +98,20 @@ def read_source(name: str, language: Language | None = None) -> Source | None:
 
 
 def _read_folder(folder: Path, language: Language | None) -> Source:
-    found = {path: languages.of_extension(path.suffix) for path in sorted(folder.iterdir())}
-    rows = {row.name: row for row in found.values() if row}
+    paths = sorted(Path(parent, name) for parent, names in walk(folder) for name in names)
+    found = {path: row for path in paths if (row := languages.of_extension(path.suffix))}
+    at_top = {row.name: row for path, row in found.items() if path.parent == folder}
+    rows = at_top or {row.name: row for row in found.values()}
     if language is None:
         if len(rows) != 1:
             raise UnsupportedError(f"{folder} is not in exactly one known language", "split it up")
         [language] = rows.values()
-    files = [SourceFile.read(path) for path, row in found.items() if row]
-    files.sort(key=lambda file: file.path.stem.strip("_").lower() != "main")
+    files = [SourceFile.read(path) for path, row in found.items() if row.name in rows]
+    files.sort(key=lambda file: (file.path.stem.strip("_").lower() != "main", len(file.path.parts)))
     if not files:
         raise UnsupportedError(f"{folder} holds no source file", "check its extensions")
-    if files[1:] and "{main}" in language.run and files[0].path.stem.strip("_") != "main":
+    several = sum(file.path.parent == files[0].path.parent for file in files) > 1
+    if several and language.interpreted and files[0].path.stem.strip("_") != "main":
         raise UnsupportedError(f"{folder} has no entry point", "name one of its files main")
     return Source(str(folder), language, tuple(files))
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from harness.core.errors import UsageError
+from harness.process.probe import probe
 from harness.programs.languages import Language
 
 # Programs that stay the same while the compiler behind them changes.
@@ -78,15 +79,8 @@ def _is_wrapper(path: str) -> bool:
 @cache
 def _ask(path: str, arguments: tuple[str, ...]) -> subprocess.CompletedProcess[str]:
     try:
-        reply = subprocess.run(
-            [path, *arguments],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding=sys.getfilesystemencoding(),
-            errors="surrogateescape",
-            timeout=_PROBE_SECONDS,
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
+        reply = probe([path, *arguments], _PROBE_SECONDS)
+    except OSError as error:
         raise UnsupportedError(f"{path} does not work ({error})", "repair or replace it") from None
     # A shim exits like this when no version of its tool is selected.
     if reply.returncode in (126, 127):

@@ -1,11 +1,13 @@
 """Telling a broken machine from a broken source, so that no solution is blamed for its tools."""
 
 import re
+import signal
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from harness.core.model import Limits
+from harness.process import inherited
 from harness.process.job import Job, Run
 from harness.process.pool import Pool
 from harness.programs import toolchain
@@ -14,7 +16,9 @@ from harness.programs.program import Program
 from harness.programs.recipe import COMPILE_MIB, COMPILE_SECONDS, Recipe
 
 _SYMPTOMS = re.compile(
-    r"(?m)^.*(?:: No space left on device|: Disk quota exceeded|: fatal error: cannot execute ).*"
+    r"(?im)^.*: (?:No space left on device|Disk quota exceeded|Read-only file system"
+    r"|Resource temporarily unavailable|Too many open files|fatal error: cannot execute "
+    r"|fatal error: Killed signal terminated|signal: killed).*"
 )
 
 
@@ -33,11 +37,17 @@ class Trouble:
         """A compiler that fails in just the same way without the source has not judged it."""
         if symptom := _SYMPTOMS.search(failure.said):
             return symptom[0]
-        if failure.error:
+        # A compiler that only waits, or that another process kills, has not judged the source.
+        killed = failure.exit_code == -signal.SIGKILL and not failure.stopped
+        if failure.error or failure.stopped in ("wall", "starved") or killed:
             return f"the compiler {failure.ending}"
         if failure.stopped:
             return ""
+        if recipe.lost_its_cache:
+            return "the compiler's cache was deleted while it worked: judge it again"
         reply = self._ask_version("compile", recipe, job)
+        if not reply.succeeded and (limits := inherited.shortfalls(0)):
+            return f"{job.argv[0]} does not start: {'; '.join(limits)}"
         if (reply.exit_code, reply.said) != (failure.exit_code, failure.said):
             return ""
         return _advice(recipe.language, job.argv[0], reply)

@@ -61,6 +61,10 @@ class Console:
             self.line(Styled((" " * gap).join(padded)))
 
 
+def warn(message: str) -> None:
+    Console(stderr=True).line("harness: ", paint("warning", "yellow"), f": {message}")
+
+
 def _safe(part: str) -> str:
     return part if isinstance(part, Styled) else printable(part)
 

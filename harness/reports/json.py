@@ -73,4 +73,5 @@ def _case(result: CaseResult) -> dict[str, Any]:
         document["expected"] = failure.expected.text
         document["output"] = failure.output.text
         document["stderr"] = failure.stderr.text
+        document["hint"] = failure.hint
     return document

@@ -19,6 +19,7 @@ def _counts(mutants: Sequence[Mutant]) -> dict[str, int]:
         "gaps": sum(each.gap is not None for each in mutants),
         "undistinguished": sum(each.undistinguished for each in mutants),
         "untried": sum(not each.judged for each in mutants),
+        "unsearched": sum(each.unsearched for each in mutants),
     }
 
 
@@ -36,6 +37,8 @@ def show(console: Console, mutants: Sequence[Mutant]) -> None:
             console.line(
                 paint("Gap", "red", bold=True), f" at {where}: every case passes this variant"
             )
+        elif mutant.unsearched:
+            console.line(f"{where}: passes every case, and no other input was tried")
         else:
             console.line(f"{where}: no difference found in {counted(mutant.inputs_tried, 'input')}")
         for line in mutant.variant.difference:
@@ -46,9 +49,11 @@ def show(console: Console, mutants: Sequence[Mutant]) -> None:
 
     counts = _counts(mutants)
     console.line()
+    searched = counts["undistinguished"] - counts["unsearched"]
     console.line(
-        f"{counted(counts['mutants'], 'mutant')}: {counts['killed']} killed, "
-        f"{counted(counts['gaps'], 'gap')}, {counts['undistinguished']} with no difference found"
+        f"{counted(counts['mutants'], 'mutant')}: {counts['killed']} killed, ",
+        counted(counts["gaps"], "gap"),
+        f", {searched} with no difference found" if searched else "",
     )
     if slow := [
         each.trial.limits.seconds
@@ -58,8 +63,13 @@ def show(console: Console, mutants: Sequence[Mutant]) -> None:
         console.line(
             f"{len(slow)} of the killed ran out of time, at a limit of {min(slow):g} s or more"
         )
-    if counts["untried"]:
-        console.line(f"{counted(counts['untried'], 'variant')} left untried: raise --budget")
+    left = {"untried": "variant", "unsearched": "survivor"}
+    if parts := [
+        f"{counted(counts[key], noun)} {key}" for key, noun in left.items() if counts[key]
+    ]:
+        console.line(
+            paint("Incomplete", "yellow", bold=True), f": {' and '.join(parts)}. Raise --budget."
+        )
 
 
 def render(mutants: Sequence[Mutant], seed: int) -> str:

@@ -84,7 +84,7 @@ def sections(project: Project, result: CaseResult) -> Iterator[tuple[str, Excerp
 def as_text(project: Project, result: CaseResult) -> str:
     """A failure in plain lines, with every line of the program's behind a bar."""
     assert result.failure is not None
-    lines = [result.failure.reason, result.failure.hint, result.case.purpose]
+    lines = [result.failure.reason, result.failure.hint, result.purpose]
     for title, excerpt in sections(project, result):
         lines += [title, *(f"│ {line.text}" for line in excerpt.lines)]
     return "\n".join(filter(None, lines))

@@ -44,8 +44,8 @@ def failure(console: Console, project: Project, result: CaseResult) -> None:
     console.line("  ", paint(reason[:1].upper() + reason[1:], bold=True))
     if result.failure.hint:
         console.line("  ", paint(result.failure.hint, "yellow"))
-    if result.case.purpose:
-        console.line("  About this case: ", result.case.purpose)
+    if result.purpose:
+        console.line("  About this case: ", result.purpose)
     for title, excerpt in sections(project, result):
         section(console, title, excerpt)
 

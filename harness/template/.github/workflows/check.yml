@@ -4,8 +4,8 @@ jobs:
   check:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       # Set the repository variable HARNESS_SOURCE to git+URL of harness, or to a wheel's address.
@@ -13,7 +13,7 @@ jobs:
         env:
           HARNESS_SOURCE: ${{ vars.HARNESS_SOURCE }}
       - run: harness check --html check.html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: always()
         with:
           name: report

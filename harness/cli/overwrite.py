@@ -1,0 +1,79 @@
+"""Refusing, before any work is done, a file that cannot be written or must not be."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from harness.core.errors import UsageError
+from harness.core.files import walk
+from harness.core.model import MIB
+from harness.programs import languages, places
+
+_EARLIER_REPORT = re.compile(
+    rb'\{\n "format_version": \d+,\n "(?!generator)|<\?xml [^>]*>\s*<testsuites|<svg '
+    rb"|\s*<!doctype html>.*: harness report</title>",
+    re.DOTALL,
+)
+_PRECIOUS = (".h", ".hh", ".hpp", ".hxx", ".in", ".ans", ".out", ".a", ".tex", ".toml", ".yaml")
+
+
+def require_writable(
+    outputs: Iterable[str | None], reads: Iterable[str | Path | None] = ()
+) -> None:
+    """`reads` are the files and folders that the command may read."""
+    inputs = [Path(name) for name in (*reads, places.languages_file()) if name and name != "-"]
+    taken = {os.path.realpath(path) for path in inputs}
+    for name in outputs:
+        if name is None:
+            continue
+        if (real := name if name == "-" else os.path.realpath(name)) in taken:
+            raise UsageError(f"{name} is already an input or an output here: choose another file")
+        taken.add(real)
+        if name == "-" or Path(name).is_fifo():
+            continue
+        if os.path.isfile(name) and (what := _what_would_be_lost(Path(name), inputs)):
+            raise UsageError(f"{name} is {what}, and would be replaced: name a file for the report")
+        existed = os.path.exists(name)
+        try:
+            open(name, "ab").close()
+        except OSError as error:
+            raise UsageError(f"cannot write {name}: {error.strerror}") from None
+        if not existed:
+            os.unlink(real)
+
+
+def _what_would_be_lost(path: Path, inputs: list[Path]) -> str:
+    start, real = _start_of(path), path.resolve()
+    if _EARLIER_REPORT.match(start) or str(path).startswith("/dev/"):
+        return ""
+    if start.startswith((b"#!", b"\x7fELF")) or languages.of_extension(real.suffix):
+        return "a program"
+    if (start and real.suffix.lower() in _PRECIOUS) or b'"generator": "harness"' in start:
+        return "a case or a source file"
+    for each in inputs:
+        if each.is_dir():
+            # A link may lead into the folder, or out of it.
+            found = (f"{folder}/{name}" for folder, names in walk(each, str) for name in names)
+            if start and any(os.path.exists(name) and path.samefile(name) for name in found):
+                return f"part of {each}"
+        elif each.is_file() and (
+            path.samefile(each) or (start and os.fsencode(real.name) in _start_of(each))
+        ):
+            return f"used by {each}"
+    return ""
+
+
+def _start_of(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MIB)
+    except OSError:
+        return b""
+
+
+def require_folder(folder: Path | None) -> None:
+    if folder:
+        nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+            raise UsageError(f"cannot write to {folder}: {nearest} is not a writable folder")

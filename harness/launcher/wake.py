@@ -1,0 +1,11 @@
+"""Waiting on descriptors. select(2) cannot take one numbered 1024 or more, so this polls."""
+
+from select import POLLIN, poll
+
+
+def readable(descriptors: list[int], seconds: float | None) -> list[int]:
+    """Those that can be read or have been hung up on, waiting this long for one, or for ever."""
+    poller = poll()
+    for descriptor in descriptors:
+        poller.register(descriptor, POLLIN)
+    return [ready for ready, _ in poller.poll(None if seconds is None else seconds * 1000)]

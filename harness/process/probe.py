@@ -1,0 +1,40 @@
+"""Asking a tool a short question, as the user's shell would: uncontained, with its variables."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+from harness.launcher import census
+from harness.launcher.deadline import Deadline
+
+_POLL_SECONDS = 0.25
+
+
+def probe(argv: list[str], seconds: float) -> subprocess.CompletedProcess[str]:
+    """Raises TimeoutError, having ended all that the tool started, if it takes too long."""
+    started, deadline = time.monotonic(), Deadline(seconds)
+    with subprocess.Popen(
+        argv,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding=sys.getfilesystemencoding(),
+        errors="surrogateescape",
+        start_new_session=True,
+    ) as process:
+        counter = census.of(process.pid)
+        try:
+            while True:
+                with suppress(subprocess.TimeoutExpired):
+                    out, err = process.communicate(timeout=_POLL_SECONDS)
+                    return subprocess.CompletedProcess(argv, process.returncode, out, err)
+                cpu, _, _, awake = counter.measure(sys.maxsize)
+                if stopped := deadline.check(time.monotonic() - started, cpu, awake):
+                    busy = ", but the machine is very busy" if stopped == "starved" else ""
+                    raise TimeoutError(f"it gave no answer in {seconds:g} s{busy}")
+        finally:
+            if process.returncode is None:
+                os.killpg(process.pid, signal.SIGKILL)

@@ -1,0 +1,60 @@
+"""The files that a program loads each time it starts, as they were when judging began.
+
+A program runs where it lies, as it would in a shell. Only if one of its files is saved again does
+it move to a mirror of the file system, in which those files are as they were.
+"""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from harness.core.errors import UsageError
+from harness.core.model import MAX_SOURCE_MIB, MIB
+
+
+class Snapshot:
+    def __init__(self, paths: Iterable[Path], new_folder: Callable[[], Path]) -> None:
+        self._stamps = {str(path): _stamp(str(path)) for path in paths}
+        self.contents = {Path(path): _content(path) for path in self._stamps}
+        self._new_folder = new_folder
+        self._mirror = ""
+
+    def mirror(self) -> str:
+        """Nothing while the files are untouched. After that, the prefix of their old selves."""
+        if not self._mirror and any(_stamp(path) != was for path, was in self._stamps.items()):
+            self._mirror = self._restore(self._new_folder())
+        return self._mirror
+
+    def _restore(self, root: Path) -> str:
+        for path, content in self.contents.items():
+            if content is None:
+                if _stamp(str(path)) == self._stamps[str(path)]:
+                    continue
+                raise UsageError(f"{path} changed while it was being judged: judge it again")
+            copy = Path(f"{root}{path}")
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(content)
+            copy.chmod(0o755)
+        for folder in {parent for path in self.contents for parent in path.parents}:
+            os.makedirs(f"{root}{folder}", exist_ok=True)
+            for sibling in folder.glob("*"):
+                with suppress(FileExistsError):
+                    os.symlink(sibling, f"{root}{sibling}")
+        return str(root)
+
+
+def _stamp(path: str) -> tuple[int, int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def _content(path: str) -> bytes | None:
+    """None for a file that is too large to keep, or may only be executed."""
+    with suppress(OSError):
+        if os.path.getsize(path) <= MAX_SOURCE_MIB * MIB:
+            return Path(path).read_bytes()
+    return None
