@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint check strength bench peers
+.PHONY: demo test lint check strength bench soak peers
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -25,6 +25,9 @@ strength: $(READY)
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks.speed
+
+soak: $(READY)
+	$(BIN)/python -m benchmarks.soak
 
 peers: $(READY)
 	tests/peers.sh

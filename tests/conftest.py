@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from tests.driver import ROOT, Driver
+from tests.driver import ROOT, SUM, Driver
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+VALIDATOR = "import sys; sys.exit(42 if len(sys.stdin.read().split()) == 2 else 43)"
 REQUIRED_IN_CI = {"gcc", "g++", "javac", "python3", "node"}
 
 
@@ -58,4 +59,29 @@ def samples(harness):
     for path in (ROOT / "cases").glob("*-sample-*"):
         harness.write(f"samples/{path.name}", path.read_bytes())
     harness.judge_options = ["--cases", "samples"]
+    return harness
+
+
+@pytest.fixture
+def package(harness):
+    files = {
+        "problem.yaml": "name: Sum\nlimits: {memory: 100}\n",
+        "data/sample/1.in": "1 2\n",
+        "data/sample/1.ans": "3\n",
+        "data/secret/group/1.in": "5 6\n",
+        "data/secret/group/1.ans": "11\n",
+        "input_validators/two.py": VALIDATOR,
+        "submissions/accepted/sum.py": SUM,
+        "submissions/wrong_answer/three.py": "print(3)",
+        "submissions/run_time_error/hog.py": "kept = b'x' * (200 << 20)",
+    }
+    for name, content in files.items():
+        harness.write(f"p/{name}", content)
+    harness.judge_options = ["--problem", "p"]
+    return harness
+
+
+@pytest.fixture
+def streak(harness):
+    assert harness("new", ".").code == 0
     return harness

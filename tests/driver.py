@@ -25,6 +25,7 @@ _TOOLS = {
     ".cs": "mcs",
     ".rb": "ruby",
     ".pl": "perl",
+    ".swift": "swiftc",
 }
 
 

@@ -1,5 +1,6 @@
 """Everything that these programs reach for is set up by the test itself."""
 
+import math
 import os
 import shutil
 import signal
@@ -17,6 +18,7 @@ import platformdirs
 import psutil
 import pytest
 
+from tests import kernel
 from tests.driver import ROOT, SUM, Driver
 
 FULL, LANDLOCK_ONLY, NAMESPACES_ONLY = "", "namespaces", "landlock"
@@ -50,8 +52,22 @@ def contained(request, sums):
         yield Driver(home / "work", variables, sums.judge_options, python, NOBODY)
 
 
+# The first version of Landlock that prevents each action without the help of namespaces.
+LANDLOCK_PREVENTS = {
+    "read the answers": 1,
+    "write outside": 1,
+    "open a TCP": 4,
+    "signal the judge": 6,
+}
+
+
 def require(harness, action):
-    if f"cannot {action}" not in harness("doctor", PATH="/absent").out:
+    disabled = harness.environment.get("HARNESS_DISABLE", "")
+    namespaces = "namespaces" not in disabled and kernel.has_namespaces(
+        harness.python, harness.user
+    )
+    landlock = 0 if "landlock" in disabled else kernel.landlock_version()
+    if not (namespaces or landlock >= LANDLOCK_PREVENTS.get(action, math.inf)):
         pytest.skip(f"with these kernel features, a program can {action}")
 
 
@@ -139,6 +155,95 @@ def test_the_judge_cannot_be_signalled(contained):
     )
     done = contained.submit("a.py", kill_parent + refused(f"os.kill({os.getpid()}, 0)"))
     assert done.verdict == "AC", done.err
+
+
+def plain_tcp(contained):
+    test_the_network_is_closed(contained, socket.SOCK_STREAM, "open a TCP")
+
+
+@pytest.mark.parametrize(
+    ("disabled", "module", "old", "new", "test"),
+    [
+        (
+            NAMESPACES_ONLY,
+            "namespaces",
+            "sorted(hidden, reverse=True)",
+            "()",
+            test_answers_cannot_be_read,
+        ),
+        (
+            NAMESPACES_ONLY,
+            "namespaces",
+            "_ATTR_RDONLY | _ATTR_NODEV, 0",
+            "0, 0",
+            test_nothing_outside_is_written,
+        ),
+        (NAMESPACES_ONLY, "namespaces", " | _NEW_NET\n", "\n", plain_tcp),
+        (
+            NAMESPACES_ONLY,
+            "namespaces",
+            "    user, group =",
+            "    raise OSError\n    user, group =",
+            test_the_judge_cannot_be_signalled,
+        ),
+        (
+            LANDLOCK_ONLY,
+            "landlock",
+            "_all_but(hidden, spared):",
+            "['/']:",
+            test_answers_cannot_be_read,
+        ),
+        (LANDLOCK_ONLY, "landlock", "in writable:", "in ['/']:", test_nothing_outside_is_written),
+        (LANDLOCK_ONLY, "landlock", "rights, network, scopes", "rights, 0, scopes", plain_tcp),
+        (
+            LANDLOCK_ONLY,
+            "landlock",
+            "rights, network, scopes",
+            "rights, network, 0",
+            test_the_judge_cannot_be_signalled,
+        ),
+        (
+            LANDLOCK_ONLY,
+            "landlock",
+            "None, 0, _ASK_VERSION",
+            "None, 0, 99",
+            test_answers_cannot_be_read,
+        ),
+    ],
+    ids=lambda value: getattr(value, "__name__", value)[:30],
+)
+def test_each_broken_protection_fails_its_test(sums, tmp_path, disabled, module, old, new, test):
+    shutil.copytree(ROOT / "harness", tmp_path / "broken/harness")
+    for name in ("reference", "generators"):
+        (tmp_path / "broken" / name).symlink_to(ROOT / name)
+    sums.replace(tmp_path / f"broken/harness/launcher/{module}.py", old, new)
+    sums.environment |= {"HARNESS_DISABLE": disabled, "PYTHONPATH": str(tmp_path / "broken")}
+    assert sums.submit("a.py", SUM).verdict == "AC"
+    with pytest.raises(AssertionError):
+        test(sums)
+
+
+def test_doctor_claims_what_the_kernel_gives_and_no_more(harness):
+    everything = harness("doctor", PATH="/absent").out
+    assert ("cannot use the network" in everything) == kernel.has_namespaces()
+    landlock = harness("doctor", PATH="/absent", HARNESS_DISABLE=LANDLOCK_ONLY).out
+    assert ("cannot read the answers" in landlock) == (kernel.landlock_version() > 0)
+    # Landlock does not see MPTCP.
+    assert "CAN open a TCP connection" in landlock
+
+
+def test_many_answers_are_hidden_and_what_lies_beside_them_is_not(contained):
+    require(contained, "read the answers")
+    for number in range(2, 600):
+        contained.write(f"sums/{number}.in", "0 0\n")
+        contained.write(f"sums/{number}.out", "wrong\n")
+    for name in (".DS_Store", "README.md", "more/note.txt", "more/0.in", "more/0.out"):
+        contained.write(f"sums/{name}", "0\n")
+    attempts = (f"open('{contained.folder}/sums/{name}.out').read()" for name in (599, "more/0"))
+    note = f"open('{contained.folder}/sums/more/note.txt')\n"
+    contained.write("sums/helper.py", note + refused(*attempts))
+    done = contained.submit("sums/a.py", "import helper")
+    assert [case["verdict"] for case in done.solution["cases"]] == ["AC", "WA"], done.err
 
 
 def test_each_case_has_an_empty_folder_and_a_small_environment(contained):

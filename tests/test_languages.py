@@ -82,6 +82,8 @@ def test_pypy(sums):
             "Main",
             "R",
         ),
+        ("class Node {} class Sol { void main() {} }", "Main", "Sol"),
+        ("public class Node {} void main() {}", "Main", "Main"),
         ('@SuppressWarnings({"a"}) public class A { static void main(String a[]) {} }', "A", "A"),
     ],
 )

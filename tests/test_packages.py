@@ -10,7 +10,6 @@ import yaml
 from harness import Comparison
 from tests.driver import SUM
 
-VALIDATOR = "import sys; sys.exit(42 if len(sys.stdin.read().split()) == 2 else 43)"
 # Each accepts any output that is at least the answer.
 ICPC_CHECKER = """import sys
 if int(input()) >= int(open(sys.argv[2]).read()): sys.exit(42)
@@ -82,25 +81,6 @@ def test_a_broken_checker_is_not_the_contestants_fault(sums, style, source):
 def test_a_checker_that_does_not_compile(sums):
     done = sums.submit("a.py", SUM, "--checker", sums.write("c.py", "def ("))
     assert (done.code, "does not compile" in done.err) == (3, True)
-
-
-@pytest.fixture
-def package(harness):
-    files = {
-        "problem.yaml": "name: Sum\nlimits: {memory: 100}\n",
-        "data/sample/1.in": "1 2\n",
-        "data/sample/1.ans": "3\n",
-        "data/secret/group/1.in": "5 6\n",
-        "data/secret/group/1.ans": "11\n",
-        "input_validators/two.py": VALIDATOR,
-        "submissions/accepted/sum.py": SUM,
-        "submissions/wrong_answer/three.py": "print(3)",
-        "submissions/run_time_error/hog.py": "kept = b'x' * (200 << 20)",
-    }
-    for name, content in files.items():
-        harness.write(f"p/{name}", content)
-    harness.judge_options = ["--problem", "p"]
-    return harness
 
 
 def test_a_legacy_package_brings_its_limits_and_flags(package):
@@ -176,12 +156,6 @@ def test_an_exported_validator_needs_nothing_but_python(harness):
         return subprocess.run(command, input=data, capture_output=True).returncode
 
     assert (verdict("data/secret/*.in"), verdict("data/invalid_input/*chain.in")) == (42, 43)
-
-
-@pytest.fixture
-def streak(harness):
-    assert harness("new", ".").code == 0
-    return harness
 
 
 @pytest.mark.parametrize("version", ["icpc", "icpc-legacy"])

@@ -1,0 +1,6 @@
+"""Must get TLE, however busy the machine is."""
+
+import time
+
+time.sleep(60)
+print("done")

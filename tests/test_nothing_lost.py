@@ -1,0 +1,100 @@
+"""No command costs the user a file, and no search that was cut short reads as a pass."""
+
+import os
+import shlex
+import signal
+
+import pytest
+
+from harness.packages import deliver
+from tests.driver import BFS, SUM
+
+WRONG = "reference/solutions/wrong_answer/empty_streak.py"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "judge --html a.py b.py",
+        "judge --html script b.py",
+        "judge --command 'sh notes.txt' --json notes.txt",
+        "judge b.py --checker notes.txt --junit notes.txt",
+        "judge b.py --json table.dat",
+        "judge b.py --json cases/001-sample-1.out",
+        "judge b.py --json cases/manifest.json",
+        "judge b.py --json soft.json",
+        "judge b.py --json hard.json",
+        "check --html reference/statement.tex",
+        f"mutate --json {WRONG}",
+        "show cases/001-sample-1.in --svg a.py",
+    ],
+)
+def test_a_report_replaces_nothing_that_matters(streak, arguments):
+    files = {"a.py": SUM, "b.py": "open('table.dat')", "script": "#!/bin/sh\n"}
+    for name, content in (files | {"notes.txt": "echo 3", "table.dat": "1"}).items():
+        streak.write(name, content)
+    (streak.folder / "soft.json").symlink_to("a.py")
+    os.link(streak.folder / "cases/001-sample-1.in", streak.folder / "hard.json")
+    before = streak.snapshot()
+    assert streak(*shlex.split(arguments)).refused("file")
+    assert streak.snapshot() == before
+
+
+@pytest.mark.parametrize("option", ["--json", "--junit", "--html"])
+def test_a_report_replaces_an_earlier_one_wherever_it_lies(sums, option):
+    sums.write("a.py", SUM)
+    sums.write("old.txt", "anything")
+    for name in ("sums/report.yaml", "sums/report.yaml", "old.txt"):
+        assert sums("judge", "a.py", "--cases", "sums", option, name).code == 0
+
+
+def test_gen_leaves_another_problems_cases_alone(harness):
+    harness("new", "one")
+    harness("new", "two")
+    before = harness.snapshot("one")
+    assert harness("gen", "--out", "one/cases").refused("another problem, Best Streak")
+    assert harness("gen", "--problem", "two", "--out", "one/cases").refused("the problem in")
+    assert harness.snapshot("one") == before
+    harness.replace("one/reference/problem.py", "Best Streak", "Renamed")
+    assert harness("gen", "--problem", "one").code == 0
+
+
+def test_a_failure_outlives_a_reference_that_crashes_while_it_is_shrunk(streak):
+    streak.write("big/1.in", "6\n-1 -2 -3 -4 -5 -6\n")
+    streak.write("big/1.out", "-1\n")
+    crash = "    assert len(parse(data)) != 2\n    best_ending_here ="
+    streak.replace("reference/solvers.py", "    best_ending_here =", crash)
+    done = streak("stress", WRONG, "--cases", "big", "--save", "found")
+    assert (done.code, "AssertionError" in done.err, "Expected" in done.out) == (3, True, True)
+    assert streak.judge(WRONG, "--cases", "found").verdict == "WA"
+
+
+@pytest.mark.parametrize("step", ["mkdir", "rename", "rmdir"])
+def test_an_interrupted_export_leaves_one_whole_package(tmp_path, monkeypatch, step):
+    deliver.deliver({"problem.yaml": b"old"}, tmp_path / "p")
+    real = getattr(os, step)
+
+    def interrupted(*arguments, **options):
+        real(*arguments, **options)
+        signal.raise_signal(signal.SIGINT)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, step, interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            deliver.deliver({"problem.yaml": b"new"}, tmp_path / "p")
+    assert [path.name for path in tmp_path.rglob("*")] == ["p", "problem.yaml"]
+
+
+def test_stress_says_which_cases_it_never_reached(harness):
+    harness.write("a.py", f"import time; time.sleep(0.2)\n{BFS.read_text()}")
+    done = harness("stress", "a.py", "--budget", 1)
+    assert done.refused("cases untried", "--budget")
+    assert "No failure" not in done.out
+
+
+def test_mutate_that_runs_out_of_time_is_no_pass(samples):
+    samples.write("a.py", f"import time; time.sleep(0.3)\n{BFS.read_text()}")
+    done = samples("mutate", "a.py", "--cases", "samples", "--budget", 6, "--json", "-")
+    assert (done.json["untried"] > 0, "variants untried" in done.err) == (True, True)
+    assert done.code == (1 if done.json["gaps"] else 2)
+    assert "in 0 inputs" not in done.err

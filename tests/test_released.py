@@ -1,0 +1,100 @@
+"""What earlier releases wrote, kept as they wrote it in tests/released, still works unchanged."""
+
+import json
+import shutil
+import zipfile
+
+import pytest
+
+from tests.driver import ROOT, SUM
+
+RIGHT = "reference/solutions/accepted/running_best.py"
+
+
+@pytest.fixture(params=sorted((ROOT / "tests/released").iterdir()), ids=lambda path: path.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def streak(harness, release):
+    shutil.copytree(release / "streak", harness.folder, dirs_exist_ok=True)
+    return harness
+
+
+def shape(value, path=""):
+    """The path and type of everything in a JSON document."""
+    if isinstance(value, dict):
+        return {each for key in value for each in shape(value[key], f"{path}.{key}")}
+    if isinstance(value, list):
+        return {each for item in value for each in shape(item, f"{path}[]")}
+    return {(path, float if type(value) is int else type(value))}
+
+
+def test_a_problem_folder_keeps_its_cases(streak):
+    before = streak.snapshot()
+    assert streak("gen", "--check").code == streak("gen").code == 0
+    assert streak.snapshot() == before
+
+
+@pytest.mark.parametrize(
+    ("command", "arguments", "code"),
+    [
+        ("check", [], 0),
+        ("judge", ["reference/solutions", "broken.py", "absent.py"], 2),
+        ("mutate", ["--budget", 60], 0),
+    ],
+)
+def test_json_loses_no_key(streak, release, command, arguments, code):
+    streak.write("broken.py", "def (")
+    done = streak(command, *arguments, "--json", "-")
+    old = json.loads((release / f"{command}.json").read_text())
+    assert (done.code, done.json["format_version"]) == (code, 1)
+    assert shape(old) <= shape(done.json)
+    for was, now in zip(old.get("solutions", ()), done.json.get("solutions", ()), strict=True):
+        assert [now[key] for key in ("path", "language", "verdict")] == [
+            was[key] for key in ("path", "language", "verdict")
+        ]
+
+
+@pytest.mark.parametrize(("name", "version"), [("icpc", "icpc"), ("legacy", "icpc-legacy")])
+def test_an_export_is_judged_and_can_be_replaced(streak, release, name, version):
+    archive = shutil.copy(release / f"{name}.zip", streak.folder)
+    with zipfile.ZipFile(archive) as old:
+        old.extractall(streak.folder)
+        data = {each: old.read(each) for each in old.namelist() if "/data/" in each}
+    assert streak("check", "--problem", name).code == 0
+    assert streak.judge(RIGHT, "--problem", name).verdict == "AC"
+    for out in (name, archive):
+        assert streak("export", "--format", version, "--out", out).code == 0
+    with zipfile.ZipFile(archive) as new:
+        assert {each: new.read(each) for each in data} == data
+
+
+@pytest.mark.needs("g++")
+def test_a_table_of_languages(sums, release):
+    sums.environment["HARNESS_LANGUAGES"] = str(release / "languages.toml")
+    sums.write("a.sh", "read a b; echo $((a + b))")
+    sums.write("a.snake", f"import os\nassert os.environ['GREETING']\n{SUM}")
+    sums.write(
+        "a.cpp",
+        '#include <bit>\n#include <cstdio>\nint main() { printf("%d", std::popcount(7u)); }',
+    )
+    solutions = sums.judge("a.sh", "a.snake", "a.cpp").json["solutions"]
+    assert [(each["verdict"], each["time_limit_seconds"]) for each in solutions] == [
+        ("AC", 1),
+        ("AC", 5),
+        ("AC", 2),
+    ]
+
+
+def test_the_python_names():
+    from harness import Checker, Comparison, Family, Limits, Plan, Problem, Rng, family
+
+    assert Limits(2, 64, 8, False).output_mib == 8
+    assert Comparison(False, True, 0.1, 0.2).relative_tolerance == 0.2
+    assert Checker(ROOT, "testlib", Limits()).style == "testlib"
+    assert Problem(name="A").checker == Comparison()
+    one = Family("one", "One.", lambda rng, index: str(index), 1)
+    assert Plan(families=[one, family(count=2)(lambda rng, index: "")]).families[1].count == 2
+    assert one.build(Rng(0), 7) == "7"
