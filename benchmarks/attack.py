@@ -21,7 +21,6 @@ from generators.measures import Jumps, rolls
 from generators.mistakes import EXPLODED, Mistake, Search, with_rule
 from generators.plan import PLAN
 from harness import Rng
-from harness.core.problem import as_bytes
 from reference.board import FACES, INNER_CELLS, Board
 
 FRESH_PER_FAMILY = 12
@@ -94,8 +93,9 @@ def wrong_rules() -> Models:
 
 def fresh_boards() -> Iterator[Jumps]:
     for family, index in product(PLAN.families, range(FRESH_PER_FAMILY)):
-        data = as_bytes(family.build(Rng("attack", family.name, index), index), family.build)
-        yield dict(Board.read(data).jumps)
+        board = family.build(Rng("attack", family.name, index), index)
+        assert isinstance(board, Board)
+        yield dict(board.jumps)
     rng = Rng("attack")
     for _ in range(FRESH_UNIFORM):
         yield scatter(rng, rng.between(1, 15), rng.between(1, 15))

@@ -1,12 +1,13 @@
 """The judge's speed, as ratios to a bare spawn-and-wait loop and to `oj t`. Linux only.
 
-    python -m benchmarks.speed
+    python -m benchmarks.speed [PART...]
 
 The commands of each comparison take turns, so that the machine's noise falls on all alike.
 """
 
 import contextlib
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -16,12 +17,6 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
-
-from harness.core.model import Limits
-from harness.process.sandbox import Sandbox
-from harness.process.workspace import Workspace
-from harness.programs.build import Builder
-from harness.programs.program import Program
 
 ROOT = Path(__file__).resolve().parents[1]
 ACCEPTED = ROOT / "reference" / "solutions" / "accepted"
@@ -47,64 +42,121 @@ def medians(rounds: int, *commands: Command) -> list[float]:
     return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
-def judge(solution: object, cases: int, jobs: int = 1) -> Command:
-    return Command([HARNESS, "judge", solution, "--cases", cases, "-j", jobs])
+def judge(solution: object, cases: object, *options: object, jobs: int = 1) -> Command:
+    return Command([HARNESS, "judge", solution, "--cases", cases, "-j", jobs, *options])
 
 
-def floor(program: Program, cases: int) -> Command:
-    job = program.job(program.limits(Limits()))
+def floor(argv: Sequence[object], cases: int) -> Command:
     inputs = b"".join(bytes(path) + b"\n" for path in Path(str(cases)).glob("*.in"))
-    return Command(["./floor", *job.argv], inputs, dict(job.environment))
+    return Command(["./floor", *argv], inputs, {"LANG": "C.UTF-8"})
 
 
 def peak_mib(command: Command) -> float:
-    process = subprocess.Popen(list(map(str, command.argv)), stdout=subprocess.DEVNULL)
-    return os.wait4(process.pid, 0)[2].ru_maxrss / 1024
-
-
-def prepare() -> list[Program]:
-    for count in (200, 1000, 10_000):
-        Command([HARNESS, "gen", "--family", "uniform", "--count", count, "--out", count]).seconds()
-    # oj refuses a folder that holds any other file.
-    os.remove("200/manifest.json")
-    Command(["gcc", "-O2", "-o", "floor", ROOT / "benchmarks" / "floor.c"]).seconds()
-    Command([sys.executable, "-m", "venv", "peer"]).seconds()
-    Command(["peer/bin/pip", "install", PEER, "setuptools"]).seconds()
-    names = ("bfs.cpp", "bfs.py", "FloydWarshall.java")
-    with Builder(Sandbox(), 1, Workspace(Path())) as builder:
-        return [builder.build_tool(ACCEPTED / name, "solution") for name in names]
+    """Of the judge's own process, since the kernel's figure takes in every descendant."""
+    process, peak = subprocess.Popen(list(map(str, command.argv)), stdout=subprocess.DEVNULL), 0
+    while process.poll() is None:
+        if found := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
+            peak = int(found[1])
+        time.sleep(0.005)
+    return peak / 1024
 
 
 def report(measure: str, figure: str, target: str, *seconds: float) -> None:
-    print(f"{measure:42}{figure:>16}   target {target:12}", *(f"{each:.3f} s" for each in seconds))
+    times = (f"{each:.3f} s" for each in seconds)
+    print(f"{measure:46}{figure:>14}   target {target:9}", *times, flush=True)
 
 
-def measure() -> None:
-    cpp, python, java = prepare()
-    binary = shutil.copy(cpp.argv[0], "./solution")
+def boards(count: int) -> int:
+    if not os.path.exists(str(count)):
+        Command([HARNESS, "gen", "--family", "uniform", "--count", count, "--out", count]).seconds()
+        # oj refuses a folder that holds any other file.
+        os.remove(f"{count}/manifest.json")
+    return count
+
+
+def peer() -> None:
+    Command([sys.executable, "-m", "venv", "peer"]).seconds()
+    Command(["peer/bin/pip", "install", PEER, "setuptools"]).seconds()
     # oj looks for an update when it starts, so it gets no network.
-    peer = Command(["unshare", "-rn", "peer/bin/oj", "t", "-c", binary, "-d", 200])
-    ours, theirs, least = medians(9, judge(binary, 200), peer, floor(cpp, 200))
-    report("200 cases, against oj t", f"{theirs / ours:.1f}x faster", "4x", ours, theirs, least)
+    oj = Command(["unshare", "-rn", "peer/bin/oj", "t", "-c", "./bfs", "-d", boards(200)])
+    ours, theirs = medians(9, judge("./bfs", 200), oj)
+    report("200 C++ cases, against oj t", f"{theirs / ours:.1f}x faster", "7x", ours, theirs)
 
+
+def cpp() -> None:
+    commands = (judge("./bfs", boards(1000)), judge("./bfs", boards(10_000)))
     few, many, few_least, many_least = medians(
-        5, judge(binary, 1000), judge(binary, 10_000), floor(cpp, 1000), floor(cpp, 10_000)
+        5, *commands, floor(["./bfs"], 1000), floor(["./bfs"], 10_000)
     )
     further = (many - few) / (many_least - few_least)
-    report("Each further case, against the floor", f"{further:.2f}x", "3x", many, many_least)
-    report("10,000 cases against 1,000", f"{many / few:.1f}x", "10x", many, few)
-    report("The judge at 10,000 cases", f"{peak_mib(judge(binary, 10_000)):.0f} MiB", "150 MB")
+    report("Each further C++ case, against the floor", f"{further:.2f}x", "1.5x", many, many_least)
+    report("The judge at 10,000 cases", f"{peak_mib(commands[1]):.0f} MiB", "150 MB")
 
-    one, two, least = medians(
-        7, judge(python.name, 200), judge(python.name, 200, 2), floor(python, 200)
+
+def python() -> None:
+    source = ACCEPTED / "bfs.py"
+    Command([sys.executable, "-m", "venv", "--without-pip", "clean"]).seconds()
+    environment = os.environ | {"PATH": f"{os.path.abspath('clean/bin')}:{os.environ['PATH']}"}
+    commands = (
+        judge(source, boards(200), *options)._replace(environment=environment)
+        for options in ([], ["--fresh"])
     )
-    report("Python, against its floor", f"{one / least - 1:+.0%}", "+10%", one, least)
-    report("Python, -j 2 against -j 1", f"{one / two:.2f}x faster", "1.7x", two, one)
-    ours, least = medians(3, judge(java.name, 200), floor(java, 200))
-    report("Java, against its floor", f"{ours / least - 1:+.0%}", "+10%", ours, least)
+    forked, fresh, least = medians(7, *commands, floor(["clean/bin/python", source], 200))
+    report(
+        "200 Python cases, against their floor", f"{forked / least:.2f}x", "0.25x", forked, least
+    )
+    report("The same with --fresh", f"{fresh / least:.2f}x", "", fresh, least)
 
+
+def java() -> None:
+    Command(["javac", "-d", "classes", source := ACCEPTED / "FloydWarshall.java"]).seconds()
+    argv = [
+        shutil.which("java"),
+        "-XX:+UseSerialGC",
+        "-XX:-UsePerfData",
+        "-cp",
+        "classes",
+        source.stem,
+    ]
+    ours, least = medians(3, judge(source, boards(50)), floor(argv, 50))
+    report("50 Java cases, against their floor", f"{ours / least:.2f}x", "", ours, least)
+
+
+def batch() -> None:
+    Command(["gcc", "-O2", "-o", "work", ROOT / "benchmarks/programs/children.c"]).seconds()
+    for name, text in {"one/1.in": "50\n", "one/1.out": "done\n"}.items():
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text(text)
+    os.mkdir("class")
+    for number in range(200):
+        shutil.copy("work", f"class/{number}")
+    one, two = medians(3, judge("class", "one"), judge("class", "one", jobs=2))
+    report(
+        "200 submissions of 50 ms, -j 2 against -j 1", f"{one / two:.2f}x faster", "1.7x", two, one
+    )
+
+
+def large() -> None:
+    os.mkdir("large")
+    for name in ("1.in", "1.out"):
+        Path("large", name).write_bytes(b"123456789 123456789\r\n" * 10**7)
+    Path("checker.py").write_text("exit(42)")
+    for title, options in {"": [], ", with a checker": ["--checker", "checker.py"]}.items():
+        command = judge("--command=cat", "large", *options)
+        report(
+            f"The judge on 200 MB with CRLF{title}",
+            f"{peak_mib(command):.0f} MiB",
+            "100 MB",
+            command.seconds(),
+        )
+
+
+def start() -> None:
     ours, least = medians(21, Command([HARNESS, "--help"]), Command([sys.executable, "-c", ""]))
     report("--help, over bare Python", f"{(ours - least) * 1000:.0f} ms", "100 ms", ours, least)
+
+
+PARTS = (peer, cpp, python, java, batch, large, start)
 
 
 def main() -> None:
@@ -112,7 +164,11 @@ def main() -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ["PATH"] = f"{HARNESS.parent}{os.pathsep}{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        measure()
+        Command(["gcc", "-O2", "-o", "floor", ROOT / "benchmarks" / "floor.c"]).seconds()
+        Command(["g++", "-O2", "-static", "-o", "bfs", ACCEPTED / "bfs.cpp"]).seconds()
+        for part in PARTS:
+            if part.__name__ in sys.argv or not sys.argv[1:]:
+                part()
 
 
 if __name__ == "__main__":

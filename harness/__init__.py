@@ -6,14 +6,35 @@ the command starts quickly.
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from harness.api import Judge
     from harness.core.compare import Comparison
+    from harness.core.errors import HarnessError
     from harness.core.model import Limits
-    from harness.core.problem import Checker, Family, Plan, Problem, family
+    from harness.core.problem import Family, Plan, Problem, family
     from harness.core.rng import Rng
+    from harness.core.tools import Checker
 
-__all__ = ["Checker", "Comparison", "Family", "Limits", "Plan", "Problem", "Rng", "family"]
+__all__ = [
+    "Checker",
+    "Comparison",
+    "Family",
+    "HarnessError",
+    "Judge",
+    "Limits",
+    "Plan",
+    "Problem",
+    "Rng",
+    "family",
+]
 
-_HOMES = {"Comparison": "core.compare", "Limits": "core.model", "Rng": "core.rng"}
+_HOMES = {
+    "Checker": "core.tools",
+    "Comparison": "core.compare",
+    "HarnessError": "core.errors",
+    "Judge": "api",
+    "Limits": "core.model",
+    "Rng": "core.rng",
+}
 
 
 def __getattr__(name: str) -> object:

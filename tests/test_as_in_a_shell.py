@@ -96,7 +96,7 @@ def test_a_file_saved_during_the_run_changes_nothing(sums, saved):
     sums.write("table.txt", "3")
     sums.write("helper.py", "print(open(__file__.replace('helper.py', 'table.txt')).read())")
     sums.write(name, "import time; time.sleep(0.3)\nimport helper")
-    with sums.start("judge", f"./{name}", "--cases", "sums", "-j", 1) as judge:
+    with sums.start("judge", f"./{name}", "--cases", "sums", "-j", 1, "--fresh") as judge:
         eventually(
             lambda: any("-W ignore /" in " ".join(each.info["cmdline"]) for each in survivors(name))
         )

@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from harness.packages import deliver
+from harness.formats.icpc import deliver
 from tests.driver import BFS, SUM
 
 WRONG = "reference/solutions/wrong_answer/empty_streak.py"

@@ -1,1 +1,1 @@
-"""Questions that take many judgings: is the test set strong, and why does this fail?"""
+"""Pure transformations of texts: smaller inputs, and faulty variants of programs."""

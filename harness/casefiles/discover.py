@@ -10,17 +10,19 @@ from pathlib import Path
 
 from harness.casefiles import manifest
 from harness.casefiles.manifest import Manifest
+from harness.core.blob import CHUNK, File
+from harness.core.case import Case, CaseSet
+from harness.core.compare import Comparison
 from harness.core.errors import UsageError
 from harness.core.files import natural_key, walk
-from harness.core.model import MAX_FILE_MIB, MIB, Case, CaseSet, read
+from harness.core.model import MAX_FILE_MIB, MIB
 from harness.core.text import tidy
 
 ANSWER_SUFFIXES = (".ans", ".out")
 CASE_SUFFIXES = (".in", *ANSWER_SUFFIXES)
 _LIKE_A_CASE = re.compile(r"\.(?:in|out|ans|inp|input|output)\s*(?:\.txt|\.dat)?$", re.IGNORECASE)
 _NAMED = 5
-# Each file hidden on its own takes a mount, and the kernel allows only so many.
-_MOST_HIDDEN_FILES = 500
+LOCAL_CASES = Path("cases")
 
 
 def discover(folder: Path, origin: str = "", generated: bool = False) -> CaseSet:
@@ -42,11 +44,11 @@ def discover(folder: Path, origin: str = "", generated: bool = False) -> CaseSet
 
 def unpaired(folder: str, names: list[str]) -> list[str]:
     """The files that look like part of a case, and yet are part of none."""
-    stems = {_key(stem) for stem in _by_stem(names, (".in",))}
+    stems = {stem_key(stem) for stem in by_stem(names, (".in",))}
     return [
         f"{folder}/{name}"
         for name in sorted(filter(_LIKE_A_CASE.search, names), key=natural_key)
-        if not (name.lower().endswith(CASE_SUFFIXES) and _key(name.rpartition(".")[0]) in stems)
+        if not (name.lower().endswith(CASE_SUFFIXES) and stem_key(name.rpartition(".")[0]) in stems)
         and not (name == "a.out" and os.access(f"{folder}/{name}", os.X_OK))
     ]
 
@@ -57,13 +59,13 @@ def not_judged(strays: list[str]) -> tuple[str, ...]:
     return (f"not judged: {', '.join(strays[:_NAMED])}{more}, since {cause}",) if strays else ()
 
 
-def _key(stem: str) -> str:
+def stem_key(stem: str) -> str:
     """macOS stores Hangul and accents decomposed, and most other systems do not."""
     return unicodedata.normalize("NFC", stem).casefold()
 
 
-def checked(path: str) -> str:
-    """The path of a case's file, once it is known to be fit to read."""
+def checked(path: str, untidy: bool = False) -> File:
+    """A case's file, once it is known to be fit to read."""
     try:
         status = os.stat(path)
     except OSError as error:
@@ -72,10 +74,10 @@ def checked(path: str) -> str:
         raise UsageError(f"{path} is not a regular file: replace it with one")
     if status.st_size > MAX_FILE_MIB * MIB:
         raise UsageError(f"{path} is over the limit of {MAX_FILE_MIB} MiB: use a smaller case")
-    return path
+    return File(path, status.st_size, untidy)
 
 
-def _by_stem(names: Iterable[str], suffixes: tuple[str, ...]) -> dict[str, list[str]]:
+def by_stem(names: Iterable[str], suffixes: tuple[str, ...]) -> dict[str, list[str]]:
     found = defaultdict(list)
     for name in names:
         if name.lower().endswith(suffixes):
@@ -89,52 +91,37 @@ def _cases_in(root: Path, folder: str, names: list[str]) -> Iterator[Case]:
         _require_whole(written, folder, names)
     entries = {entry.name: entry for entry in written.cases} if written else {}
     prefix = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
-    answers = _by_stem(names, ANSWER_SUFFIXES)
-    any_case = {_key(stem): found for stem, found in answers.items()}
-    for stem, inputs in _by_stem(names, (".in",)).items():
+    answers = by_stem(names, ANSWER_SUFFIXES)
+    any_case = {stem_key(stem): found for stem, found in answers.items()}
+    for stem, inputs in by_stem(names, (".in",)).items():
         path = _only(folder, inputs)
-        if not (candidates := answers.get(stem) or any_case.get(_key(stem))):
-            raise UsageError(f"{path} has no answer: put {stem}.out or {stem}.ans beside it")
+        if not (candidates := answers.get(stem) or any_case.get(stem_key(stem))):
+            raise UsageError(f"{path.path} has no answer: put {stem}.out or {stem}.ans beside it")
         entry = entries.get(stem)
         about = (entry.family, entry.purpose, entry.heavy) if entry else ("", "", False)
         yield Case(prefix + stem, path, _only(folder, candidates), *about)
 
 
-def _only(folder: str, names: list[str]) -> str:
-    first, *others = (checked(f"{folder}/{name}") for name in sorted(names))
+def _only(folder: str, names: list[str]) -> File:
+    first, *others = (checked(f"{folder}/{name}", untidy=True) for name in sorted(names))
     for other in others:
-        if tidy(read(first)).split() != tidy(read(other)).split():
-            raise UsageError(f"{first} and {other} differ: remove the one that is wrong")
+        texts = (tidy(each[:]) if each.size <= CHUNK else each for each in (first, other))
+        if Comparison().mismatch(*texts):
+            raise UsageError(f"{first.path} and {other.path} differ: remove the one that is wrong")
     return first
+
+
+def generated_here(problem: str) -> bool:
+    """Whether `gen` wrote ./cases for this problem."""
+    written = Manifest.read(LOCAL_CASES)
+    return written is not None and written.problem == problem
 
 
 def _require_whole(written: Manifest, folder: str, names: list[str]) -> None:
     if not written.complete:
         raise UsageError(f"`harness gen` was interrupted while writing {folder}: run it again")
-    present = _by_stem(names, (".in",))
+    present = by_stem(names, (".in",))
     for entry in written.cases:
         if entry.name not in present:
             cure = f"run `harness gen`, or remove {manifest.NAME} to judge the cases that are left"
             raise UsageError(f"{folder}/{entry.name}.in is missing: {cure}")
-
-
-def answer_paths(folder: Path) -> tuple[list[str], list[str]]:
-    """What to hide from solutions, and what to spare in the folders that are hidden whole."""
-    hidden: list[str] = []
-    spared: list[str] = []
-    for path, names in walk(folder) if folder.is_dir() else ():
-        real = os.path.realpath(path)
-        stems = {_key(stem) for stem in _by_stem(names, (".in",))}
-        data = {name for name in names if name.lower().endswith(CASE_SUFFIXES)}
-        data = {name for name in data if _key(name.rpartition(".")[0]) in stems}
-        answers = {name for name in data if name.lower().endswith(ANSWER_SUFFIXES)}
-        with os.scandir(path) as listing:
-            is_link = {entry.name: entry.is_symlink() for entry in listing}
-        hidden += [os.path.realpath(f"{path}/{name}") for name in answers if is_link[name]]
-        others = is_link.keys() - data - {manifest.NAME}
-        if answers and (not others or len(answers) > max(_MOST_HIDDEN_FILES, len(others))):
-            hidden.append(real)
-            spared += [f"{real}/{name}" for name in others]
-        else:
-            hidden += [f"{real}/{name}" for name in answers if not is_link[name]]
-    return hidden, spared

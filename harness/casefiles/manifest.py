@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 from dataclasses import dataclass, field
@@ -18,10 +17,6 @@ T = TypeVar("T")
 NAME = "manifest.json"
 FORMAT_VERSION = 1
 _GENERATOR = "harness"
-
-
-def sha256(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
 
 
 @dataclass(frozen=True)

@@ -64,14 +64,10 @@ class _Commands(click.Group):
 
 
 def _explain(error: BaseException) -> tuple[str, Exit]:
-    from harness.loader import setters_fault
-
     if os.environ.get("HARNESS_DEBUG"):
         raise error
     if isinstance(error, BrokenPipeError):
         return "the output was closed before all of it was written", Exit.UNUSABLE
-    if fault := setters_fault(error):
-        return fault, Exit.BROKEN
     if isinstance(error, OSError):
         where = f"{error.filename}: " if error.filename else ""
         full = error.errno in (errno.ENOSPC, errno.EDQUOT)

@@ -1,14 +1,13 @@
 """The options that say how an output is compared with its answer."""
 
-from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import click
 
-from harness.cli.options import NON_NEGATIVE, PATH
+from harness.cli.options import NON_NEGATIVE, PATH, several
 from harness.core.compare import Comparison
 from harness.core.errors import UsageError
-from harness.core.problem import Checker, CheckerStyle
+from harness.core.tools import Checker, Style
 
 tolerance = click.option(
     "--tolerance",
@@ -20,18 +19,16 @@ exact = click.option("--exact", is_flag=True, help="White space must match too."
 checker = click.option("--checker", type=PATH, metavar="PROGRAM", help="Let a program decide.")
 checker_style = click.option(
     "--checker-style",
-    type=click.Choice(get_args(CheckerStyle)),
+    type=click.Choice(get_args(Style)),
     help="How it is called. Default: icpc.",
 )
+options = several(tolerance, exact, checker, checker_style)
 
 
-def chosen(
-    tolerance: float | None,
-    exact: bool,
-    checker: Path | None,
-    style: CheckerStyle | None,
-) -> Comparison | Checker | None:
+def chosen(given: dict[str, Any]) -> Comparison | Checker | None:
     """What these options ask for, or None to keep the problem's own."""
+    tolerance, exact = given.get("tolerance"), given.get("exact", False)
+    checker, style = given.get("checker"), given.get("checker_style")
     if (tolerance is not None) + exact + (checker is not None) > 1:
         raise UsageError("give only one of --tolerance, --exact and --checker")
     if checker:

@@ -1,14 +1,10 @@
-from contextlib import closing
-
 import click
 
 from harness.core.errors import Exit
 from harness.core.model import MAX_FILE_MIB, MAX_SOURCE_MIB, Limits
 from harness.launcher import MAX_TASKS
 from harness.process import inherited
-from harness.process.pool import Pool
-from harness.process.sandbox import Sandbox
-from harness.process.workspace import Workspace
+from harness.process.sandbox import protections
 from harness.programs import places, toolchain
 from harness.programs.languages import Language, languages
 from harness.reports.console import Console, paint
@@ -30,8 +26,7 @@ def doctor() -> Exit:
     )
     console.line(f"  Builds are cached in {places.cache_folder()}")
 
-    with closing(Workspace(places.cache_folder())) as space, Pool(Sandbox(), 1, space) as pool:
-        found = pool.protections()
+    found = protections(places.cache_folder())
     namespaces = "namespaces" if found.namespaces else "no namespaces"
     landlock = f"Landlock {found.landlock}" if found.landlock else "no Landlock"
     console.line()

@@ -1,16 +1,14 @@
 import re
 from pathlib import Path
+from typing import Any
 
 import click
 
-from harness import loader
-from harness.cli import options
-from harness.core.errors import Exit, UsageError
+from harness.cli import options, session
+from harness.core.errors import Exit
 from harness.core.text import counted
-from harness.generating.folder import current
-from harness.packages.deliver import deliver
-from harness.packages.export import Export
 from harness.reports.console import Console
+from harness.workflows import export as workflow
 
 
 @click.command()
@@ -29,7 +27,8 @@ from harness.reports.console import Console
     help="A folder, or a name that ends in .zip.",
 )
 @options.problem
-def export(version: str, out: Path, problem_folder: Path | None) -> Exit:
+@options.running
+def export(version: str, out: Path, **given: Any) -> Exit:
     """Write a package for a contest system.
 
     \b
@@ -38,18 +37,9 @@ def export(version: str, out: Path, problem_folder: Path | None) -> Exit:
       harness export --format icpc-legacy --out snakes.zip
     """
     console = Console()
-    project = loader.load(problem_folder)
-    plan = project.plan()
-    cases, faults = current(project.problem, plan, project.case_folder)
-    if faults and project.case_folder.exists():
-        raise UsageError(
-            f"{faults[0]}: run `harness gen`, so that what you export is what you tested"
-        )
-    package = Export(project, plan, cases, legacy=version == "icpc-legacy")
-    deliver(package.files, out)
-    for note in package.notes:
-        console.line(note)
+    with session.open_judge(console, given) as judge:
+        name, count = judge.project.name, judge.perform(workflow.export, version, out)
     if not re.fullmatch(r"[a-z0-9]+(\.zip)?", out.resolve().name):
         console.line("Rename it before you upload it: a package's name may hold only a-z and 0-9")
-    console.line(f"Wrote {project.problem.name}, with {counted(len(cases), 'case')}, to {out}")
+    console.line(f"Wrote {name}, with {counted(count, 'case')}, to {out}")
     return Exit.PASSED

@@ -4,14 +4,12 @@ from pathlib import Path
 import click
 
 import harness
-from harness import loader
 from harness.casefiles.manifest import Selection
-from harness.cli import options
+from harness.cli import options, session
 from harness.core.errors import Exit, UsageError
 from harness.core.text import shell_words
-from harness.generating import folder
-from harness.generating.generate import generate
 from harness.reports.console import Console
+from harness.workflows import gen
 
 _TEMPLATE = Path(harness.__file__).with_name("template")
 
@@ -35,13 +33,10 @@ def new(destination: Path) -> Exit:
             target = destination / path.relative_to(_TEMPLATE)
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, target)
-    project = loader.load(destination)
-    cases = generate(project.problem, project.plan(), Selection())
-    manifest = folder.describe(project.problem.name, Selection(), cases)
-    folder.write(project.case_folder, manifest, cases, lambda: None)
-    console = Console()
-    console.line(
-        f"Wrote {project.problem.name} to {destination}. Its README.md says what to change."
-    )
+    with session.open_judge(console := Console(), {"problem": destination}) as judge:
+        judge.perform(gen.write, judge.project.case_folder, Selection())
+        console.line(
+            f"Wrote {judge.project.name} to {destination}. Its README.md says what to change."
+        )
     console.line(f"Try it: {shell_words(['cd', str(destination)])} && harness check")
     return Exit.PASSED

@@ -1,13 +1,12 @@
 """Options that several commands share."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from harness.core.errors import UsageError
 from harness.core.model import MAX_OUTPUT_MIB
 
 Command = TypeVar("Command", bound=Callable[..., object])
@@ -32,14 +31,12 @@ NON_NEGATIVE = _Finite(min=0)
 
 problem = click.option(
     "--problem",
-    "problem_folder",
     type=PATH,
     metavar="DIR",
     help="The problem. Default: the current folder if it is one, else Snakes and Ladders.",
 )
 cases = click.option(
     "--cases",
-    "case_folder",
     type=PATH,
     metavar="DIR",
     help="A folder of .in files, each with a .out or .ans. Default: the problem's cases.",
@@ -82,6 +79,7 @@ command = click.option("--command", metavar="CMD", help="Run this command in pla
 no_sandbox = click.option(
     "--no-sandbox", is_flag=True, help="Keep the limits, but do not contain programs."
 )
+fresh = click.option("--fresh", is_flag=True, help="Start a new interpreter for every run.")
 json = click.option("--json", "json_file", metavar="FILE", help="Write JSON; - is standard output.")
 junit = click.option("--junit", "junit_file", metavar="FILE", help="Write JUnit XML.")
 html = click.option("--html", "html_file", metavar="FILE", help="Write one self-contained page.")
@@ -93,6 +91,14 @@ def budget(default: float) -> Callable[[Command], Command]:
     return click.option("--budget", type=SECONDS, default=default, metavar="SECONDS", help=text)
 
 
-def require_one_of(solutions: Sequence[str], command: str | None) -> None:
-    if bool(solutions) == (command is not None):
-        raise UsageError("give either a SOLUTION, such as solution.py, or --command")
+def several(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+running = several(jobs, fresh, no_sandbox)
+reports = several(json, junit, html)

@@ -2,27 +2,47 @@
 
 import importlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
+from harness.api import Judge
 from harness.cli.files import write_file
 from harness.cli.overwrite import require_writable
+from harness.core.results import Finding, SolutionResult
 from harness.reports.console import Console
 from harness.reports.summary import Report
+from harness.workflows.submit import for_reports
+
+_KINDS = ("json", "junit", "html")
 
 
 class Outputs:
-    """Refuses a bad path at once, so that no judging is wasted."""
-
-    def __init__(self, inputs: Iterable[str | Path | None], **files: str | None) -> None:
-        self._files = {kind: name for kind, name in files.items() if name is not None}
-        require_writable(self._files.values(), inputs)
+    def __init__(self, options: dict[str, Any]) -> None:
+        names = {kind: options.get(f"{kind}_file") for kind in _KINDS}
+        self._files = {kind: name for kind, name in names.items() if name is not None}
         self.console = Console(stderr="-" in self._files.values())
 
-    def write(self, report: Report) -> None:
+    def require_writable(self, judge: Judge, reads: Iterable[str | Path | None] = ()) -> None:
+        """Refuses a bad path at once, so that no judging is wasted."""
+        project = judge.project
+        require_writable(self._files.values(), [*reads, *project.parts, project.cases.folder])
+
+    def write(
+        self,
+        judge: Judge,
+        results: Sequence[SolutionResult],
+        findings: Sequence[Finding] | None = None,
+    ) -> None:
+        summary = os.environ.get("GITHUB_STEP_SUMMARY")
+        if not (self._files or summary):
+            return
+        explain = bool(summary or self._files.keys() - {"json"})
+        title, results = judge.perform(for_reports, results, explain, "html" in self._files)
+        report = Report(title, judge.project.cases, results, findings)
         for kind, name in self._files.items():
             write_file(name, _render(kind, report))
-        if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        if summary:
             try:
                 with open(summary, "a", encoding="utf-8") as file:
                     file.write(_render("markdown", report))

@@ -1,15 +1,15 @@
-from pathlib import Path
+from typing import Any
 
 import click
 
-from harness import loader
-from harness.cli import options
+from harness.cli import options, session
 from harness.cli.files import label, read_file, write_file
 from harness.cli.overwrite import require_writable
-from harness.core.errors import Exit, UsageError
-from harness.core.problem import located
+from harness.core.errors import Exit
+from harness.core.results import Lesson
 from harness.core.text import tidy
 from harness.reports.console import Console
+from harness.workflows import single
 
 
 @click.command()
@@ -18,7 +18,7 @@ from harness.reports.console import Console
     "--svg", "svg_file", metavar="FILE", help="Also write a drawing; - is standard output."
 )
 @options.problem
-def show(file: str, svg_file: str | None, problem_folder: Path | None) -> Exit:
+def show(file: str, svg_file: str | None, **given: Any) -> Exit:
     """Draw an input, with its answer and the reason for it. - is standard input.
 
     \b
@@ -26,20 +26,14 @@ def show(file: str, svg_file: str | None, problem_folder: Path | None) -> Exit:
       harness show cases/001-sample-1.in
       harness show mine.in --svg mine.svg
     """
-    project = loader.load(problem_folder)
-    require_writable([svg_file], [file, *project.parts])
-    problem = project.problem
-    if problem.picture is None or (svg_file and problem.svg is None):
-        missing = "svg" if problem.picture else "picture"
-        raise UsageError(f"{problem.name} has no {missing}: set one in reference/problem.py")
-    data = tidy(read_file(file))
-    try:
-        picture = problem.picture(data)
-    except ValueError as error:
-        Console(stderr=True).line(label(file), located(error))
+    with session.open_judge(console := Console(), given) as judge:
+        require_writable([svg_file], [file, *judge.project.parts])
+        lesson = judge.perform(single.show, label(file), tidy(read_file(file)), bool(svg_file))
+    if not isinstance(lesson, Lesson):
+        Console(stderr=True).line(label(file), str(lesson))
         return Exit.FAILED
     if svg_file != "-":
-        Console().lines(f"{picture}\n\n{problem.explain(data) if problem.explain else ''}")
-    if svg_file and problem.svg:
-        write_file(svg_file, problem.svg(data))
+        console.lines(f"{lesson.picture}\n\n{lesson.explanation}")
+    if svg_file:
+        write_file(svg_file, lesson.svg)
     return Exit.PASSED

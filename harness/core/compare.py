@@ -4,21 +4,19 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
+from itertools import compress, repeat, zip_longest
+from operator import le, lt, mul, ne, sub
 from typing import NamedTuple
 
+from harness.core.blob import Blob
 from harness.core.text import cut, printable
+from harness.core.tokens import Span, Tokens
 
-Span = tuple[int, int]
-
-_TOKEN = re.compile(rb"\S+")
-_TOKEN_OR_SPACE = re.compile(rb"\S+|\s+")
-_TOKEN_END = re.compile(rb"(?<=\S)\s")
 # Stricter than float(), which also takes "nan", "inf" and "1_000".
 _NUMBER = re.compile(rb"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?")
-_CHUNK = 1 << 16
+_IN_NUMBERS = b"0123456789+-.eE"
 _QUOTED = 40
 
 
@@ -77,48 +75,81 @@ class Comparison:
             flags += ["float_relative_tolerance", repr(self.relative_tolerance)]
         return flags
 
-    def mismatch(self, answer: bytes, output: bytes) -> Mismatch | None:
-        if answer == output:
+    def mismatch(self, answer: Blob, output: Blob) -> Mismatch | None:
+        if isinstance(answer, bytes) and answer == output:
             return None
-        pairs = zip_longest(self._tokens(answer), self._tokens(output), fillvalue=b"")
-        for index, (expected, actual) in enumerate(pairs):
-            if expected != actual and not self._alike(expected, actual):
-                skip = _shared_start(expected, actual)
-                return Mismatch(
-                    _describe(index, expected, actual, skip),
-                    self._span(answer, index, skip),
-                    self._span(output, index, skip),
-                )
-        return None
+        wanted, got = (
+            Tokens(each, self.space_sensitive, not self.case_sensitive) for each in (answer, output)
+        )
+        begun = False
+        while True:
+            if not (wanted.left or got.left):
+                begun |= _skip_equal_blocks(wanted, got)
+            wanted.refill()
+            got.refill()
+            if not (count := min(wanted.left, got.left)):
+                if wanted.left == got.left:
+                    return None
+                return _located(answer, output, wanted.span(0), got.span(0), begun)
+            begun = True
+            if (index := self._first_unlike(wanted.take(count), got.take(count))) is not None:
+                spans = wanted.span(index - count), got.span(index - count)
+                return _located(answer, output, *spans, begun)
 
-    def _alike(self, expected: bytes, actual: bytes) -> bool:
-        tolerant = self.absolute_tolerance is not None or self.relative_tolerance is not None
-        if tolerant and (wanted := _number(expected)) is not None:
-            got = _number(actual)
-            slack = max(self.absolute_tolerance or 0, (self.relative_tolerance or 0) * abs(wanted))
-            return got is not None and abs(got - wanted) <= slack
-        return not self.case_sensitive and expected.lower() == actual.lower()
+    def _first_unlike(self, expected: list[bytes], actual: list[bytes]) -> int | None:
+        if expected == actual:
+            return None
+        differs = list(map(ne, expected, actual))
+        if self.absolute_tolerance is None and self.relative_tolerance is None:
+            return differs.index(True)
+        if self._all_close(list(compress(expected, differs)), list(compress(actual, differs))):
+            return None
+        indexes = compress(range(len(differs)), differs)
+        return next((at for at in indexes if not self._close(expected[at], actual[at])), None)
 
-    def _tokens(self, data: bytes) -> Iterator[bytes]:
-        split = _TOKEN_OR_SPACE.findall if self.space_sensitive else bytes.split
-        return chain.from_iterable(map(split, _chunks(data)))
+    def _close(self, expected: bytes, actual: bytes) -> bool:
+        wanted, got = _number(expected), _number(actual)
+        if wanted is None or got is None:
+            return False
+        slack = max(self.absolute_tolerance or 0, (self.relative_tolerance or 0) * abs(wanted))
+        return abs(got - wanted) <= slack
 
-    def _span(self, data: bytes, index: int, skip: int) -> Span:
-        pattern = _TOKEN_OR_SPACE if self.space_sensitive else _TOKEN
-        if token := next(islice(pattern.finditer(data), index, None), None):
-            return token.start() + skip, token.end()
-        end = len(data) - data.endswith(b"\n")
-        return end, end
+    def _all_close(self, expected: list[bytes], actual: list[bytes]) -> bool:
+        """`_close` for many at once, with every loop in C. False may only mean unsure."""
+        if b"".join(expected + actual).translate(None, _IN_NUMBERS):
+            return False
+        try:
+            wanted = list(map(float, expected))
+            errors = list(map(abs, map(sub, wanted, map(float, actual))))
+        except ValueError:
+            return False
+        if not math.isfinite(sum(errors)):
+            return False
+        absolute = self.absolute_tolerance or 0
+        if max(errors) <= absolute:
+            return True
+        slacks = map(mul, map(abs, wanted), repeat(self.relative_tolerance or 0))
+        return all(map(le, compress(errors, map(lt, slacks, errors)), repeat(absolute)))
 
 
-def _chunks(data: bytes) -> Iterator[bytes]:
-    """Pieces that end between tokens: a list of all the tokens would be many times the text."""
-    start = 0
-    while start < len(data):
-        boundary = _TOKEN_END.search(data, start + _CHUNK)
-        end = boundary.start() if boundary else len(data)
-        yield data[start:end]
-        start = end
+def _skip_equal_blocks(wanted: Tokens, got: Tokens) -> bool:
+    """Most outputs are the answer byte for byte, and need no splitting. True if any token went."""
+    skipped = False
+    while True:
+        wanted.next_block()
+        got.next_block()
+        if not (wanted.block and wanted.same_block(got)):
+            wanted.split()
+            got.split()
+            return skipped
+        skipped = skipped or not wanted.block.isspace()
+
+
+def _located(answer: Blob, output: Blob, wanted: Span, got: Span, begun: bool) -> Mismatch:
+    expected, actual = answer[slice(*wanted)], output[slice(*got)]
+    skip = _shared_start(expected, actual)
+    reason = _describe(begun, expected, actual, skip)
+    return Mismatch(reason, (wanted[0] + skip, wanted[1]), (got[0] + skip, got[1]))
 
 
 def _number(token: bytes) -> float | None:
@@ -130,14 +161,14 @@ def _number(token: bytes) -> float | None:
 def _shared_start(expected: bytes, actual: bytes) -> int:
     """How much of two long tokens to pass over, so that their difference is in view."""
     pairs = enumerate(zip_longest(expected, actual))
-    shared = next(index for index, (left, right) in pairs if left != right)
+    shared = next((index for index, (left, right) in pairs if left != right), 0)
     return shared if shared > _QUOTED // 2 else 0
 
 
-def _describe(index: int, expected: bytes, actual: bytes, skip: int) -> str:
+def _describe(begun: bool, expected: bytes, actual: bytes, skip: int) -> str:
     wanted, got = _quote(expected, skip), _quote(actual, skip)
     if not actual:
-        ended = "the output ended" if index else "the program printed nothing"
+        ended = "the output ended" if begun else "the program printed nothing"
         return f"expected {wanted}, but {ended}"
     if not expected:
         return f"the output goes on after the answer, with {got}"

@@ -1,7 +1,7 @@
 """Errors that end a command with a message, sorted by who is to blame."""
 
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
 
@@ -26,12 +26,6 @@ class UsageError(HarnessError):
     """Bad usage or unusable data. The message names the cause and the cure."""
 
     exit_code = Exit.UNUSABLE
-
-
-def blame(function: Callable[..., object], message: str) -> HarnessError:
-    """An error that points at the definition of one of the setter's functions."""
-    code = getattr(function, "__code__", None)
-    return HarnessError(f"{code.co_filename}:{code.co_firstlineno}: {message}" if code else message)
 
 
 @contextmanager

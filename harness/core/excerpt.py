@@ -8,8 +8,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from harness.core.compare import Span
+from harness.core.blob import Blob, line_count
 from harness.core.text import counted, cut, printable
+from harness.core.tokens import Span
 
 _WIDTH = 160
 _MARGIN = 40
@@ -53,7 +54,7 @@ class Excerpt:
         return "\n".join(line.text for line in self.lines)
 
     @classmethod
-    def head(cls, data: bytes, count: int = 32) -> Excerpt:
+    def head(cls, data: Blob, count: int = 32) -> Excerpt:
         return cls._cut(data, 0, count, None)
 
     @classmethod
@@ -74,13 +75,13 @@ class Excerpt:
         return cls(tuple(lines), len(texts))
 
     @classmethod
-    def around(cls, data: bytes, span: Span | None) -> Excerpt:
+    def around(cls, data: Blob, span: Span | None) -> Excerpt:
         if span is None:
             return cls.head(data, 2 * _CONTEXT + 1)
         return cls._cut(data, _rewind(data, span[0], _CONTEXT), 2 * _CONTEXT + 1, span)
 
     @classmethod
-    def _cut(cls, data: bytes, start: int, count: int, span: Span | None) -> Excerpt:
+    def _cut(cls, data: Blob, start: int, count: int, span: Span | None) -> Excerpt:
         lines: list[Line] = []
         first = data.count(b"\n", 0, start) + 1
         while start < len(data) and len(lines) < count:
@@ -92,7 +93,7 @@ class Excerpt:
             else:
                 lines.append(Line(number, _clip(data, start, end, _WIDTH)))
             start = end + 1
-        return cls(tuple(lines), data.count(b"\n") + (data[-1:] not in b"\n"))
+        return cls(tuple(lines), line_count(data))
 
 
 def _telling(texts: list[bytes], names: list[bytes]) -> list[int]:
@@ -110,7 +111,7 @@ def _telling(texts: list[bytes], names: list[bytes]) -> list[int]:
     return sorted(chosen.union(after).intersection(every))
 
 
-def _rewind(data: bytes, position: int, lines: int) -> int:
+def _rewind(data: Blob, position: int, lines: int) -> int:
     """The start of the line that lies `lines` above the one at `position`."""
     start = data.rfind(b"\n", 0, position) + 1
     for _ in range(lines):
@@ -118,7 +119,7 @@ def _rewind(data: bytes, position: int, lines: int) -> int:
     return start
 
 
-def _marked(number: int, data: bytes, line: Span, mark: Span) -> Line:
+def _marked(number: int, data: Blob, line: Span, mark: Span) -> Line:
     start = max(line[0], mark[0] - _MARGIN)
     mark_end = min(mark[1], line[1])
     before = ("…" if start > line[0] else "") + printable(cut(data, start, mark[0]))
@@ -126,6 +127,6 @@ def _marked(number: int, data: bytes, line: Span, mark: Span) -> Line:
     return Line(number, before, marked, _clip(data, mark_end, line[1], _MARGIN))
 
 
-def _clip(data: bytes, start: int, end: int, width: int) -> str:
+def _clip(data: Blob, start: int, end: int, width: int) -> str:
     text = printable(cut(data, start, min(end, start + width)).replace(b"\t", b"    "))
     return text + "…" if end - start > width else text

@@ -16,6 +16,11 @@ _LITTER = re.compile(
 is_litter = _LITTER.fullmatch
 
 
+def shown(path: Path) -> str:
+    """A path as the user would write it from the current folder."""
+    return f"./{path.relative_to(Path.cwd())}" if Path.cwd() in path.parents else str(path)
+
+
 def natural_key(name: str) -> tuple[list[str | int], str]:
     """Sorts case 2 before case 10."""
     parts = re.split(r"([0-9]+)", name.casefold())

@@ -1,13 +1,9 @@
-"""Limits, cases and verdicts."""
+"""Limits and verdicts."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from pathlib import Path
-
-from harness.core.text import tidy
 
 MIB = 1 << 20
 MAX_SOURCE_MIB = 1
@@ -30,6 +26,7 @@ class Verdict(StrEnum):
         return _WORDS[self]
 
 
+FAILURES = frozenset(Verdict) - {Verdict.AC, Verdict.CE, Verdict.JE}
 EXHAUSTED = (Verdict.TLE, Verdict.MLE, Verdict.OLE)
 _WORDS = {
     Verdict.AC: "accepted",
@@ -64,42 +61,3 @@ class Limits:
 
     def __str__(self) -> str:
         return f"{self.seconds:g} s, {self.memory_mib} MiB"
-
-
-@dataclass(frozen=True, slots=True)
-class Case:
-    """An input and its answer. Each is either bytes or the path of a file to read when needed."""
-
-    name: str
-    input: str | bytes
-    answer: str | bytes
-    family: str = ""
-    purpose: str = ""
-    heavy: bool = False
-    # The rest comes from contest packages, whose files count byte for byte.
-    verbatim: bool = False
-    arguments: tuple[str, ...] = ()
-    checker_arguments: tuple[str, ...] = ()
-    files: Mapping[str, str] = field(default_factory=dict)
-
-    def read_input(self) -> bytes:
-        return read(self.input) if self.verbatim else tidy(read(self.input))
-
-    def read_answer(self) -> bytes:
-        return read(self.answer) if self.verbatim else tidy(read(self.answer))
-
-
-@dataclass(frozen=True)
-class CaseSet:
-    folder: Path
-    cases: tuple[Case, ...]
-    # How to tell the user where they came from.
-    origin: str
-    warnings: tuple[str, ...] = ()
-
-
-def read(content: str | bytes) -> bytes:
-    if isinstance(content, bytes):
-        return content
-    with open(content, "rb", buffering=0) as file:
-        return file.readall()

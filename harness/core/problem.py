@@ -1,39 +1,22 @@
-"""The seam between the engine and a problem. Only bytes cross it."""
+"""How a setter writes a problem down. On loading, this is turned into a `Project`."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import TYPE_CHECKING, Literal, SupportsBytes, get_args
+from typing import TYPE_CHECKING, SupportsBytes
 
 from harness.core.compare import Comparison
-from harness.core.errors import UsageError, blame
 from harness.core.model import Limits
 from harness.core.rng import Rng
+from harness.core.tools import TOOL_LIMITS, Checker
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 Data = bytes | str | SupportsBytes
-CheckerStyle = Literal["icpc", "testlib"]
 SAMPLE_FAMILY = "sample"
 KEPT_FAMILY = "kept"
-TOOL_LIMITS = Limits(seconds=10, memory_mib=2048, output_mib=8, allowance=False)
-
-
-@dataclass(frozen=True)
-class Checker:
-    """A program, in any supported language, that decides whether an output is right."""
-
-    path: Path
-    style: CheckerStyle = "icpc"
-    limits: Limits = TOOL_LIMITS
-    arguments: tuple[str, ...] = ()
-
-    def __post_init__(self) -> None:
-        if self.style not in get_args(CheckerStyle):
-            raise ValueError(f"a checker's style is 'icpc' or 'testlib', not {self.style!r}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +33,8 @@ class Problem:
     explain: Callable[[bytes], str] | None = None
     picture: Callable[[bytes], str] | None = None
     svg: Callable[[bytes], str] | None = None
+    # What one call of any of these functions, or of a generator, may use.
+    tool_limits: Limits = TOOL_LIMITS
 
 
 @dataclass(frozen=True)
@@ -90,44 +75,3 @@ class Plan:
         names = [each.name for each in self.families]
         if repeated := [name for name in names if names.count(name) > 1]:
             raise ValueError(f"two families are named {repeated[0]}")
-
-
-def as_bytes(data: object, maker: Callable[..., object]) -> bytes:
-    """What one of the setter's functions returned, as bytes."""
-    if isinstance(data, str):
-        return data.encode()
-    if isinstance(data, bytes | SupportsBytes):
-        return bytes(data)
-    raise blame(maker, f"expected str or bytes from this function, got {type(data).__name__}")
-
-
-def fault_in(problem: Problem, data: bytes) -> str | None:
-    """The validator's complaint, in the form that follows a file name, or None if it has none."""
-    if problem.validator is None:
-        raise UsageError(
-            f"{problem.name} has no validator in reference/problem.py: for a package, use check"
-        )
-    try:
-        problem.validator(data)
-    except ValueError as error:
-        return located(error)
-    return None
-
-
-def located(error: ValueError) -> str:
-    line = getattr(error, "line", None)
-    return f":{line}: {error}" if line else f": {error}"
-
-
-def solve(problem: Problem, data: bytes) -> bytes:
-    """The reference answer, once the second solver has agreed with it."""
-    if problem.reference is None:
-        raise UsageError(f"{problem.name} has no reference: set one in reference/problem.py")
-    answer = as_bytes(problem.reference(data), problem.reference)
-    # With a checker program, two different answers may both be right.
-    if problem.second_opinion and isinstance(problem.checker, Comparison):
-        opinion = as_bytes(problem.second_opinion(data), problem.second_opinion)
-        if mismatch := problem.checker.mismatch(answer, opinion):
-            message = f"the two solvers disagree on the input {data[:400]!r}: {mismatch.reason}"
-            raise blame(problem.second_opinion, message)
-    return answer

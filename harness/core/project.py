@@ -1,49 +1,20 @@
-"""A problem together with what lies around it on disk: cases, solutions and generators."""
+"""The one model of a problem, into which every format loads. It is frozen and can be pickled."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from harness.core.blob import Blob
+from harness.core.case import Case, CaseSet
 from harness.core.compare import Comparison
 from harness.core.errors import UsageError
-from harness.core.model import Case, CaseSet, Verdict
-from harness.core.problem import Checker, Plan, Problem, fault_in, solve
-
-FAILURES = frozenset({Verdict.WA, Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict.RTE})
-
-
-@dataclass(frozen=True)
-class Promise:
-    """Of the cases that it `covers`, one gets a `required` verdict and all get `permitted` ones.
-
-    Unless it is `strict`, only the first failure has to be a permitted one.
-    """
-
-    required: frozenset[Verdict]
-    permitted: frozenset[Verdict]
-    covers: Callable[[str], bool] | None = None
-    strict: bool = False
-
-
-@dataclass(frozen=True)
-class KnownSolution:
-    """One of the problem's own solutions, and what its folder promises of it."""
-
-    path: Path
-    promises: tuple[Promise, ...]
-    language: str = ""
-
-    @property
-    def name(self) -> str:
-        return f"{self.path.parent.name}/{self.path.name}"
-
-    @property
-    def accepted(self) -> bool:
-        return any(each.permitted == {Verdict.AC} and not each.covers for each in self.promises)
+from harness.core.known import KnownSolution
+from harness.core.model import Limits
+from harness.core.results import Severity
+from harness.core.tools import TOOL_LIMITS, Function, Program, Tool
 
 
 class TimeRule(NamedTuple):
@@ -51,54 +22,72 @@ class TimeRule(NamedTuple):
 
     multiplier: float
     resolution: float
+    cases: tuple[Case, ...]
 
 
-@dataclass
-class Project(ABC):
+@dataclass(frozen=True)
+class Generator:
+    """What makes the cases of one family: a tool, or a list of inputs that were kept."""
+
+    name: str
+    purpose: str
+    count: int
+    maker: Tool | tuple[Blob, ...]
+    heavy: bool = False
+
+
+@dataclass(frozen=True)
+class Generators:
+    """A setter's `Plan`, with its functions left behind in their own process."""
+
+    families: tuple[Generator, ...]
+    bounds: Mapping[str, Function] = field(default_factory=dict)
+    malformed: tuple[Case, ...] = ()
+    strategy: Function | None = None
+    simplify: Function | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Project:
+    name: str
     root: Path
-    problem: Problem
+    # The cases to judge on, and the folder of the problem's own, which may be another.
+    cases: CaseSet
+    case_folder: Path
+    # The files and folders that it is read from.
+    parts: tuple[Path, ...] = ()
     # True if the user chose no problem, and so must not have files written into this one.
     bundled: bool = False
-    # Set if the time in `problem.limits` is only provisional.
-    time_rule: TimeRule | None = None
+    # True if the user named no problem, so that the cases in use may be those of another.
+    guessed: bool = False
 
-    @property
-    @abstractmethod
-    def case_folder(self) -> Path:
-        """Where the problem's own cases lie."""
+    limits: Limits = field(default_factory=Limits)
+    # Set if the time in `limits` is only provisional.
+    time_rule: TimeRule | None = None
+    checker: Comparison | Program = field(default_factory=Comparison)
+
+    validators: tuple[Tool, ...] = ()
+    malformed: tuple[Case, ...] = ()
+    reference: Tool | None = None
+    second_opinion: Tool | None = None
+    explain: Function | None = None
+    picture: Function | None = None
+    svg: Function | None = None
+    # A function that gives the generators, which are slow to import and seldom needed.
+    plan: Function | Generators | None = None
+    tool_limits: Limits = TOOL_LIMITS
+
+    solutions: tuple[KnownSolution, ...] = ()
+    solutions_error: str = ""
+    # How bad it is for two inputs, or for all the answers, to be equal.
+    repeats: Severity = Severity.FAILED
 
     @property
     def kept_folder(self) -> Path:
         """Where a setter drops single cases for `gen` to keep."""
         return self.root / "generators" / "kept"
 
-    @property
-    def parts(self) -> list[Path]:
-        """The files and folders that the problem is read from."""
-        return [self.root / "reference", self.root / "generators", self.case_folder]
-
-    @abstractmethod
-    def cases(self) -> CaseSet: ...
-
-    @abstractmethod
-    def solutions(self) -> list[KnownSolution]: ...
-
-    def checker_for(self, folder: Path) -> Comparison | Checker:
-        """How to compare on the cases that the user has chosen in place of the problem's."""
-        return self.problem.checker
-
-    def plan(self) -> Plan:
-        raise UsageError(f"{self.root} has no generators: this needs a folder from `harness new`")
-
-    def owns(self, case: Case) -> bool:
-        """Whether a case is one of this problem, as `--cases` may hold those of any other."""
-        problem, data = self.problem, case.read_input()
-        if not (problem.validator and problem.reference) or fault_in(problem, data):
-            return False
-        if not isinstance(problem.checker, Comparison):
-            return True
-        return not problem.checker.mismatch(solve(problem, data), case.read_answer())
-
-    def render(self, renderer: Callable[[bytes], str] | None, case: Case) -> str:
-        """The problem's explanation or picture of a case, if it has one for that case."""
-        return renderer(case.read_input()) if renderer and self.owns(case) else ""
+    def known_solutions(self) -> tuple[KnownSolution, ...]:
+        if self.solutions_error:
+            raise UsageError(self.solutions_error)
+        return self.solutions

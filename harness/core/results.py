@@ -3,19 +3,33 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from enum import Enum
 
+from harness.core.case import Case
 from harness.core.errors import Exit
 from harness.core.excerpt import Excerpt
-from harness.core.model import EXHAUSTED, Case, Limits, Verdict
+from harness.core.model import EXHAUSTED, Limits, Verdict
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What the problem itself has to say about one of its cases."""
+
+    explanation: str = ""
+    picture: str = ""
+    svg: str = ""
 
 
 @dataclass(frozen=True)
 class Failure:
     reason: str
-    expected: Excerpt
+    input: Excerpt
+    expected: Excerpt | None
     output: Excerpt
     stderr: Excerpt
     hint: str = ""
+    # Set once the case is known to be one of this problem.
+    lesson: Lesson | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +40,12 @@ class CaseResult:
     wall_seconds: float
     memory_kib: int
     failure: Failure | None = None
+    # A time that is over the limit, but might not be if it were measured alone.
+    borderline: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.case.name
 
     @property
     def purpose(self) -> str:
@@ -77,15 +97,28 @@ class SolutionResult:
         return Exit.PASSED if self.verdict is Verdict.AC else Exit.FAILED
 
 
+class Severity(Enum):
+    """How bad a finding is, and the exit code that it leads to."""
+
+    WARNING = Exit.PASSED
+    FAILED = Exit.FAILED
+    UNCHECKED = Exit.UNUSABLE
+    BROKEN = Exit.BROKEN
+
+
 @dataclass(frozen=True)
 class Finding:
-    """Something that `check` found. With an `exit_code` of 0 it is only a warning."""
+    """Something that `check` found."""
 
     check: str
     message: str
-    exit_code: Exit = Exit.FAILED
+    severity: Severity = Severity.FAILED
     solution: str = ""
 
     @property
+    def is_error(self) -> bool:
+        return self.severity is not Severity.WARNING
+
+    @property
     def level(self) -> str:
-        return "error" if self.exit_code else "warning"
+        return "error" if self.is_error else "warning"

@@ -4,7 +4,10 @@ import codecs
 import os
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from harness.core.blob import Blob, chunks
 
 # UTF-32 comes first: its little-endian mark starts with that of UTF-16.
 _MARKS = (
@@ -19,17 +22,25 @@ _UNMARKED = (
 )
 
 
+_CR_RUN_AND_LF = re.compile(rb"(?<!\r)\r++\n")
+
+
 def to_utf8(data: bytes) -> bytes:
     """Drop a byte-order mark and undo UTF-16 or UTF-32. Anything else is left as it is."""
-    if b"\0" in data:
-        encodings = [name for mark, name in _MARKS if data.startswith(mark)]
-        encodings += [name for pattern, name in _UNMARKED if pattern.fullmatch(data)]
-        for encoding in encodings:
-            try:
-                return data.decode(encoding).encode()
-            except UnicodeError:
-                continue
+    if b"\0" in data and (encoding := _wide_encoding(data)):
+        return data.decode(encoding).encode()
     return data.removeprefix(codecs.BOM_UTF8)
+
+
+def _wide_encoding(data: Blob) -> str:
+    encodings = [name for mark, name in _MARKS if data[:4].startswith(mark)]
+    encodings += [name for pattern, name in _UNMARKED if all(map(pattern.fullmatch, chunks(data)))]
+    for encoding in encodings:
+        with suppress(UnicodeError):
+            for _ in codecs.iterdecode(chunks(data), encoding):
+                pass
+            return encoding
+    return ""
 
 
 def tidy(data: bytes) -> bytes:
@@ -37,25 +48,58 @@ def tidy(data: bytes) -> bytes:
     data = to_utf8(data)
     if b"\0" in data:
         return data
-    if b"\r" in data:
-        data = re.sub(rb"\r+\n|\r", b"\n", data)
+    data = _with_lf(data) if b"\r" in data else data
     return data if data.endswith(b"\n") or not data else data + b"\n"
 
 
-def cut(data: bytes, start: int, end: int) -> bytes:
+def tidy_stream(data: Blob) -> Iterator[bytes] | None:
+    """The same, piece by piece, or None if there is nothing to undo."""
+    binary = data.find(b"\0", 0) >= 0
+    if binary and (encoding := _wide_encoding(data)):
+        return _lines_with_lf(map(str.encode, codecs.iterdecode(chunks(data), encoding)))
+    marked = data[:3] == codecs.BOM_UTF8
+    if not marked and (binary or (data[-1:] in b"\n" and data.find(b"\r", 0) < 0)):
+        return None
+    pieces = (piece[3 * (marked and not at) :] for at, piece in enumerate(chunks(data)))
+    return pieces if binary else _lines_with_lf(pieces)
+
+
+def _with_lf(data: bytes) -> bytes:
+    data = _CR_RUN_AND_LF.sub(b"\n", data) if b"\r\r" in data else data.replace(b"\r\n", b"\n")
+    return data.replace(b"\r", b"\n")
+
+
+def _lines_with_lf(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    held, last = b"", b"\n"
+    for piece in pieces:
+        piece = held + piece
+        # What a CR stands for depends on what follows it.
+        whole = piece.rstrip(b"\r")
+        held, last = piece[len(whole) :], whole[-1:] or last
+        yield _with_lf(whole)
+    yield _with_lf(held) if held else b"\n" * (last != b"\n")
+
+
+def cut(data: Blob, start: int, end: int) -> bytes:
     """A slice whose ends are moved back, if need be, so that no UTF-8 character is split."""
     return data[_boundary(data, start) : _boundary(data, end)]
 
 
-def _boundary(data: bytes, position: int) -> int:
+def _boundary(data: Blob, position: int) -> int:
     position = min(max(position, 0), len(data))
-    for start in range(max(position - 3, 0), position):
-        lead = data[start]
+    first = max(position - 3, 0)
+    for start, lead in enumerate(data[first:position], first):
         width = 4 if lead >= 0xF0 else 3 if lead >= 0xE0 else 2
         if lead >= 0xC2 and start + width > position:
             whole = data[start : start + width].decode(errors="ignore")
             return start if len(whole.encode()) == width and len(whole) == 1 else position
     return position
+
+
+def one_line(said: bytes, most: int = 300) -> str:
+    """The start of what a tool said, or with a negative `most` its end, on one line."""
+    part = cut(said, 0, most) if most > 0 else cut(said, len(said) + most, len(said))
+    return printable(b" ".join(part.split()))
 
 
 def printable(text: str | bytes) -> str:

@@ -1,17 +1,20 @@
 """Deciding whether an output is right: by comparison, or by the problem's checker program."""
 
 import re
-from dataclasses import replace
 from typing import NamedTuple
 
+from harness.core.blob import Blob
+from harness.core.case import Case
 from harness.core.compare import Comparison, Mismatch
-from harness.core.model import Case, Verdict, read
-from harness.core.problem import Checker
-from harness.core.text import cut, printable
-from harness.process.pool import Pool
-from harness.programs.program import Program
+from harness.core.model import Verdict
+from harness.core.text import one_line
+from harness.core.tools import Program
+from harness.judging import tools
+from harness.judging.engine import Engine
+from harness.judging.tools import ICPC_ACCEPTS, ICPC_REJECTS
+from harness.process.job import Run
 
-ICPC_ACCEPTS, ICPC_REJECTS = 42, 43
+_MESSAGES = ("feedback/judgemessage.txt", "feedback/teammessage.txt")
 _CRASH = re.compile(
     rb"(?m)^(?:Traceback \(most recent call last\)|Exception in thread |Node\.js v|panic: "
     rb"|Unhandled Exception|\S+:\d+:in [`'])"
@@ -36,56 +39,42 @@ _CONVENTIONS = {
 }
 
 
-def compare(comparison: Comparison, case: Case, output: bytes) -> Rejection | None:
-    if output == read(case.answer):
-        return None
-    if case.verbatim:
-        comparison = Comparison.from_flags(case.checker_arguments)
-    mismatch = comparison.mismatch(case.read_answer(), output)
-    return (Verdict.WA, mismatch) if mismatch else None
-
-
-def consult(
-    pool: Pool, checker: Checker, program: Program, case: Case, output: bytes
-) -> Rejection | None:
+async def check(engine: Engine, case: Case, output: Blob) -> Rejection | None:
+    checker = case.checker or engine.project.checker
+    answer = None if case.answer is None else engine.store.tidied(case.answer)
+    if isinstance(checker, Comparison):
+        mismatch = None if answer is None else checker.mismatch(answer, output)
+        return (Verdict.WA, mismatch) if mismatch else None
     convention = _CONVENTIONS[checker.style]
-    files = {"input": case.read_input(), "answer": case.read_answer(), "feedback/.keep": b""}
-    if "output" in convention.arguments:
-        files["output"] = output
-    run = pool.alone(
-        replace(
-            program.job(
-                checker.limits,
-                (*convention.arguments, *(case.checker_arguments or checker.arguments)),
-            ),
-            stdin=output,
-            files=files,
-            collect=("feedback/judgemessage.txt", "feedback/teammessage.txt"),
-        )
+    files = {"input": engine.store.tidied(case.input), "answer": answer or b"", "feedback/": b""}
+    by_name = "output" in convention.arguments
+    run = await tools.execute(
+        engine,
+        checker,
+        "checker",
+        lambda run: ruling(checker, run) is None,
+        convention.arguments,
+        stdin=output,
+        files=files | {"output": output} if by_name else files,
+        collect=_MESSAGES,
     )
-    finished = not (run.stopped or run.error)
-    if (
-        finished
-        and run.exit_code >= 0
-        and checker.style == "testlib"
-        and _PARTIAL.search(run.stderr)
-    ):
-        return Verdict.WA, Mismatch(one_line(cut(run.stderr, 0, 300)))
-    if finished and run.exit_code == convention.accepts:
+    return ruling(checker, run)
+
+
+def ruling(checker: Program, run: Run) -> Rejection | None:
+    """What a checker meant by the way that it ended."""
+    convention = _CONVENTIONS[checker.style]
+    exited = not (run.stopped or run.error) and run.exit_code >= 0
+    if exited and checker.style == "testlib" and _PARTIAL.search(run.stderr):
+        return Verdict.WA, Mismatch(one_line(run.stderr))
+    if exited and run.exit_code == convention.accepts:
         return None
-    said = run.collected or run.stderr or run.stdout
+    feedback = b"".join(run.files.get(name, b"")[:4096] for name in _MESSAGES)
+    said = feedback or run.stderr or run.stdout[:4096]
     # An interpreter exits with 1 on an uncaught exception, which testlib takes for a rejection.
-    if finished and run.exit_code in convention.rejects and not _CRASH.search(run.stderr):
-        return Verdict.WA, Mismatch(
-            one_line(cut(said, 0, 300)) or "the checker rejected the output"
-        )
+    if exited and run.exit_code in convention.rejects and not _CRASH.search(run.stderr):
+        return Verdict.WA, Mismatch(one_line(said) or "the checker rejected the output")
     reason = f"the checker {checker.path} {run.ending}"
-    if finished and run.exit_code >= 0:
+    if exited:
         reason += f", where one of style {checker.style} accepts with {convention.accepts}"
-    return Verdict.JE, Mismatch(
-        f"{reason}. {one_line(cut(said, len(said) - 300, len(said)))}".strip()
-    )
-
-
-def one_line(said: bytes) -> str:
-    return printable(b" ".join(said.split()))
+    return Verdict.JE, Mismatch(f"{reason}. {one_line(said, -300)}".strip())

@@ -122,8 +122,12 @@ class Launcher:
                 outside = [*self._setup["hidden"], os.path.dirname(self._scratch), "/dev"]
                 writable = [self._scratch, _SHARED_MEMORY, *self._setup["writable"]]
                 landlock.restrict(writable, [] if own_namespace else outside, self._setup["spared"])
-            features = {"namespaces": own_namespace, "landlock": level}
-            wire.send(self._channel, features | {"proc": counter.sees_orphans})
+            features = {
+                "namespaces": own_namespace,
+                "landlock": level,
+                "proc": counter.sees_orphans,
+            }
+            wire.send(self._channel, {"greeting": features})
             serve(self._channel, self._cancel, self._private, counter)
             return 0
 

@@ -1,5 +1,6 @@
 """Waiting on descriptors. select(2) cannot take one numbered 1024 or more, so this polls."""
 
+import os
 from select import POLLIN, poll
 
 
@@ -9,3 +10,8 @@ def readable(descriptors: list[int], seconds: float | None) -> list[int]:
     for descriptor in descriptors:
         poller.register(descriptor, POLLIN)
     return [ready for ready, _ in poller.poll(None if seconds is None else seconds * 1000)]
+
+
+def is_cancelled(cancel: int, serial: int) -> bool:
+    """Read the pipe, which is known to be readable. It ends when the judge hangs up or dies."""
+    return int.from_bytes(os.read(cancel, 8)) in (0, serial)

@@ -10,7 +10,7 @@ from time import monotonic
 from . import MAX_TASKS
 from .census import PAGE_KIB, SIGKILL, Census
 from .deadline import Deadline
-from .wake import readable
+from .wake import is_cancelled, readable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -105,7 +105,8 @@ class Watch:
                     if exceeded := self._poll(now - self._started):
                         return exceeded
                     next_poll = monotonic() + _POLL_SECONDS
-                if self._cancel in self._drain(interval, self._cancel, *exited):
+                ready = self._drain(interval, self._cancel, *exited)
+                if self._cancel in ready and is_cancelled(self._cancel, self._job["serial"]):
                     return "cancelled"
         finally:
             for descriptor in exited:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     Message = dict[str, Any]
 
 _HEADER = 8
-_ANCILLARY = _socket.CMSG_SPACE(2 * 4)
+_ANCILLARY = _socket.CMSG_SPACE(8 * 4)
 
 
 def send(channel: _socket.socket, message: Message, descriptors: tuple[int, ...] = ()) -> None:

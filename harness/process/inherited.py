@@ -8,8 +8,8 @@ from harness.core.errors import UsageError
 from harness.core.model import MIB
 from harness.launcher import MAX_FILE_BYTES
 
-# A channel to each of its launchers, and the outputs of the jobs that wait in line.
-_DESCRIPTORS_A_JOB = 4
+# Two for each of its workers, busy or idle, and two for each order under way.
+_DESCRIPTORS_A_JOB = 16
 _SPARE_DESCRIPTORS = 64
 
 

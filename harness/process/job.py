@@ -1,15 +1,21 @@
 """What a launcher is asked to do, and what it saw. Both are plain data."""
 
+from __future__ import annotations
+
 import signal
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from harness.launcher import MAX_FILE_BYTES
+from harness.core.blob import Blob
+from harness.launcher import LANDLOCK_SIGNALS, MAX_FILE_BYTES
+from harness.process.worker import Order
+
+_SAID_BYTES = 1 << 20
 
 
 @dataclass(frozen=True, kw_only=True)
-class Job:
+class Job(Order["Run"]):
     argv: Sequence[str]
     environment: Mapping[str, str]
     cpu_seconds: float
@@ -17,16 +23,23 @@ class Job:
     memory_kib: int
     output_bytes: int
     file_bytes: int = MAX_FILE_BYTES
-    stdin: bytes = b""
-    # Where to run, if not in the scratch folder; files to put there; files to read afterwards.
+    stdin: Blob = b""
+    timed: bool = False
+    # Where to run, if not in the scratch folder; what to put there; what to bring back from there.
     folder: str = ""
-    files: Mapping[str, bytes] = field(default_factory=dict)
+    files: Mapping[str, Blob] = field(default_factory=dict)
     links: Mapping[str, str] = field(default_factory=dict)
     collect: Sequence[str] = ()
     # Die of SIGSYS on asking for more memory than the machine has.
     tripwire: bool = False
     # Standard output is a file, since Node.js drops what a pipe has not taken when it exits.
     piped: bool = False
+    # To fork a started Python: where in `argv` the script is, and the modules to import for it.
+    fork: tuple[int, tuple[str, ...]] | None = None
+
+    @property
+    def kind(self) -> Hashable:
+        return tuple(self.argv[: self.fork[0] + 1 if self.fork else 4])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,9 +54,14 @@ class Run:
     output_bytes: int = 0
     # It opened /dev/stdout anew, which may have truncated what it wrote before.
     reopened: bool = False
-    stdout: bytes = b""
+    stdout: Blob = b""
     stderr: bytes = b""
-    collected: bytes = b""
+    files: Mapping[str, Blob] = field(default_factory=dict)
+    # Something else ran beside it.
+    crowded: bool = False
+    # What starting the interpreter took, which the figures of a forked run leave out.
+    start_seconds: float = 0.0
+    start_kib: int = 0
     error: str = ""
     errno: int = 0
 
@@ -54,7 +72,7 @@ class Run:
     @property
     def said(self) -> str:
         """Both streams as one text, with stray bytes kept."""
-        return (self.stdout + self.stderr).decode(errors="surrogateescape")
+        return (self.stdout[:_SAID_BYTES] + self.stderr).decode(errors="surrogateescape")
 
     @property
     def ending(self) -> str:
@@ -66,6 +84,32 @@ class Run:
         if self.exit_code >= 0:
             return f"exited with code {self.exit_code}"
         return f"was killed by {_signal_name(-self.exit_code)}"
+
+
+@dataclass(frozen=True)
+class Protections:
+    namespaces: bool
+    landlock: int
+    proc: bool
+
+    @property
+    def guarantees(self) -> dict[str, bool]:
+        """What a program might do, and whether it is kept from doing so."""
+        files = self.namespaces or self.landlock > 0
+        return {
+            "read the answers": files,
+            "write outside its scratch folder": files,
+            "write to /dev/shm, or change the mode of your files": self.namespaces,
+            # Landlock refuses a plain connection, but not one by MPTCP or TCP Fast Open.
+            "open a TCP connection": self.namespaces,
+            "use the network in other ways": self.namespaces,
+            "signal the judge": self.namespaces or self.landlock >= LANDLOCK_SIGNALS,
+            "leave a process behind": self.proc,
+        }
+
+    @property
+    def gaps(self) -> list[str]:
+        return [action for action, prevented in self.guarantees.items() if not prevented]
 
 
 _STOPS = {

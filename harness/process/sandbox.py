@@ -1,15 +1,24 @@
-"""What containment is asked for, and what the system grants."""
+"""What containment is asked of a launcher."""
 
 import os
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
+from pathlib import Path
 
 from harness.core.errors import UsageError
-from harness.launcher import LANDLOCK_SIGNALS
+from harness.launcher import wire
+from harness.process.executor import Executor
+from harness.process.job import Job, Protections
+from harness.process.launch import Launcher
+from harness.process.workspace import Workspace
 
 _FEATURES = ("namespaces", "landlock", "proc")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sandbox:
     """Programs may read all but `hidden`, and write only to their scratch folder and `writable`."""
 
@@ -20,8 +29,28 @@ class Sandbox:
     writable: tuple[str, ...] = ()
     # Paths that programs are known to need, so that nothing is mounted over them.
     needed: tuple[str, ...] = ()
+    # Told what the system has given, by each launcher as it starts.
+    granted: Callable[[Protections], object] = lambda protections: None
 
-    def disabled_features(self) -> list[str]:
+    def start(self, workspace: Workspace) -> Launcher:
+        return Launcher(self, workspace)
+
+    def setup(self, workspace: Workspace) -> "wire.Message":
+        needed = (*self.needed, *self.writable, str(workspace.root))
+        for folder in self.writable:
+            os.makedirs(folder, exist_ok=True)
+        return {
+            "disabled": self._disabled_features(),
+            "hidden": (*self.hidden, str(workspace.store.folder)),
+            "spared": self.spared,
+            "writable": self.writable,
+            "workspace": str(workspace.root),
+            "scratch": tempfile.mkdtemp(dir=workspace.scratch),
+            "needs_shared_memory": any(path.startswith("/dev/shm/") for path in needed),
+            "sys_path": [path for path in sys.path if os.path.isabs(path)],
+        }
+
+    def _disabled_features(self) -> list[str]:
         names = os.environ.get("HARNESS_DISABLE", "").replace(",", " ").split()
         if unknown := set(names).difference(_FEATURES):
             known = ", ".join(_FEATURES)
@@ -29,27 +58,17 @@ class Sandbox:
         return names if self.enabled else [*names, "namespaces", "landlock"]
 
 
-@dataclass(frozen=True)
-class Protections:
-    namespaces: bool
-    landlock: int
-    proc: bool
-
-    @property
-    def guarantees(self) -> dict[str, bool]:
-        """What a program might do, and whether it is kept from doing so."""
-        files = self.namespaces or self.landlock > 0
-        return {
-            "read the answers": files,
-            "write outside its scratch folder": files,
-            "write to /dev/shm, or change the mode of your files": self.namespaces,
-            # Landlock refuses a plain connection, but not one by MPTCP or TCP Fast Open.
-            "open a TCP connection": self.namespaces,
-            "use the network in other ways": self.namespaces,
-            "signal the judge": self.namespaces or self.landlock >= LANDLOCK_SIGNALS,
-            "leave a process behind": self.proc,
-        }
-
-    @property
-    def gaps(self) -> list[str]:
-        return [action for action, prevented in self.guarantees.items() if not prevented]
+def protections(fallback: Path) -> Protections:
+    """What this system gives a launcher, as seen by running a program in one."""
+    found: list[Protections] = []
+    job = Job(
+        argv=["/bin/sh", "-c", ":"],
+        environment={},
+        cpu_seconds=9,
+        wall_seconds=9,
+        memory_kib=1 << 18,
+        output_bytes=0,
+    )
+    with closing(Workspace(fallback)) as workspace, closing(Executor(1, workspace)) as executor:
+        executor.loop.finish(executor.run(Sandbox(granted=found.append), job))
+    return found[0]

@@ -1,125 +1,139 @@
-"""The judge's end of one launcher."""
+"""The judge's end of a process that takes orders: a launcher, or the host of a setter's code."""
 
-import os
+from __future__ import annotations
+
 import socket
 import subprocess
-import sys
-import tempfile
+from abc import ABC, abstractmethod
 from collections import deque
-from pathlib import Path
+from collections.abc import Callable, Hashable
+from time import monotonic
+from typing import Any, Generic, Protocol, TypeVar
 
-from harness import launcher
-from harness.core.errors import HarnessError
 from harness.launcher import wire
-from harness.process.job import Job, Run
-from harness.process.sandbox import Protections, Sandbox
+from harness.process.tasks import Future
 from harness.process.workspace import Workspace
 
-_BOOT = "import sys; sys.path.append(sys.argv.pop()); from launcher.start import main; main()"
-_SHOWN_BYTES = 1 << 16
+T = TypeVar("T")
+_QUICK_SECONDS = 0.05
 
 
-class Ticket:
-    """One job on its way. Its output waits in a file, outside the judge's memory, until needed."""
+class Order(Generic[T]):
+    """Something for a worker to do, with an outcome of type T."""
 
-    def __init__(self, job: Job) -> None:
-        self.job = job
-        self.reply: wire.Message | None = None
-        self.output: int | None = None
+    # A run that is only there to be timed can be stopped and started again.
+    timed: bool = False
 
-    def collect(self) -> Run:
-        assert self.reply is not None
-        assert self.output is not None
-        size = self.reply.get("output_bytes", 0)
-        if size > self.job.output_bytes or self.reply.get("stopped"):
-            size = min(size, _SHOWN_BYTES)
-        stdout = os.pread(self.output, size, 0)
-        self.discard()
-        return Run(stdout=stdout, **self.reply)
-
-    def discard(self) -> None:
-        if self.output is not None:
-            os.close(self.output)
-            self.output = None
+    @property
+    def kind(self) -> Hashable:
+        """Orders of one kind are expected to take about as long. None is like no other."""
+        return None
 
 
-class Worker:
-    def __init__(self, sandbox: Sandbox, workspace: Workspace, cancel: int) -> None:
-        self.tickets: deque[Ticket] = deque()
-        self.protections: Protections | None = None
-        self.alive = True
-        needed = (*sandbox.needed, *sandbox.writable, str(workspace.root))
-        setup = {
-            "disabled": sandbox.disabled_features(),
-            "hidden": sandbox.hidden,
-            "spared": sandbox.spared,
-            "workspace": str(workspace.root),
-            "writable": sandbox.writable,
-            "needs_shared_memory": any(path.startswith("/dev/shm/") for path in needed),
-            "sys_path": [path for path in sys.path if os.path.isabs(path)],
-        }
-        setup["scratch"] = tempfile.mkdtemp(dir=workspace.scratch)
+class Crew(Protocol):
+    """Workers that are set up alike, and can stand in for one another."""
+
+    def start(self, workspace: Workspace) -> Worker: ...
+
+
+class Ticket(Future[T]):
+    """One order on its way."""
+
+    def __init__(self, crew: Crew, order: Order[T], alone: bool) -> None:
+        super().__init__()
+        self.crew, self.order, self.alone = crew, order, alone
+        self.worker: Worker | None = None
+        self.abandoned = self.crowded = self.in_the_way = False
+
+
+class Worker(ABC):
+    # How often to `watch` it while it is busy, if at all.
+    poll_seconds = 0.0
+
+    def __init__(self, crew: Crew, spawn: Callable[[int], subprocess.Popen[bytes]]) -> None:
+        self.crew = crew
+        self.tickets: deque[Ticket[Any]] = deque()
+        self.alive, self.quick = True, False
+        self._kind: Hashable = None
+        self._started = 0.0
         self._channel, theirs = socket.socketpair()
         with theirs:
-            descriptors = (theirs.fileno(), cancel, workspace.lifeline)
-            home = str(Path(launcher.__file__).parents[1])
-            self._process = subprocess.Popen(
-                [sys.executable, "-I", "-S", "-c", _BOOT, *map(str, descriptors), home],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=descriptors,
-                # Ctrl-C must reach the judge alone, which then stops things in order.
-                start_new_session=True,
-            )
-        wire.send(self._channel, setup)
+            self._process = spawn(theirs.fileno())
 
     def fileno(self) -> int:
         return self._channel.fileno()
 
-    def send(self, ticket: Ticket) -> None:
-        # Files, not pipes: programs seek in and map their input, and some never read it.
-        stdin = _anonymous_file(ticket.job.stdin)
-        try:
-            ticket.output = _anonymous_file(b"")
-            self.tickets.append(ticket)
-            wire.send(self._channel, vars(ticket.job) | {"stdin": None}, (stdin, ticket.output))
-        except ConnectionError:
-            return  # `receive` finds out that the launcher has died.
-        finally:
-            os.close(stdin)
+    def can_serve(self, ticket: Ticket[Any]) -> bool:
+        return ticket.crew is self.crew
 
-    def receive(self) -> None:
-        """Take one message: first the launcher's greeting, then the reply to each ticket."""
+    def can_queue(self, ticket: Ticket[Any]) -> bool:
+        """Only behind one order of the same kind, and only if the last of that kind was quick."""
+        if not (self.quick and len(self.tickets) == 1 and self.can_serve(ticket)):
+            return False
+        return (
+            self._kind is not None and self._kind == self.tickets[0].order.kind == ticket.order.kind
+        )
+
+    def send(self, ticket: Ticket[Any]) -> None:
+        if not self.tickets:
+            self._started = monotonic()
+        ticket.worker, ticket.in_the_way, ticket.crowded = self, False, False
+        self.tickets.append(ticket)
+        try:
+            self._send(ticket)
+        except ConnectionError:
+            return  # `receive` finds out that the process has died.
+
+    def receive(self) -> list[Ticket[Any]]:
+        """Take one message. Returns the tickets that have to be sent again."""
         try:
             message = wire.receive(self._channel)[0]
         except EOFError:
-            if self.protections is None:
-                raise HarnessError("the launcher failed to start: try --no-sandbox") from None
             self.alive = False
-            message = {"error": "the process that watched it was killed"}
-        if self.protections is None:
-            self.protections = Protections(**message)
-        elif message.get("stopped") == "cancelled":
-            self.tickets.popleft().discard()
-        else:
-            self.tickets.popleft().reply = message
-        while self.tickets and not self.alive:
-            self.tickets.pop().discard()
+            self._on_death(self.tickets.popleft())
+            return []
+        if "greeting" in message:
+            self._on_greeting(message["greeting"])
+            return []
+        ticket, now = self.tickets.popleft(), monotonic()
+        self._kind, self.quick = ticket.order.kind, now - self._started < _QUICK_SECONDS
+        self._started = now
+        self._on_reply(ticket, message)
+        self.interrupt_unwanted()
+        return [] if ticket.done else [ticket]
+
+    def make_way(self) -> None:
+        for ticket in self.tickets:
+            ticket.in_the_way = ticket.order.timed
+        self.interrupt_unwanted()
 
     def hang_up(self) -> None:
         self._channel.close()
 
+    @property
+    def gone(self) -> bool:
+        return self._process.poll() is not None
+
     def wait(self) -> None:
         self._process.wait()
 
+    @abstractmethod
+    def _send(self, ticket: Ticket[Any]) -> None: ...
 
-def _anonymous_file(content: bytes) -> int:
-    if hasattr(os, "memfd_create"):
-        descriptor = os.memfd_create("harness")
-    else:
-        descriptor, path = tempfile.mkstemp()
-        os.unlink(path)
-    written = 0
-    while written < len(content):
-        written += os.pwrite(descriptor, memoryview(content)[written:], written)
-    return descriptor
+    def _on_greeting(self, greeting: wire.Message) -> None:
+        raise AssertionError("only a launcher sends a greeting")
+
+    @abstractmethod
+    def _on_reply(self, ticket: Ticket[Any], reply: wire.Message) -> None:
+        """Settle the ticket, unless its order was interrupted."""
+
+    @abstractmethod
+    def _on_death(self, ticket: Ticket[Any]) -> None: ...
+
+    @abstractmethod
+    def interrupt_unwanted(self) -> None:
+        """Stop the order at hand, if it is abandoned or in the way, and can be stopped."""
+
+    @abstractmethod
+    def watch(self) -> None:
+        """Enforce the limits of the order at hand, unless the process does that itself."""

@@ -5,6 +5,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from harness.core.store import Store
+
 
 class Workspace:
     """Closing it removes it. If the judge is killed, its launchers see the `lifeline` end, and do.
@@ -12,6 +14,7 @@ class Workspace:
     scratch/   one folder for each launcher, hidden from all the others
     staging/   builds under way, which is all that a compiler can write
     builds/    the programs in use, so that nothing that befalls the cache can touch a run
+    data/      large inputs, answers and outputs, hidden from every program
     """
 
     def __init__(self, fallback: Path) -> None:
@@ -21,10 +24,11 @@ class Workspace:
             fallback.mkdir(parents=True, exist_ok=True)
             parent = str(fallback)
         self.root = Path(tempfile.mkdtemp(prefix="harness-", dir=parent)).resolve()
-        folders = [self.root / name for name in ("scratch", "staging", "builds")]
+        folders = [self.root / name for name in ("scratch", "staging", "builds", "data")]
         for folder in folders:
             folder.mkdir()
-        self.scratch, self.staging, self.builds = folders
+        self.scratch, self.staging, self.builds, data = folders
+        self.store = Store(data)
         self.lifeline, self._held = os.pipe()
 
     def stage(self) -> Path:

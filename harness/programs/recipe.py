@@ -10,9 +10,9 @@ from harness.core.model import MIB
 from harness.launcher import MAX_BUILT_BYTES
 from harness.process.job import Job
 from harness.process.workspace import Workspace
-from harness.programs import java, modules, toolchain
+from harness.programs import forking, java, modules, toolchain
 from harness.programs.cache import digest, listed_inputs
-from harness.programs.program import RELATIVE_DEVICE, Program, base_environment
+from harness.programs.runnable import RELATIVE_DEVICE, Runnable, base_environment
 from harness.programs.snapshot import Snapshot
 from harness.programs.source import Source, SourceFile
 
@@ -97,17 +97,24 @@ class Recipe:
         found = {*listed_inputs(stage), *java.sources_of(stage, self._package_root)}
         return found.difference(self.paths(stage), map(str, self._copies))
 
-    def program(self, build: Path) -> Program:
+    def program(self, build: Path) -> Runnable:
         paths, source = self.paths(build), self.source
         texts = [file.content for file in source.files]
-        snapshot = None
+        argv = self._expand(self.language.run, build, paths)
+        snapshot = fork = None
         if self.language.interpreted:
-            files = modules.imported(source.files[0].path, self.language.extensions)
-            snapshot = Snapshot(files, self._workspace.shelf)
+            first = source.files[0]
+            snapshot = Snapshot(
+                modules.imported(first.path, self.language.extensions), self._workspace.shelf
+            )
             texts += filter(None, snapshot.contents.values())
-        return Program(
+            shadowed = any(modules.standard_names(source.folder))
+            fork = forking.plan(
+                argv, paths[0], snapshot.contents | {first.path: first.content}, shadowed
+            )
+        return Runnable(
             source.name,
-            self._expand(self.language.run, build, paths),
+            argv,
             self.language,
             self._environment(build),
             source.local_file,
@@ -115,6 +122,7 @@ class Recipe:
             sources=(*paths, *map(str, snapshot.contents if snapshot else ())),
             snapshot=snapshot,
             opens_relative_device=any(map(RELATIVE_DEVICE.search, texts)),
+            fork=fork,
         )
 
     def _copy_name(self, file: SourceFile) -> str:

@@ -2,17 +2,15 @@
 
 import re
 import signal
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from pathlib import Path
 
 from harness.core.model import Limits
 from harness.process import inherited
 from harness.process.job import Job, Run
-from harness.process.pool import Pool
 from harness.programs import toolchain
 from harness.programs.languages import Language
-from harness.programs.program import Program
 from harness.programs.recipe import COMPILE_MIB, COMPILE_SECONDS, Recipe
 
 _SYMPTOMS = re.compile(
@@ -29,11 +27,13 @@ class Trouble:
     Each method returns the cause, or nothing if the machine is in order.
     """
 
-    def __init__(self, pool: Pool, empty_folder: Callable[[], Path]) -> None:
-        self._pool, self._empty_folder = pool, empty_folder
+    def __init__(
+        self, run: Callable[[Job], Awaitable[Run]], empty_folder: Callable[[], Path]
+    ) -> None:
+        self._run, self._empty_folder = run, empty_folder
         self._replies: dict[tuple[str, str], Run] = {}
 
-    def with_compiler(self, recipe: Recipe, job: Job, failure: Run) -> str:
+    async def with_compiler(self, recipe: Recipe, job: Job, failure: Run) -> str:
         """A compiler that fails in just the same way without the source has not judged it."""
         if symptom := _SYMPTOMS.search(failure.said):
             return symptom[0]
@@ -45,25 +45,29 @@ class Trouble:
             return ""
         if recipe.lost_its_cache:
             return "the compiler's cache was deleted while it worked: judge it again"
-        reply = self._ask_version("compile", recipe, job)
+        reply = await self._ask_version("compile", recipe, job)
         if not reply.succeeded and (limits := inherited.shortfalls(0)):
             return f"{job.argv[0]} does not start: {'; '.join(limits)}"
         if (reply.exit_code, reply.said) != (failure.exit_code, failure.said):
             return ""
         return _advice(recipe.language, job.argv[0], reply)
 
-    def with_runtime(self, recipe: Recipe, program: Program) -> str:
+    async def with_runtime(self, recipe: Recipe, build: Path) -> str:
         language = recipe.language
-        if "{" in language.run[0] or not toolchain.is_working_wrapper(language, program.argv[0]):
+        if "{" in language.run[0]:
             return ""
-        reply = self._ask_version("run", recipe, program.job(Limits(COMPILE_SECONDS, COMPILE_MIB)))
-        return "" if reply.succeeded else _advice(language, program.argv[0], reply)
+        runtime = toolchain.find(language, language.run[0]).path
+        if not toolchain.is_working_wrapper(language, runtime):
+            return ""
+        job = recipe.program(build).job(Limits(COMPILE_SECONDS, COMPILE_MIB))
+        reply = await self._ask_version("run", recipe, job)
+        return "" if reply.succeeded else _advice(language, runtime, reply)
 
-    def _ask_version(self, step: str, recipe: Recipe, like: Job) -> Run:
+    async def _ask_version(self, step: str, recipe: Recipe, like: Job) -> Run:
         if (key := (step, recipe.toolchain_key)) not in self._replies:
             argv = [like.argv[0], *recipe.language.version]
             folder = like.folder and str(self._empty_folder())
-            self._replies[key] = self._pool.alone(replace(like, argv=argv, folder=folder))
+            self._replies[key] = await self._run(replace(like, argv=argv, folder=folder))
         return self._replies[key]
 
 

@@ -4,8 +4,8 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 
 import click
 
@@ -80,15 +80,3 @@ def _width(cell: str) -> int:
 def _above_progress_bar() -> AbstractContextManager[None]:
     bars = sys.modules.get("tqdm")
     return bars.tqdm.external_write_mode() if bars else nullcontext()
-
-
-@contextmanager
-def progress(total: int | None, unit: str) -> Iterator[Callable[..., object]]:
-    """A function that advances a bar. Without a terminal there is none, and tqdm is not loaded."""
-    if not sys.stderr.isatty():
-        yield lambda steps=1: None
-        return
-    from tqdm import tqdm
-
-    with tqdm(total=total, unit=f" {unit}", leave=False, dynamic_ncols=True) as bar:
-        yield bar.update

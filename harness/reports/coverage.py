@@ -4,7 +4,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
-from harness.core.model import Case
+from harness.core.case import Case
 from harness.core.results import Finding, SolutionResult
 from harness.core.text import counted
 from harness.reports.console import Console, badge, paint
@@ -39,15 +39,13 @@ def catches(console: Console, cases: Sequence[Case], solutions: Sequence[Solutio
 
 
 def conclusion(console: Console, findings: Sequence[Finding], summary: str) -> None:
-    for finding in sorted(findings, key=lambda each: each.exit_code):
-        level = (
-            paint("error", "red", bold=True) if finding.exit_code else paint("warning", "yellow")
-        )
+    for finding in sorted(findings, key=lambda each: each.severity.value):
+        level = paint("error", "red", bold=True) if finding.is_error else paint("warning", "yellow")
         first, _, rest = finding.message.partition("\n")
         console.line(level, f" [{finding.check}] {first}")
         if rest:
             console.lines(rest, "  │ ")
-    errors = sum(bool(finding.exit_code) for finding in findings)
+    errors = sum(finding.is_error for finding in findings)
     word = paint("Failed", "red", bold=True) if errors else paint("Passed", "green", bold=True)
     tally = f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
     console.line(word, f": {summary}, {tally}")

@@ -7,9 +7,6 @@ from harness.core.text import counted, printable
 from harness.reports import summary
 from harness.reports.summary import Report
 
-# Of one solution, so that the page stays small after --all.
-_MOST_DRAWINGS = 20
-
 
 def render(report: Report) -> str:
     environment = Environment(
@@ -22,10 +19,8 @@ def render(report: Report) -> str:
     )
     return environment.get_template("report.html").render(
         report=report,
-        project=report.project,
         summary=summary,
         counted=counted,
-        most_drawings=_MOST_DRAWINGS,
     )
 
 

@@ -27,7 +27,7 @@ def _escape(match: re.Match[str]) -> str:
 
 def render(report: Report) -> str:
     document: dict[str, Any] = {
-        "problem": report.project.problem.name,
+        "problem": report.title,
         "passed": report.passed,
         "solutions": [_solution(solution) for solution in report.solutions],
     }
@@ -70,7 +70,7 @@ def _case(result: CaseResult) -> dict[str, Any]:
     }
     if failure := result.failure:
         document["message"] = failure.reason
-        document["expected"] = failure.expected.text
+        document["expected"] = failure.expected.text if failure.expected else ""
         document["output"] = failure.output.text
         document["stderr"] = failure.stderr.text
         document["hint"] = failure.hint

@@ -13,10 +13,10 @@ Result = Error | Failure
 
 
 def render(report: Report) -> str:
-    document = JUnitXml(printable(report.project.problem.name))
+    document = JUnitXml(printable(report.title))
     if report.findings is None:
         for solution in report.solutions:
-            document.add_testsuite(_judged(report, solution))
+            document.add_testsuite(_judged(solution))
     else:
         document.add_testsuite(_checked(report))
     document.update_statistics()  # type: ignore[no-untyped-call]
@@ -38,7 +38,7 @@ def _fault(verdict: str, message: str, text: str = "") -> Result:
     return fault
 
 
-def _judged(report: Report, solution: SolutionResult) -> TestSuite:
+def _judged(solution: SolutionResult) -> TestSuite:
     tests = []
     if not solution.cases:
         text = solution.compile_error.text if solution.compile_error else ""
@@ -48,9 +48,7 @@ def _judged(report: Report, solution: SolutionResult) -> TestSuite:
     for result in solution.cases:
         faults = []
         if result.failure:
-            faults.append(
-                _fault(result.verdict, result.failure.reason, as_text(report.project, result))
-            )
+            faults.append(_fault(result.verdict, result.failure.reason, as_text(result)))
         tests.append(_test(solution.path, result.case.name, result.wall_seconds, *faults))
     suite = TestSuite(printable(solution.path))
     suite.add_testcases(tests)
@@ -62,10 +60,10 @@ def _checked(report: Report) -> TestSuite:
     suite = TestSuite("harness check")
     for name in ("", *(solution.path for solution in report.solutions)):
         found = [each for each in report.findings or () if each.solution == name]
-        errors = "\n".join(each.message for each in found if each.exit_code)
+        errors = "\n".join(each.message for each in found if each.is_error)
         faults = [_fault("check", errors.partition("\n")[0], errors)] if errors else []
         test = _test("harness check", name or "the test set", 0, *faults)
-        if warnings := "\n".join(each.message for each in found if not each.exit_code):
+        if warnings := "\n".join(each.message for each in found if not each.is_error):
             test.system_out = printable_lines(warnings)
         suite.add_testcase(test)
     return suite

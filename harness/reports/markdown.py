@@ -24,7 +24,7 @@ def _row(cells: Iterable[str]) -> str:
 
 
 def _lines(report: Report) -> Iterator[str]:
-    yield f"## {_escape(report.project.problem.name)}: {'passed' if report.passed else 'failed'}\n"
+    yield f"## {_escape(report.title)}: {'passed' if report.passed else 'failed'}\n"
     for finding in (report.findings or ())[:_MOST_ROWS]:
         yield f"- **{finding.level}**: {_escape(finding.message)}"
     yield f"\n{_row(SCOREBOARD)}\n|---|---|---|--:|--:|"
@@ -33,7 +33,7 @@ def _lines(report: Report) -> Iterator[str]:
     for solution in failed[:_MOST_FAILURES]:
         yield f"\n### {_escape(solution.path)}: {_escape(outcome(solution))}\n"
         first, message = solution.first_failure, solution.compile_error
-        if text := as_text(report.project, first) if first else message and message.text:
+        if text := as_text(first) if first else message and message.text:
             # One line, so that no blank line ends the block and no line starts a command.
             lines = "<br>".join(map(_escape, text.split("\n")))
             yield f"<pre>{lines}</pre>"

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from harness.analysis.mutate import Mutant
-from harness.core.excerpt import Excerpt
 from harness.core.model import Verdict
 from harness.core.text import counted
 from harness.reports import json
 from harness.reports.console import Console, badge, paint
 from harness.reports.terminal import section
+from harness.workflows.mutate import Mutant
 
 
 def _counts(mutants: Sequence[Mutant]) -> dict[str, int]:
@@ -26,13 +25,13 @@ def _counts(mutants: Sequence[Mutant]) -> dict[str, int]:
 def _survivors(mutants: Sequence[Mutant]) -> list[Mutant]:
     survivors = [each for each in mutants if each.judged and not each.killer]
     return sorted(
-        survivors, key=lambda each: (bool(each.gap), each.trial.program.name, each.variant.line)
+        survivors, key=lambda each: (bool(each.gap), each.trial.runnable.name, each.variant.line)
     )
 
 
 def show(console: Console, mutants: Sequence[Mutant]) -> None:
     for mutant in _survivors(mutants):
-        where = f"{mutant.trial.program.name}:{mutant.variant.line}"
+        where = f"{mutant.trial.runnable.name}:{mutant.variant.line}"
         if mutant.gap:
             console.line(
                 paint("Gap", "red", bold=True), f" at {where}: every case passes this variant"
@@ -45,7 +44,7 @@ def show(console: Console, mutants: Sequence[Mutant]) -> None:
             console.line("  ", paint(line, "red" if line.startswith("-") else "green"))
         if mutant.gap and mutant.gap.failure:
             console.line("  ", badge(mutant.gap.verdict), f": {mutant.gap.failure.reason}")
-            section(console, "Input", Excerpt.head(mutant.gap.case.read_input()))
+            section(console, "Input", mutant.gap.failure.input)
 
     counts = _counts(mutants)
     console.line()
@@ -80,10 +79,10 @@ def render(mutants: Sequence[Mutant], seed: int) -> str:
 def _survivor(mutant: Mutant) -> dict[str, Any]:
     gap = mutant.gap and {
         "verdict": mutant.gap.verdict,
-        "input": mutant.gap.case.read_input().decode(errors="replace"),
+        "input": bytes(mutant.gap.case.input).decode(errors="replace"),
     }
     return {
-        "path": mutant.trial.program.name,
+        "path": mutant.trial.runnable.name,
         "line": mutant.variant.line,
         "difference": mutant.variant.difference,
         "inputs_tried": mutant.inputs_tried,

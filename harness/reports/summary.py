@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from harness.core.case import Case, CaseSet
 from harness.core.excerpt import Excerpt
-from harness.core.model import Case, CaseSet, Verdict
-from harness.core.project import Project
+from harness.core.model import Verdict
 from harness.core.results import CaseResult, Finding, SolutionResult
 from harness.core.text import counted, printable
 
@@ -16,7 +16,7 @@ SCOREBOARD = ("Solution", "Verdict", "First failure", "Time", "Memory")
 class Report:
     """One run of `judge` or `check`. Only `check` has `findings`."""
 
-    project: Project
+    title: str
     cases: CaseSet
     solutions: Sequence[SolutionResult]
     findings: Sequence[Finding] | None = None
@@ -25,13 +25,13 @@ class Report:
     def passed(self) -> bool:
         if self.findings is None:
             return all(map(self.as_expected, self.solutions))
-        return not any(finding.exit_code for finding in self.findings)
+        return not any(finding.is_error for finding in self.findings)
 
     def as_expected(self, solution: SolutionResult) -> bool:
         """For `check`, a wrong solution does well by getting the verdict that was promised."""
         if self.findings is None:
             return solution.verdict is Verdict.AC
-        return not any(each.exit_code and each.solution == solution.path for each in self.findings)
+        return not any(each.is_error and each.solution == solution.path for each in self.findings)
 
     def grid_row(self, solution: SolutionResult) -> list[tuple[Case, CaseResult | None]]:
         results = {result.case.name: result for result in solution.cases}
@@ -69,23 +69,24 @@ def scoreboard_row(solution: SolutionResult) -> tuple[str, str, str, str, str]:
     return solution.path, solution.verdict, where, *usage
 
 
-def sections(project: Project, result: CaseResult) -> Iterator[tuple[str, Excerpt]]:
+def sections(result: CaseResult) -> Iterator[tuple[str, Excerpt]]:
     """The titled texts that explain a failure."""
     assert result.failure is not None
-    yield "Input", Excerpt.head(result.case.read_input())
-    yield "Expected", result.failure.expected
+    yield "Input", result.failure.input
+    if result.failure.expected:
+        yield "Expected", result.failure.expected
     yield "Output", result.failure.output
     if result.failure.stderr.lines:
         yield "Standard error", result.failure.stderr
-    if explanation := project.render(project.problem.explain, result.case):
-        yield "Explanation", Excerpt.head(explanation.encode())
+    if (lesson := result.failure.lesson) and lesson.explanation:
+        yield "Explanation", Excerpt.head(lesson.explanation.encode(errors="replace"))
 
 
-def as_text(project: Project, result: CaseResult) -> str:
+def as_text(result: CaseResult) -> str:
     """A failure in plain lines, with every line of the program's behind a bar."""
     assert result.failure is not None
     lines = [result.failure.reason, result.failure.hint, result.purpose]
-    for title, excerpt in sections(project, result):
+    for title, excerpt in sections(result):
         lines += [title, *(f"│ {line.text}" for line in excerpt.lines)]
     return "\n".join(filter(None, lines))
 

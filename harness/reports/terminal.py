@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from harness.core.excerpt import Excerpt
 from harness.core.model import Verdict
-from harness.core.project import Project
 from harness.core.results import CaseResult, SolutionResult
 from harness.core.text import counted
 from harness.reports.console import Console, badge, paint
@@ -24,11 +23,11 @@ def reason(console: Console, solution: SolutionResult) -> None:
         console.line("  ", first.failure.reason)
 
 
-def details(console: Console, project: Project, solution: SolutionResult) -> None:
+def details(console: Console, solution: SolutionResult) -> None:
     if solution.compile_error:
         section(console, "The compiler says", solution.compile_error)
     if first := solution.first_failure:
-        failure(console, project, first)
+        failure(console, first)
     if others := solution.failures[1:]:
         console.line()
         for result in others[:_LISTED_FAILURES]:
@@ -38,7 +37,7 @@ def details(console: Console, project: Project, solution: SolutionResult) -> Non
             console.line(f"  … and {unlisted:,} more, which --json lists")
 
 
-def failure(console: Console, project: Project, result: CaseResult) -> None:
+def failure(console: Console, result: CaseResult) -> None:
     assert result.failure is not None
     reason = result.failure.reason
     console.line("  ", paint(reason[:1].upper() + reason[1:], bold=True))
@@ -46,7 +45,7 @@ def failure(console: Console, project: Project, result: CaseResult) -> None:
         console.line("  ", paint(result.failure.hint, "yellow"))
     if result.purpose:
         console.line("  About this case: ", result.purpose)
-    for title, excerpt in sections(project, result):
+    for title, excerpt in sections(result):
         section(console, title, excerpt)
 
 

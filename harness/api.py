@@ -1,0 +1,130 @@
+"""The one way into the engine, for the command line and for users' scripts alike."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Concatenate, ParamSpec, Self, TypeVar
+
+from harness import formats
+from harness.core.compare import Comparison
+from harness.core.errors import UsageError
+from harness.core.events import Caution, Event, Listener
+from harness.core.model import Limits
+from harness.core.project import Project
+from harness.core.results import SolutionResult
+from harness.core.tools import Program
+from harness.judging.engine import Choices, Engine
+from harness.process import inherited
+from harness.process.executor import Executor, core_count
+from harness.process.tasks import Work
+from harness.process.workspace import Workspace
+from harness.programs import places
+from harness.workflows import submit
+from harness.workflows.submit import Submission
+
+T = TypeVar("T")
+P = ParamSpec("P")
+AnyPath = str | os.PathLike[str]
+
+
+class Judge:
+    """One open problem. Leaving it ends every process that it started, and removes its files.
+
+    `limits` and `checker` replace the problem's. `seconds` and `memory_mib` are exact, with no
+    allowance for slower languages.
+    """
+
+    def __init__(
+        self,
+        problem: AnyPath | None = None,
+        cases: AnyPath | None = None,
+        *,
+        jobs: int | None = None,
+        limits: Limits | None = None,
+        seconds: float | None = None,
+        memory_mib: int | None = None,
+        output_mib: int | None = None,
+        checker: Comparison | Program | None = None,
+        fresh: bool = False,
+        sandbox: bool = True,
+        on_event: Listener | None = None,
+    ) -> None:
+        if any(each is not None and not each > 0 for each in (jobs, seconds, memory_mib)):
+            raise UsageError("jobs, seconds and memory_mib must be positive")
+        emit, wanted = on_event or _warn_of_cautions, jobs or core_count()
+        if (most := inherited.most_jobs()) < wanted:
+            emit(Caution(f"running {most} jobs at once, not {wanted}: raise `ulimit -n` for more"))
+        with ExitStack() as stack:
+            workspace = stack.enter_context(closing(Workspace(places.cache_folder())))
+            executor = stack.enter_context(closing(Executor(min(wanted, most), workspace)))
+            folders = (None if each is None else Path(each) for each in (problem, cases))
+            project, hosts = executor.loop.finish(formats.load(executor, *folders))
+            if checker:
+                project = _with_checker(project, checker)
+            if limits:
+                project = replace(project, limits=limits, time_rule=None)
+            if output_mib:
+                project = replace(project, limits=replace(project.limits, output_mib=output_mib))
+            choices = Choices(seconds, memory_mib, fresh, sandbox)
+            self._engine: Engine | None = Engine(project, executor, hosts, choices, emit)
+            self._cleanup = stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._engine = None
+        self._cleanup.close()
+
+    def submit(
+        self, solution: AnyPath, *, language: str | None = None, all_cases: bool = False
+    ) -> SolutionResult:
+        """Judge a source file, an executable, or a folder that holds one program."""
+        return self.submit_all([solution], language=language, all_cases=all_cases)[0]
+
+    def submit_all(
+        self, solutions: Iterable[AnyPath], *, language: str | None = None, all_cases: bool = False
+    ) -> list[SolutionResult]:
+        """Judge several side by side. The results are in the order given."""
+        submissions = [Submission(os.fspath(each), language) for each in solutions]
+        return self.perform(submit.judge, submissions, all_cases, explain=False)
+
+    @property
+    def project(self) -> Project:
+        return self._open().project
+
+    def perform(
+        self,
+        workflow: Callable[Concatenate[Engine, P], Work[T]],
+        *arguments: P.args,
+        **options: P.kwargs,
+    ) -> T:
+        """Carry out one of the workflows. This is for the command line, and is not public."""
+        engine = self._open()
+        return engine.executor.loop.finish(workflow(engine, *arguments, **options))
+
+    def _open(self) -> Engine:
+        if self._engine is None:
+            raise UsageError("this judge is closed: use it inside its `with` block")
+        return self._engine
+
+
+def _with_checker(project: Project, checker: Comparison | Program) -> Project:
+    found = project.cases
+    if found.folder == project.case_folder and any(case.checker for case in found.cases):
+        raise UsageError("a package brings its own comparison: to change it, give --cases")
+    cases = tuple(replace(case, checker=None) if case.checker else case for case in found.cases)
+    return replace(project, checker=checker, cases=replace(found, cases=cases))
+
+
+def _warn_of_cautions(event: Event) -> None:
+    if isinstance(event, Caution):
+        warnings.warn(f"harness: {event.text}", stacklevel=1)

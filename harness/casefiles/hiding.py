@@ -1,0 +1,51 @@
+"""Which files hold answers, and so must be hidden from the programs that are judged."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from harness.casefiles import manifest
+from harness.casefiles.discover import (
+    ANSWER_SUFFIXES,
+    CASE_SUFFIXES,
+    LOCAL_CASES,
+    by_stem,
+    stem_key,
+)
+from harness.core.files import walk
+
+# Each file hidden on its own takes a mount, and the kernel allows only so many.
+_MOST_HIDDEN_FILES = 500
+
+
+def what_to_hide(case_folders: Iterable[Path]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The paths to hide, and those to spare in the folders that are hidden whole."""
+    folders = {folder.resolve() for folder in case_folders}
+    if (LOCAL_CASES / manifest.NAME).is_file():
+        folders.add(LOCAL_CASES.resolve())
+    found = [_answer_paths(folder) for folder in folders]
+    hidden = {path for paths, _ in found for path in paths}
+    histories = {parent / ".git" for folder in folders for parent in (folder, *folder.parents)}
+    hidden.update(str(path) for path in histories if os.path.isdir(path))
+    return tuple(sorted(hidden)), tuple({path for _, paths in found for path in paths} - hidden)
+
+
+def _answer_paths(folder: Path) -> tuple[list[str], list[str]]:
+    hidden: list[str] = []
+    spared: list[str] = []
+    for path, names in walk(folder) if folder.is_dir() else ():
+        real = os.path.realpath(path)
+        stems = {stem_key(stem) for stem in by_stem(names, (".in",))}
+        data = {name for name in names if name.lower().endswith(CASE_SUFFIXES)}
+        data = {name for name in data if stem_key(name.rpartition(".")[0]) in stems}
+        answers = {name for name in data if name.lower().endswith(ANSWER_SUFFIXES)}
+        with os.scandir(path) as listing:
+            is_link = {entry.name: entry.is_symlink() for entry in listing}
+        hidden += [os.path.realpath(f"{path}/{name}") for name in answers if is_link[name]]
+        others = is_link.keys() - data - {manifest.NAME}
+        if answers and (not others or len(answers) > max(_MOST_HIDDEN_FILES, len(others))):
+            hidden.append(real)
+            spared += [f"{real}/{name}" for name in others]
+        else:
+            hidden += [f"{real}/{name}" for name in answers if not is_link[name]]
+    return hidden, spared

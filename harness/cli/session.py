@@ -1,0 +1,44 @@
+"""Opening the judge that a command's options ask for."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from harness.api import Judge
+from harness.cli import comparison
+from harness.cli.files import read_file
+from harness.core.errors import UsageError
+from harness.core.results import SolutionResult
+from harness.reports.console import Console
+from harness.reports.display import Display
+from harness.workflows.submit import Submission
+
+_AS_THEY_ARE = ("problem", "cases", "jobs", "seconds", "memory_mib", "output_mib", "fresh")
+
+
+@contextmanager
+def open_judge(
+    console: Console, options: dict[str, Any], on_result: Callable[[SolutionResult], object] = id
+) -> Iterator[Judge]:
+    """`options` are those that several commands share, by the names that they have in click."""
+    with (
+        Display(console, on_result) as display,
+        Judge(
+            **{name: options[name] for name in _AS_THEY_ARE if name in options},
+            checker=comparison.chosen(options),
+            sandbox=not options.get("no_sandbox"),
+            on_event=display,
+        ) as judge,
+    ):
+        yield judge
+
+
+def submissions(names: list[str], command: str | None, language: str | None) -> list[Submission]:
+    if bool(names) == (command is not None):
+        raise UsageError("give either a SOLUTION, such as solution.py, or --command")
+    if command is not None:
+        return [Submission(command, language, is_command=True)]
+    return [
+        Submission(name, language, source=read_file(name) if name == "-" else None)
+        for name in names
+    ]

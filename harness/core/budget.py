@@ -1,0 +1,34 @@
+"""An amount of time, by a clock that tests can set."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+Clock = Callable[[], float]
+
+
+class Budget:
+    def __init__(self, seconds: float, clock: Clock = time.monotonic) -> None:
+        self.seconds, self._clock = seconds, clock
+        self._end = clock() + seconds
+
+    @property
+    def left(self) -> float:
+        return max(self._end - self._clock(), 0)
+
+    def share(self, fraction: float) -> Budget:
+        """This part of what is left."""
+        return Budget(self.left * fraction, self._clock)
+
+    def another(self, seconds: float) -> Budget:
+        return Budget(seconds, self._clock)
+
+    def spend_on(self, items: Iterable[T]) -> Iterator[T]:
+        """The items, until the time is up."""
+        for item in items:
+            if not self.left:
+                return
+            yield item

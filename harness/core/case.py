@@ -1,0 +1,43 @@
+"""Cases, alone and in sets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from harness.core.blob import Blob
+from harness.core.compare import Comparison
+from harness.core.errors import UsageError
+from harness.core.tools import Program
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    name: str
+    input: Blob
+    # Without an answer, only a checker can reject an output.
+    answer: Blob | None = None
+    family: str = ""
+    purpose: str = ""
+    heavy: bool = False
+    # For the solution: its arguments, and the files in its folder.
+    arguments: tuple[str, ...] = ()
+    files: Mapping[str, Blob] = field(default_factory=dict)
+    # In place of the problem's own.
+    checker: Comparison | Program | None = None
+    validators: tuple[Program, ...] | None = None
+
+
+@dataclass(frozen=True)
+class CaseSet:
+    folder: Path
+    cases: tuple[Case, ...]
+    # How to tell the user where they came from.
+    origin: str
+    warnings: tuple[str, ...] = ()
+    # Why there are none, which only matters to a command that needs them.
+    error: str = ""
+
+    def required(self) -> tuple[Case, ...]:
+        if self.error:
+            raise UsageError(self.error)
+        return self.cases

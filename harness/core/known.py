@@ -1,0 +1,62 @@
+"""A problem's own solutions, and the verdicts that are promised of them."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from harness.core.model import FAILURES, Verdict
+
+AC, WA, TLE, MLE, OLE, RTE = map(Verdict, ("AC", "WA", "TLE", "MLE", "OLE", "RTE"))
+
+
+class Folder(NamedTuple):
+    verdicts: frozenset[Verdict]
+    in_a_package: str
+
+
+# The folders of reference/solutions. Packages know no MLE or OLE.
+FOLDERS = {
+    "accepted": Folder(frozenset({AC}), "accepted"),
+    "wrong_answer": Folder(frozenset({WA}), "wrong_answer"),
+    "time_limit_exceeded": Folder(frozenset({TLE}), "time_limit_exceeded"),
+    "memory_limit_exceeded": Folder(frozenset({MLE}), "run_time_error"),
+    "output_limit_exceeded": Folder(frozenset({OLE}), "rejected"),
+    "run_time_error": Folder(frozenset({RTE}), "run_time_error"),
+    "time_or_memory_limit_exceeded": Folder(frozenset({TLE, MLE}), "brute_force"),
+    "rejected": Folder(FAILURES, "rejected"),
+}
+
+
+@dataclass(frozen=True)
+class Promise:
+    """Of the cases that it covers, one gets a `required` verdict and all get `permitted` ones.
+
+    After the first failure, a `tolerated` verdict is only worth a warning.
+    """
+
+    required: frozenset[Verdict]
+    permitted: frozenset[Verdict]
+    tolerated: frozenset[Verdict] = frozenset()
+    # A regular expression for the names of the cases, if it is not about all of them.
+    scope: str = ""
+
+    def covers(self, case_name: str) -> bool:
+        return not self.scope or re.fullmatch(self.scope, case_name) is not None
+
+
+@dataclass(frozen=True)
+class KnownSolution:
+    path: Path
+    promises: tuple[Promise, ...]
+    language: str = ""
+    # True if it may be in a language that nobody here has heard of.
+    optional: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"{self.path.parent.name}/{self.path.name}"
+
+    @property
+    def accepted(self) -> bool:
+        return any(each.permitted == {AC} and not each.scope for each in self.promises)

@@ -1,0 +1,36 @@
+"""The `{{name}}` constants of a 2025-09 package."""
+
+import re
+import shutil
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from harness.formats.icpc.settings import Settings
+
+
+class Constants:
+    def __init__(self, settings: Settings) -> None:
+        self._values = {}
+        for name, value in settings.table("constants").values.items():
+            variants = value if isinstance(value, dict) else {"value": value}
+            named = {f"{name}.{variant}": each for variant, each in variants.items()}
+            for key, each in (named | {str(name): variants.get("value")}).items():
+                self._values[key.encode()] = str(each).encode()
+
+    def fill(self, text: bytes) -> bytes:
+        return re.sub(rb"\{\{([\w.]+)\}\}", lambda use: self._values.get(use[1], use[0]), text)
+
+    def filled_copy(
+        self, root: Path, folders: Iterable[str], new_folder: Callable[[], Path]
+    ) -> Path:
+        """A root in which these folders have their constants filled in."""
+        if not self._values:
+            return root
+        copy = new_folder()
+        for name in folders:
+            for path in filter(Path.is_file, (root / name).rglob("*")):
+                target = copy / path.relative_to(root)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                target.write_bytes(self.fill(path.read_bytes()))
+                shutil.copymode(path, target)
+        return copy

@@ -1,0 +1,93 @@
+"""Putting a package on disk, in place of nothing but an untouched earlier export."""
+
+import hashlib
+import shutil
+import stat
+import tempfile
+import uuid
+import zipfile
+from pathlib import Path
+
+from harness.core import blob
+from harness.core.blob import Blob, chunks, on_disk
+from harness.core.errors import UsageError, uninterrupted
+
+Files = dict[str, Blob]
+
+_SETTINGS = "problem.yaml"
+_SEAL = b"# Exported by harness. Digest of the package: "
+
+
+def deliver(files: Files, out: Path) -> None:
+    out = out.resolve()
+    zipped = out.suffix.lower() == ".zip"
+    if out.exists() and not _is_replaceable(out, zipped):
+        raise UsageError(
+            f"{out} holds something other than an unedited export: choose another --out"
+        )
+    files = files | {_SETTINGS: _seal(files) + bytes(files[_SETTINGS])}
+    out.parent.mkdir(parents=True, exist_ok=True)
+    # Named before it is made, so that no interruption can leave it behind.
+    work = out.parent / f".export-{uuid.uuid4().hex}"
+    try:
+        work.mkdir()
+        if zipped:
+            _write_archive(files, work / "new", out.stem)
+        else:
+            _write_folder(files, work / "new")
+        with uninterrupted():
+            if out.exists():
+                out.rename(work / "old")
+            (work / "new").rename(out)
+    finally:
+        with uninterrupted():
+            shutil.rmtree(work, ignore_errors=True)
+
+
+def _seal(files: Files) -> bytes:
+    digest = hashlib.sha256()
+    for name in sorted(files):
+        digest.update(f"{name!r} {len(files[name])}\n".encode())
+        for chunk in chunks(files[name]):
+            digest.update(chunk)
+    return _SEAL + digest.hexdigest().encode() + b"\n"
+
+
+def _is_replaceable(out: Path, zipped: bool) -> bool:
+    if zipped and zipfile.is_zipfile(out):
+        with zipfile.ZipFile(out) as archive, tempfile.TemporaryDirectory() as folder:
+            files: Files = {
+                name.partition("/")[2]: on_disk(archive.extract(name, folder))
+                for name in archive.namelist()
+            }
+            return not any(name.endswith("/") for name in files) and _is_sealed(files)
+    if out.is_dir() and not any(out.iterdir()):
+        return True
+    paths = filter(Path.is_file, out.rglob("*")) if (out / _SETTINGS).is_file() else ()
+    return _is_sealed({str(path.relative_to(out)): on_disk(path) for path in paths})
+
+
+def _is_sealed(files: Files) -> bool:
+    seal, _, settings = bytes(files.get(_SETTINGS, b"")).partition(b"\n")
+    return seal.startswith(_SEAL) and seal + b"\n" == _seal(files | {_SETTINGS: settings})
+
+
+def _mode(content: Blob) -> int:
+    return 0o755 if content[:2] == b"#!" else 0o644
+
+
+def _write_folder(files: Files, folder: Path) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        blob.write(folder / name, content)
+        (folder / name).chmod(_mode(content))
+
+
+def _write_archive(files: Files, path: Path, top: str) -> None:
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in sorted(files.items()):
+            entry = zipfile.ZipInfo(f"{top}/{name}")
+            entry.external_attr = (stat.S_IFREG | _mode(content)) << 16
+            entry.compress_type = zipfile.ZIP_DEFLATED
+            with archive.open(entry, "w") as file:
+                file.writelines(chunks(content))

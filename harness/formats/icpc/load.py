@@ -1,0 +1,217 @@
+"""A pass-fail ICPC package, of the legacy format or of 2025-09."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from harness.casefiles.discover import checked, not_judged, unpaired
+from harness.core.case import Case, CaseSet
+from harness.core.compare import Comparison
+from harness.core.errors import UsageError
+from harness.core.files import programs_in, visible, walk
+from harness.core.model import MAX_OUTPUT_MIB, Limits
+from harness.core.project import Project, TimeRule
+from harness.core.results import Severity
+from harness.core.tools import CHECKER_LIMITS, Program
+from harness.formats.icpc.constants import Constants
+from harness.formats.icpc.settings import Settings
+from harness.formats.icpc.submissions import known_solutions
+
+_LEGACY = ("legacy", "legacy-icpc")
+_MODERN = ("2025-09", "2025-09-draft", "2023-07-draft", "2023-07")
+_VALIDATOR_FOLDERS = ("input_validators", "input_format_validators")
+_PROGRAM_FOLDERS = ("submissions", "output_validator", "output_validators", *_VALIDATOR_FOLDERS)
+_UNSUPPORTED_FOLDERS = {
+    "include": "adds its own code to each submission",
+    "static_validator": "has a static validator",
+    "graders": "has a custom grader",
+}
+# The format's typical defaults.
+_MEMORY_MIB, _OUTPUT_MIB = 2048, 8
+
+
+class Package:
+    def __init__(self, root: Path, new_folder: Callable[[], Path]) -> None:
+        self.root, self.case_folder = root, root / "data"
+        self._settings = settings = Settings.read(root / "problem.yaml")
+        version = str(settings.values.get("problem_format_version", "legacy"))
+        if version not in _LEGACY + _MODERN:
+            raise settings.error(
+                f"format version {version} is not supported: use legacy or 2025-09"
+            )
+        self._legacy = version in _LEGACY
+        self._refuse_other_kinds()
+        self._constants = Constants(settings)
+        self._programs = self._constants.filled_copy(root, _PROGRAM_FOLDERS, new_folder)
+        self._limits = settings.table("limits")
+
+    def project(self) -> Project:
+        limits = self._limits
+        seconds = limits.number("time_limit", 0) or self._side_time_limit()
+        name = self._settings.values.get("name") or self.root.name
+        try:
+            solutions, error = known_solutions(self._programs / "submissions", self._legacy), ""
+        except UsageError as unusable:
+            solutions, error = [], str(unusable)
+        secret = self._settings_of(self.case_folder / "secret" / "-")
+        return Project(
+            name=str(name.get("en", next(iter(name.values()))) if isinstance(name, dict) else name),
+            root=self.root,
+            cases=(cases := self._cases()),
+            case_folder=self.case_folder,
+            parts=(self.root,),
+            limits=Limits(
+                seconds or 60,
+                math.ceil(limits.number("memory", _MEMORY_MIB)),
+                min(math.ceil(limits.number("output", _OUTPUT_MIB)), MAX_OUTPUT_MIB),
+                allowance=False,
+            ),
+            time_rule=None if seconds else self._time_rule(limits, cases.cases),
+            # For cases from outside the package, which are treated as its secret ones are.
+            checker=self._checker_with(secret),
+            validators=self._validators_with(secret),
+            malformed=tuple(
+                Case(
+                    path.name,
+                    checked(str(path)),
+                    validators=self._validators_with(self._settings_of(path)),
+                )
+                for path in self._inputs("invalid_input")
+            ),
+            solutions=tuple(solutions),
+            solutions_error=error,
+            # The format allows both a sample that is also secret, and a constant answer.
+            repeats=Severity.WARNING,
+        )
+
+    def _cases(self) -> CaseSet:
+        cases = [self._case(path) for group in ("sample", "secret") for path in self._inputs(group)]
+        groups = filter(Path.is_dir, (self.case_folder / "sample", self.case_folder / "secret"))
+        listing = [each for group in groups for each in walk(group) if ".files" not in each[0]]
+        strays = [path for folder, names in listing for path in unpaired(folder, names)]
+        error = "" if cases else f"no cases in {self.case_folder}: add them under sample and secret"
+        return CaseSet(
+            self.case_folder, tuple(cases), str(self.case_folder), not_judged(strays), error
+        )
+
+    @cached_property
+    def _validators(self) -> list[Path]:
+        return [path for name in _VALIDATOR_FOLDERS for path in programs_in(self._programs / name)]
+
+    def _validators_with(self, settings: Settings) -> tuple[Program, ...]:
+        keys = "input_validator_args", "input_validator_flags"
+        return tuple(
+            # Checktestdata accepts with 0, as testlib does.
+            Program(
+                path,
+                "testlib" if path.suffix == ".ctd" else "icpc",
+                arguments=settings.words(*keys, program=path.name) + settings.words("args"),
+            )
+            for path in self._validators
+        )
+
+    def _refuse_other_kinds(self) -> None:
+        kinds = {*self._settings.words("type"), *self._settings.words("validation")}
+        if others := sorted(kinds - {"pass-fail", "default", "custom"}):
+            kind = " and ".join("scoring" if each == "score" else each for each in others)
+            raise self._settings.error(f"this problem is {kind}, but only pass-fail can be judged")
+        for name, trait in _UNSUPPORTED_FOLDERS.items():
+            if visible(self.root / name):
+                raise UsageError(f"{self.root} {trait} ({name}/), which is not supported")
+
+    def _side_time_limit(self) -> float:
+        """The legacy format has no key for it, so contest systems keep it in a file."""
+        patterns = {
+            ".timelimit": r"(\d+\.?\d*)",
+            "domjudge-problem.ini": r"timelimit\W+(\d+\.?\d*)",
+        }
+        for name, pattern in patterns.items():
+            path = self.root / name
+            if path.is_file() and (found := re.search(pattern, path.read_text(errors="replace"))):
+                return float(found[1])
+        return 0
+
+    def _time_rule(self, limits: Settings, cases: tuple[Case, ...]) -> TimeRule:
+        if self._legacy:
+            return TimeRule(limits.number("time_multiplier", 5), 1, cases)
+        multiplier = limits.table("time_multipliers").number("ac_to_time_limit", 2)
+        return TimeRule(multiplier, limits.number("time_resolution", 1), cases)
+
+    @cached_property
+    def _checker(self) -> Program | None:
+        limits = self._limits
+        folder = self._programs / ("output_validators" if self._legacy else "output_validator")
+        if not self._legacy and not folder.exists():
+            folder = self._programs / "output_validators"
+        entries = visible(folder)
+        if not ("custom" in self._settings.words("validation") if self._legacy else entries):
+            return None
+        if folder.name == "output_validators" and len(entries) != 1:
+            raise UsageError(f"{folder} must hold exactly one validator, not {len(entries)}")
+        program = (
+            entries[0] if len(entries) == 1 and entries[0].name not in ("build", "run") else folder
+        )
+        seconds = limits.number("validation_time", 60)
+        memory = math.ceil(limits.number("validation_memory", CHECKER_LIMITS.memory_mib))
+        return Program(program, limits=replace(CHECKER_LIMITS, seconds=seconds, memory_mib=memory))
+
+    def _inputs(self, group: str) -> list[Path]:
+        folder = self.case_folder / group
+        listing = walk(folder) if folder.is_dir() else ()
+        paths = [
+            Path(path, name) for path, names in listing for name in names if name.endswith(".in")
+        ]
+        return sorted(paths, key=lambda path: path.with_suffix("").parts)
+
+    def _settings_of(self, data: Path) -> Settings:
+        """Those of the case itself, over those of each group above it."""
+        settings = Settings(self._settings.path)
+        for folder in reversed(data.parents):
+            if folder.is_relative_to(self.case_folder):
+                for name in ("testdata.yaml", "test_group.yaml"):
+                    settings = Settings.read(folder / name, self._constants.fill).over(settings)
+        return Settings.read(data.with_suffix(".yaml")).over(settings)
+
+    def _checker_with(self, settings: Settings) -> Comparison | Program:
+        flags = self._settings.words("validator_flags")
+        flags += settings.words("output_validator_args", "output_validator_flags")
+        try:
+            return (
+                replace(self._checker, arguments=flags)
+                if self._checker
+                else Comparison.from_flags(flags)
+            )
+        except ValueError as error:
+            raise settings.error(str(error)) from None
+
+    def _case(self, path: Path) -> Case:
+        settings = self._settings_of(path)
+        if not (answer := path.with_suffix(".ans")).exists():
+            raise UsageError(f"{path} has no answer: put {answer.name} beside it")
+        if {"accept_if_any_accepted", "always_accept", "ignore_sample"} & {
+            *settings.words("grader_flags")
+        }:
+            raise settings.error(
+                "these grader_flags let a failed case pass, which is not supported"
+            )
+        extra = path.with_suffix(".files")
+        return Case(
+            str(path.relative_to(self.case_folder).with_suffix("")),
+            checked(str(path)),
+            checked(str(answer)),
+            purpose=" ".join(settings.words("hint", "description")),
+            heavy=bool(settings.words("hint")),
+            arguments=settings.words("args"),
+            checker=self._checker_with(settings),
+            validators=self._validators_with(settings),
+            files={
+                str(each.relative_to(extra)): checked(str(each))
+                for each in extra.rglob("*")
+                if each.is_file()
+            },
+        )

@@ -1,0 +1,78 @@
+"""What a package promises of its submissions, by their folders and `submissions.yaml`."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from harness.core.files import visible
+from harness.core.known import KnownSolution, Promise
+from harness.core.model import Verdict
+from harness.formats.icpc.settings import Settings
+
+# The formats know no MLE or OLE: both count as a run-time error.
+_MEANINGS = {
+    "AC": {Verdict.AC},
+    "WA": {Verdict.WA},
+    "TLE": {Verdict.TLE},
+    "RTE": {Verdict.RTE, Verdict.MLE, Verdict.OLE},
+}
+_FOLDERS = {
+    "accepted": {"permitted": "AC"},
+    "rejected": {"required": "RTE TLE WA"},
+    "wrong_answer": {"permitted": "AC WA", "required": "WA"},
+    "time_limit_exceeded": {"permitted": "AC TLE", "required": "TLE"},
+    "run_time_error": {"permitted": "AC RTE", "required": "RTE"},
+    "brute_force": {"permitted": "AC RTE TLE", "required": "RTE TLE"},
+}
+_LEGACY_FOLDERS = _FOLDERS | {
+    "time_limit_exceeded": {"permitted": "AC WA TLE", "required": "TLE"},
+    "run_time_error": {"required": "RTE"},
+}
+
+
+def known_solutions(folder: Path, legacy: bool) -> list[KnownSolution]:
+    """Submissions in a folder of which nothing is promised are left out."""
+    stated = Settings.read(folder / "submissions.yaml")
+    defaults = _LEGACY_FOLDERS if legacy else _FOLDERS
+    rules = {name: Settings(stated.path, rule) for name, rule in defaults.items()}
+    for pattern in stated.values:
+        _glob(stated, pattern)
+        rules[pattern] = stated.table(pattern).over(rules.get(pattern, Settings(stated.path)))
+    found = []
+    for path in (path for group in visible(folder) for path in visible(group)):
+        name = f"{path.parent.name}/{path.name}"
+        if matching := [
+            rule for pattern, rule in rules.items() if re.fullmatch(_glob(rule, pattern), name)
+        ]:
+            promises = tuple(promise for rule in matching for promise in _promises(rule))
+            language = next((word for rule in matching for word in rule.words("language")), "")
+            found.append(KnownSolution(path, promises, language, optional=True))
+    return found
+
+
+def _promises(rule: Settings, scope: str = "") -> Iterator[Promise]:
+    yield Promise(_verdicts(rule, "required"), _verdicts(rule, "permitted"), scope=scope)
+    for key, value in rule.values.items():
+        if isinstance(value, dict) and key != "authors":
+            yield from _promises(rule.table(key), _glob(rule, key))
+
+
+def _verdicts(rule: Settings, key: str) -> frozenset[Verdict]:
+    names = rule.words(key) or tuple(_MEANINGS)
+    if unknown := set(names).difference(_MEANINGS):
+        raise rule.error(f"{key} has {min(unknown)}, which is not one of {', '.join(_MEANINGS)}")
+    return frozenset().union(*(_MEANINGS[name] for name in names))
+
+
+def _glob(owner: Settings, pattern: object) -> str:
+    """The format's patterns have * and {a,b}, and match all that lies under a match."""
+    if not isinstance(pattern, str):
+        raise owner.error(f"the key {pattern} is no path: write one such as secret/{pattern}")
+    special = {"*": "[^/]*", "{": "(?:", ",": "|", "}": ")"}
+    characters = re.sub(r"\*+", "*", pattern.rstrip("/"))
+    translated = "".join(special.get(each, re.escape(each)) for each in characters)
+    try:
+        re.compile(translated)
+    except (re.error, RecursionError):
+        raise owner.error(f"the braces of the key {pattern!r} do not pair up") from None
+    return f"(?:{translated})(?:/.*)?"

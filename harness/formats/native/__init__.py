@@ -1,0 +1,1 @@
+"""Our own layout. `load` runs in the judge, and the rest in the process that hosts the code."""

@@ -1,1 +1,0 @@
-"""Making a test set, and keeping a folder in step with it."""

@@ -1,0 +1,111 @@
+"""Answers from the reference, and what else the problem can say about a case."""
+
+from dataclasses import replace
+
+from harness.core.blob import Blob, sha256
+from harness.core.case import Case
+from harness.core.compare import Comparison
+from harness.core.errors import HarnessError, UsageError
+from harness.core.model import MIB
+from harness.core.results import CaseResult, Lesson
+from harness.core.tools import Function
+from harness.judging import tools
+from harness.judging.checkers import check
+from harness.judging.engine import Engine
+
+# Nobody reads the explanation of a larger case, and nobody should wait longer for one.
+_LESSON_BYTES = MIB
+_LESSON_SECONDS = 10
+
+
+async def answered(engine: Engine, case: Case) -> Case:
+    """The case with the reference's answer, once the second solver has agreed with it."""
+    project, data = engine.project, engine.store.tidied(case.input)
+    if project.reference is None:
+        raise UsageError(f"{project.name} has no reference: set one in reference/problem.py")
+    case = replace(
+        case, answer=await tools.solve(engine, project.reference, "reference", case.name, data)
+    )
+    # With a checker program, two different answers may both be right.
+    if (second := project.second_opinion) and isinstance(project.checker, Comparison):
+        opinion = await tools.solve(engine, second, "second opinion", case.name, data)
+        if rejection := await check(engine, case, opinion):
+            raise second.blame(
+                f"the two solvers disagree {tools.on(case.name, data)}: {rejection[1].reason}"
+            )
+    return case
+
+
+async def belongs(engine: Engine, case: Case) -> bool:
+    """Whether a case is one of this problem, as `--cases` may hold those of any other."""
+    project = engine.project
+    if not (project.validators and project.reference) or (
+        project.bundled and len(case.input) > MIB
+    ):
+        return False
+    data = engine.store.tidied(case.input)
+    if await tools.complaint(engine, case.name, data):
+        return False
+    if case.answer is None or not isinstance(project.checker, Comparison):
+        return True
+    answer = await tools.solve(engine, project.reference, "reference", case.name, data)
+    return not project.checker.mismatch(answer, engine.store.tidied(case.answer))
+
+
+class Teacher:
+    """Adds lessons to failures. Whatever goes wrong here costs a warning, and no more."""
+
+    def __init__(self, engine: Engine) -> None:
+        project = engine.project
+        seconds = min(project.tool_limits.seconds, _LESSON_SECONDS)
+        limits = replace(project.tool_limits, seconds=seconds)
+        self._engine = replace(engine, project=replace(project, tool_limits=limits))
+        self._known: dict[tuple[str, str], Lesson | None] = {}
+        self._broken: set[Function | None] = set()
+
+    async def teach(self, result: CaseResult, *, draw: bool = False) -> CaseResult:
+        if result.failure is None or self._engine.project.plan is None:
+            return result
+        lesson = await self.lesson(result.case, draw=draw)
+        return replace(result, failure=replace(result.failure, lesson=lesson))
+
+    async def lesson(self, case: Case, *, draw: bool = False) -> Lesson | None:
+        """None if the case may not be one of this problem."""
+        project = self._engine.project
+        if len(case.input) > _LESSON_BYTES:
+            return Lesson() if project.cases.folder == project.case_folder else None
+        data = self._engine.store.tidied(case.input)
+        key = sha256(data), sha256(case.answer or b"")
+        if key not in self._known:
+            if not await self._belongs(case):
+                self._known[key] = None
+            else:
+                texts = [
+                    await self._text(each, case.name, data)
+                    for each in (project.explain, project.picture)
+                ]
+                self._known[key] = Lesson(*texts)
+        if (lesson := self._known[key]) and draw and not lesson.svg:
+            self._known[key] = replace(lesson, svg=await self._text(project.svg, case.name, data))
+        return self._known[key]
+
+    async def _belongs(self, case: Case) -> bool:
+        try:
+            return None not in self._broken and await belongs(self._engine, case)
+        except HarnessError as error:
+            self._give_up(None, error)
+            return False
+
+    async def _text(self, function: Function | None, name: str, data: Blob) -> str:
+        if function is None or function in self._broken:
+            return ""
+        try:
+            reply = await self._engine.call(function, data)
+            return str(reply.require(function, tools.on(name, data)))
+        except HarnessError as error:
+            self._give_up(function, error)
+            return ""
+
+    def _give_up(self, function: Function | None, error: HarnessError) -> None:
+        self._broken.add(function)
+        self._engine.caution(f"some failures go unexplained: {error}")

@@ -1,0 +1,167 @@
+"""One open problem, and the means to build and run things for it."""
+
+from __future__ import annotations
+
+import errno
+import os
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from harness.casefiles.hiding import what_to_hide
+from harness.core.blob import Blob
+from harness.core.budget import Budget, Clock
+from harness.core.compare import Comparison
+from harness.core.errors import UsageError
+from harness.core.events import Caution, Listener
+from harness.core.model import Limits
+from harness.core.project import Project
+from harness.core.tools import Function, Program
+from harness.process import inherited
+from harness.process.executor import Executor
+from harness.process.host import Call, Hosts, Reply
+from harness.process.job import Protections, Run
+from harness.process.sandbox import Sandbox
+from harness.programs.build import Builder
+from harness.programs.runnable import Runnable
+
+_NOT_STARTABLE = {
+    errno.ENOENT: "check that the interpreter in its #! line exists, and that the line ends in LF",
+    errno.ENOEXEC: "it is not a program for this machine",
+    errno.EACCES: "check its permissions",
+}
+# Beyond this, starting an interpreter is a small part of a run.
+_FORKED_SECONDS = 0.2
+# A forked run that settles nothing wastes about as much as this many good ones save.
+_COST_OF_A_MISS = 10
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user has asked for, whatever the problem is. The two limits are exact."""
+
+    seconds: float | None = None
+    memory_mib: int | None = None
+    fresh: bool = False
+    contained: bool = True
+
+
+@dataclass
+class Engine:
+    project: Project
+    executor: Executor
+    hosts: Hosts
+    choices: Choices
+    emit: Listener
+    clock: Clock = time.monotonic
+    _needed: set[str] = field(default_factory=set)
+    _cautions: set[str] = field(default_factory=set)
+    # For each program, what its forked runs have wasted, less what they have saved.
+    _waste: Counter[Runnable] = field(default_factory=Counter)
+
+    def __post_init__(self) -> None:
+        self.store = self.executor.workspace.store
+
+    def budget(self, seconds: float) -> Budget:
+        return Budget(seconds, self.clock)
+
+    def caution(self, text: str) -> None:
+        if text not in self._cautions:
+            self._cautions.add(text)
+            self.emit(Caution(text))
+
+    def limits(self, runnable: Runnable, base: Limits | None = None) -> Limits:
+        return runnable.limits(
+            base or self.project.limits, self.choices.seconds, self.choices.memory_mib
+        )
+
+    def need(self, paths: Iterable[str | os.PathLike[str]]) -> None:
+        """Each program gets an empty /dev/shm, unless something that it needs lies there."""
+        shared = {real for real in map(os.path.realpath, paths) if real.startswith("/dev/shm/")}
+        if shared and not self._needed:
+            self._needed = shared
+            for name in ("sandbox", "builder"):
+                vars(self).pop(name, None)
+
+    @cached_property
+    def sandbox(self) -> Sandbox:
+        """Its programs cannot read the answers in use, or any other known copy of them."""
+        project = self.project
+        doubt = project.checker.doubt if isinstance(project.checker, Comparison) else ""
+        for warning in filter(None, (*project.cases.warnings, doubt)):
+            self.caution(warning)
+        memory_mib = self.choices.memory_mib or project.limits.memory_mib
+        # macOS always bounds the stack, so there it is only named beside a crash.
+        for shortfall in inherited.shortfalls(memory_mib if sys.platform == "linux" else 0):
+            self.caution(shortfall)
+        hidden, spared = what_to_hide(
+            [project.cases.folder, project.case_folder, project.kept_folder]
+        )
+        tools = [project.checker.path] if isinstance(project.checker, Program) else []
+        needed = (*self._needed, *map(os.path.realpath, (project.root, *tools)))
+        return Sandbox(self.choices.contained, hidden, spared, (), needed, self._granted)
+
+    def _granted(self, protections: Protections) -> None:
+        if self.choices.contained and (gaps := "; ".join(protections.gaps)):
+            self.caution(
+                f"containment is partial here. A program could {gaps}. See `harness doctor`."
+            )
+
+    @cached_property
+    def builder(self) -> Builder:
+        return Builder(self.executor, self.sandbox)
+
+    async def run(
+        self,
+        runnable: Runnable,
+        limits: Limits,
+        arguments: Sequence[str] = (),
+        *,
+        alone: bool = False,
+        **details: Any,
+    ) -> Run:
+        """Start the program anew. `details` are further fields of its job."""
+        while True:
+            version = runnable.as_read()
+            job = version.job(limits, arguments, **details)
+            run = await self.executor.run(self.sandbox, job, alone=alone)
+            if version is runnable.as_read():
+                break
+        if run.errno in _NOT_STARTABLE:
+            raise UsageError(f"{runnable.name} {run.ending}: {_NOT_STARTABLE[run.errno]}")
+        if run.stopped == "starved":
+            raise UsageError(f"{runnable.name} {run.ending}: try again")
+        return run
+
+    async def run_forked(
+        self, runnable: Runnable, limits: Limits, arguments: Sequence[str] = (), **details: Any
+    ) -> Run | None:
+        """A run as a fork of a started interpreter, if it ended far inside its limits."""
+        if self.choices.fresh or not runnable.fork or self._waste[runnable] >= 2 * _COST_OF_A_MISS:
+            return None
+        seconds, version = min(limits.seconds / 2, _FORKED_SECONDS), runnable.as_read()
+        job = version.job(limits, arguments, fork=runnable.fork, wall_seconds=seconds, **details)
+        run = await self.executor.run(self.sandbox, job)
+        far_inside = (
+            not (run.stopped or run.error or run.reopened)
+            and run.cpu_seconds + run.start_seconds <= limits.seconds / 2
+            and run.memory_kib + run.start_kib <= job.memory_kib / 2
+            and run.output_bytes <= job.output_bytes
+        )
+        self._waste[runnable] += -1 if far_inside else _COST_OF_A_MISS
+        return run if far_inside and version is runnable.as_read() else None
+
+    async def call(
+        self,
+        function: Function,
+        data: Blob | None = None,
+        *arguments: Any,
+        hosts: Hosts | None = None,
+        limits: Limits | None = None,
+    ) -> Reply:
+        call = Call(function.key, limits or self.project.tool_limits, data, arguments)
+        return await self.executor.run(hosts or self.hosts, call)

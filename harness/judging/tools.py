@@ -1,0 +1,104 @@
+"""Using a problem's own tools. Each may be a program or a function, and callers need not care."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from harness.core.blob import Blob
+from harness.core.errors import HarnessError
+from harness.core.text import cut, one_line
+from harness.core.tools import Function, Program, Tool
+from harness.judging.engine import Engine
+from harness.process.job import Run
+
+ICPC_ACCEPTS, ICPC_REJECTS = 42, 43
+_QUOTED_BYTES = 200
+
+
+class Complaint(NamedTuple):
+    """What a validator has against an input. `line` is 0 if it did not say."""
+
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        """In the form that follows a file name."""
+        return f":{self.line}: {self.message}" if self.line else f": {self.message}"
+
+
+def on(name: str, data: Blob) -> str:
+    """Which input a tool was working on, for a message."""
+    more = f"… ({len(data):,} bytes)" if len(data) > _QUOTED_BYTES else ""
+    return f"on {name}, the input {cut(data, 0, _QUOTED_BYTES).decode(errors='replace')!r}{more}"
+
+
+async def execute(
+    engine: Engine,
+    program: Program,
+    role: str,
+    settles: Callable[[Run], bool],
+    arguments: Sequence[str] = (),
+    **details: Any,
+) -> Run:
+    """Build and run one of the problem's programs. A forked run counts only if it `settles`."""
+    runnable = await engine.builder.tool(program.path, role)
+    limits = program.limits or engine.project.tool_limits
+    arguments = (*arguments, *program.arguments)
+    run = await engine.run_forked(runnable, limits, arguments, **details)
+    if run and settles(run):
+        return run
+    return await engine.run(runnable, limits, arguments, **details)
+
+
+def failed(program: Program, role: str, run: Run, about: str) -> HarnessError:
+    said = f": {one_line(run.stderr, -300)}" if run.stderr.strip() else ""
+    return HarnessError(f"the {role} {program.path} {run.ending} {about}{said}")
+
+
+async def solve(engine: Engine, solver: Tool, role: str, name: str, data: Blob) -> Blob:
+    if isinstance(solver, Function):
+        reply = await engine.call(solver, data)
+        answer: Blob = reply.require(solver, on(name, data) if reply.value is None else "")
+        return answer
+    run = await execute(engine, solver, role, lambda run: run.succeeded, stdin=data)
+    if not run.succeeded:
+        raise failed(solver, role, run, on(name, data))
+    return run.stdout
+
+
+async def complaint(
+    engine: Engine,
+    name: str,
+    data: Blob,
+    validators: Sequence[Tool] | None = None,
+    files: Mapping[str, Blob] | None = None,
+) -> Complaint | None:
+    """That of the first validator to have one. Unless they are given, they are the problem's."""
+    for validator in engine.project.validators if validators is None else validators:
+        if isinstance(validator, Program):
+            if found := await _ask_program(engine, validator, name, data, files or {}):
+                return found
+            continue
+        reply = await engine.call(validator, data)
+        if reply.invalid:
+            return Complaint(*reply.invalid)
+        if reply.error or reply.ending:
+            reply.require(validator, on(name, data))
+    return None
+
+
+async def _ask_program(
+    engine: Engine, validator: Program, name: str, data: Blob, files: Mapping[str, Blob]
+) -> Complaint | None:
+    def accepts(run: Run) -> bool:
+        return run.exit_code == (ICPC_ACCEPTS if validator.style == "icpc" else 0)
+
+    run = await execute(engine, validator, "validator", accepts, stdin=data, files=files)
+    if run.stopped or run.error:
+        raise failed(validator, "validator", run, on(name, data))
+    if accepts(run):
+        return None
+    said = one_line(run.stdout[-300:] + run.stderr, -300)
+    line = re.search(r"\(stdin, line (\d+)\)|^line (\d+):", said)
+    message = f"{str(validator.path).rpartition('/')[2]} {run.ending}. {said}".strip()
+    return Complaint(int(line[1] or line[2]) if line else 0, message)

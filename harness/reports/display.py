@@ -1,0 +1,46 @@
+"""The stream of events, as lines and a progress bar."""
+
+import sys
+from collections.abc import Callable
+from typing import Any, Self
+
+from harness.core.events import Caution, Event, Judged, Note, Stage, Steps
+from harness.core.results import SolutionResult
+from harness.reports.console import Console, warn
+
+
+class Display:
+    """Without a terminal there is no bar, and tqdm is not loaded."""
+
+    def __init__(
+        self, console: Console, on_result: Callable[[SolutionResult], object] = id
+    ) -> None:
+        self._console, self._on_result = console, on_result
+        self._bar: Any = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.clear()
+
+    def clear(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+            self._bar = None
+
+    def __call__(self, event: Event) -> None:
+        match event:
+            case Steps(number) if self._bar is not None:
+                self._bar.update(number)
+            case Stage(unit, total) if sys.stderr.isatty():
+                from tqdm import tqdm
+
+                self.clear()
+                self._bar = tqdm(total=total, unit=f" {unit}", leave=False, dynamic_ncols=True)
+            case Note(text):
+                self._console.line(text)
+            case Caution(text):
+                warn(text)
+            case Judged(result):
+                self._on_result(result)

@@ -1,0 +1,49 @@
+"""The outcome of `stress`, as a person reads it."""
+
+from harness.core.blob import Blob, chunks, line_count
+from harness.core.results import CaseResult
+from harness.core.text import counted
+from harness.reports import terminal
+from harness.reports.console import Console, badge, paint
+from harness.workflows.stress import Hunt
+
+
+def no_failure(console: Console, hunt: Hunt) -> None:
+    caveat = "" if hunt.fresh else ", but no fresh input was tried: raise --budget"
+    console.line(
+        paint("No failure", "green", bold=True), f" in {counted(hunt.tried, 'input')}{caveat}"
+    )
+
+
+def failure(console: Console, hunt: Hunt, last: CaseResult) -> None:
+    """`last` is the smallest failure, with its lesson."""
+    found = hunt.found
+    assert found is not None
+    console.line(badge(found.verdict), f" on {found.name}, after {counted(hunt.tried, 'input')}")
+    if other := hunt.contradiction:
+        again = f"{other.verdict} ({other.failure.reason})" if other.failure else other.verdict
+        console.line(
+            paint("Not deterministic", "yellow", bold=True),
+            f": the program answers differently on the same input. Another run got {again}.",
+        )
+        console.line("Look for uninitialised memory, random numbers, or the order of a hash table.")
+    elif hunt.shrinker:
+        end = "and nothing more can be removed" if hunt.minimal else "but it may not be minimal"
+        console.line(
+            badge(last.verdict), f" {_shrinkage(found.case.input, last.case.input)}, {end}"
+        )
+    else:
+        console.line("Not shrunk: the validator or the reference disagrees with this case")
+    terminal.failure(console, last)
+    if last.failure and last.failure.lesson:
+        console.lines(last.failure.lesson.picture, "  ")
+
+
+def _shrinkage(before: Blob, after: Blob) -> str:
+    def words(data: Blob) -> int:
+        return sum(len(chunk.split()) for chunk in chunks(data))
+
+    for unit, measure in (("lines", line_count), ("words", words), ("bytes", len)):
+        if (new := measure(after)) < (old := measure(before)):
+            return f"after shrinking from {old:,} {unit} to {new:,}"
+    return "as it is" if before is after else "after shrinking to lower values"

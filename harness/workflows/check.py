@@ -1,0 +1,60 @@
+"""Proving that a test set is valid, fresh and strong."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from harness.casefiles.discover import LOCAL_CASES, discover, generated_here
+from harness.core.case import CaseSet
+from harness.core.errors import UsageError
+from harness.core.events import Judged, Note, Stage, Steps
+from harness.core.files import shown
+from harness.core.project import Generators
+from harness.core.results import Finding, Severity, SolutionResult
+from harness.judging.engine import Engine
+from harness.workflows import promises
+from harness.workflows.audit import Audit
+from harness.workflows.families import load_plan
+from harness.workflows.gen import current
+from harness.workflows.timing import settled_limits
+
+
+async def check(engine: Engine, run_all: bool) -> tuple[list[SolutionResult], list[Finding]]:
+    """The result of each known solution, and all that was found."""
+    project = engine.project
+    known = project.known_solutions()
+    local = project.bundled and generated_here(project.name)
+    folder = LOCAL_CASES if local else Path(shown(project.case_folder))
+    engine.emit(Note(f"Checking {project.name}, with the cases in {folder}"))
+    plan = await load_plan(engine) if project.plan else None
+    found, findings = await _survey(engine, plan, folder)
+    engine.project = replace(project, cases=replace(found, warnings=()))
+    findings += [Finding("inputs", warning, Severity.WARNING) for warning in found.warnings]
+    if not (cases := found.cases):
+        return [], findings
+    findings += await Audit(engine, cases, plan).run()
+    limits = await settled_limits(engine)
+    engine.emit(Stage("solutions", len(known)))
+    results: list[SolutionResult] = []
+    work = (promises.judge_known(engine, each, cases, limits, run_all) for each in known)
+    with engine.executor.nested(work) as judged:
+        async for result in judged:
+            if known[len(results)].accepted and not result.error:
+                engine.emit(Judged(result))
+            results.append(result)
+            engine.emit(Steps())
+    return results, [*findings, *promises.all_findings(known, results)]
+
+
+async def _survey(
+    engine: Engine, plan: Generators | None, folder: Path
+) -> tuple[CaseSet, list[Finding]]:
+    """The cases, and how they differ from what the generators make."""
+    if plan is None:
+        engine.project.cases.required()
+        return engine.project.cases, []
+    _, faults = await current(engine, plan, folder)
+    findings = [Finding("generated", fault) for fault in faults]
+    try:
+        return discover(folder, generated=True), findings
+    except UsageError as error:
+        return CaseSet(folder, (), str(folder)), [*findings, Finding("inputs", str(error))]

@@ -1,0 +1,102 @@
+"""An endless, repeatable stream of valid inputs, for finding what the test set does not."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from itertools import count
+
+from harness.casefiles.discover import discover
+from harness.core.blob import Blob, sha256
+from harness.core.case import Case
+from harness.core.errors import UsageError
+from harness.core.problem import KEPT_FAMILY, SAMPLE_FAMILY
+from harness.core.project import Generator, Generators
+from harness.core.rng import Rng
+from harness.core.tools import Function
+from harness.judging.answers import answered, belongs
+from harness.judging.engine import Engine
+from harness.judging.trial import Pending
+from harness.process.tasks import Task
+from harness.workflows.families import make, require_valid
+
+_DRAWS_A_ROUND = 30
+_BARREN_ROUNDS = 20
+
+
+class FreshInputs:
+    """The families and the strategy take turns. It ends only if they run out of new inputs."""
+
+    def __init__(self, engine: Engine, plan: Generators, seed: int, known: Iterable[Case]) -> None:
+        self._engine, self._plan, self._seed = engine, plan, seed
+        self._seen = {sha256(engine.store.tidied(case.input)) for case in known}
+        self._turn = self._last_news = 0
+
+    def is_news(self, case: Case) -> bool:
+        """To be asked of each case in order, so that the count does not depend on `-j`."""
+        if (digest := sha256(case.input)) in self._seen:
+            return False
+        self._seen.add(digest)
+        self._last_news = self._turn
+        return True
+
+    def __iter__(self) -> Iterator[Pending]:
+        families = [
+            each for each in self._plan.families if each.name not in (SAMPLE_FAMILY, KEPT_FAMILY)
+        ]
+        for self._turn in count():
+            if self._turn - self._last_news > _BARREN_ROUNDS:
+                return
+            yield from (partial(self._from_family, family, self._turn) for family in families)
+            if strategy := self._plan.strategy:
+                draws = cache(partial(self._draw, strategy, self._turn))
+                yield from (partial(self._drawn, strategy, draws, n) for n in range(_DRAWS_A_ROUND))
+
+    async def _from_family(self, family: Generator, turn: int) -> Case | None:
+        names = ("fresh", self._seed, family.name, turn)
+        data, _ = await make(self._engine, family, turn % max(family.count, 1), names)
+        return await self._case(family, data)
+
+    def _draw(self, strategy: Function, turn: int) -> Task[list[bytes]]:
+        async def draw() -> list[bytes]:
+            seed, scratch = (
+                Rng("strategy", self._seed, turn).between(0, 1 << 32),
+                self._engine.store.folder,
+            )
+            reply = await self._engine.call(strategy, None, seed, _DRAWS_A_ROUND, str(scratch))
+            return list(reply.require(strategy, "while drawing inputs"))
+
+        return self._engine.executor.loop.start(draw())
+
+    async def _drawn(
+        self, strategy: Function, draws: Callable[[], Task[list[bytes]]], index: int
+    ) -> Case | None:
+        drawn = await draws()
+        source = Generator("the strategy", "", 0, strategy)
+        return await self._case(source, drawn[index]) if index < len(drawn) else None
+
+    async def _case(self, source: Generator, data: Blob) -> Case | None:
+        if sha256(data) in self._seen:
+            return None
+        await require_valid(self._engine, source, source.name, data)
+        return await answered(self._engine, Case(f"a fresh input from {source.name}", data))
+
+
+async def cases_of_the_problem(engine: Engine) -> tuple[Case, ...]:
+    """For the commands that go on to use the problem's generators and reference."""
+    project = engine.project
+    cases = project.cases.required()
+    for case in sorted(cases, key=lambda case: len(case.input)):
+        if await belongs(engine, case):
+            return cases
+    raise UsageError(f"{project.cases.origin} holds no case of {project.name}: give --problem")
+
+
+async def own_cases(engine: Engine) -> list[Case]:
+    """The problem's own cases that are not among those chosen with `--cases`."""
+    project, tidied = engine.project, engine.store.tidied
+    if not project.case_folder.is_dir() or project.cases.folder.resolve() == project.case_folder:
+        return []
+    seen = {sha256(tidied(case.input)) for case in project.cases.cases}
+    own = discover(project.case_folder, generated=True).cases
+    others = [case for case in own if sha256(tidied(case.input)) not in seen]
+    verdicts = await engine.executor.gather(belongs(engine, case) for case in others)
+    return [case for case, is_own in zip(others, verdicts, strict=True) if is_own]
