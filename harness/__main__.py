@@ -1,6 +1,7 @@
 """The `harness` command, up to the point where it can explain its own failures."""
 
 import _signal  # type: ignore[import-not-found]
+import gc
 import os
 import sys
 
@@ -22,6 +23,12 @@ def main() -> None:
     sys.stdin = sys.stdin or os.fdopen(0)
     sys.stderr = sys.stderr or os.fdopen(2, "w")
 
+    # Imports make no garbage, and looking for some would take a tenth of their time.
+    gc.disable()
+    if sys.argv[1:2] == ["judge"] and sys.platform != "win32":
+        from harness.process import boot
+
+        boot.start_early()
     from harness import cli
 
     cli.main()

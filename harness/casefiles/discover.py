@@ -47,13 +47,15 @@ def unpaired(folder: str, names: list[str]) -> list[str]:
     stems = {stem_key(stem) for stem in by_stem(names, (".in",))}
     return [
         f"{folder}/{name}"
-        for name in sorted(filter(_LIKE_A_CASE.search, names), key=natural_key)
+        for name in names
         if not (name.lower().endswith(CASE_SUFFIXES) and stem_key(name.rpartition(".")[0]) in stems)
+        and _LIKE_A_CASE.search(name)
         and not (name == "a.out" and os.access(f"{folder}/{name}", os.X_OK))
     ]
 
 
 def not_judged(strays: list[str]) -> tuple[str, ...]:
+    strays = sorted(strays, key=natural_key)
     more = f" and {len(strays) - _NAMED:,} more" if strays[_NAMED:] else ""
     cause = "a case needs NAME.in beside NAME.out or NAME.ans"
     return (f"not judged: {', '.join(strays[:_NAMED])}{more}, since {cause}",) if strays else ()
@@ -103,6 +105,8 @@ def _cases_in(root: Path, folder: str, names: list[str]) -> Iterator[Case]:
 
 
 def _only(folder: str, names: list[str]) -> File:
+    if len(names) == 1:
+        return checked(f"{folder}/{names[0]}", untidy=True)
     first, *others = (checked(f"{folder}/{name}", untidy=True) for name in sorted(names))
     for other in others:
         texts = (tidy(each[:]) if each.size <= CHUNK else each for each in (first, other))

@@ -102,6 +102,8 @@ def main() -> None:
       harness gen
       harness judge --help
     """
+    gc.freeze()
+    gc.enable()
     if callable(signal.getsignal(signal.SIGINT)):
         signal.signal(signal.SIGINT, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):

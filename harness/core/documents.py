@@ -1,8 +1,6 @@
 """Reading settings files, within limits that keep a hostile or mangled one from taking long."""
 
-import json
 import re
-import tomllib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -26,6 +24,8 @@ def read_settings(path: Path) -> bytes:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    import tomllib
+
     text = read_settings(path).decode(errors="replace")
     if _LONG_KEY.search(text):
         raise ValueError(TOO_DEEP)
@@ -33,6 +33,8 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def parse_json(content: bytes) -> Any:
+    import json
+
     return _shallow(lambda: json.loads(content))
 
 

@@ -30,7 +30,7 @@ async def judge_case(
 
     async def attempt(**details: bool) -> tuple[Run, Rejection | None]:
         run = await engine.run(runnable, limits, case.arguments, alone=alone, **job, **details)
-        if fault := misconduct(run, limits, runnable.out_of_memory):
+        if fault := misconduct(run, limits, () if run.succeeded else runnable.out_of_memory):
             return run, (fault[0], Mismatch(fault[1]))
         return run, await check(engine, case, run.stdout)
 

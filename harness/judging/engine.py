@@ -147,7 +147,7 @@ class Engine:
         job = version.job(limits, arguments, fork=runnable.fork, wall_seconds=seconds, **details)
         run = await self.executor.run(self.sandbox, job)
         far_inside = (
-            not (run.stopped or run.error or run.reopened)
+            not (run.stopped or run.error or run.reopened or run.exit_code < 0)
             and run.cpu_seconds + run.start_seconds <= limits.seconds / 2
             and run.memory_kib + run.start_kib <= job.memory_kib / 2
             and run.output_bytes <= job.output_bytes

@@ -30,7 +30,7 @@ class Census:
     sees_orphans = True
 
     def __init__(self, own_namespace: bool = False, root: int = 0) -> None:
-        self._own_namespace, self._root = own_namespace, root
+        self.own_namespace, self._root = own_namespace, root
 
     def measure(self, memory_limit_kib: int) -> tuple[float, int, int, bool]:
         """CPU seconds, resident KiB, how many processes and threads, and whether any is awake."""
@@ -50,7 +50,7 @@ class Census:
 
     def kill(self) -> None:
         # In a PID namespace, -1 is every process there but the first, and forking cannot outrun it.
-        everyone = self._own_namespace and os.getpid() == 1
+        everyone = self.own_namespace and os.getpid() == 1
         for pid in [-1] if everyone else self._descendants():
             try:
                 os.kill(pid, SIGKILL)
@@ -58,7 +58,7 @@ class Census:
                 continue
 
     def _descendants(self) -> list[int]:
-        if self._own_namespace:
+        if self.own_namespace:
             found = [int(name) for name in os.listdir("/proc") if name.isdigit() and name != "1"]
             if len(found) > _CROWD:
                 _hold_back(found[0])

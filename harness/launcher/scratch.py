@@ -5,6 +5,22 @@ import os
 _SHALLOW = 8
 
 
+class Cleaner:
+    """The size of a folder `in_memory` counts its entries, so one quick look shows it is empty."""
+
+    def __init__(self, folder: str, in_memory: bool) -> None:
+        self._folder = folder
+        self._when_empty = self._look() if in_memory else None
+
+    def _look(self) -> tuple[int, int]:
+        status = os.stat(self._folder)
+        return status.st_size, status.st_mode
+
+    def clean(self) -> None:
+        if self._when_empty is None or self._look() != self._when_empty:
+            empty(self._folder)
+
+
 def empty(folder: str) -> None:
     try:
         _remove_within(folder, _SHALLOW)

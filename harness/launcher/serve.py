@@ -7,7 +7,7 @@ import os
 
 from . import parcel, rlimits, wire
 from .census import Census
-from .scratch import empty
+from .scratch import Cleaner
 from .watch import Watch
 
 
@@ -17,6 +17,7 @@ def serve(channel: _socket.socket, cancel: int, private: list[str], census: Cens
     The judge writes a job's serial number to `cancel` to have it given up.
     """
     scratch, forks, limits = private[0], None, None
+    cleaners = [Cleaner(folder, in_memory=census.own_namespace) for folder in private]
     while True:
         try:
             job, descriptors = wire.receive(channel)
@@ -47,5 +48,5 @@ def serve(channel: _socket.socket, cancel: int, private: list[str], census: Cens
         for descriptor in descriptors:
             os.close(descriptor)
         wire.send(channel, reply)
-        for folder in private:
-            empty(folder)
+        for cleaner in cleaners:
+            cleaner.clean()

@@ -32,12 +32,10 @@ _WITHHELD = 77
 class Launcher:
     """Nothing is ever written to `lifeline`, so it turns readable only when the judge dies."""
 
-    def __init__(self, channel: int, cancel: int, lifeline: int) -> None:
-        for descriptor in (channel, cancel, lifeline):
-            os.set_inheritable(descriptor, False)
+    def __init__(self, channel: int) -> None:
+        os.set_inheritable(channel, False)
         self._channel = _socket.socket(fileno=channel)
-        self._cancel, self._lifeline = cancel, lifeline
-        self._setup = wire.receive(self._channel)[0]
+        self._setup, (self._cancel, self._lifeline) = wire.receive(self._channel)
         self._scratch: str = self._setup["scratch"]
         self._private = [self._scratch]
 
@@ -169,4 +167,4 @@ def _exit_with(action: Callable[[], int]) -> None:
 
 
 def main() -> None:
-    _exit_with(lambda: Launcher(*map(int, sys.argv[1:])).keep())
+    _exit_with(lambda: Launcher(int(sys.argv[1])).keep())

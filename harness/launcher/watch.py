@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _signal  # type: ignore[import-not-found]
 import os
 import resource
 import sys
@@ -22,6 +23,8 @@ _CHUNK = 1 << 16
 _STDERR_KEPT = 1 << 16
 _RUSAGE_PER_KIB = 1024 if sys.platform == "darwin" else 1
 _COUNTER_SLACK_KIB = 512
+# Naming them all saves the C library from asking the kernel about each one first.
+_SIGNALS = _signal.valid_signals() - {_signal.SIGKILL, _signal.SIGSTOP}
 
 
 class Watch:
@@ -33,7 +36,7 @@ class Watch:
         self._sampled_kib = self._touched_kib = self._peak_kib = self._output_bytes = 0
         self._stderr_head = self._stderr_tail = b""
         self._deadline = Deadline(job["wall_seconds"])
-        self._drained = 0
+        self._drained, self._children_left = 0, True
 
     def run(self, stdin: int) -> Message:
         self._stderr, stderr = os.pipe()
@@ -76,7 +79,9 @@ class Watch:
         actions = [(os.POSIX_SPAWN_DUP2, source, target) for target, source in enumerate(streams)]
 
         def spawn() -> int:
-            return os.posix_spawn(argv[0], argv, environment, file_actions=actions, setpgroup=0)
+            return os.posix_spawn(
+                argv[0], argv, environment, file_actions=actions, setpgroup=0, setsigdef=_SIGNALS
+            )
 
         if self._job["tripwire"]:
             from .tripwire import spawn_armed
@@ -96,7 +101,7 @@ class Watch:
             # Most runs are over by then, and cost one wake-up instead of two.
             readable(exited, _QUICK_SECONDS)
             while True:
-                self._reap(os.WNOHANG)
+                self._children_left = self._reap(os.WNOHANG)
                 if self._status is not None:
                     return None
                 if self._overflowed():
@@ -162,7 +167,7 @@ class Watch:
                 return True
 
     def _end_everything(self) -> None:
-        if self._reap(os.WNOHANG) or not self._census.sees_orphans:
+        if self._children_left or not self._census.sees_orphans:
             try:
                 os.killpg(self._pid, SIGKILL)
             except OSError:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     Message = dict[str, Any]
 
 _HEADER = 8
+_CLOEXEC = getattr(_socket, "MSG_CMSG_CLOEXEC", 0)
 _ANCILLARY = _socket.CMSG_SPACE(8 * 4)
 
 
@@ -30,12 +31,14 @@ def send(channel: _socket.socket, message: Message, descriptors: tuple[int, ...]
 def receive(channel: _socket.socket) -> tuple[Message, list[int]]:
     """The next message. Raises EOFError once the other side has gone."""
     try:
-        header, attached, _, _ = channel.recvmsg(_HEADER, _ANCILLARY, _socket.MSG_WAITALL)
+        header, attached, _, _ = channel.recvmsg(
+            _HEADER, _ANCILLARY, _socket.MSG_WAITALL | _CLOEXEC
+        )
     except ConnectionError:
         raise EOFError from None
     if len(header) < _HEADER:
         raise EOFError
     descriptors = [number for *_, rights in attached for (number,) in iter_unpack("i", rights)]
-    for descriptor in descriptors:
+    for descriptor in () if _CLOEXEC else descriptors:
         os.set_inheritable(descriptor, False)
     return marshal.loads(channel.recv(int.from_bytes(header), _socket.MSG_WAITALL)), descriptors

@@ -4,27 +4,36 @@ This is not imported. It is run by the solution's own Python, which may be as ol
 hides its traces, so that the program finds what it would find in a new interpreter.
 """
 
-from __future__ import annotations
-
 import sys
 
-_modules_at_start = set(sys.modules) - {"__future__"}
+_modules_at_start = set(sys.modules)
 
+import _ctypes
 import _socket
-import _thread
 import atexit
-import ctypes
 import gc
 import io
 import marshal
 import os
 import resource
-from importlib.machinery import SourceFileLoader
-from struct import pack, unpack
+from _frozen_importlib_external import SourceFileLoader
+from _struct import pack, unpack
+from types import GeneratorType
+
+
+class _Function(_ctypes.CFuncPtr):
+    """All that is needed of ctypes, which would take as long to import as ten runs do."""
+
+    _flags_ = _ctypes.FUNCFLAG_CDECL
+
+
+class _Libc:
+    _handle = _ctypes.dlopen(None)  # type: ignore[arg-type]
+
 
 _PR_SET_DUMPABLE, _PR_SET_CHILD_SUBREAPER = 4, 36
-_prctl = ctypes.CDLL(None).prctl
-_prctl.argtypes = [ctypes.c_ulong] * 5
+_SIGKILL = 9
+_prctl = _Function(("prctl", _Libc))  # type: ignore[arg-type]
 _channel = _socket.socket(fileno=3)
 _main = vars(sys.modules["__main__"])
 
@@ -33,7 +42,7 @@ def _report(status: int, usage: resource.struct_rusage, strays: bool) -> None:
     _channel.send(pack("qdq?", status, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, strays))
 
 
-def _prepare(path: str, modules: list[str]) -> None:
+def _prepare(path: str, modules: "list[str]") -> None:
     for name in set(sys.modules) - _modules_at_start:
         parent, _, child = name.rpartition(".")
         if parent in _modules_at_start:
@@ -47,7 +56,6 @@ def _prepare(path: str, modules: list[str]) -> None:
     # No run may write to this process's memory, and none may leave a process behind unseen.
     _prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)
     _prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    gc.collect()
     gc.freeze()
 
 
@@ -77,22 +85,37 @@ def _serve() -> None:
         _report(status, usage, strays)
 
 
-def _exit_if_nothing_is_pending(modules: int, streams: tuple[object, object]) -> None:
-    """Tearing an interpreter down takes longer than most runs, and usually has no effect."""
-    if len(sys.modules) != modules or (sys.stdout, sys.stderr) != streams:
-        return
-    if _thread._count() or atexit._ncallbacks():
-        return
+def _finish(code: int, source: bytes) -> None:
+    """Exit as Python does, but for tearing down, which takes longer than most runs.
+
+    If that could have had any effect, the run is void, and the judge starts the program anew.
+    """
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    atexit._run_exitfuncs()
+    flushed = set()
+    for stream in (sys.stdout, sys.__stdout__, sys.stderr):
+        if stream is not None and not getattr(stream, "closed", False):
+            stream.flush()
+        buffer = getattr(stream, "buffer", None)
+        flushed |= {id(stream), id(buffer), id(getattr(buffer, "raw", None))}
     made = gc.get_objects()
     finalized = {kind for kind in set(map(type, made)) if hasattr(kind, "__del__")}
-    for each in made if finalized else ():
-        if type(each) in finalized and not (
-            isinstance(each, io.IOBase) and (each.closed or not each.writable())
-        ):
-            return
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(0)
+    pending = (each for each in made if type(each) in finalized and id(each) not in flushed)
+    void = "ctypes" in sys.modules or b"weakref" in source or b"__del__" in source
+    if void or (finalized and not all(_ends_quietly(each, source) for each in pending)):
+        os.kill(os.getpid(), _SIGKILL)
+    os._exit(code)
+
+
+def _ends_quietly(thing: object, source: bytes) -> bool:
+    if isinstance(thing, io.IOBase):
+        return isinstance(thing, (io.BytesIO, io.StringIO)) or thing.closed or not thing.writable()
+    if isinstance(thing, GeneratorType):
+        guarded = any(word in source for word in (b"finally", b"except", b"with"))
+        own = thing.gi_code.co_filename == sys.argv[0]
+        return thing.gi_frame is None or thing.__name__ == "<genexpr>" or (own and not guarded)
+    return False
 
 
 def _run() -> None:
@@ -101,21 +124,18 @@ def _run() -> None:
     with open(path, "rb") as file:
         source = file.read()
     code = compile(source, path, "exec", dont_inherit=True)
-    plain = b"__del__" not in source and b"weakref" not in source and b"ctypes" not in source
     _prepare(path, modules)
-    before = len(sys.modules), (sys.stdout, sys.stderr)
     _serve()
     try:
         exec(code, _main)
     except SystemExit as stop:
-        if plain and (stop.code is None or (type(stop.code) is int and stop.code == 0)):
-            _exit_if_nothing_is_pending(*before)
-        raise
+        if stop.code is not None and type(stop.code) is not int:
+            raise
+        _finish((stop.code or 0) & 0xFF, source)
     # Python does this too, before it waits for threads and calls the functions of atexit.
     _main.pop("__file__", None)
     _main.pop("__cached__", None)
-    if plain:
-        _exit_if_nothing_is_pending(*before)
+    _finish(0, source)
 
 
 if sys.implementation.name == "cpython":

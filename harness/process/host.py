@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import signal
-import subprocess
 import sys
 from collections.abc import Hashable
 from contextlib import suppress
@@ -19,6 +18,7 @@ from harness.core.model import Limits
 from harness.core.tools import Function
 from harness.launcher import census, wire
 from harness.launcher.deadline import Deadline
+from harness.process.boot import connect
 from harness.process.job import Run
 from harness.process.worker import Order, Ticket, Worker
 from harness.process.workspace import Workspace
@@ -81,26 +81,18 @@ class Host(Worker):
     poll_seconds = 0.1
 
     def __init__(self, hosts: Hosts, workspace: Workspace) -> None:
-        def spawn(channel: int) -> subprocess.Popen[bytes]:
-            descriptors = (channel, workspace.lifeline)
-            arguments = [
-                *descriptors,
-                hosts.root,
-                int(hosts.bundled),
-                *map(os.path.abspath, sys.path),
-            ]
-            return subprocess.Popen(
-                [sys.executable, "-P", "-u", "-c", _BOOT, *map(str, arguments)],
-                # So that the order of a set is the same in every host, and on every run.
-                env=os.environ | {"PYTHONHASHSEED": "0"},
-                stdin=subprocess.DEVNULL,
-                # What it prints must not end up in a report.
-                stdout=2,
-                pass_fds=descriptors,
-                start_new_session=True,
-            )
-
-        super().__init__(hosts, spawn)
+        arguments = [
+            workspace.lifeline,
+            hosts.root,
+            int(hosts.bundled),
+            *map(os.path.abspath, sys.path),
+        ]
+        argv = [sys.executable, "-P", "-u", "-c", _BOOT, "{channel}", *map(str, arguments)]
+        # The order of a set is to be the same on every run, and no print may end up in a report.
+        environment = os.environ | {"PYTHONHASHSEED": "0"}
+        super().__init__(
+            hosts, connect(argv, workspace.lifeline, stdout=2, environment=environment)
+        )
         self._store = workspace.store
         self._census: census.Census | None = None
         # For the call under watch: its ticket, its deadline, and the time and CPU time so far.

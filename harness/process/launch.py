@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-import subprocess
-import sys
 import tempfile
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -12,10 +10,10 @@ from contextlib import suppress
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
-from harness import launcher
 from harness.core.blob import CHUNK, Blob, chunks
 from harness.core.errors import HarnessError
 from harness.launcher import wire
+from harness.process import boot
 from harness.process.job import Job, Protections, Run
 from harness.process.worker import Ticket, Worker
 from harness.process.workspace import Workspace
@@ -23,8 +21,6 @@ from harness.process.workspace import Workspace
 if TYPE_CHECKING:
     from harness.process.sandbox import Sandbox
 
-_BOOT = "import sys; sys.path.append(sys.argv.pop()); from launcher.start import main; main()"
-_HOME = os.path.dirname(os.path.dirname(launcher.__file__))
 _SHOWN_BYTES = 1 << 16
 
 
@@ -37,21 +33,9 @@ class Launcher(Worker):
     def __init__(self, sandbox: Sandbox, workspace: Workspace) -> None:
         setup = sandbox.setup(workspace)
         cancelled, self._cancel = os.pipe()
-
-        def spawn(channel: int) -> subprocess.Popen[bytes]:
-            descriptors = (channel, cancelled, workspace.lifeline)
-            return subprocess.Popen(
-                [sys.executable, "-I", "-S", "-c", _BOOT, *map(str, descriptors), _HOME],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=descriptors,
-                # Ctrl-C must reach the judge alone, which then stops things in order.
-                start_new_session=True,
-            )
-
-        super().__init__(sandbox, spawn)
+        super().__init__(sandbox, boot.launcher())
+        wire.send(self._channel, setup, (cancelled, workspace.lifeline))
         os.close(cancelled)
-        wire.send(self._channel, setup)
         self._sandbox, self._store = sandbox, workspace.store
         self._greeted = False
         self._forks: bool | None = None
@@ -145,7 +129,7 @@ def _anonymous_file(contents: Iterable[Blob]) -> int:
         os.unlink(path)
     written = 0
     for content in contents:
-        for chunk in chunks(content):
+        for chunk in [content] if isinstance(content, bytes) else chunks(content):
             while chunk:
                 taken = os.pwrite(descriptor, chunk, written)
                 written, chunk = written + taken, chunk[taken:]

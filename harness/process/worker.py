@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import socket
-import subprocess
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from time import monotonic
 from typing import Any, Generic, Protocol, TypeVar
 
 from harness.launcher import wire
+from harness.process.boot import Connected
 from harness.process.tasks import Future
 from harness.process.workspace import Workspace
 
@@ -50,15 +49,13 @@ class Worker(ABC):
     # How often to `watch` it while it is busy, if at all.
     poll_seconds = 0.0
 
-    def __init__(self, crew: Crew, spawn: Callable[[int], subprocess.Popen[bytes]]) -> None:
+    def __init__(self, crew: Crew, connected: Connected) -> None:
         self.crew = crew
         self.tickets: deque[Ticket[Any]] = deque()
         self.alive, self.quick = True, False
         self._kind: Hashable = None
         self._started = 0.0
-        self._channel, theirs = socket.socketpair()
-        with theirs:
-            self._process = spawn(theirs.fileno())
+        self._channel, self._process = connected
 
     def fileno(self) -> int:
         return self._channel.fileno()

@@ -109,7 +109,7 @@ def in_place(
     """An executable or a command, which needs no build."""
     files = [Path(word) for word in argv[1:] if os.path.isfile(word)] or [Path(argv[0])]
     for script in files[:]:
-        if (row := of_extension(script.suffix)) and row.interpreted:
+        if script.suffix and (row := of_extension(script.suffix)) and row.interpreted:
             files += modules.imported(script, row.extensions)
     snapshot = Snapshot(files, new_folder)
     relative = any(RELATIVE_DEVICE.search(each or b"") for each in snapshot.contents.values())

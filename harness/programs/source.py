@@ -82,8 +82,8 @@ def read_source(name: str, language: Language | None = None) -> Source | None:
         raise UsageError(f"{name} is not a regular file: save the solution to one")
     with path.open("rb") as file:
         start = file.readline(200)
-    by_extension = languages.of_extension(path.suffix)
     native = start.startswith((b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe\0\0\0\2"))
+    by_extension = None if native else languages.of_extension(path.suffix)
     if native or (start.startswith(b"#!") and not (language or by_extension)):
         if not os.access(path, os.X_OK):
             raise UsageError(f"{name} is not executable: run chmod +x on it")
