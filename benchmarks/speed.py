@@ -6,6 +6,7 @@ The commands of each comparison take turns, so that the machine's noise falls on
 """
 
 import contextlib
+import json
 import os
 import re
 import shutil
@@ -151,12 +152,60 @@ def large() -> None:
         )
 
 
+def stress() -> None:
+    """Inputs a second, against the loop that contestants write."""
+    sources = {
+        "py": (
+            "import random, sys; random.seed(sys.argv[1]); print(*random.sample(range(99), 9))",
+            "print(sum(map(int, input().split())))",
+        ),
+        "cpp": (
+            '#include <cstdio>\n#include <cstdlib>\nint main(int, char **v) { srand(atoi(v[1])); for (int n = 9; n--;) printf("%d ", rand() % 99); }',
+            '#include <cstdio>\nint main() { int s = 0; for (int n; scanf("%d", &n) > 0;) s += n; printf("%d\\n", s); }',
+        ),
+    }
+    for (kind, (generator, solution)), target in zip(sources.items(), ("10x", "3x"), strict=True):
+        names = [f"{role}.{kind}" for role in ("gen", "sol", "brute")]
+        for name, source in zip(names, (generator, solution, solution), strict=True):
+            Path(name).write_text(source)
+            if kind == "cpp":
+                Command(["g++", "-O2", "-o", f"{name}.exe", name]).seconds()
+        gen, sol, brute = (f"python3 {name}" if kind == "py" else f"./{name}.exe" for name in names)
+        turns = 60 if kind == "py" else 500
+        loop = f"for i in $(seq {turns}); do {gen} $i >in; {sol} <in >a; {brute} <in >b; diff a b || break; done"
+        ours = [
+            HARNESS,
+            "stress",
+            names[1],
+            "--gen",
+            names[0],
+            "--brute",
+            names[2],
+            "-j",
+            1,
+            "--budget",
+            3,
+            "--json",
+            "found.json",
+        ]
+        ratios = []
+        for _ in range(3):
+            Command(ours).seconds()
+            rate = json.loads(Path("found.json").read_text())["tried"] / 3
+            ratios.append(rate * Command(["bash", "-c", loop]).seconds() / turns)
+        report(
+            f"stress on {kind}, against a shell loop",
+            f"{statistics.median(ratios):.1f}x faster",
+            target,
+        )
+
+
 def start() -> None:
     ours, least = medians(21, Command([HARNESS, "--help"]), Command([sys.executable, "-c", ""]))
     report("--help, over bare Python", f"{(ours - least) * 1000:.0f} ms", "100 ms", ours, least)
 
 
-PARTS = (peer, cpp, python, java, batch, large, start)
+PARTS = (peer, cpp, python, java, batch, large, stress, start)
 
 
 def main() -> None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Concatenate, ParamSpec, Self, TypeVar
+from typing import Concatenate, NamedTuple, ParamSpec, Self, TypeVar
 
 from harness import formats
 from harness.core.compare import Comparison
@@ -24,12 +24,20 @@ from harness.process.executor import Executor, core_count
 from harness.process.tasks import Work
 from harness.process.workspace import Workspace
 from harness.programs import places
-from harness.workflows import submit
+from harness.programs.languages import Tuning
+from harness.workflows import samples, submit
 from harness.workflows.submit import Submission
 
 T = TypeVar("T")
 P = ParamSpec("P")
 AnyPath = str | os.PathLike[str]
+
+
+class Near(NamedTuple):
+    """For the command line: with no problem named, look for samples around this solution."""
+
+    solution: Path | None
+    own_generator: bool = False
 
 
 class Judge:
@@ -50,8 +58,13 @@ class Judge:
         memory_mib: int | None = None,
         output_mib: int | None = None,
         checker: Comparison | Program | None = None,
+        files: tuple[str, str] | None = None,
+        flags: Sequence[str] = (),
+        debug: bool = False,
         fresh: bool = False,
         sandbox: bool = True,
+        verbose: bool = False,
+        near: Near | None = None,
         on_event: Listener | None = None,
     ) -> None:
         if any(each is not None and not each > 0 for each in (jobs, seconds, memory_mib)):
@@ -64,14 +77,21 @@ class Judge:
             executor = stack.enter_context(closing(Executor(min(wanted, most), workspace)))
             folders = (None if each is None else Path(each) for each in (problem, cases))
             project, hosts = executor.loop.finish(formats.load(executor, *folders))
+            choices = Choices(
+                seconds, memory_mib, fresh, sandbox, Tuning(tuple(flags), debug, debug), verbose
+            )
+            engine = Engine(project, executor, hosts, choices, emit)
+            if near:
+                guess = samples.meant(engine, near.solution, cases is not None, near.own_generator)
+                project = executor.loop.finish(guess)
             if checker:
                 project = _with_checker(project, checker)
             if limits:
                 project = replace(project, limits=limits, time_rule=None)
             if output_mib:
                 project = replace(project, limits=replace(project.limits, output_mib=output_mib))
-            choices = Choices(seconds, memory_mib, fresh, sandbox)
-            self._engine: Engine | None = Engine(project, executor, hosts, choices, emit)
+            engine.project = replace(project, files=_plain_names(files) if files else project.files)
+            self._engine: Engine | None = engine
             self._cleanup = stack.pop_all()
 
     def __enter__(self) -> Self:
@@ -123,6 +143,12 @@ def _with_checker(project: Project, checker: Comparison | Program) -> Project:
         raise UsageError("a package brings its own comparison: to change it, give --cases")
     cases = tuple(replace(case, checker=None) if case.checker else case for case in found.cases)
     return replace(project, checker=checker, cases=replace(found, cases=cases))
+
+
+def _plain_names(files: tuple[str, str]) -> tuple[str, str]:
+    if any("/" in name or name in (".", "..") for name in files) or files[0] == files[1]:
+        raise UsageError("--files takes two different file names, with no folder")
+    return files
 
 
 def _warn_of_cautions(event: Event) -> None:

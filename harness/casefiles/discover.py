@@ -3,12 +3,13 @@
 import os
 import re
 import stat
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from harness.casefiles import manifest
+from harness.casefiles.layouts import case_name, pair_up, stem_key
 from harness.casefiles.manifest import Manifest
 from harness.core.blob import CHUNK, File
 from harness.core.case import Case, CaseSet
@@ -21,6 +22,8 @@ from harness.core.text import tidy
 ANSWER_SUFFIXES = (".ans", ".out")
 CASE_SUFFIXES = (".in", *ANSWER_SUFFIXES)
 _LIKE_A_CASE = re.compile(r"\.(?:in|out|ans|inp|input|output)\s*(?:\.txt|\.dat)?$", re.IGNORECASE)
+# What `stress --save` writes when it has no solver to give an answer.
+_SAVED_CRASH = re.compile(r"crash-[0-9a-f]{8}")
 _NAMED = 5
 LOCAL_CASES = Path("cases")
 
@@ -30,40 +33,55 @@ def discover(folder: Path, origin: str = "", generated: bool = False) -> CaseSet
     advice = ", or run `harness gen`" if generated else ""
     if not folder.is_dir():
         raise UsageError(f"{folder} is not a folder: give one with cases{advice}")
+    found, lonely = survey(folder, walk(folder))
+    if lonely:
+        stem = os.path.basename(lonely[0]).rpartition(".")[0]
+        raise UsageError(f"{lonely[0]} has no answer: put {stem}.out or {stem}.ans beside it")
+    if not found.cases:
+        cause = f" ({found.warnings[0]})" if found.warnings else ""
+        raise UsageError(f"no cases in {folder}{cause}: add NAME.in with NAME.out{advice}")
+    return replace(found, origin=origin or str(folder))
+
+
+def survey(root: Path, listing: Iterable[tuple[str, list[str]]]) -> tuple[CaseSet, list[str]]:
+    """The cases among these files, and each .in file that has no answer."""
     cases: list[Case] = []
-    strays: list[str] = []
-    for path, names in walk(folder):
-        cases += _cases_in(folder, path, names)
-        strays += unpaired(path, names)
-    if not cases:
-        example = f", unlike {strays[0]}" if strays else ""
-        raise UsageError(f"no cases in {folder}: add NAME.in with NAME.out{example}{advice}")
-    cases.sort(key=lambda case: natural_key(case.name))
-    return CaseSet(folder, tuple(cases), origin or str(folder), not_judged(strays))
-
-
-def unpaired(folder: str, names: list[str]) -> list[str]:
-    """The files that look like part of a case, and yet are part of none."""
-    stems = {stem_key(stem) for stem in by_stem(names, (".in",))}
-    return [
-        f"{folder}/{name}"
-        for name in names
-        if not (name.lower().endswith(CASE_SUFFIXES) and stem_key(name.rpartition(".")[0]) in stems)
-        and _LIKE_A_CASE.search(name)
-        and not (name == "a.out" and os.access(f"{folder}/{name}", os.X_OK))
+    rest: list[str] = []
+    for folder, names in listing:
+        prefix = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
+        found, others = _cases_in(prefix, folder, names)
+        cases += found
+        rest += [prefix + name for name in others]
+    pairs = pair_up(rest)
+    # Beside other cases, input.txt and output.txt are more likely a program's scratch files.
+    if cases or sum(all(pair) for pair in pairs) > 1:
+        pairs = [pair for pair in pairs if not {"input.txt", "in.txt"} & {*pair.inputs}]
+    hidden = []
+    for inputs, answers in filter(all, pairs):
+        cases.append(
+            Case(case_name(inputs[0]), _only(str(root), inputs), _only(str(root), answers))
+        )
+        hidden += [os.path.realpath(root / name) for name in answers]
+    used = {name for pair in pairs if all(pair) for names in pair for name in names}
+    halves = {name for pair in pairs for names in pair for name in names if re.search(r"\d", name)}
+    left = [
+        name for name in rest if name not in used and (name in halves or _LIKE_A_CASE.search(name))
     ]
+    paths = [f"{root}/{name}" for name in left if not _is_program(f"{root}/{name}")]
+    lonely = sorted((path for path in paths if path.lower().endswith(".in")), key=natural_key)
+    cases.sort(key=lambda case: natural_key(case.name))
+    return CaseSet(root, tuple(cases), str(root), not_judged(paths), hidden=tuple(hidden)), lonely
+
+
+def _is_program(path: str) -> bool:
+    return path.endswith("/a.out") and os.access(path, os.X_OK)
 
 
 def not_judged(strays: list[str]) -> tuple[str, ...]:
     strays = sorted(strays, key=natural_key)
     more = f" and {len(strays) - _NAMED:,} more" if strays[_NAMED:] else ""
-    cause = "a case needs NAME.in beside NAME.out or NAME.ans"
+    cause = "a case needs an input and an answer of like names, such as 1.in and 1.out"
     return (f"not judged: {', '.join(strays[:_NAMED])}{more}, since {cause}",) if strays else ()
-
-
-def stem_key(stem: str) -> str:
-    """macOS stores Hangul and accents decomposed, and most other systems do not."""
-    return unicodedata.normalize("NFC", stem).casefold()
 
 
 def checked(path: str, untidy: bool = False) -> File:
@@ -87,21 +105,23 @@ def by_stem(names: Iterable[str], suffixes: tuple[str, ...]) -> dict[str, list[s
     return found
 
 
-def _cases_in(root: Path, folder: str, names: list[str]) -> Iterator[Case]:
+def _cases_in(prefix: str, folder: str, names: list[str]) -> tuple[list[Case], set[str]]:
+    """Each NAME.in with its answer, and the names that are left."""
     written = Manifest.read(Path(folder)) if manifest.NAME in names else None
     if written:
         _require_whole(written, folder, names)
     entries = {entry.name: entry for entry in written.cases} if written else {}
-    prefix = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
     answers = by_stem(names, ANSWER_SUFFIXES)
     any_case = {stem_key(stem): found for stem, found in answers.items()}
+    cases, rest = [], set(names)
     for stem, inputs in by_stem(names, (".in",)).items():
-        path = _only(folder, inputs)
-        if not (candidates := answers.get(stem) or any_case.get(stem_key(stem))):
-            raise UsageError(f"{path.path} has no answer: put {stem}.out or {stem}.ans beside it")
-        entry = entries.get(stem)
-        about = (entry.family, entry.purpose, entry.heavy) if entry else ("", "", False)
-        yield Case(prefix + stem, path, _only(folder, candidates), *about)
+        candidates = answers.get(stem) or any_case.get(stem_key(stem), [])
+        if candidates or _SAVED_CRASH.fullmatch(stem):
+            entry, answer = entries.get(stem), _only(folder, candidates) if candidates else None
+            about = (entry.family, entry.purpose, entry.heavy) if entry else ("", "", False)
+            cases.append(Case(prefix + stem, _only(folder, inputs), answer, *about))
+            rest.difference_update(inputs, candidates)
+    return cases, rest
 
 
 def _only(folder: str, names: list[str]) -> File:

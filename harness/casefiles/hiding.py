@@ -5,25 +5,24 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from harness.casefiles import manifest
-from harness.casefiles.discover import (
-    ANSWER_SUFFIXES,
-    CASE_SUFFIXES,
-    LOCAL_CASES,
-    by_stem,
-    stem_key,
-)
+from harness.casefiles.discover import ANSWER_SUFFIXES, CASE_SUFFIXES, LOCAL_CASES, by_stem
+from harness.casefiles.layouts import stem_key
+from harness.core.blob import File
+from harness.core.case import CaseSet
 from harness.core.files import walk
 
 # Each file hidden on its own takes a mount, and the kernel allows only so many.
 _MOST_HIDDEN_FILES = 500
 
 
-def what_to_hide(case_folders: Iterable[Path]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def what_to_hide(
+    in_use: CaseSet, others: Iterable[Path]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The paths to hide, and those to spare in the folders that are hidden whole."""
-    folders = {folder.resolve() for folder in case_folders}
+    folders = {folder.resolve() for folder in (*in_use.places, *others)}
     if (LOCAL_CASES / manifest.NAME).is_file():
         folders.add(LOCAL_CASES.resolve())
-    found = [_answer_paths(folder) for folder in folders]
+    found = [*map(_answer_paths, folders), _unusual_answers(in_use)]
     hidden = {path for paths, _ in found for path in paths}
     histories = {parent / ".git" for folder in folders for parent in (folder, *folder.parents)}
     hidden.update(str(path) for path in histories if os.path.isdir(path))
@@ -49,3 +48,16 @@ def _answer_paths(folder: Path) -> tuple[list[str], list[str]]:
         else:
             hidden += [f"{real}/{name}" for name in answers if not is_link[name]]
     return hidden, spared
+
+
+def _unusual_answers(cases: CaseSet) -> tuple[list[str], list[str]]:
+    if not cases.hidden[_MOST_HIDDEN_FILES:]:
+        return list(cases.hidden), []
+    inputs = (case.input.path for case in cases.cases if isinstance(case.input, File))
+    data, folders = (
+        {*cases.hidden, *map(os.path.realpath, inputs)},
+        set(map(os.path.dirname, cases.hidden)),
+    )
+    return list(folders), [
+        entry.path for each in folders for entry in os.scandir(each) if entry.path not in data
+    ]

@@ -9,7 +9,7 @@ from harness.core.errors import UsageError
 
 def save_case(folder: Path, prefix: str, data: Blob, answer: Blob | None) -> Path:
     """The name comes from the content, so that nothing saved earlier is replaced."""
-    path = folder / f"{prefix}-{sha256(data)[:8]}.in"
+    path = folder / f"{'crash' if answer is None else prefix}-{sha256(data)[:8]}.in"
     folder.mkdir(parents=True, exist_ok=True)
     for target, content in ((path.with_suffix(".out"), answer), (path, data)):
         if content is None:

@@ -15,6 +15,7 @@ from harness.core.errors import Exit, HarnessError
 
 _COMMANDS = {
     "judge": "Judge solutions, and show why they fail",
+    "run": "Build a solution and run it once",
     "stress": "Find an input on which a solution fails, and shrink it",
     "show": "Draw an input and its answer",
     "gen": "Write the test set",

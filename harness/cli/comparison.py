@@ -1,13 +1,13 @@
 """The options that say how an output is compared with its answer."""
 
-from typing import Any, get_args
+from typing import Any
 
 import click
 
 from harness.cli.options import NON_NEGATIVE, PATH, several
 from harness.core.compare import Comparison
 from harness.core.errors import UsageError
-from harness.core.tools import Checker, Style
+from harness.core.tools import Checker
 
 tolerance = click.option(
     "--tolerance",
@@ -19,10 +19,11 @@ exact = click.option("--exact", is_flag=True, help="White space must match too."
 checker = click.option("--checker", type=PATH, metavar="PROGRAM", help="Let a program decide.")
 checker_style = click.option(
     "--checker-style",
-    type=click.Choice(get_args(Style)),
+    type=click.Choice(["icpc", "testlib"]),
     help="How it is called. Default: icpc.",
 )
-options = several(tolerance, exact, checker, checker_style)
+ignore_case = click.option("--ignore-case", is_flag=True, help="YES and yes are the same.")
+options = several(tolerance, exact, ignore_case, checker, checker_style)
 
 
 def chosen(given: dict[str, Any]) -> Comparison | Checker | None:
@@ -31,10 +32,12 @@ def chosen(given: dict[str, Any]) -> Comparison | Checker | None:
     checker, style = given.get("checker"), given.get("checker_style")
     if (tolerance is not None) + exact + (checker is not None) > 1:
         raise UsageError("give only one of --tolerance, --exact and --checker")
+    if checker and given.get("ignore_case"):
+        raise UsageError("a checker decides for itself: leave out --ignore-case")
     if checker:
         return Checker(checker, style or "icpc")
     if style:
         raise UsageError("--checker-style needs --checker")
-    if exact or tolerance is not None:
-        return Comparison(True, exact, tolerance, tolerance)
+    if exact or tolerance is not None or given.get("ignore_case"):
+        return Comparison(not given.get("ignore_case"), exact, tolerance, tolerance)
     return None

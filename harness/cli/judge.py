@@ -17,7 +17,16 @@ from harness.workflows import submit
 
 # With more solutions than this, the terminal gets one line of each failure.
 _SHOWN_IN_FULL = 5
-_SHARED_WITH_STRESS = ("--command", "--lang", "--cases", "--problem", "-t", "-m", "--no-sandbox")
+_SHARED_WITH_STRESS = (
+    "--command",
+    "--lang",
+    "--cases",
+    "--problem",
+    "-t",
+    "-m",
+    "--debug",
+    "--no-sandbox",
+)
 
 
 @click.command()
@@ -30,11 +39,21 @@ _SHARED_WITH_STRESS = ("--command", "--lang", "--cases", "--problem", "-t", "-m"
 @options.memory
 @options.output
 @options.run_all
+@options.debug
+@options.flags
+@options.files
+@options.watch
+@click.option("-v", "--verbose", is_flag=True, help="Show every input and output in full.")
 @comparison.options
 @options.reports
 @options.running
 def judge(
-    solutions: tuple[str, ...], command: str | None, lang: str | None, run_all: bool, **given: Any
+    solutions: tuple[str, ...],
+    command: str | None,
+    lang: str | None,
+    run_all: bool,
+    watch: bool,
+    **given: Any,
 ) -> Exit:
     """Judge source files, executables or folders of them, and show why they fail.
 
@@ -47,21 +66,38 @@ def judge(
     submissions = session.submissions(names := expand(solutions), command, lang)
     outputs, count = Outputs(given), len(submissions)
     show = partial(_show, outputs.console, count, comparison.chosen(given) is None)
-    with session.open_judge(outputs.console, given, show) as judge:
-        outputs.require_writable(
-            judge, [*(names or command_words(command or "")), given["checker"]]
-        )
-        results = judge.perform(submit.judge, submissions, run_all, explain=count <= _SHOWN_IN_FULL)
-        if count > 1:
-            outputs.console.line()
-            terminal.scoreboard(outputs.console, results)
-        outputs.write(judge, results)
-    return max(result.exit_code for result in results)
+    named = [
+        *(names or command_words(command or "")),
+        *([str(given["checker"])] if given["checker"] else []),
+    ]
+
+    def once(reads: set[str]) -> Exit:
+        with session.open_judge(
+            outputs.console, given | {"near": session.near(names)}, show, reads
+        ) as judge:
+            reads.update(map(str, judge.project.cases.places))
+            outputs.require_writable(judge, named)
+            results = judge.perform(
+                submit.judge, submissions, run_all, explain=count <= _SHOWN_IN_FULL
+            )
+            if count > 1:
+                outputs.console.line()
+                terminal.scoreboard(outputs.console, results)
+            outputs.write(judge, results)
+        return max(result.exit_code for result in results)
+
+    if watch:
+        from harness.cli import watching
+
+        watching.watch(outputs.console, once, named, outputs.files.values())
+    return once(set())
 
 
 def _show(console: Console, count: int, as_the_problem: bool, result: SolutionResult) -> None:
     if count == 1 and result.error:
         raise UsageError(result.error)
+    if any(case.transcript for case in result.cases):
+        terminal.transcripts(console, result)
     terminal.headline(console, result)
     if count > _SHOWN_IN_FULL:
         terminal.reason(console, result)

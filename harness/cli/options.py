@@ -1,6 +1,8 @@
 """Options that several commands share."""
 
 import math
+import os
+import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -38,8 +40,8 @@ problem = click.option(
 cases = click.option(
     "--cases",
     type=PATH,
-    metavar="DIR",
-    help="A folder of .in files, each with a .out or .ans. Default: the problem's cases.",
+    metavar="PATH",
+    help="A folder, a zip, one input, or JSON. Default: the problem's cases, or samples nearby.",
 )
 seconds = click.option(
     "-t",
@@ -84,6 +86,31 @@ json = click.option("--json", "json_file", metavar="FILE", help="Write JSON; - i
 junit = click.option("--junit", "junit_file", metavar="FILE", help="Write JUnit XML.")
 html = click.option("--html", "html_file", metavar="FILE", help="Write one self-contained page.")
 save = click.option("--save", type=PATH, metavar="DIR", help="Write what is found as .in and .out.")
+
+
+watch = click.option("--watch", is_flag=True, help="Again on every save of a source or a case.")
+debug = click.option("--debug", is_flag=True, help="Build with checks that name a faulty line.")
+files = click.option(
+    "--files", nargs=2, metavar="IN OUT", help="The program reads and writes these files."
+)
+
+
+def _compiler_flags(ctx: click.Context, param: click.Parameter, text: str | None) -> list[str]:
+    """The compiler runs in a folder of its own, so relative paths are made absolute."""
+    try:
+        words = shlex.split(text or "")
+    except ValueError as error:
+        raise click.BadParameter(f"{error}: check its quotes") from None
+    for index, word in enumerate(words):
+        prefix = word[:2] if word[:2] in ("-I", "-L") and word[2:] else ""
+        if os.path.exists(path := word.removeprefix(prefix)):
+            words[index] = prefix + os.path.abspath(path)
+    return words
+
+
+flags = click.option(
+    "--flags", metavar="'FLAGS'", callback=_compiler_flags, help="Added to the compiler's."
+)
 
 
 def budget(default: float) -> Callable[[Command], Command]:

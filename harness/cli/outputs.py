@@ -20,13 +20,13 @@ _KINDS = ("json", "junit", "html")
 class Outputs:
     def __init__(self, options: dict[str, Any]) -> None:
         names = {kind: options.get(f"{kind}_file") for kind in _KINDS}
-        self._files = {kind: name for kind, name in names.items() if name is not None}
-        self.console = Console(stderr="-" in self._files.values())
+        self.files = {kind: name for kind, name in names.items() if name is not None}
+        self.console = Console(stderr="-" in self.files.values())
 
     def require_writable(self, judge: Judge, reads: Iterable[str | Path | None] = ()) -> None:
         """Refuses a bad path at once, so that no judging is wasted."""
         project = judge.project
-        require_writable(self._files.values(), [*reads, *project.parts, project.cases.folder])
+        require_writable(self.files.values(), [*reads, *project.parts, *project.cases.places])
 
     def write(
         self,
@@ -35,12 +35,12 @@ class Outputs:
         findings: Sequence[Finding] | None = None,
     ) -> None:
         summary = os.environ.get("GITHUB_STEP_SUMMARY")
-        if not (self._files or summary):
+        if not (self.files or summary):
             return
-        explain = bool(summary or self._files.keys() - {"json"})
-        title, results = judge.perform(for_reports, results, explain, "html" in self._files)
+        explain = bool(summary or self.files.keys() - {"json"})
+        title, results = judge.perform(for_reports, results, explain, "html" in self.files)
         report = Report(title, judge.project.cases, results, findings)
-        for kind, name in self._files.items():
+        for kind, name in self.files.items():
             write_file(name, _render(kind, report))
         if summary:
             try:

@@ -1,10 +1,11 @@
 """Opening the judge that a command's options ask for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
-from harness.api import Judge
+from harness.api import Judge, Near
 from harness.cli import comparison
 from harness.cli.files import read_file
 from harness.core.errors import UsageError
@@ -13,14 +14,20 @@ from harness.reports.console import Console
 from harness.reports.display import Display
 from harness.workflows.submit import Submission
 
-_AS_THEY_ARE = ("problem", "cases", "jobs", "seconds", "memory_mib", "output_mib", "fresh")
+_AS_THEY_ARE = (
+    *("problem", "cases", "jobs", "seconds", "memory_mib", "output_mib"),
+    *("files", "flags", "debug", "fresh", "verbose", "near"),
+)
 
 
 @contextmanager
 def open_judge(
-    console: Console, options: dict[str, Any], on_result: Callable[[SolutionResult], object] = id
+    console: Console,
+    options: dict[str, Any],
+    on_result: Callable[[SolutionResult], object] = id,
+    reads: set[str] | None = None,
 ) -> Iterator[Judge]:
-    """`options` are those that several commands share, by the names that they have in click."""
+    """`options` go by the names that they have in click. `reads` learns what the run depends on."""
     with (
         Display(console, on_result) as display,
         Judge(
@@ -30,7 +37,17 @@ def open_judge(
             on_event=display,
         ) as judge,
     ):
+        if reads is not None:
+            display.reads = reads
         yield judge
+
+
+def near(names: Sequence[str], own_generator: bool = False) -> Near:
+    """Several solutions share their samples only if they share a folder."""
+    paths = [Path(name) for name in names if name != "-"]
+    if len({path.parent for path in paths}) != 1:
+        return Near(None, own_generator)
+    return Near(paths[0] if len(paths) == 1 else paths[0].with_name("_"), own_generator)
 
 
 def submissions(names: list[str], command: str | None, language: str | None) -> list[Submission]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from harness.core.blob import Blob
 from harness.core.compare import Comparison
 from harness.core.errors import UsageError
+from harness.core.model import Limits
 from harness.core.tools import Program
 
 
@@ -36,6 +37,14 @@ class CaseSet:
     warnings: tuple[str, ...] = ()
     # Why there are none, which only matters to a command that needs them.
     error: str = ""
+    # What they were read from, if not `folder`, and the answers that have no usual name.
+    sources: tuple[Path, ...] = ()
+    hidden: tuple[str, ...] = ()
+    limits: Limits | None = None
+
+    @property
+    def places(self) -> tuple[Path, ...]:
+        return self.sources or (self.folder,)
 
     def required(self) -> tuple[Case, ...]:
         if self.error:

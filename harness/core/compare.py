@@ -102,7 +102,10 @@ class Comparison:
         differs = list(map(ne, expected, actual))
         if self.absolute_tolerance is None and self.relative_tolerance is None:
             return differs.index(True)
-        if self._all_close(list(compress(expected, differs)), list(compress(actual, differs))):
+        unequal = expected, actual
+        if not all(differs):
+            unequal = list(compress(expected, differs)), list(compress(actual, differs))
+        if self._all_close(*unequal):
             return None
         indexes = compress(range(len(differs)), differs)
         return next((at for at in indexes if not self._close(expected[at], actual[at])), None)
@@ -116,16 +119,17 @@ class Comparison:
 
     def _all_close(self, expected: list[bytes], actual: list[bytes]) -> bool:
         """`_close` for many at once, with every loop in C. False may only mean unsure."""
-        if b"".join(expected + actual).translate(None, _IN_NUMBERS):
+        if any(b"".join(tokens).translate(None, _IN_NUMBERS) for tokens in (expected, actual)):
             return False
         try:
-            wanted = list(map(float, expected))
-            errors = list(map(abs, map(sub, wanted, map(float, actual))))
+            wanted, got = list(map(float, expected)), list(map(float, actual))
         except ValueError:
             return False
-        if not math.isfinite(sum(errors)):
-            return False
-        absolute = self.absolute_tolerance or 0
+        # No single error is greater than the distance between the two lists.
+        absolute, distance = self.absolute_tolerance or 0, math.dist(wanted, got)
+        if distance < absolute or not math.isfinite(distance):
+            return distance < absolute
+        errors = list(map(abs, map(sub, wanted, got)))
         if max(errors) <= absolute:
             return True
         slacks = map(mul, map(abs, wanted), repeat(self.relative_tolerance or 0))

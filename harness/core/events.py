@@ -29,5 +29,11 @@ class Judged(NamedTuple):
     result: SolutionResult
 
 
-Event = Stage | Steps | Note | Caution | Judged
+class Reads(NamedTuple):
+    """Files and folders that the outcome depends on."""
+
+    paths: tuple[str, ...]
+
+
+Event = Stage | Steps | Note | Caution | Judged | Reads
 Listener = Callable[[Event], object]

@@ -18,7 +18,7 @@ _CONTEXT = 3
 _ERROR = re.compile(
     rb"ERROR: \w+Sanitizer|runtime error: |^SUMMARY: |^Exception in thread |^Caused by: "
     rb"|^(?:Uncaught )?[\w.$]*(?:Error|Exception)\b|^terminate called |^panic: |^fatal error: "
-    rb"| panicked at |Assertion .* failed|\(\w+Error\)$|^Unhandled [Ee]xception"
+    rb"|^  what\(\): | panicked at |Assertion .* failed|\(\w+Error\)$|^Unhandled [Ee]xception"
 )
 _TAIL_LINES = 12
 
@@ -103,7 +103,7 @@ def _telling(texts: list[bytes], names: list[bytes]) -> list[int]:
     if len(texts) <= _TAIL_LINES or not errors:
         return list(every[-_TAIL_LINES:])
     own = [index for index in every if any(name in texts[index] for name in names)]
-    errors = errors[:2] + errors[-2:]
+    errors = errors[:3] + errors[-1:]
     before = [index for index in own if index < errors[0]][-2:]
     after = [index for index in own if index >= errors[0]][:3]
     chosen = {index + step for index in errors for step in (0, 1)}

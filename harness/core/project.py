@@ -65,10 +65,13 @@ class Project:
     # Set if the time in `limits` is only provisional.
     time_rule: TimeRule | None = None
     checker: Comparison | Program = field(default_factory=Comparison)
+    # The files that a solution reads and writes. An empty name is the standard stream.
+    files: tuple[str, str] = ("", "")
 
     validators: tuple[Tool, ...] = ()
     malformed: tuple[Case, ...] = ()
     reference: Tool | None = None
+    reference_role: str = "reference"
     second_opinion: Tool | None = None
     explain: Function | None = None
     picture: Function | None = None

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import Enum
+from typing import NamedTuple
 
+from harness.core.blob import Blob
 from harness.core.case import Case
 from harness.core.errors import Exit
 from harness.core.excerpt import Excerpt
@@ -18,6 +20,13 @@ class Lesson:
     explanation: str = ""
     picture: str = ""
     svg: str = ""
+
+
+class Transcript(NamedTuple):
+    input: Blob
+    expected: Blob | None
+    output: Blob
+    stderr: bytes
 
 
 @dataclass(frozen=True)
@@ -42,6 +51,8 @@ class CaseResult:
     failure: Failure | None = None
     # A time that is over the limit, but might not be if it were measured alone.
     borderline: bool = False
+    # Only if it was asked for.
+    transcript: Transcript | None = None
 
     @property
     def name(self) -> str:
@@ -63,6 +74,8 @@ class SolutionResult:
     cases: tuple[CaseResult, ...] = ()
     compile_error: Excerpt | None = None
     error: str = ""
+    # The compiler's, if they were asked for.
+    warnings: Excerpt | None = None
 
     @property
     def failures(self) -> list[CaseResult]:

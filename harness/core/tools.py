@@ -7,7 +7,8 @@ from typing import Literal, get_args
 from harness.core.errors import HarnessError
 from harness.core.model import MAX_FILE_MIB, Limits
 
-Style = Literal["icpc", "testlib"]
+# A validator of style "either" accepts with the exit code of one or the other.
+Style = Literal["icpc", "testlib", "either"]
 TOOL_LIMITS = Limits(seconds=60, memory_mib=4096, output_mib=MAX_FILE_MIB, allowance=False)
 CHECKER_LIMITS = Limits(seconds=10, memory_mib=2048, output_mib=8, allowance=False)
 

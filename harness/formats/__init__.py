@@ -5,11 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import harness
+from harness.casefiles import find
 from harness.casefiles.discover import LOCAL_CASES, discover, generated_here
 from harness.core.blob import File
 from harness.core.case import CaseSet
 from harness.core.errors import UsageError
 from harness.core.files import shown
+from harness.core.model import Limits
 from harness.core.project import Project
 from harness.formats.native import load as native
 from harness.process.executor import Executor
@@ -34,8 +36,24 @@ async def load(
             "has no reference/problem.py or problem.yaml" if root.is_dir() else "is not a folder"
         )
         raise UsageError(f"{folder} {cause}: give a problem folder, or make one with `harness new`")
-    chosen = _chosen(project, cases) if cases else _usual(project)
+    chosen = (
+        _chosen(project, find.at(cases, executor.workspace.secret)) if cases else _usual(project)
+    )
+    if project.bundled and chosen.limits:
+        project = replace(project, limits=chosen.limits)
     return replace(project, cases=chosen, guessed=folder is None), hosts
+
+
+def bare(bundled: Project, cases: CaseSet) -> Project:
+    """A problem of which nothing is known but these cases. The bundled answers stay hidden."""
+    limits = cases.limits or Limits()
+    return Project(
+        name=cases.origin,
+        root=Path.cwd(),
+        cases=cases,
+        case_folder=bundled.case_folder,
+        limits=limits,
+    )
 
 
 def _bundled_root() -> Path:
@@ -44,9 +62,8 @@ def _bundled_root() -> Path:
     return package / "_bundled" if (package / "_bundled").is_dir() else package.parent
 
 
-def _chosen(project: Project, folder: Path) -> CaseSet:
+def _chosen(project: Project, found: CaseSet) -> CaseSet:
     """One that is also a case of the problem keeps its own way of comparing."""
-    found = discover(folder)
     checkers = {
         case.input.path: case.checker
         for case in project.cases.cases
@@ -56,8 +73,9 @@ def _chosen(project: Project, folder: Path) -> CaseSet:
         return found
     cases = (
         replace(case, checker=checkers.get(os.path.realpath(case.input.path)))
-        for case in found.cases
         if isinstance(case.input, File)
+        else case
+        for case in found.cases
     )
     return replace(found, cases=tuple(cases))
 

@@ -24,7 +24,10 @@ async def answered(engine: Engine, case: Case) -> Case:
     if project.reference is None:
         raise UsageError(f"{project.name} has no reference: set one in reference/problem.py")
     case = replace(
-        case, answer=await tools.solve(engine, project.reference, "reference", case.name, data)
+        case,
+        answer=await tools.solve(
+            engine, project.reference, project.reference_role, case.name, data
+        ),
     )
     # With a checker program, two different answers may both be right.
     if (second := project.second_opinion) and isinstance(project.checker, Comparison):
@@ -34,6 +37,11 @@ async def answered(engine: Engine, case: Case) -> Case:
                 f"the two solvers disagree {tools.on(case.name, data)}: {rejection[1].reason}"
             )
     return case
+
+
+async def answered_if_possible(engine: Engine, case: Case) -> Case:
+    """Without a reference, a solution can still crash, pass a limit, or displease the checker."""
+    return await answered(engine, case) if engine.project.reference else case
 
 
 async def belongs(engine: Engine, case: Case) -> bool:
@@ -48,7 +56,7 @@ async def belongs(engine: Engine, case: Case) -> bool:
         return False
     if case.answer is None or not isinstance(project.checker, Comparison):
         return True
-    answer = await tools.solve(engine, project.reference, "reference", case.name, data)
+    answer = await tools.solve(engine, project.reference, project.reference_role, case.name, data)
     return not project.checker.mismatch(answer, engine.store.tidied(case.answer))
 
 

@@ -8,6 +8,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -26,7 +27,10 @@ from harness.process.executor import Executor
 from harness.process.host import Call, Hosts, Reply
 from harness.process.job import Protections, Run
 from harness.process.sandbox import Sandbox
+from harness.programs import places
 from harness.programs.build import Builder
+from harness.programs.languages import Tuning
+from harness.programs.memo import Memo
 from harness.programs.runnable import Runnable
 
 _NOT_STARTABLE = {
@@ -48,6 +52,9 @@ class Choices:
     memory_mib: int | None = None
     fresh: bool = False
     contained: bool = True
+    tuning: Tuning = field(default_factory=Tuning)
+    # Keep the whole of each run's input, output and standard error.
+    verbose: bool = False
 
 
 @dataclass
@@ -65,6 +72,7 @@ class Engine:
 
     def __post_init__(self) -> None:
         self.store = self.executor.workspace.store
+        self.memo = Memo(places.cache_folder(), self.store)
 
     def budget(self, seconds: float) -> Budget:
         return Budget(seconds, self.clock)
@@ -98,9 +106,10 @@ class Engine:
         # macOS always bounds the stack, so there it is only named beside a crash.
         for shortfall in inherited.shortfalls(memory_mib if sys.platform == "linux" else 0):
             self.caution(shortfall)
-        hidden, spared = what_to_hide(
-            [project.cases.folder, project.case_folder, project.kept_folder]
-        )
+        hidden, spared = what_to_hide(project.cases, [project.case_folder, project.kept_folder])
+        with suppress(OSError):
+            self.memo.folder.mkdir(parents=True, exist_ok=True)
+        hidden += (str(self.memo.folder),)
         tools = [project.checker.path] if isinstance(project.checker, Program) else []
         needed = (*self._needed, *map(os.path.realpath, (project.root, *tools)))
         return Sandbox(self.choices.contained, hidden, spared, (), needed, self._granted)

@@ -12,6 +12,7 @@ from harness.judging.engine import Engine
 from harness.process.job import Run
 
 ICPC_ACCEPTS, ICPC_REJECTS = 42, 43
+_ACCEPTING = {"icpc": (ICPC_ACCEPTS,), "testlib": (0,), "either": (0, ICPC_ACCEPTS)}
 _QUOTED_BYTES = 200
 
 
@@ -51,7 +52,7 @@ async def execute(
 
 
 def failed(program: Program, role: str, run: Run, about: str) -> HarnessError:
-    said = f": {one_line(run.stderr, -300)}" if run.stderr.strip() else ""
+    said = f": {_last_words(run.stderr)}" if run.stderr.strip() else ""
     return HarnessError(f"the {role} {program.path} {run.ending} {about}{said}")
 
 
@@ -91,14 +92,21 @@ async def _ask_program(
     engine: Engine, validator: Program, name: str, data: Blob, files: Mapping[str, Blob]
 ) -> Complaint | None:
     def accepts(run: Run) -> bool:
-        return run.exit_code == (ICPC_ACCEPTS if validator.style == "icpc" else 0)
+        return run.exit_code in _ACCEPTING[validator.style]
 
     run = await execute(engine, validator, "validator", accepts, stdin=data, files=files)
     if run.stopped or run.error:
         raise failed(validator, "validator", run, on(name, data))
     if accepts(run):
         return None
-    said = one_line(run.stdout[-300:] + run.stderr, -300)
+    said = _last_words(run.stdout[-300:] + run.stderr)
     line = re.search(r"\(stdin, line (\d+)\)|^line (\d+):", said)
     message = f"{str(validator.path).rpartition('/')[2]} {run.ending}. {said}".strip()
     return Complaint(int(line[1] or line[2]) if line else 0, message)
+
+
+def _last_words(said: bytes) -> str:
+    """Of a Python traceback, only the innermost frame."""
+    return one_line(
+        re.sub(rb'(?s)Traceback \(most recent.*(?=File ")|\n *[~^]+(?=\n)', b"", said), -300
+    )

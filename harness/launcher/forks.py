@@ -62,6 +62,8 @@ class Forks:
         if key not in self._zygotes:
             self._start(key, job)
         channel, start_seconds, start_kib = self._zygotes[key]
+        if readable([channel.fileno()], 0):
+            raise _Stop  # The child that was waiting has been killed.
         started = monotonic()
         arguments = marshal.dumps([os.fsencode(word) for word in job["argv"][script:]], 2)
         rights = (_socket.SOL_SOCKET, _socket.SCM_RIGHTS, pack("3i", stdin, output, stderr))

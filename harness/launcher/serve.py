@@ -23,7 +23,7 @@ def serve(channel: _socket.socket, cancel: int, private: list[str], census: Cens
             job, descriptors = wire.receive(channel)
         except EOFError:
             return
-        stdin, output, *parcels = descriptors
+        streams = dict(zip(job["streams"], descriptors, strict=True))
         try:
             os.chdir(job["folder"] or scratch)
             job["environment"] = {"HOME": scratch, "TMPDIR": scratch} | job["environment"]
@@ -32,17 +32,17 @@ def serve(channel: _socket.socket, cancel: int, private: list[str], census: Cens
                 rlimits.set_for(*(limits := wanted))
             for name, target in job["links"].items():
                 os.symlink(target, name)
-            if parcels:
-                parcel.unpack(parcels[0], job["files"])
+            if job["files"]:
+                parcel.unpack(streams["parcel"], job["files"])
             if job["fork"]:
                 from .forks import Forks
 
                 forks = forks or Forks(census, cancel)
-                reply = forks.run(job, stdin, output)
+                reply = forks.run(job, streams["stdin"], streams["output"])
             else:
-                reply = Watch(job, output, census, cancel).run(stdin)
+                reply = Watch(job, streams, census, cancel).run()
             if job["collect"]:
-                reply["files"] = parcel.pack(parcels[0], job["collect"])
+                reply["files"] = parcel.pack(streams["parcel"], job["collect"])
         except OSError as error:
             reply = {"errno": error.errno, "error": error.strerror}
         for descriptor in descriptors:

@@ -28,8 +28,9 @@ _SIGNALS = _signal.valid_signals() - {_signal.SIGKILL, _signal.SIGSTOP}
 
 
 class Watch:
-    def __init__(self, job: Message, output: int, census: Census, cancel: int) -> None:
-        self._job, self._output, self._census, self._cancel = job, output, census, cancel
+    def __init__(self, job: Message, streams: dict[str, int], census: Census, cancel: int) -> None:
+        self._job, self._streams, self._census, self._cancel = job, streams, census, cancel
+        self._output = streams["output"]
         self._status: int | None = None
         self._cpu = 0.0
         self._sampled_cpu = 0.0
@@ -38,10 +39,10 @@ class Watch:
         self._deadline = Deadline(job["wall_seconds"])
         self._drained, self._children_left = 0, True
 
-    def run(self, stdin: int) -> Message:
+    def run(self) -> Message:
         self._stderr, stderr = os.pipe()
         self._pipes, ends = [self._stderr], [stderr]
-        stdout = self._output
+        stdin, stdout = self._streams["stdin"], self._streams.get("stdout", self._output)
         if self._job["piped"]:
             ours, stdout = os.pipe()
             self._pipes.append(ours)
@@ -146,10 +147,10 @@ class Watch:
             room = _STDERR_KEPT - len(self._stderr_head)
             self._stderr_head += chunk[:room]
             self._stderr_tail = (self._stderr_tail + chunk[room:])[-_STDERR_KEPT:]
+            if "echo" in self._streams:
+                _write_all(self._streams["echo"], chunk)
             return
-        chunk = chunk[: self._job["output_bytes"] + 1 - self._output_bytes]
-        while chunk:
-            chunk = chunk[os.write(self._output, chunk) :]
+        _write_all(self._output, chunk[: self._job["output_bytes"] + 1 - self._output_bytes])
 
     def _reap(self, flags: int) -> bool:
         """Collect ended processes, only one if `flags` lets it block. False if none is left."""
@@ -185,6 +186,11 @@ class Watch:
         if self._peak_kib > inherited + _COUNTER_SLACK_KIB:
             return max(self._sampled_kib, self._peak_kib)
         return max(self._sampled_kib, min(self._touched_kib, self._peak_kib))
+
+
+def _write_all(descriptor: int, data: bytes) -> None:
+    while data:
+        data = data[os.write(descriptor, data) :]
 
 
 def _exit_descriptor(pid: int) -> list[int]:

@@ -60,20 +60,22 @@ def _prepare(path: str, modules: "list[str]") -> None:
 
 
 def _serve() -> None:
-    """Returns only in a child, which then has the run's streams and arguments."""
+    """Returns only in a child, which then has the run's streams and arguments.
+
+    Each child is forked before its run is asked for, while the judge is busy with the last.
+    """
     _report(0, resource.getrusage(resource.RUSAGE_SELF), False)
     while True:
-        message, rights, _, _ = _channel.recvmsg(1 << 16, 64)
-        if not message:
-            os._exit(0)
-        streams = unpack("3i", rights[0][2])
-        for target, source in enumerate(streams):
-            os.dup2(source, target)
-            os.close(source)
         pid = os.fork()
         if not pid:
-            _channel.close()
             os.setpgid(0, 0)
+            message, rights, _, _ = _channel.recvmsg(1 << 16, 64)
+            if not message:
+                os._exit(0)
+            _channel.close()
+            for target, source in enumerate(unpack("3i", rights[0][2])):
+                os.dup2(source, target)
+                os.close(source)
             _prctl(_PR_SET_DUMPABLE, 1, 0, 0, 0)
             sys.argv[:] = map(os.fsdecode, marshal.loads(message))
             return

@@ -59,7 +59,7 @@ class Executor:
 
         def width() -> int:
             # A second job in its queue saves a worker the wait for the judge between quick runs.
-            return -(-self.size // max(self._lines, 1)) * (2 if self._quick else 1)
+            return -(-self.size // max(self._lines, 1)) * (3 if self._quick else 1)
 
         self._lines += 1
         try:

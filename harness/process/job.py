@@ -25,6 +25,10 @@ class Job(Order["Run"]):
     file_bytes: int = MAX_FILE_BYTES
     stdin: Blob = b""
     timed: bool = False
+    # Any number that is the same for all the runs of one program.
+    program: int = 0
+    # Open files to use as "stdin" or "stdout", and one to "echo" standard error to.
+    streams: Mapping[str, int] = field(default_factory=dict)
     # Where to run, if not in the scratch folder; what to put there; what to bring back from there.
     folder: str = ""
     files: Mapping[str, Blob] = field(default_factory=dict)
@@ -39,7 +43,7 @@ class Job(Order["Run"]):
 
     @property
     def kind(self) -> Hashable:
-        return tuple(self.argv[: self.fork[0] + 1 if self.fork else 4])
+        return self.program or None
 
 
 @dataclass(frozen=True, kw_only=True)

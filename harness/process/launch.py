@@ -62,7 +62,8 @@ class Launcher(Worker):
         stdin = _anonymous_file([job.stdin])
         try:
             message = vars(job) | {"stdin": None, "files": sizes, "serial": serial}
-            wire.send(self._channel, message, (stdin, *results))
+            message["streams"] = ["stdin", *("output", "parcel")[: len(results)], *job.streams]
+            wire.send(self._channel, message, (stdin, *results, *job.streams.values()))
         finally:
             os.close(stdin)
 

@@ -53,7 +53,7 @@ class Worker(ABC):
         self.crew = crew
         self.tickets: deque[Ticket[Any]] = deque()
         self.alive, self.quick = True, False
-        self._kind: Hashable = None
+        self._was_quick: dict[Hashable, bool] = {}
         self._started = 0.0
         self._channel, self._process = connected
 
@@ -64,12 +64,10 @@ class Worker(ABC):
         return ticket.crew is self.crew
 
     def can_queue(self, ticket: Ticket[Any]) -> bool:
-        """Only behind one order of the same kind, and only if the last of that kind was quick."""
-        if not (self.quick and len(self.tickets) == 1 and self.can_serve(ticket)):
+        """Only behind one order, and only if the last ones of both kinds were quick."""
+        if len(self.tickets) != 1 or not self.can_serve(ticket):
             return False
-        return (
-            self._kind is not None and self._kind == self.tickets[0].order.kind == ticket.order.kind
-        )
+        return all(self._was_quick.get(each.order.kind) for each in (self.tickets[0], ticket))
 
     def send(self, ticket: Ticket[Any]) -> None:
         if not self.tickets:
@@ -93,7 +91,8 @@ class Worker(ABC):
             self._on_greeting(message["greeting"])
             return []
         ticket, now = self.tickets.popleft(), monotonic()
-        self._kind, self.quick = ticket.order.kind, now - self._started < _QUICK_SECONDS
+        self.quick = now - self._started < _QUICK_SECONDS
+        self._was_quick[ticket.order.kind] = self.quick and ticket.order.kind is not None
         self._started = now
         self._on_reply(ticket, message)
         self.interrupt_unwanted()

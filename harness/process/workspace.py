@@ -39,6 +39,10 @@ class Workspace:
         """A new folder that programs can read, and none can write."""
         return Path(tempfile.mkdtemp(dir=self.builds))
 
+    def secret(self) -> Path:
+        """A new folder that no program can read."""
+        return Path(tempfile.mkdtemp(dir=self.store.folder))
+
     def close(self) -> None:
         shutil.rmtree(self.root, ignore_errors=True)
         os.close(self._held)

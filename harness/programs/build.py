@@ -6,7 +6,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -63,16 +63,22 @@ class Builder:
         return await self._executor.run(self._sandbox, job)
 
     async def build(
-        self, name: str, language: Language | None = None, rivals: Collection[Path] = ()
+        self,
+        name: str,
+        language: Language | None = None,
+        rivals: Collection[Path] = (),
+        tune: Callable[[Language], Language] = lambda row: row,
     ) -> Runnable | Unbuilt:
         """Build the file or folder at a path. `rivals` are the other solutions being judged."""
         source: Source | None = None
         try:
             if (source := read_source(name, language)) is None:
                 return in_place(name, [os.path.abspath(name)], language, self._workspace.shelf)
+            source = replace(source, language=tune(source.language))
             recipe = Recipe(source, self._workspace, self.cache.shared, rivals)
-            if self.cache.fetch(recipe.key, source.folder, build := self._workspace.shelf()):
-                return recipe.program(build)
+            build = self._workspace.shelf()
+            if (inputs := self.cache.fetch(recipe.key, source.folder, build)) is not None:
+                return recipe.program(build, inputs)
             return await self._compile(recipe, build)
         except OSError as error:
             verb = "build" if source else "read"
@@ -112,8 +118,9 @@ class Builder:
             if cause := await self._trouble.with_runtime(recipe, stage):
                 raise UsageError(f"cannot run {name}: {cause}")
             inputs = recipe.inputs(stage)
+            recipe.keep_warnings(stage, run.stderr)
             self.cache.store(recipe.key, stage.rename(build), source.folder, inputs)
-            return recipe.program(build)
+            return recipe.program(build, inputs)
         if cause := await self._trouble.with_compiler(recipe, job, run):
             raise UsageError(f"this machine failed to build {name}: {cause}")
         said = run.said
@@ -141,7 +148,7 @@ class Builder:
                 run = await self._run(job)
         for flags, complaint in recipe.language.fallback_flags.items():
             if not run.succeeded and re.search(complaint, run.said):
-                run = await self._run(job := self._job(recipe, shlex.split(flags)))
+                run = await self._run(job := self._job(recipe, [*extra_flags, *shlex.split(flags)]))
         return job, run
 
     async def _header_flags(self, recipe: Recipe) -> list[str]:
@@ -154,7 +161,7 @@ class Builder:
 
     async def _precompile(self, recipe: Recipe, key: str) -> Path:
         header, build = recipe.language.header, self._workspace.shelf()
-        if not self.cache.fetch(key, build, build):
+        if self.cache.fetch(key, build, build) is None:
             stage = self._workspace.stage()
             stub = stage / "include" / header
             stub.parent.mkdir(parents=True)

@@ -2,6 +2,7 @@
 
 builds/KEY/BUILD/    KEY covers source, tools and flags; each BUILD lists the other files it read
 staging/             copies under way, which enter the cache by one atomic rename
+results/             what a problem's tools have made; see memo.py
 shared/              the compilers' own caches
 
 Nothing runs from here, and nothing here is trusted: a damaged or missing entry is built again.
@@ -21,7 +22,7 @@ from pathlib import Path
 
 _INPUTS = "inputs.json"
 _DAY = 24 * 60 * 60
-_KEPT_DAYS = {"builds": 14, "staging": 1}
+_KEPT_DAYS = {"builds": 14, "results": 14, "staging": 1}
 
 
 def digest(*parts: object) -> str:
@@ -37,8 +38,8 @@ class Cache:
         if not os.access(self._staging, os.W_OK):
             raise PermissionError(f"cannot write to {root}")
 
-    def fetch(self, key: str, folder: Path, target: Path) -> bool:
-        """Copy out a build whose other inputs, such as headers, are the same from `folder`."""
+    def fetch(self, key: str, folder: Path, target: Path) -> list[str] | None:
+        """Copy out a build whose other inputs, such as headers, are unchanged, and list them."""
         for entry in (self.root / "builds" / key).glob("*"):
             with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
                 recorded = json.loads((entry / _INPUTS).read_bytes())
@@ -47,11 +48,11 @@ class Cache:
                 _copy(entry, target, recorded["outputs"])
                 if _checksums(target) == recorded["outputs"]:
                     os.utime(entry.parent)
-                    return True
+                    return [str(folder / name) for name in recorded["inputs"]]
                 shutil.rmtree(entry)
             for leftover in target.iterdir():
                 (shutil.rmtree if leftover.is_dir() else os.unlink)(leftover)
-        return False
+        return None
 
     def store(self, key: str, build: Path, folder: Path, inputs: Iterable[str]) -> None:
         """A cache that is full, or has just been deleted, only costs time."""

@@ -18,6 +18,7 @@ from harness.core.model import Limits
 from harness.programs import places
 
 FORMAT_VERSION = 1
+_RELEASE = re.compile(r"-O\w*|-static")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Language:
     optional_flags: Mapping[str, str] = field(default_factory=dict)
     fallback_flags: Mapping[str, str] = field(default_factory=dict)
     alternatives: tuple[str, ...] = ()
+    debug_flags: tuple[str, ...] = ()
+    debug_environment: Mapping[str, str] = field(default_factory=dict)
     compile: tuple[str, ...] = ()
     run: tuple[str, ...] = ()
     tools: Mapping[str, str] = field(default_factory=dict)
@@ -48,6 +51,10 @@ class Language:
         """Whether the source itself is read on every run."""
         return any("{main}" in word or "{source}" in word for word in self.run)
 
+    @property
+    def has_sanitizers(self) -> bool:
+        return any(flag.startswith("-fsanitize") for flag in self.debug_flags)
+
     def allow(self, limits: Limits) -> Limits:
         """The limits with this language's allowance, if the problem grants allowances."""
         if not limits.allowance:
@@ -57,6 +64,44 @@ class Language:
             seconds=limits.seconds * self.time[0] + self.time[1],
             memory_mib=int(limits.memory_mib * self.memory[0] + self.memory[1]),
         )
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """What the user has changed about the way that solutions are built."""
+
+    flags: tuple[str, ...] = ()
+    # Checks that catch a fault where it happens; and the macros of the user's own machine.
+    checked: bool = False
+    local: bool = False
+
+    def apply(self, row: Language) -> Language:
+        if self.checked:
+            kept = (
+                flag for flag in row.flags if not (row.debug_flags and _RELEASE.fullmatch(flag))
+            )
+            row = replace(
+                row,
+                flags=(*kept, *row.debug_flags),
+                environment={**row.environment, **row.debug_environment},
+            )
+        if self.checked and row.has_sanitizers:
+            row = replace(row, time=(3, 2), memory=(2, 256))
+        if self.local:
+            flags = tuple(
+                flag.replace("ONLINE_JUDGE", "LOCAL") for flag in row.flags if "BOJ" not in flag
+            )
+            row = replace(
+                row, flags=flags, environment={**row.environment, "ONLINE_JUDGE": "", "LOCAL": "1"}
+            )
+        if not self.flags or row.interpreted:
+            return row
+        if "{flags}" not in row.compile:
+            return replace(row, compile=(*row.compile, *self.flags))
+        # A static library must come after the code that uses it.
+        libraries = [flag for flag in self.flags if flag.startswith("-l")]
+        others = [flag for flag in self.flags if flag not in libraries]
+        return replace(row, flags=(*row.flags, *others), compile=(*row.compile, *libraries))
 
 
 def _text(value: object) -> str:
@@ -97,8 +142,10 @@ def _allowance(value: object) -> tuple[float, float]:
 _KEYS: dict[str, Callable[[object], Any]] = {
     **dict.fromkeys(("title", "copy_as", "header", "like"), _text),
     **dict.fromkeys(("shebang", "out_of_memory"), _pattern),
-    **dict.fromkeys(("flags", "compile", "run", "locate", "version", "precompile"), _words),
-    **dict.fromkeys(("tools", "environment"), _table(_text)),
+    **dict.fromkeys(
+        ("flags", "debug_flags", "compile", "run", "locate", "version", "precompile"), _words
+    ),
+    **dict.fromkeys(("tools", "environment", "debug_environment"), _table(_text)),
     **dict.fromkeys(("time", "memory"), _allowance),
     **dict.fromkeys(("optional_flags", "fallback_flags"), _table(_pattern)),
     "alternatives": _words,

@@ -23,6 +23,7 @@ _COMPILER_SETTINGS = (
     *("JAVA_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN", "GOROOT", "SDKROOT", "DEVELOPER_DIR"),
 )
 _INCLUDE = Path(__file__).with_name("include")
+_WARNINGS = "warnings.txt"
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _LEADING_COMMENTS = r"(?:\s|//[^\n]*+|/\*(?s:.*?)\*/)*+"
 
@@ -66,7 +67,9 @@ class Recipe:
             if source.files[1:]
             else []
         )
-        self.key = digest(self.toolchain_key, contents, headers)
+        # A build with debugging information names its source, and so serves that path alone.
+        named = "-g" in self.language.flags and source.files[0].path
+        self.key = digest(self.toolchain_key, contents, headers, named)
 
     @property
     def wants_header(self) -> bool:
@@ -97,7 +100,13 @@ class Recipe:
         found = {*listed_inputs(stage), *java.sources_of(stage, self._package_root)}
         return found.difference(self.paths(stage), map(str, self._copies))
 
-    def program(self, build: Path) -> Runnable:
+    def keep_warnings(self, stage: Path, said: bytes) -> None:
+        """With a stand-in for the path, since the same source may lie elsewhere the next time."""
+        if said:
+            (stage / _WARNINGS).write_bytes(said.replace(os.fsencode(self.paths(stage)[0]), b"\0"))
+
+    def program(self, build: Path, inputs: Collection[str] = ()) -> Runnable:
+        said = (build / _WARNINGS).read_bytes() if (build / _WARNINGS).exists() else b""
         paths, source = self.paths(build), self.source
         texts = [file.content for file in source.files]
         argv = self._expand(self.language.run, build, paths)
@@ -123,6 +132,8 @@ class Recipe:
             snapshot=snapshot,
             opens_relative_device=any(map(RELATIVE_DEVICE.search, texts)),
             fork=fork,
+            inputs=tuple(inputs),
+            warnings=said.replace(b"\0", os.fsencode(source.name)),
         )
 
     def _copy_name(self, file: SourceFile) -> str:

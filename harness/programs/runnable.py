@@ -40,6 +40,9 @@ class Runnable:
     sources: tuple[str, ...] = ()
     snapshot: Snapshot | None = None
     opens_relative_device: bool = False
+    # The other files that its build read, and what the compiler had to say.
+    inputs: tuple[str, ...] = ()
+    warnings: bytes = b""
     # How to run it as a fork of a started interpreter, if that can change no verdict.
     fork: tuple[int, tuple[str, ...]] | None = None
 
@@ -88,13 +91,15 @@ class Runnable:
             "wall_seconds": limits.seconds * 1.5 + 0.5,
             "memory_kib": limits.memory_mib * 1024,
             "output_bytes": limits.output_mib * MIB,
+            "program": id(self),
             "links": {"dev": "/dev"} if self.opens_relative_device else {},
         }
         return Job(**(usual | details))
 
     @cached_property
     def _variables(self) -> dict[str, str]:
-        return base_environment() | dict(self.environment)
+        variables = base_environment() | dict(self.environment)
+        return {name: value for name, value in variables.items() if value or name != "ONLINE_JUDGE"}
 
 
 def base_environment(*inherited: str) -> dict[str, str]:

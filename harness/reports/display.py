@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, Self
 
-from harness.core.events import Caution, Event, Judged, Note, Stage, Steps
+from harness.core.events import Caution, Event, Judged, Note, Reads, Stage, Steps
 from harness.core.results import SolutionResult
 from harness.reports.console import Console, warn
 
@@ -17,6 +17,7 @@ class Display:
     ) -> None:
         self._console, self._on_result = console, on_result
         self._bar: Any = None
+        self.reads: set[str] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -42,5 +43,7 @@ class Display:
                 self._console.line(text)
             case Caution(text):
                 warn(text)
+            case Reads(paths):
+                self.reads.update(paths)
             case Judged(result):
                 self._on_result(result)

@@ -3,7 +3,7 @@
 from harness.core.blob import Blob, chunks, line_count
 from harness.core.results import CaseResult
 from harness.core.text import counted
-from harness.reports import terminal
+from harness.reports import json, terminal
 from harness.reports.console import Console, badge, paint
 from harness.workflows.stress import Hunt
 
@@ -27,16 +27,31 @@ def failure(console: Console, hunt: Hunt, last: CaseResult) -> None:
             f": the program answers differently on the same input. Another run got {again}.",
         )
         console.line("Look for uninitialised memory, random numbers, or the order of a hash table.")
-    elif hunt.shrinker:
+    elif hunt.unshrunk:
+        console.line(f"Not shrunk: {hunt.unshrunk}")
+    else:
         end = "and nothing more can be removed" if hunt.minimal else "but it may not be minimal"
         console.line(
             badge(last.verdict), f" {_shrinkage(found.case.input, last.case.input)}, {end}"
         )
-    else:
-        console.line("Not shrunk: the validator or the reference disagrees with this case")
     terminal.failure(console, last)
     if last.failure and last.failure.lesson:
         console.lines(last.failure.lesson.picture, "  ")
+
+
+def as_json(hunt: Hunt, seed: int) -> str:
+    found: dict[str, str | None] | None = None
+    if hunt.unbuilt:
+        found = {"verdict": "CE"} | dict.fromkeys(("input", "expected", "output"))
+    if (last := hunt.failure) and last.failure and last.transcript:
+        texts = zip(("input", "expected", "output"), last.transcript, strict=False)
+        found = {"verdict": str(last.verdict), "message": last.failure.reason} | {
+            key: None if data is None else bytes(data).decode(errors="replace")
+            for key, data in texts
+        }
+    return json.dumps(
+        {"tried": hunt.tried, "untried": hunt.untried_cases, "seed": seed, "failure": found}
+    )
 
 
 def _shrinkage(before: Blob, after: Blob) -> str:

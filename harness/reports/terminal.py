@@ -8,7 +8,14 @@ from harness.core.model import Verdict
 from harness.core.results import CaseResult, SolutionResult
 from harness.core.text import counted
 from harness.reports.console import Console, badge, paint
-from harness.reports.summary import SCOREBOARD, outcome, scoreboard_row, sections
+from harness.reports.summary import (
+    SCOREBOARD,
+    mebibytes,
+    milliseconds,
+    outcome,
+    scoreboard_row,
+    sections,
+)
 
 _LISTED_FAILURES = 50
 
@@ -24,6 +31,8 @@ def reason(console: Console, solution: SolutionResult) -> None:
 
 
 def details(console: Console, solution: SolutionResult) -> None:
+    if solution.warnings:
+        section(console, "The compiler warns", solution.warnings)
     if solution.compile_error:
         section(console, "The compiler says", solution.compile_error)
     if first := solution.first_failure:
@@ -47,6 +56,24 @@ def failure(console: Console, result: CaseResult) -> None:
         console.line("  About this case: ", result.purpose)
     for title, excerpt in sections(result):
         section(console, title, excerpt)
+
+
+def transcripts(console: Console, solution: SolutionResult) -> None:
+    """Every case in full."""
+    for result in solution.cases:
+        console.line(badge(result.verdict), f" {result.name}: {usage(result)}")
+        titles = ("Input", "Expected", "Output", "Standard error")
+        for title, data in zip(titles, result.transcript or (), strict=False):
+            if data or title == "Output":
+                console.line("  ", paint(title, "cyan"), "" if data else ": nothing")
+                for line in bytes(data or b"").splitlines():
+                    console.line(
+                        paint("  │ ", dim=True), line.expandtabs(4).decode(errors="surrogateescape")
+                    )
+
+
+def usage(result: CaseResult) -> str:
+    return f"{milliseconds(result.cpu_seconds)}, {mebibytes(result.memory_kib)}"
 
 
 def section(console: Console, title: str, excerpt: Excerpt) -> None:

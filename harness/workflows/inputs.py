@@ -12,7 +12,7 @@ from harness.core.problem import KEPT_FAMILY, SAMPLE_FAMILY
 from harness.core.project import Generator, Generators
 from harness.core.rng import Rng
 from harness.core.tools import Function
-from harness.judging.answers import answered, belongs
+from harness.judging.answers import answered_if_possible, belongs
 from harness.judging.engine import Engine
 from harness.judging.trial import Pending
 from harness.process.tasks import Task
@@ -77,7 +77,9 @@ class FreshInputs:
         if sha256(data) in self._seen:
             return None
         await require_valid(self._engine, source, source.name, data)
-        return await answered(self._engine, Case(f"a fresh input from {source.name}", data))
+        return await answered_if_possible(
+            self._engine, Case(f"a fresh input from {source.name}", data)
+        )
 
 
 async def cases_of_the_problem(engine: Engine) -> tuple[Case, ...]:

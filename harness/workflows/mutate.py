@@ -155,7 +155,7 @@ async def _find_gaps(
             return result.failure is not None
 
         if found := await mutant.trial.first(budget.spend_on(batch), fails):
-            mutant.shrinker = Shrinker(mutant.trial, plan, found)
+            mutant.shrinker = Shrinker(mutant.trial, plan.simplify, found)
             await mutant.shrinker.shrink(budget)
 
     engine.emit(Stage("inputs"))

@@ -1,23 +1,25 @@
 """Making a failing input as small as it can be while it stays valid and still fails."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from harness.analysis.simplify import simplify_text
+from harness.core.blob import CHUNK, Blob, chunks, sha256
 from harness.core.budget import Budget
 from harness.core.case import Case
 from harness.core.model import Verdict
-from harness.core.project import Generators
 from harness.core.results import CaseResult
+from harness.core.tools import Function
 from harness.judging import tools
-from harness.judging.answers import answered
-from harness.judging.trial import Trial
+from harness.judging.answers import answered_if_possible
+from harness.judging.trial import Pending, Trial
 
 SHRUNK = "the shrunk input"
 
 
-def size(data: bytes) -> tuple[int, bytes]:
-    return len(data), data
+def size(data: Blob) -> tuple[int, int, bytes]:
+    """Fewer words come first, since a size of 2 with a long number beats a size of 3."""
+    return sum(len(chunk.split()) for chunk in chunks(data)), len(data), data[:CHUNK]
 
 
 def fails_like(failure: CaseResult) -> Callable[[CaseResult], bool]:
@@ -30,44 +32,53 @@ def fails_like(failure: CaseResult) -> Callable[[CaseResult], bool]:
 class Shrinker:
     """`failure` is always the smallest so far, so that an error in a later step loses nothing."""
 
-    def __init__(self, trial: Trial, plan: Generators, failure: CaseResult) -> None:
-        self._trial, self._engine, self._plan = trial, trial.engine, plan
-        self.failure = failure
+    def __init__(self, trial: Trial, simplify: Function | None, failure: CaseResult) -> None:
+        self._trial, self._engine, self._simplify = trial, trial.engine, simplify
         self._alike = fails_like(failure)
+        self._passed: set[str] = set()
+        self.restart(failure)
 
-    async def shrink(self, budget: Budget) -> bool:
-        """True if every simpler input was tried in time."""
-        while smaller := await self._step(budget):
-            self.failure = smaller
-        return bool(budget.left)
+    def restart(self, failure: CaseResult) -> None:
+        self.failure, self._size = failure, size(self._engine.store.tidied(failure.case.input))
 
-    async def _step(self, budget: Budget) -> CaseResult | None:
+    async def try_each(self, candidates: Iterable[Pending]) -> bool:
+        """Move on to the first that fails in the same way, if there is one."""
+
+        def fails(result: CaseResult) -> bool:
+            self._passed.add(sha256(result.case.input))
+            return self._alike(result)
+
+        if smaller := await self._trial.first(candidates, fails, recheck=False):
+            self.restart(smaller)
+        return smaller is not None
+
+    async def if_smaller_and_valid(self, case: Case) -> Case | None:
+        if size(case.input) >= self._size or sha256(case.input) in self._passed:
+            return None
+        if await tools.complaint(self._engine, SHRUNK, case.input):
+            return None
+        return await answered_if_possible(self._engine, case)
+
+    async def shrink(self, budget: Budget) -> None:
+        """By changing the text, which only a validator makes safe."""
+        while await self._step(budget):
+            pass
+
+    async def _step(self, budget: Budget) -> bool:
         data = bytes(self._engine.store.tidied(self.failure.case.input))
-        seen: set[int] = set()
 
-        def new(simpler: Iterable[bytes]) -> Iterator[bytes]:
-            for each in budget.spend_on(simpler):
-                if size(each) < size(data) and hash(each) not in seen:
-                    seen.add(hash(each))
-                    yield each
+        async def any_of(simpler: Iterable[bytes]) -> bool:
+            cases = (Case(SHRUNK, each) for each in budget.spend_on(simpler))
+            return await self.try_each(partial(self.if_smaller_and_valid, case) for case in cases)
 
-        async def first_of(simpler: Iterable[bytes]) -> CaseResult | None:
-            candidates = (partial(self._valid, each) for each in new(simpler))
-            return await self._trial.first(candidates, self._alike, recheck=False)
-
-        if (simplify := self._plan.simplify) is None:
-            return await first_of(simplify_text(data))
+        if self._simplify is None:
+            return await any_of(simplify_text(data))
         start = 0
         while budget.left:
-            reply = await self._engine.call(simplify, data, start)
-            if not (page := reply.require(simplify, tools.on(SHRUNK, data))):
+            reply = await self._engine.call(self._simplify, data, start)
+            if not (page := reply.require(self._simplify, tools.on(SHRUNK, data))):
                 break
-            if smaller := await first_of(page):
-                return smaller
+            if await any_of(page):
+                return True
             start += len(page)
-        return None
-
-    async def _valid(self, data: bytes) -> Case | None:
-        if await tools.complaint(self._engine, SHRUNK, data):
-            return None
-        return await answered(self._engine, Case(SHRUNK, data))
+        return False

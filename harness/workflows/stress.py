@@ -1,7 +1,7 @@
 """Searching for an input on which a solution fails, and reducing it to its essence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.casefiles.save import save_case
@@ -13,16 +13,24 @@ from harness.core.events import Note, Stage, Steps
 from harness.core.model import Verdict
 from harness.core.project import Generators
 from harness.core.results import CaseResult, SolutionResult
+from harness.core.tools import Program
+from harness.judging import tools
 from harness.judging.answers import Teacher, belongs
+from harness.judging.checkers import check
 from harness.judging.engine import Engine
 from harness.judging.trial import Trial
 from harness.programs.build import Unbuilt
 from harness.workflows.families import load_plan
+from harness.workflows.generated import Generated, Joined
 from harness.workflows.inputs import FreshInputs, cases_of_the_problem, own_cases
+from harness.workflows.seeded import Seeded
 from harness.workflows.shrink import Shrinker, fails_like
-from harness.workflows.submit import Submission, build
+from harness.workflows.submit import Submission, build, diagnosed, heading
+from harness.workflows.timing import settled_limits
 
 _REPEATS = 10
+_LONGER_SECONDS = 3
+_SAMPLE_BYTES = 100
 _LEAST_SHRINKING_SECONDS = 60
 
 
@@ -36,8 +44,9 @@ class Hunt:
     untried_cases: int = 0
     found: CaseResult | None = None
     shrinker: Shrinker | None = None
-    # None until shrinking has ended, and then whether nothing more can be removed.
-    minimal: bool | None = None
+    # Whether it was shrunk for as long as that could help, and why it was not shrunk at all.
+    minimal: bool = False
+    unshrunk: str = ""
     # Another run on the same input that ended differently.
     contradiction: CaseResult | None = None
 
@@ -46,25 +55,93 @@ class Hunt:
         return self.shrinker.failure if self.shrinker else self.found
 
 
+@dataclass(frozen=True)
+class Parts:
+    """The user's own programs, each in place of the problem's."""
+
+    generator: Program | None = None
+    brute: Program | None = None
+    validator: Program | None = None
+    multi: bool = False
+
+
 async def stress(
-    engine: Engine, hunt: Hunt, submission: Submission, seed: int, seconds: float
+    engine: Engine, hunt: Hunt, submission: Submission, parts: Parts, seed: int, seconds: float
 ) -> None:
-    plan, cases = await load_plan(engine), await cases_of_the_problem(engine)
+    plan = await _adopt(engine, parts)
+    is_own = plan is not None and parts == Parts()
+    cases = await cases_of_the_problem(engine) if is_own else engine.project.cases.cases
+    if parts.generator:
+        seeded = engine.executor.loop.start(Seeded.prepare(engine, parts.generator, seed))
     [built] = await build(engine, [submission])
     if isinstance(built, Unbuilt):
         if built.error:
             raise built.error
         hunt.unbuilt = built.result
         return
-    origin = engine.project.cases.origin
-    engine.emit(Note(f"Trying the cases from {origin}, then fresh inputs with --seed {seed}"))
-    trial, budget = Trial(engine, built, engine.limits(built)), engine.budget(seconds)
-    await _search(trial, hunt, cases, FreshInputs(engine, plan, seed, cases), budget)
-    if hunt.found and await belongs(engine, hunt.found.case):
-        untried = [*await own_cases(engine), *cases[hunt.tried :]]
-        await _reduce(
-            trial, hunt, plan, untried, budget.another(max(seconds, _LEAST_SHRINKING_SECONDS))
+    first = f"the {heading(engine)}, then " if cases else ""
+    source = f"inputs from {parts.generator.path}" if parts.generator else "fresh inputs"
+    engine.emit(Note(f"Trying {first}{source} with --seed {seed}"))
+    trial = Trial(engine, built, engine.limits(built, await settled_limits(engine)))
+    fresh: FreshInputs | Generated
+    if parts.generator:
+        fresh = Generated(engine, parts.generator, await seeded, seed, parts.multi)
+    else:
+        assert plan is not None
+        fresh = FreshInputs(engine, plan, seed, cases)
+    await _test_the_brute_force(engine, parts.brute)
+    await _search(trial, hunt, cases, fresh, budget := engine.budget(seconds))
+    if hunt.found is None:
+        return
+    if other := await _contradiction(trial, hunt.found):
+        hunt.contradiction = other
+        return
+    hunt.shrinker = Shrinker(trial, plan.simplify if plan else None, hunt.found)
+    patience = budget.another(max(seconds, _LEAST_SHRINKING_SECONDS))
+    if isinstance(fresh, Generated) and isinstance(hunt.found.case, Joined):
+        await _reduce_generated(trial, hunt, hunt.shrinker, fresh, patience, budget)
+    elif await belongs(engine, hunt.found.case):
+        untried = [*(await own_cases(engine) if plan else ()), *cases[hunt.tried :]]
+        await _reduce(trial, hunt.shrinker, untried, patience)
+    elif engine.project.validators and engine.project.reference:
+        hunt.unshrunk = "the validator or the reference disagrees with this case"
+    else:
+        hunt.unshrunk = "a case that the generator did not write needs --validator and --brute"
+    await _confirm(trial, hunt, hunt.shrinker, patience)
+    hunt.shrinker.failure = await diagnosed(engine, submission, built, hunt.shrinker.failure)
+
+
+async def _adopt(engine: Engine, parts: Parts) -> Generators | None:
+    """Put the user's programs in their places. Returns the problem's generators, if in use."""
+    project = engine.project
+    accepted = [each.path for each in project.solutions if each.accepted]
+    if parts.brute:
+        project = replace(
+            project, reference=parts.brute, reference_role="brute force", second_opinion=None
         )
+    elif not project.reference and accepted:
+        project = replace(project, reference=Program(accepted[0]))
+    if parts.validator:
+        project = replace(project, validators=(parts.validator,))
+    engine.project = project
+    if parts.generator:
+        return None
+    if project.plan is None:
+        raise UsageError(f"{project.name} has no generator: give one with --gen, or a --problem")
+    return await load_plan(engine)
+
+
+async def _test_the_brute_force(engine: Engine, brute: Program | None) -> None:
+    """On the smallest sample, so that a wrong one is not believed."""
+    cases = [case for case in engine.project.cases.cases if case.answer is not None]
+    if brute and (small := [case for case in cases if len(case.input) <= _SAMPLE_BYTES]):
+        case = min(small, key=lambda case: len(case.input))
+        data = engine.store.tidied(case.input)
+        output = await tools.solve(engine, brute, "brute force", case.name, data)
+        if rejection := await check(engine, case, output):
+            raise brute.blame(
+                f"the brute force is wrong {tools.on(case.name, data)}: {rejection[1].reason}"
+            )
 
 
 async def explained(engine: Engine, failure: CaseResult) -> CaseResult:
@@ -77,7 +154,7 @@ async def save(engine: Engine, case: Case, folder: Path, prefix: str) -> Path:
 
 
 async def _search(
-    trial: Trial, hunt: Hunt, cases: Sequence[Case], fresh: FreshInputs, budget: Budget
+    trial: Trial, hunt: Hunt, cases: Sequence[Case], fresh: FreshInputs | Generated, budget: Budget
 ) -> None:
     def fails(result: CaseResult) -> bool:
         hunt.tried += 1
@@ -96,33 +173,46 @@ async def _search(
         raise UsageError("nothing was tried in so short a time: raise --budget")
 
 
+async def _reduce_generated(
+    trial: Trial, hunt: Hunt, shrinker: Shrinker, fresh: Generated, patience: Budget, search: Budget
+) -> None:
+    """A generator whose draws cannot be replayed gets a little longer to write a smaller one."""
+    if not await fresh.shrink(shrinker, patience):
+        longer = patience.another(max(_LONGER_SECONDS, search.seconds - search.left))
+        fresh.shorter_than = len(shrinker.failure.case.input)
+        while await shrinker.try_each(longer.spend_on(fresh)):
+            await fresh.shrink(shrinker, patience)
+            fresh.shorter_than = len(shrinker.failure.case.input)
+        if not trial.engine.project.validators:
+            hunt.unshrunk = "this is the smallest that the generator wrote. --validator can do more"
+    if trial.engine.project.validators:
+        await shrinker.shrink(patience)
+
+
 async def _reduce(
-    trial: Trial, hunt: Hunt, plan: Generators, untried: Sequence[Case], budget: Budget
+    trial: Trial, shrinker: Shrinker, untried: Sequence[Case], budget: Budget
 ) -> None:
     """Shrinking can stall, so the `untried` cases that are smaller still get their turn."""
-    engine, found = trial.engine, hunt.found
-    assert found is not None
-    if other := await _contradiction(trial, found):
-        hunt.contradiction = other
-        return
-    hunt.shrinker = shrinker = Shrinker(trial, plan, found)
-    minimal = await shrinker.shrink(budget)
+    await shrinker.shrink(budget)
     lines = line_count(shrinker.failure.case.input)
     shorter = [
-        case for case in untried if line_count(case.input) < lines and await belongs(engine, case)
+        case
+        for case in untried
+        if line_count(case.input) < lines and await belongs(trial.engine, case)
     ]
-    if restart := await trial.first(budget.spend_on(shorter), fails_like(found)):
-        shrinker.failure = restart
-        minimal = await shrinker.shrink(budget)
-    # Shrinking does not measure times again, so its last word may have been a fluke.
-    failure = shrinker.failure
-    if (
-        failure is not found
-        and failure.verdict is Verdict.TLE
-        and not await trial.first([failure.case])
-    ):
-        shrinker.failure, minimal = found, False
-    hunt.minimal, hunt.contradiction = minimal, await _contradiction(trial, shrinker.failure)
+    if restart := await trial.first(budget.spend_on(shorter), fails_like(shrinker.failure)):
+        shrinker.restart(restart)
+        await shrinker.shrink(budget)
+
+
+async def _confirm(trial: Trial, hunt: Hunt, shrinker: Shrinker, budget: Budget) -> None:
+    """Shrinking does not measure times again, so its last word may have been a fluke."""
+    failure, hunt.minimal = shrinker.failure, bool(budget.left)
+    if hunt.found is None or failure is hunt.found:
+        return
+    if failure.verdict is Verdict.TLE and not await trial.first([failure.case]):
+        shrinker.failure, hunt.minimal = hunt.found, False
+    hunt.contradiction = await _contradiction(trial, shrinker.failure)
 
 
 async def _contradiction(trial: Trial, failure: CaseResult) -> CaseResult | None:

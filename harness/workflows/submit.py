@@ -1,19 +1,23 @@
 """Judging what a user has named: files, folders, or a command."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from harness.casefiles.discover import LOCAL_CASES
 from harness.core.errors import UsageError
-from harness.core.events import Judged, Note, Stage, Steps
-from harness.core.model import Limits
+from harness.core.events import Judged, Note, Reads, Stage, Steps
+from harness.core.excerpt import Excerpt
+from harness.core.model import Limits, Verdict
 from harness.core.results import CaseResult, SolutionResult
 from harness.core.text import counted
 from harness.judging.answers import Teacher
+from harness.judging.case import judge_case
 from harness.judging.engine import Engine
 from harness.judging.trial import Trial
 from harness.programs import languages
 from harness.programs.build import Unbuilt
+from harness.programs.languages import Tuning
 from harness.programs.runnable import Runnable, command_words, in_place
 from harness.workflows.timing import settled_limits
 
@@ -34,25 +38,63 @@ class Submission:
 async def build(engine: Engine, submissions: Sequence[Submission]) -> list[Runnable | Unbuilt]:
     engine.need(each.name for each in submissions)
     rivals = {Path(each.name).absolute() for each in submissions}
-    shelf = engine.executor.workspace.shelf
 
     async def one(submission: Submission) -> Runnable | Unbuilt:
-        name = submission.name
-        language = languages.named(submission.language) if submission.language else None
-        if submission.is_command:
-            return in_place(name, command_words(name), language, shelf)
-        if submission.source is None:
-            built = await engine.builder.build(name, language, rivals)
-        elif language:
-            path = shelf() / f"solution{''.join(language.extensions[:1])}"
-            path.write_bytes(submission.source)
-            built = replace(await engine.builder.build(str(path), language), name=name)
-        else:
-            raise UsageError("a solution on standard input needs --lang")
+        built = await _build(engine, submission, engine.choices.tuning, rivals)
+        if isinstance(built, Runnable):
+            engine.emit(Reads((*built.sources, *built.inputs)))
+            if engine.choices.tuning.flags and (not built.language or built.language.interpreted):
+                engine.caution(f"--flags does nothing for {built.name}, which is not compiled here")
         engine.emit(Steps())
         return built
 
     return await engine.executor.gather(map(one, submissions))
+
+
+async def _build(
+    engine: Engine, submission: Submission, tuning: Tuning, rivals: Collection[Path] = ()
+) -> Runnable | Unbuilt:
+    name, shelf = submission.name, engine.executor.workspace.shelf
+    language = languages.named(submission.language) if submission.language else None
+    if submission.is_command:
+        return in_place(name, command_words(name), language, shelf)
+    if submission.source is None:
+        return await engine.builder.build(name, language, rivals, tuning.apply)
+    if language is None:
+        raise UsageError("a solution on standard input needs --lang")
+    path = shelf() / f"solution{''.join(language.extensions[:1])}"
+    path.write_bytes(submission.source)
+    return replace(await engine.builder.build(str(path), language, (), tuning.apply), name=name)
+
+
+async def diagnosed(
+    engine: Engine, submission: Submission, built: Runnable | Unbuilt, result: CaseResult
+) -> CaseResult:
+    """A crash of a C or C++ program, with the line that a checked build stops at, if it does."""
+    row = built.language if isinstance(built, Runnable) else None
+    if not (result.failure and result.verdict is Verdict.RTE and row and row.has_sanitizers):
+        return result
+    if "-g" in row.flags or "exited with code" in result.failure.reason:
+        return result
+    checked = await _build(engine, submission, replace(engine.choices.tuning, checked=True))
+    if isinstance(checked, Unbuilt) or checked.language == row:
+        return result
+    again = (
+        await judge_case(engine, checked, checked.limits(engine.project.limits), result.case)
+    ).failure
+    if not (again and "The fault is at" in again.hint):
+        return result
+    return replace(result, failure=replace(result.failure, hint=again.hint, stderr=again.stderr))
+
+
+def heading(engine: Engine) -> str:
+    """Which cases are in use and, unless they may be another's, of which problem."""
+    project, found = engine.project, engine.project.cases
+    own = found.folder.resolve() in (project.case_folder, LOCAL_CASES.resolve()) and project.plan
+    named = found.origin != project.name and (own or not project.bundled)
+    return f"{counted(len(found.cases), 'case')} from {found.origin}" + (
+        f" ({project.name})" if named else ""
+    )
 
 
 async def judge(
@@ -66,16 +108,23 @@ async def judge(
     limits = engine.project.limits
     if not all(isinstance(each, Unbuilt) and each.error for each in built):
         limits = await settled_limits(engine)
-        engine.emit(
-            Note(f"Judging on {counted(len(cases), 'case')} from {engine.project.cases.origin}")
-        )
-    teacher, results = Teacher(engine), []
+        engine.emit(Note(f"Judging on {heading(engine)}"))
+    teacher = Teacher(engine)
+    results: list[SolutionResult] = []
     with engine.executor.nested(
         judge_built(engine, each, limits, run_all) for each in built
     ) as judged:
         async for result in judged:
-            results.append(await _taught(teacher, result, 1, 0) if explain else result)
-            engine.emit(Judged(results[-1]))
+            if explain and (first := result.first_failure):
+                better = await diagnosed(
+                    engine, submissions[len(results)], built[len(results)], first
+                )
+                better = await teacher.teach(better)
+                result = replace(
+                    result, cases=tuple(better if each is first else each for each in result.cases)
+                )
+            results.append(result)
+            engine.emit(Judged(result))
     return results
 
 
@@ -91,6 +140,8 @@ async def judge_built(
         result = built.result
     else:
         result = await Trial(engine, built, engine.limits(built, limits)).solution(cases, go_on)
+        if engine.choices.tuning.local and built.warnings:
+            result = replace(result, warnings=Excerpt.head(built.warnings))
     engine.emit(Steps(len(cases) - len(result.cases)))
     return result
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from harness.casefiles.discover import checked, not_judged, unpaired
+from harness.casefiles.discover import checked, not_judged
 from harness.core.case import Case, CaseSet
 from harness.core.compare import Comparison
 from harness.core.errors import UsageError
@@ -93,7 +93,13 @@ class Package:
         cases = [self._case(path) for group in ("sample", "secret") for path in self._inputs(group)]
         groups = filter(Path.is_dir, (self.case_folder / "sample", self.case_folder / "secret"))
         listing = [each for group in groups for each in walk(group) if ".files" not in each[0]]
-        strays = [path for folder, names in listing for path in unpaired(folder, names)]
+        strays = [
+            f"{folder}/{name}"
+            for folder, names in listing
+            for name in names
+            if re.search(r"\.(?:ans|in\.txt|IN)$", name)
+            and f"{name.rpartition('.')[0]}.in" not in names
+        ]
         error = "" if cases else f"no cases in {self.case_folder}: add them under sample and secret"
         return CaseSet(
             self.case_folder, tuple(cases), str(self.case_folder), not_judged(strays), error

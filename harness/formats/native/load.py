@@ -2,7 +2,6 @@
 
 import os
 import pickle
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from harness.process.executor import Executor
 from harness.process.host import Call, Hosts
 from harness.programs import places
 from harness.programs.cache import digest
+from harness.programs.memo import Memo
 
 
 async def load(executor: Executor, hosts: Hosts) -> Project:
@@ -51,13 +51,10 @@ async def _remembered_rules(executor: Executor, hosts: Hosts) -> dict[str, Any]:
     folders = (hosts.root / "reference", core.__path__[0], os.path.dirname(__file__))
     files = (entry for each in folders for entry in os.scandir(each) if entry.is_file())
     key = digest(sorted((entry.path, entry.stat().st_mtime_ns) for entry in files))
-    path = places.cache_folder() / "results" / f"rules-{key}"
-    with suppress(Exception):
-        return dict(pickle.loads(path.read_bytes()))
-    rules = await _rules(executor, hosts)
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(pickle.dumps(rules))
+    memo = Memo(places.cache_folder(), executor.workspace.store)
+    if known := memo.recall(key):
+        return dict(pickle.loads(bytes(known)))
+    memo.keep(key, pickle.dumps(rules := await _rules(executor, hosts)))
     return rules
 
 

@@ -1,0 +1,86 @@
+import os
+import stat
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from harness.casefiles.discover import checked
+from harness.cli import options, session, watching
+from harness.cli.files import read_file
+from harness.core.blob import Blob, chunks
+from harness.core.errors import Exit
+from harness.core.excerpt import Excerpt
+from harness.core.results import SolutionResult
+from harness.core.text import tidy
+from harness.reports import terminal
+from harness.reports.console import Console, badge, paint
+from harness.workflows import run as workflow
+
+
+@click.command()
+@click.argument("solution", required=False)
+@click.option("--input", "input_file", metavar="FILE", help="Default: what is typed or piped.")
+@options.command
+@options.language
+@options.problem
+@options.seconds
+@options.memory
+@options.debug
+@options.flags
+@options.files
+@options.watch
+@options.fresh
+@options.no_sandbox
+def run(
+    solution: str | None,
+    input_file: str | None,
+    command: str | None,
+    lang: str | None,
+    watch: bool,
+    **given: Any,
+) -> Exit:
+    """Build a solution and run it once, showing its output as it comes.
+
+    \b
+    Examples:
+      harness run solution.cpp
+      harness run solution.cpp --input tests/1.in --debug
+      echo 1 2 | harness run solution.py
+    """
+    [submission] = session.submissions([solution] if solution else [], command, lang)
+    console, reads_a_file = Console(stderr=True), bool(given["files"])
+    if reads_a_file and not input_file and os.isatty(0) and Path(given["files"][0]).is_file():
+        input_file = given["files"][0]
+    input_file = None if input_file == "-" else input_file
+    # A program could open a redirected file again to write to it, and a pipe is read only once.
+    whole = stat.S_ISREG(os.fstat(0).st_mode) or reads_a_file or (watch and not os.isatty(0))
+    piped = tidy(read_file("-")) if whole and not input_file else None
+
+    def once(reads: set[str]) -> Exit:
+        data: Blob | None = checked(input_file, untidy=True) if input_file else piped
+        with session.open_judge(console, given, reads=reads) as judge:
+            if isinstance(built := judge.perform(workflow.prepare, submission), SolutionResult):
+                terminal.headline(console, built)
+                terminal.details(console, built)
+                return Exit.FAILED
+            if given["debug"] and built.warnings:
+                terminal.section(console, "The compiler warns", Excerpt.head(built.warnings))
+            if data is None and os.isatty(0):
+                console.line(paint("Type the input. Ctrl-D ends it.", dim=True))
+            result, written = judge.perform(workflow.run, submission, built, data)
+            sys.stdout.buffer.writelines(chunks(written))
+            sys.stdout.flush()
+        if not result.failure:
+            console.line(paint("Done", "green", bold=True), f": {terminal.usage(result)}")
+            return Exit.PASSED
+        console.line(badge(result.verdict), f": {result.failure.reason} ({terminal.usage(result)})")
+        if result.failure.stderr.lines:
+            terminal.section(console, "With --debug", result.failure.stderr)
+        console.lines(result.failure.hint, "  ")
+        return Exit.FAILED
+
+    if watch:
+        watching.watch(console, once, filter(None, (solution, input_file)))
+    return once(set())

@@ -1,0 +1,45 @@
+"""Deciding which problem a contestant means, when they have named none."""
+
+from pathlib import Path
+
+from harness import formats
+from harness.casefiles import find
+from harness.casefiles.discover import LOCAL_CASES
+from harness.core.blob import sha256
+from harness.core.case import CaseSet
+from harness.core.project import Project
+from harness.judging.answers import belongs
+from harness.judging.engine import Engine
+from harness.programs.cache import digest
+
+
+async def meant(engine: Engine, solution: Path | None, given: bool, own_generator: bool) -> Project:
+    """The samples nearby, unless they are the bundled problem's. Cases may have been `given`."""
+    project = engine.project
+    if not project.bundled:
+        return project
+    if given:
+        return formats.bare(project, project.cases) if own_generator else project
+    if project.cases.folder == LOCAL_CASES and not own_generator:
+        return project
+    samples = find.near(solution)
+    if own_generator:
+        return formats.bare(project, samples or CaseSet(Path("tests"), (), "the generator"))
+    if samples is None:
+        return project
+    if await _are_of_the_bundled_problem(engine, samples):
+        return project
+    return formats.bare(project, samples)
+
+
+async def _are_of_the_bundled_problem(engine: Engine, samples: CaseSet) -> bool:
+    """Remembered, since asking takes longer than judging a few samples does."""
+    few = sorted(samples.cases, key=lambda case: len(case.input))[:3]
+    key = digest(
+        engine.project.name,
+        [sha256(case.input[:4096]) + sha256((case.answer or b"")[:4096]) for case in few],
+    )
+    if (known := engine.memo.recall(key)) is None:
+        known = b"yes" * any([await belongs(engine, case) for case in few])
+        engine.memo.keep(key, known)
+    return bool(known)
