@@ -36,6 +36,7 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	cd harness/template && ../../$(BIN)/mypy --config-file= --strict --explicit-package-bases \
-		--cache-dir=../../.mypy_cache/template reference/*.py generators
+	for template in python cpp; do (cd harness/templates/$$template && \
+		../../../$(BIN)/mypy --config-file= --strict --explicit-package-bases \
+		--cache-dir=../../../.mypy_cache/$$template reference/*.py generators) || exit; done
 	$(BIN)/lint-imports --no-cache

@@ -15,7 +15,7 @@ from typing import get_args, get_type_hints
 
 from tqdm import tqdm
 
-from generators import mistakes
+from generators import classes, mistakes
 from generators.boards import scatter
 from generators.measures import Jumps, rolls
 from generators.mistakes import EXPLODED, Mistake, Search, with_rule
@@ -93,6 +93,7 @@ def wrong_rules() -> Models:
 
 def fresh_boards() -> Iterator[Jumps]:
     for family, index in product(PLAN.families, range(FRESH_PER_FAMILY)):
+        assert callable(family.build)
         board = family.build(Rng("attack", family.name, index), index)
         assert isinstance(board, Board)
         yield dict(board.jumps)
@@ -106,6 +107,7 @@ def main() -> int:
     the_set = [(jumps := dict(Board.read(path.read_bytes()).jumps), rolls(jumps)) for path in paths]
     fresh = [(jumps, rolls(jumps)) for jumps in fresh_boards()]
     models = [*searches(), *misreadings(), *wrong_rules()]
+    models += [(str(each), each) for each in classes.MODELS]
     caught, overflowed, survivors = 0, 0, []
     for name, model in tqdm(models, disable=None):
         answers = ((model(jumps), answer) for jumps, answer in the_set)

@@ -19,7 +19,7 @@ def small(rng: Rng, index: int) -> Board:
     return board_of(scatter(rng, rng.between(1, 2), rng.between(1, 2)))
 
 
-@family(count=4)
+@family(count=1)
 def uniform(rng: Rng, index: int) -> Board:
     """A random board, with any number of ladders and snakes."""
     return board_of(scatter(rng, rng.between(1, MOST_OF_A_KIND), rng.between(1, MOST_OF_A_KIND)))

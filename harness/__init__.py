@@ -11,8 +11,9 @@ if TYPE_CHECKING:
     from harness.core.errors import HarnessError
     from harness.core.model import Limits
     from harness.core.problem import Family, Plan, Problem, family
+    from harness.core.reader import Reader
     from harness.core.rng import Rng
-    from harness.core.tools import Checker
+    from harness.core.tools import Checker, Program
 
 __all__ = [
     "Checker",
@@ -23,6 +24,8 @@ __all__ = [
     "Limits",
     "Plan",
     "Problem",
+    "Program",
+    "Reader",
     "Rng",
     "family",
 ]
@@ -33,6 +36,8 @@ _HOMES = {
     "HarnessError": "core.errors",
     "Judge": "api",
     "Limits": "core.model",
+    "Program": "core.tools",
+    "Reader": "core.reader",
     "Rng": "core.rng",
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Export both problems in both formats, and have the real tools verify them.
+# Export each problem in both formats, and have the real tools verify them.
 # PEER_PYTHON must be Python 3.13. PEERS names a folder in which to keep the tools between runs.
 set -euo pipefail
 bin=$(cd "$(dirname "$0")/../.venv/bin" && pwd)
@@ -25,8 +25,9 @@ YAML
 
 cd "$work"
 harness new streak
+harness new pair --template cpp
 mkdir icpc legacy
-for problem in snakes streak; do
+for problem in snakes streak pair; do
     from=()
     [ "$problem" = snakes ] || from=(--problem "$problem")
     harness export --format icpc --out "icpc/$problem" "${from[@]}"

@@ -20,13 +20,13 @@ WRONG = "reference/solutions/wrong_answer/empty_streak.py"
         "judge --command 'sh notes.txt' --json notes.txt",
         "judge b.py --checker notes.txt --junit notes.txt",
         "judge b.py --json table.dat",
-        "judge b.py --json cases/001-sample-1.out",
+        "judge b.py --json cases/sample-1.out",
         "judge b.py --json cases/manifest.json",
         "judge b.py --json soft.json",
         "judge b.py --json hard.json",
         "check --html reference/statement.tex",
         f"mutate --json {WRONG}",
-        "show cases/001-sample-1.in --svg a.py",
+        "show cases/sample-1.in --svg a.py",
     ],
 )
 def test_a_report_replaces_nothing_that_matters(streak, arguments):
@@ -34,7 +34,7 @@ def test_a_report_replaces_nothing_that_matters(streak, arguments):
     for name, content in (files | {"notes.txt": "echo 3", "table.dat": "1"}).items():
         streak.write(name, content)
     (streak.folder / "soft.json").symlink_to("a.py")
-    os.link(streak.folder / "cases/001-sample-1.in", streak.folder / "hard.json")
+    os.link(streak.folder / "cases/sample-1.in", streak.folder / "hard.json")
     before = streak.snapshot()
     assert streak(*shlex.split(arguments)).refused("file")
     assert streak.snapshot() == before

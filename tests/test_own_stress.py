@@ -35,7 +35,7 @@ def test_any_other_generator_is_searched_longer_or_shrunk_by_its_validator(harne
     task = ARRAY._replace(
         generator=("gen", SHELL_PAIR),
         brute=SUM,
-        wrong="print(min(sum(map(int, input().split())), 500))",
+        wrong="print(min(sum(map(int, input().split())), 1500))",
     )
     harness.write("gen", SHELL_PAIR, executable=True)
     done = stress(harness, task)
@@ -49,7 +49,7 @@ def test_any_other_generator_is_searched_longer_or_shrunk_by_its_validator(harne
                 stress(harness, task, "--validator", "valid.py").json["failure"]["input"].split(),
             )
         )
-        == 501
+        == 1501
     )
 
 

@@ -203,7 +203,7 @@ def test_a_new_problem_works_at_once(streak):
     ("name", "old", "new", "words"),
     [
         ("reference/solvers.py", "max(best, 0)", "best / 0", ["solvers.py:9", "ZeroDivisionError"]),
-        ("reference/validator.py", "import re", "import (", ["validator.py:3", "SyntaxError"]),
+        ("reference/validator.py", "import Reader", "import (", ["validator.py:3", "SyntaxError"]),
         ("reference/problem.py", "seconds=1", "seconds=0", ["problem.py:9", "positive"]),
         ("generators/families.py", "[3, -5", "[3000, -5", ["families.py:13", "invalid input"]),
         ("generators/families.py", "return as_input([3", "([3", ["families.py:13", "NoneType"]),

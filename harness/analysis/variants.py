@@ -1,54 +1,90 @@
-"""Python programs that differ from a given one by one small mistake."""
+"""Programs that differ from a given one by one small mistake, in Python, C, C++ or Java."""
 
 import ast
 import difflib
+import importlib
+import re
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
-import libcst as cst
+from tree_sitter import Language, Node, Parser
 
-_OPERATORS: dict[type[cst.CSTNode], tuple[type[cst.CSTNode], ...]] = {
-    cst.LessThan: (cst.LessThanEqual, cst.GreaterThan),
-    cst.LessThanEqual: (cst.LessThan, cst.Equal),
-    cst.GreaterThan: (cst.GreaterThanEqual, cst.LessThan),
-    cst.GreaterThanEqual: (cst.GreaterThan, cst.Equal),
-    cst.Equal: (cst.NotEqual, cst.LessThanEqual, cst.GreaterThanEqual),
-    cst.NotEqual: (cst.Equal, cst.LessThan, cst.GreaterThan),
-    cst.In: (cst.NotIn,),
-    cst.NotIn: (cst.In,),
-    cst.Is: (cst.IsNot,),
-    cst.IsNot: (cst.Is,),
-    cst.And: (cst.Or,),
-    cst.Or: (cst.And,),
-    cst.Add: (cst.Subtract, cst.Multiply),
-    cst.Subtract: (cst.Add,),
-    cst.Multiply: (cst.Add,),
-    cst.Divide: (cst.FloorDivide,),
-    cst.FloorDivide: (cst.Divide, cst.Modulo),
-    cst.Modulo: (cst.FloorDivide,),
-    cst.BitOr: (cst.BitAnd,),
-    cst.BitAnd: (cst.BitOr,),
-    cst.BitXor: (cst.BitOr,),
-    cst.LeftShift: (cst.RightShift,),
-    cst.RightShift: (cst.LeftShift,),
-    cst.AddAssign: (cst.SubtractAssign,),
-    cst.SubtractAssign: (cst.AddAssign,),
-    cst.MultiplyAssign: (cst.AddAssign,),
-    cst.BitOrAssign: (cst.BitAndAssign,),
-    cst.Break: (cst.Continue, cst.Pass),
-    cst.Continue: (cst.Break, cst.Pass),
+GRAMMARS = {".py": "python", ".py3": "python", ".c": "c", ".java": "java"} | dict.fromkeys(
+    (".cpp", ".cc", ".cxx", ".c++", ".C"), "cpp"
+)
+
+_OPERATORS = {
+    "<": "<= >",
+    "<=": "< ==",
+    ">": ">= <",
+    ">=": "> ==",
+    "==": "!= <= >=",
+    "!=": "== < >",
+    "and": "or",
+    "or": "and",
+    "&&": "||",
+    "||": "&&",
+    "not in": "in",
+    "is not": "is",
+    "+": "- *",
+    "-": "+",
+    "*": "+",
+    "//": "/ %",
+    "|": "&",
+    "&": "|",
+    "^": "|",
+    "<<": ">>",
+    ">>": "<<",
+    "+=": "-=",
+    "-=": "+=",
+    "*=": "+=",
+    "|=": "&=",
+    "++": "--",
+    "--": "++",
 }
-_NAMES = {
+_DIVISIONS = {"python": {"/": "//", "%": "//"}, "other": {"/": "%", "%": "/"}}
+_WORDS = {
     "True": "False",
     "False": "True",
+    "true": "false",
+    "false": "true",
     "min": "max",
     "max": "min",
     "any": "all",
     "all": "any",
+    "greater": "less",
     "popleft": "pop",
     "appendleft": "append",
+    "front": "back",
+    "push_front": "push_back",
+    "lower_bound": "upper_bound",
+    "upper_bound": "lower_bound",
+    "pollFirst": "pollLast",
+    "LLONG_MAX": "INT_MAX",
+    "LONG_MAX": "INT_MAX",
+    "INT_MAX": "1000000",
+    "inf": "1000000",
+    "int64_t": "int32_t",
+    "double": "float",
+    "long": "int",
+    "long long": "int",
+    "Long.MAX_VALUE": "Integer.MAX_VALUE",
+    "Integer.MAX_VALUE": "1000000",
+    "float('inf')": "10**9",
+    'float("inf")': "10**9",
+    "math.inf": "10**9",
 }
+_OPERATIONS = (
+    *("binary_expression", "binary_operator", "boolean_operator", "comparison_operator"),
+    *("augmented_assignment", "assignment_expression", "update_expression"),
+)
+_NOT_CODE = re.compile(
+    r"comment|^import|^future_import|^preproc_include|^string|^package_|^type$|^decorator"
+)
+_LOOPS = ("for_statement", "while_statement", "for_range_loop", "do_statement")
+Edit = tuple[Node, str]
 
 
 @dataclass(frozen=True)
@@ -59,57 +95,119 @@ class Variant:
     difference: tuple[str, ...]
 
 
-def variants(source: str) -> Iterator[Variant]:
-    """Every variant that compiles, once. Raises ValueError if the source cannot be parsed."""
-    try:
-        module = cst.parse_module(source)
-    except cst.ParserSyntaxError as error:
-        raise ValueError(f"line {error.raw_line}: {error.message}") from None
-    seen = {_meaning(source), None}
-    for node in _nodes(module):
-        for replacement in _replacements(node):
-            try:
-                changed = module.deep_replace(node, replacement)
-            except cst.CSTValidationError:
-                continue
-            assert isinstance(changed, cst.Module)
-            code = changed.code
-            if (meaning := _meaning(code)) not in seen:
-                seen.add(meaning)
+def variants(source: str, grammar: str = "python") -> Iterator[Variant]:
+    """Each once. Those of Python are known to compile; for the others, the compiler must say."""
+    language = Language(importlib.import_module(f"tree_sitter_{grammar}").language())
+    tree = Parser(language).parse(data := source.encode())
+    meaning = _meaning if grammar == "python" else str
+    seen = {meaning(source), None}
+    for node in _nodes(tree.root_node):
+        for target, text in _edits(node, grammar):
+            code = (data[: target.start_byte] + text.encode() + data[target.end_byte :]).decode()
+            if (found := meaning(code)) not in seen:
+                seen.add(found)
                 yield _variant(source, code)
 
 
-def _nodes(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
-    yield node
-    for child in node.children:
-        if not isinstance(child, cst.Import | cst.ImportFrom | cst.Annotation):
-            yield from _nodes(child)
+def _nodes(root: Node) -> Iterator[Node]:
+    stack = [root]
+    while stack:
+        yield (node := stack.pop())
+        stack += [each for each in reversed(node.children) if not _NOT_CODE.search(each.type)]
 
 
-def _replacements(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
-    yield from (kind() for kind in _OPERATORS.get(type(node), ()))
-    match node:
-        case cst.Integer():
-            for value in (node.evaluated_value + 1, node.evaluated_value - 1):
-                yield cst.parse_expression(str(value) if value >= 0 else f"({value})")
-        case cst.Name() if node.value in _NAMES:
-            yield cst.Name(_NAMES[node.value])
-        case cst.BooleanOperation() | cst.BinaryOperation():
-            yield from (_in_place_of(node, node.left), _in_place_of(node, node.right))
-        case cst.UnaryOperation():
-            yield _in_place_of(node, node.expression)
-        case cst.If() | cst.CompIf() | cst.IfExp():
-            for constant in ("(True)", "(False)"):
-                yield node.with_changes(test=cst.parse_expression(constant))
-        case cst.Expr(value=cst.SimpleString()):
-            return
-        case cst.Expr() | cst.Assign() | cst.AugAssign() | cst.Return() | cst.Del():
-            yield cst.Pass()
+def _text(node: Node) -> str:
+    return (node.text or b"").decode()
 
 
-def _in_place_of(whole: cst.BaseExpression, part: cst.BaseExpression) -> cst.BaseExpression:
-    """With the brackets of the whole, which may be all that parts it from a keyword."""
-    return part.with_changes(lpar=[*whole.lpar, *part.lpar], rpar=[*part.rpar, *whole.rpar])
+def _edits(node: Node, grammar: str) -> Iterator[Edit]:
+    python, text = grammar == "python", _text(node)
+    if node.is_named and len(text) < 30 and (word := _WORDS.get(" ".join(text.split()))):
+        yield node, word
+    if node.type in _OPERATIONS:
+        yield from _operations(node, python)
+    yield from _statements(node, python)
+    match node.type:
+        case "integer" | "number_literal" | "decimal_integer_literal" | "hex_integer_literal":
+            yield from ((node, each) for each in _numbers(text, python))
+        case "float" | "decimal_floating_point_literal" if node.is_named:
+            yield from ((node, each) for each in _numbers(text, python))
+        case "unary_expression" | "unary_operator" | "not_operator":
+            yield node, _text(node.named_children[-1])
+        case "preproc_arg":
+            yield node, re.sub(r"\blong\s+long\b", "int", text)
+            yield from ((node, each) for each in _numbers(text.strip(), python))
+        case "array_declarator" if size := node.child_by_field_name("size"):
+            yield from ((size, f"({_text(size)}) {cut}") for cut in ("/ 2", "- 1"))
+        case "dimensions_expr":
+            yield node, f"[({text[1:-1]}) / 2]"
+
+
+def _operations(node: Node, python: bool) -> Iterator[Edit]:
+    left = node.named_children[0]
+    if re.match(r"(?:std::)?c(?:in|out|err)\b", _text(left)):
+        return
+    swaps = _OPERATORS | _DIVISIONS["python" if python else "other"]
+    for operator in (each for each in node.children if not each.is_named):
+        negated = {"in": ["not in"], "is": ["is not"]}.get(operator.type, [])
+        yield from ((operator, other) for other in negated or swaps.get(operator.type, "").split())
+    # One operand alone: a dropped condition, term or modulus.
+    operator_text = _text(node.children[1]) if node.child_count == 3 else "="
+    if node.type.startswith(("binary", "boolean")) and not re.fullmatch(
+        r"[<>]=?|.?=", operator_text
+    ):
+        yield from ((node, _text(side)) for side in (left, node.named_children[-1]))
+
+
+def _statements(node: Node, python: bool) -> Iterator[Edit]:
+    nothing = "pass" if python else ";"
+    match node.type:
+        case "expression_statement" if (
+            node.named_children and node.named_children[0].type != "string"
+        ):
+            yield node, nothing
+        case "delete_statement" | "return_statement" if python or _text(node) == "return;":
+            yield node, nothing
+        case "break_statement" | "continue_statement":
+            other = "continue" if node.type == "break_statement" else "break"
+            yield from ((node, other + ";" * (not python)), (node, nothing))
+        case (
+            "if_statement"
+            | "elif_clause"
+            | "ternary_expression"
+            | "conditional_expression"
+            | "if_clause"
+        ):
+            test = (
+                node.child_by_field_name("condition")
+                or node.named_children[node.type != "if_clause"]
+            )
+            for constant in ("True", "False") if python else ("1 == 1", "1 == 0"):
+                yield test, f"({constant})"
+        case "declaration" if (
+            node.parent and node.parent.parent and node.parent.parent.type in _LOOPS
+        ):
+            # What should start afresh in each round is kept from the last.
+            yield node, f"static {_text(node)}"
+
+
+def _numbers(text: str, python: bool) -> Iterator[str]:
+    """Off by one, without its width, and, for an array's size or an infinity, far too small."""
+    plain = re.sub(r"['_]|[uUlL]+$", "", text)
+    suffix = text[len(text.rstrip("uUlL")) :]
+    with suppress(ValueError, OverflowError):
+        value = int(plain, 0) if re.fullmatch(r"0[xX]\w+|[1-9]\d*|0", plain) else int(float(plain))
+        if "." not in plain and "e" not in plain.lower():
+            yield from (
+                f"{each}{suffix}" if each >= 0 else f"({each})" for each in (value + 1, value - 1)
+            )
+        if suffix and not python:
+            yield plain
+        if value >= 1000:
+            yield from (
+                f"{value // 10}{suffix}",
+                *(str(each) for each in (10**9, 10**6) if each < value // 10),
+            )
 
 
 def _meaning(source: str) -> str | None:

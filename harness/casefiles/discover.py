@@ -47,9 +47,13 @@ def survey(root: Path, listing: Iterable[tuple[str, list[str]]]) -> tuple[CaseSe
     """The cases among these files, and each .in file that has no answer."""
     cases: list[Case] = []
     rest: list[str] = []
+    order: dict[str, tuple[int, object]] = {}
     for folder, names in listing:
         prefix = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
-        found, others = _cases_in(prefix, folder, names)
+        written = Manifest.read(Path(folder)) if manifest.NAME in names else None
+        if written and not prefix:
+            order = {entry.name: (0, place) for place, entry in enumerate(written.cases)}
+        found, others = _cases_in(prefix, folder, names, written)
         cases += found
         rest += [prefix + name for name in others]
     pairs = pair_up(rest)
@@ -69,7 +73,8 @@ def survey(root: Path, listing: Iterable[tuple[str, list[str]]]) -> tuple[CaseSe
     ]
     paths = [f"{root}/{name}" for name in left if not _is_program(f"{root}/{name}")]
     lonely = sorted((path for path in paths if path.lower().endswith(".in")), key=natural_key)
-    cases.sort(key=lambda case: natural_key(case.name))
+    # What `gen` wrote goes in the order of its manifest, which starts with the smallest.
+    cases.sort(key=lambda case: order.get(case.name) or (1, natural_key(case.name)))
     return CaseSet(root, tuple(cases), str(root), not_judged(paths), hidden=tuple(hidden)), lonely
 
 
@@ -105,9 +110,10 @@ def by_stem(names: Iterable[str], suffixes: tuple[str, ...]) -> dict[str, list[s
     return found
 
 
-def _cases_in(prefix: str, folder: str, names: list[str]) -> tuple[list[Case], set[str]]:
+def _cases_in(
+    prefix: str, folder: str, names: list[str], written: Manifest | None
+) -> tuple[list[Case], set[str]]:
     """Each NAME.in with its answer, and the names that are left."""
-    written = Manifest.read(Path(folder)) if manifest.NAME in names else None
     if written:
         _require_whole(written, folder, names)
     entries = {entry.name: entry for entry in written.cases} if written else {}

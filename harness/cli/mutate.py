@@ -34,7 +34,7 @@ def mutate(
 ) -> Exit:
     """Find mistakes that the test set would miss, by planting them in right solutions.
 
-    Without SOLUTION, it uses the problem's accepted Python solutions.
+    Without SOLUTION, it uses the problem's accepted solutions: those in Python, if there are any.
 
     \b
     Examples:

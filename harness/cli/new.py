@@ -11,28 +11,36 @@ from harness.core.text import shell_words
 from harness.reports.console import Console
 from harness.workflows import gen
 
-_TEMPLATE = Path(harness.__file__).with_name("template")
+_TEMPLATES = Path(harness.__file__).with_name("templates")
 
 
 @click.command()
 @click.argument("destination", metavar="DIR", type=options.PATH)
-def new(destination: Path) -> Exit:
+@click.option(
+    "--template",
+    type=click.Choice(["python", "cpp"]),
+    default="python",
+    help="The language of its tools. Default: python.",
+)
+def new(destination: Path, template: str) -> Exit:
     """Start another problem, from a small one that already works.
 
     \b
     Examples:
       harness new my-problem
+      harness new my-problem --template cpp
     """
     if destination.exists() and not (
         destination.is_dir() and {path.name for path in destination.iterdir()} <= {".git"}
     ):
         raise UsageError(f"{destination} already holds something: choose a new or empty folder")
     # File by file, so that the copy does not take on the modes of a read-only installation.
-    for path in _TEMPLATE.rglob("*"):
-        if path.is_file() and "__pycache__" not in path.parts:
-            target = destination / path.relative_to(_TEMPLATE)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, target)
+    for source in (_TEMPLATES / "common", _TEMPLATES / template):
+        for path in source.rglob("*"):
+            if path.is_file() and "__pycache__" not in path.parts:
+                target = destination / path.relative_to(source)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(path, target)
     with session.open_judge(console := Console(), {"problem": destination}) as judge:
         judge.perform(gen.write, judge.project.case_folder, Selection())
         console.line(

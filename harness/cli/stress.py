@@ -96,8 +96,8 @@ def stress(
         terminal.details(console, hunt.unbuilt)
     if hunt.unbuilt or hunt.found:
         return Exit.FAILED
-    if hunt.untried_cases:
-        left = f"{counted(hunt.untried_cases, 'case')} untried, and every fresh input"
+    if hunt.untried:
+        left = f"{counted(len(hunt.untried), 'case')} untried, and every fresh input"
         raise UsageError(f"the budget ran out with {left}: raise --budget")
     report.no_failure(console, hunt)
     return Exit.PASSED

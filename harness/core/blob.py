@@ -6,6 +6,7 @@ import hashlib
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 CHUNK = 1 << 18
 
@@ -35,6 +36,13 @@ class File:
         finally:
             os.close(descriptor)
 
+    @cached_property
+    def sha256(self) -> str:
+        digest = hashlib.sha256()
+        for chunk in chunks(self):
+            digest.update(chunk)
+        return digest.hexdigest()
+
     def count(self, byte: bytes, start: int, end: int) -> int:
         starts = range(start, end, CHUNK)
         return sum(self[at : min(at + CHUNK, end)].count(byte) for at in starts)
@@ -61,10 +69,7 @@ def chunks(data: Blob) -> Iterator[bytes]:
 
 
 def sha256(data: Blob) -> str:
-    digest = hashlib.sha256()
-    for chunk in chunks(data):
-        digest.update(chunk)
-    return digest.hexdigest()
+    return data.sha256 if isinstance(data, File) else hashlib.sha256(data).hexdigest()
 
 
 def line_count(data: Blob) -> int:

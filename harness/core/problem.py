@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, SupportsBytes
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, SupportsBytes
 from harness.core.compare import Comparison
 from harness.core.model import Limits
 from harness.core.rng import Rng
-from harness.core.tools import TOOL_LIMITS, Checker
+from harness.core.tools import TOOL_LIMITS, Program
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -25,11 +26,13 @@ class Problem:
 
     name: str
     limits: Limits = field(default_factory=Limits)
-    checker: Comparison | Checker = field(default_factory=Comparison)
+    checker: Comparison | Program = field(default_factory=Comparison)
     # Raises ValueError for a bad input. A `line` attribute on the error locates the fault.
-    validator: Callable[[bytes], object] | None = None
-    reference: Callable[[bytes], Data] | None = None
-    second_opinion: Callable[[bytes], Data] | None = None
+    validator: Callable[[bytes], object] | Program | None = None
+    reference: Callable[[bytes], Data] | Program | None = None
+    second_opinion: Callable[[bytes], Data] | Program | None = None
+    # Right, but only quick on small inputs.
+    brute: Callable[[bytes], Data] | Program | None = None
     explain: Callable[[bytes], str] | None = None
     picture: Callable[[bytes], str] | None = None
     svg: Callable[[bytes], str] | None = None
@@ -46,9 +49,21 @@ class Family:
 
     name: str
     purpose: str
-    build: Callable[[Rng, int], Data]
+    build: Callable[[Rng, int], Data] | Program
     count: int
     heavy: bool = False
+
+    @classmethod
+    def command(
+        cls, name: str, purpose: str, command: str, count: int = 1, *, heavy: bool = False
+    ) -> Family:
+        """A program and its arguments, in which {seed} and {index} differ from case to case."""
+        path, *arguments = shlex.split(command) or [""]
+        if not path or (count > 1 and "{seed}" not in command and "{index}" not in command):
+            raise ValueError(
+                f"the command of {name} needs a program, and for several cases a {{seed}}"
+            )
+        return cls(name, purpose, Program(path, arguments=tuple(arguments)), count, heavy)
 
 
 def family(count: int, *, heavy: bool = False) -> Callable[[Callable[[Rng, int], Data]], Family]:
@@ -70,6 +85,8 @@ class Plan:
     malformed: Mapping[str, bytes] = field(default_factory=dict)
     strategy: Callable[[], SearchStrategy[Data]] | None = None
     simplify: Callable[[bytes], Iterable[Data]] | None = None
+    # Whether a case's name begins with its place in the set, which changes as cases are added.
+    numbered: bool | None = None
 
     def __post_init__(self) -> None:
         names = [each.name for each in self.families]

@@ -45,6 +45,7 @@ class Generators:
     malformed: tuple[Case, ...] = ()
     strategy: Function | None = None
     simplify: Function | None = None
+    numbered: bool | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +74,7 @@ class Project:
     reference: Tool | None = None
     reference_role: str = "reference"
     second_opinion: Tool | None = None
+    brute: Tool | None = None
     explain: Function | None = None
     picture: Function | None = None
     svg: Function | None = None

@@ -45,6 +45,8 @@ class Function:
     name: str
     # The file and line of its definition.
     place: str
+    # Changes with anything in the setter's code that the function depends on.
+    digest: str = ""
 
     def blame(self, message: str) -> HarnessError:
         return HarnessError(f"{self.place}: {message}")

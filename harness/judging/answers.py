@@ -8,7 +8,7 @@ from harness.core.compare import Comparison
 from harness.core.errors import HarnessError, UsageError
 from harness.core.model import MIB
 from harness.core.results import CaseResult, Lesson
-from harness.core.tools import Function
+from harness.core.tools import Function, Tool
 from harness.judging import tools
 from harness.judging.checkers import check
 from harness.judging.engine import Engine
@@ -29,14 +29,23 @@ async def answered(engine: Engine, case: Case) -> Case:
             engine, project.reference, project.reference_role, case.name, data
         ),
     )
-    # With a checker program, two different answers may both be right.
-    if (second := project.second_opinion) and isinstance(project.checker, Comparison):
-        opinion = await tools.solve(engine, second, "second opinion", case.name, data)
-        if rejection := await check(engine, case, opinion):
-            raise second.blame(
-                f"the two solvers disagree {tools.on(case.name, data)}: {rejection[1].reason}"
-            )
+    if second := project.second_opinion:
+        await agree(
+            engine,
+            case,
+            second,
+            await tools.solve(engine, second, "second opinion", case.name, data),
+        )
     return case
+
+
+async def agree(engine: Engine, case: Case, solver: Tool, output: Blob) -> None:
+    """Through the checker, since two different answers may both be right."""
+    if sha256(output) != sha256(case.answer or b"") and (
+        rejection := await check(engine, case, output)
+    ):
+        where = tools.on(case.name, engine.store.tidied(case.input))
+        raise solver.blame(f"this solver and the reference disagree {where}: {rejection[1].reason}")
 
 
 async def answered_if_possible(engine: Engine, case: Case) -> Case:

@@ -65,6 +65,9 @@ class Engine:
     choices: Choices
     emit: Listener
     clock: Clock = time.monotonic
+    # Whether the results of the problem's tools are kept, and whether those kept earlier are used.
+    remembers: bool = False
+    trusts: bool = True
     _needed: set[str] = field(default_factory=set)
     _cautions: set[str] = field(default_factory=set)
     # For each program, what its forked runs have wasted, less what they have saved.
@@ -122,7 +125,9 @@ class Engine:
 
     @cached_property
     def builder(self) -> Builder:
-        return Builder(self.executor, self.sandbox)
+        root = self.project.root
+        includes = [root / "reference", root / "generators", root] if self.project.plan else []
+        return Builder(self.executor, self.sandbox, includes)
 
     async def run(
         self,

@@ -2,17 +2,22 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
-from harness.core.blob import Blob
+from harness.core.blob import Blob, sha256
 from harness.core.errors import HarnessError
 from harness.core.text import cut, one_line
 from harness.core.tools import Function, Program, Tool
 from harness.judging.engine import Engine
 from harness.process.job import Run
+from harness.process.tasks import Work
+from harness.programs.cache import digest
 
 ICPC_ACCEPTS, ICPC_REJECTS = 42, 43
 _ACCEPTING = {"icpc": (ICPC_ACCEPTS,), "testlib": (0,), "either": (0, ICPC_ACCEPTS)}
+# To be raised if a change to harness, as to `Rng` or `Reader`, changes what a tool makes.
+_VERSION = 1
 _QUOTED_BYTES = 200
 
 
@@ -56,15 +61,42 @@ def failed(program: Program, role: str, run: Run, about: str) -> HarnessError:
     return HarnessError(f"the {role} {program.path} {run.ending} {about}{said}")
 
 
+async def remembered(
+    engine: Engine,
+    tool: Tool,
+    role: str,
+    given: Callable[[], object],
+    make: Callable[[], Work[tuple[Blob, bool]]],
+) -> Blob:
+    """What a tool makes of what it is `given`. `make` also says whether that may be kept."""
+    identity = ""
+    if engine.remembers and isinstance(tool, Program):
+        built = (await engine.builder.tool(tool.path, role)).digest
+        identity = built and digest(built, tool.arguments, tool.style)
+    elif engine.remembers and isinstance(tool, Function):
+        identity = tool.digest
+    if not identity:
+        return (await make())[0]
+    key = digest(_VERSION, identity, role, given())
+    if engine.trusts and (known := engine.memo.recall(key)) is not None:
+        return known
+    made, lasting = await make()
+    if lasting:
+        engine.memo.keep(key, made)
+    return made
+
+
 async def solve(engine: Engine, solver: Tool, role: str, name: str, data: Blob) -> Blob:
-    if isinstance(solver, Function):
-        reply = await engine.call(solver, data)
-        answer: Blob = reply.require(solver, on(name, data) if reply.value is None else "")
-        return answer
-    run = await execute(engine, solver, role, lambda run: run.succeeded, stdin=data)
-    if not run.succeeded:
-        raise failed(solver, role, run, on(name, data))
-    return run.stdout
+    async def make() -> tuple[Blob, bool]:
+        if isinstance(solver, Function):
+            reply = await engine.call(solver, data)
+            return reply.require(solver, on(name, data) if reply.value is None else ""), reply.pure
+        run = await execute(engine, solver, role, lambda run: run.succeeded, stdin=data)
+        if not run.succeeded:
+            raise failed(solver, role, run, on(name, data))
+        return run.stdout, True
+
+    return await remembered(engine, solver, role, lambda: sha256(data), make)
 
 
 async def complaint(
@@ -73,18 +105,34 @@ async def complaint(
     data: Blob,
     validators: Sequence[Tool] | None = None,
     files: Mapping[str, Blob] | None = None,
+    reached: list[Blob] | None = None,
 ) -> Complaint | None:
-    """That of the first validator to have one. Unless they are given, they are the problem's."""
-    for validator in engine.project.validators if validators is None else validators:
+    """That of the first validator to have one. Unless they are given, they are the problem's.
+
+    `reached` gets what each `Reader` has noted about the bounds, as JSON.
+    """
+    found: list[Complaint] = []
+
+    async def ask(validator: Tool) -> tuple[Blob, bool]:
         if isinstance(validator, Program):
-            if found := await _ask_program(engine, validator, name, data, files or {}):
-                return found
-            continue
+            found.extend(
+                filter(None, [await _ask_program(engine, validator, name, data, files or {})])
+            )
+            return b"{}", not (found or files)
         reply = await engine.call(validator, data)
         if reply.invalid:
-            return Complaint(*reply.invalid)
-        if reply.error or reply.ending:
-            reply.require(validator, on(name, data))
+            found.append(Complaint(*reply.invalid))
+            return b"{}", False
+        return reply.require(validator, on(name, data) if reply.value is None else ""), reply.pure
+
+    for validator in engine.project.validators if validators is None else validators:
+        noted = await remembered(
+            engine, validator, "validator", lambda: sha256(data), partial(ask, validator)
+        )
+        if found:
+            return found[0]
+        if reached is not None:
+            reached.append(noted)
     return None
 
 

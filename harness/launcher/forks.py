@@ -31,7 +31,7 @@ _REPORT = "qdq?"
 
 
 class _Stop(Exception):
-    """Its argument is the reason."""
+    """The run is not one that a fork can settle."""
 
 
 class Forks:
@@ -48,9 +48,9 @@ class Forks:
         stderr = os.memfd_create("harness")
         try:
             return self._run(job, stdin, output, stderr)
-        except (_Stop, ConnectionError) as stop:
+        except (_Stop, ConnectionError):
             self._kill_all()
-            return {"stopped": "cancelled" if stop.args == ("cancelled",) else "wall"}
+            return {"stopped": "wall"}
         finally:
             os.close(stderr)
 
@@ -115,8 +115,9 @@ class Forks:
         while channel.fileno() not in (
             ready := readable([channel.fileno(), self._cancel], _POLL_SECONDS)
         ):
-            if ready and is_cancelled(self._cancel, job["serial"]):
-                raise _Stop("cancelled")
+            # A run is soon over, so only the judge's hanging up is worth the interpreters' lives.
+            if ready and is_cancelled(self._cancel, 0):
+                raise _Stop
             _, memory_kib, tasks, _ = self._census.measure(job["memory_kib"])
             too_much = (
                 memory_kib > job["memory_kib"] or os.fstat(output).st_size > job["output_bytes"]

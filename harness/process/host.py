@@ -39,6 +39,8 @@ class Reply:
     ending: str = ""
     # It changed something that later calls in the same process can see.
     stateful: bool = False
+    # Its value came from its code and its input alone.
+    pure: bool = False
 
     def require(self, function: Function, about: str) -> Any:
         """The value, or else an error that names the function and what it was working on."""

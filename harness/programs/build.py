@@ -25,6 +25,8 @@ from harness.programs.runnable import Runnable, in_place
 from harness.programs.source import Source, SourceFile, read_source
 from harness.programs.trouble import Trouble
 
+_FIRST = "first.h"
+
 
 @dataclass(frozen=True)
 class Unbuilt:
@@ -42,7 +44,9 @@ class Unbuilt:
 
 
 class Builder:
-    def __init__(self, executor: Executor, sandbox: Sandbox) -> None:
+    def __init__(self, executor: Executor, sandbox: Sandbox, includes: Sequence[Path] = ()) -> None:
+        """A problem's tools may include headers, such as testlib.h, from any of `includes`."""
+        self._includes = [f"-I{folder}" for folder in includes]
         self._executor, self._workspace, self._outer = executor, executor.workspace, sandbox
         self._trouble = Trouble(self._run, self._workspace.stage)
 
@@ -86,6 +90,19 @@ class Builder:
         except UsageError as error:
             return Unbuilt(name, source.language.name if source else "", error=error)
 
+    async def variant(self, source: Source, text: str) -> Runnable | None:
+        """The source with other text in its first file, or None if that does not compile."""
+        first = replace(source.files[0], content=text.encode(), converted=True)
+        recipe = Recipe(
+            replace(source, files=(first, *source.files[1:])), self._workspace, self.cache.shared
+        )
+        job, run = await self._attempt(recipe, await self._header_flags(recipe))
+        if run.succeeded:
+            return recipe.program(Path(job.folder).rename(self._workspace.shelf()))
+        if cause := await self._trouble.with_compiler(recipe, job, run):
+            raise UsageError(f"this machine failed to build a variant of {source.name}: {cause}")
+        return None
+
     async def tool(self, path: Path | str, role: str) -> Runnable:
         """Build one of the problem's own programs, for whose faults no contestant is to blame."""
         return await self._executor.loop.once((self, path), lambda: self._tool(Path(path), role))
@@ -93,7 +110,15 @@ class Builder:
     async def _tool(self, path: Path, role: str) -> Runnable:
         if (path / "build").is_file() or (path / "run").is_file():
             return await self._scripted(path, role)
-        if isinstance(built := await self.build(str(path)), Runnable):
+
+        def with_includes(row: Language) -> Language:
+            return (
+                replace(row, flags=(*row.flags, *self._includes))
+                if "-iquote" in row.compile
+                else row
+            )
+
+        if isinstance(built := await self.build(str(path), tune=with_includes), Runnable):
             return built
         message = built.message.text if built.message else ""
         raise built.error or HarnessError(f"the {role} {path} does not compile:\n{message}")
@@ -152,23 +177,23 @@ class Builder:
         return job, run
 
     async def _header_flags(self, recipe: Recipe) -> list[str]:
-        """Flags that offer a precompiled header. GCC falls back on the stub if it is unfit."""
-        if not recipe.wants_header:
+        """Flags that offer a precompiled header. GCC falls back on its text if it is unfit."""
+        if not recipe.first_headers:
             return []
-        key = digest(recipe.toolchain_key, recipe.language.header)
+        own = [Path(path).read_bytes() for path in recipe.own_headers]
+        key = digest(recipe.toolchain_key, recipe.first_headers, own)
         build = await self._executor.loop.once(key, lambda: self._precompile(recipe, key))
-        return ["-isystem", str(build / "include")]
+        return ["-include", str(build / _FIRST)] if (build / _FIRST).exists() else []
 
     async def _precompile(self, recipe: Recipe, key: str) -> Path:
-        header, build = recipe.language.header, self._workspace.shelf()
+        build = self._workspace.shelf()
         if self.cache.fetch(key, build, build) is None:
             stage = self._workspace.stage()
-            stub = stage / "include" / header
-            stub.parent.mkdir(parents=True)
-            stub.write_text(f"#include_next <{header}>\n")
-            if (
-                await self._run(recipe.job(recipe.language.precompile, stage, [str(stub)]))
-            ).succeeded:
+            (stage / _FIRST).write_text(
+                "".join(f"#include {each}\n" for each in recipe.first_headers)
+            )
+            job = recipe.job(recipe.language.precompile, stage, [str(stage / _FIRST)])
+            if (await self._run(job)).succeeded:
                 self.cache.store(key, stage.rename(build), build, [])
         return build
 

@@ -71,11 +71,31 @@ class Recipe:
         named = "-g" in self.language.flags and source.files[0].path
         self.key = digest(self.toolchain_key, contents, headers, named)
 
+    @cached_property
+    def first_headers(self) -> list[str]:
+        """What to precompile, as `#include` takes it. Only what comes first is sure to be safe."""
+        language, found = self.language, []
+        include = re.compile(
+            rf"""{_LEADING_COMMENTS}#\s*include\s*[<"]({re.escape(language.header)}|testlib\.h)[>"]"""
+        )
+        text, at = self.source.files[0].text, 0
+        while language.precompile and (match := include.match(text, at)):
+            folders = (
+                self.source.folder,
+                *(Path(flag[2:]) for flag in language.flags if flag.startswith("-I")),
+            )
+            if match[1] == language.header:
+                found.append(f"<{match[1]}>")
+            elif path := next(filter(Path.is_file, (each / match[1] for each in folders)), None):
+                found.append(f'"{path}"')
+            else:
+                break
+            at = match.end()
+        return found
+
     @property
-    def wants_header(self) -> bool:
-        """Only when the header comes first is precompiling it sure to change nothing."""
-        include = rf"{_LEADING_COMMENTS}#\s*include\s*<{re.escape(self.language.header)}>"
-        return bool(self.language.precompile and re.match(include, self.source.files[0].text))
+    def own_headers(self) -> list[str]:
+        return [header.strip('"') for header in self.first_headers if header.startswith('"')]
 
     @property
     def lost_its_cache(self) -> bool:
@@ -98,7 +118,8 @@ class Recipe:
     def inputs(self, stage: Path) -> set[str]:
         """The files other than the sources that a finished build has read."""
         found = {*listed_inputs(stage), *java.sources_of(stage, self._package_root)}
-        return found.difference(self.paths(stage), map(str, self._copies))
+        found = {path for path in found if not path.startswith(str(self._workspace.root))}
+        return found.union(self.own_headers).difference(map(str, self._copies))
 
     def keep_warnings(self, stage: Path, said: bytes) -> None:
         """With a stand-in for the path, since the same source may lie elsewhere the next time."""
@@ -132,6 +153,7 @@ class Recipe:
             snapshot=snapshot,
             opens_relative_device=any(map(RELATIVE_DEVICE.search, texts)),
             fork=fork,
+            recipe=self.key,
             inputs=tuple(inputs),
             warnings=said.replace(b"\0", os.fsencode(source.name)),
         )

@@ -12,10 +12,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from harness.core.blob import on_disk, sha256
 from harness.core.errors import UsageError
 from harness.core.model import MIB, Limits
 from harness.process.job import Job
 from harness.programs import modules, toolchain
+from harness.programs.cache import digest
 from harness.programs.languages import Language, languages, of_extension
 from harness.programs.snapshot import Snapshot
 
@@ -43,8 +45,27 @@ class Runnable:
     # The other files that its build read, and what the compiler had to say.
     inputs: tuple[str, ...] = ()
     warnings: bytes = b""
+    recipe: str = ""
     # How to run it as a fork of a started interpreter, if that can change no verdict.
     fork: tuple[int, tuple[str, ...]] | None = None
+
+    @cached_property
+    def digest(self) -> str:
+        """Of its sources, and of the files beside them that they name. Empty if unknown."""
+        paths = [Path(each) for each in (*self.sources, *self.inputs) if os.path.isfile(each)]
+        texts = [path.read_bytes() for path in paths]
+        beside = (
+            each
+            for folder in {path.parent for path in paths[:1]}
+            for each in sorted(folder.iterdir())
+        )
+        named = [
+            each
+            for each in beside
+            if each.is_file() and any(os.fsencode(each.name) in text for text in texts)
+        ]
+        contents = [sha256(on_disk(path)) for path in (*paths, *named)]
+        return digest(self.recipe, sorted(contents)) if paths else ""
 
     def as_read(self) -> Runnable:
         """This program or, if its files have been saved again, one that is still as they were."""

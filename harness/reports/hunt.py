@@ -50,7 +50,7 @@ def as_json(hunt: Hunt, seed: int) -> str:
             for key, data in texts
         }
     return json.dumps(
-        {"tried": hunt.tried, "untried": hunt.untried_cases, "seed": seed, "failure": found}
+        {"tried": hunt.tried, "untried": len(hunt.untried), "seed": seed, "failure": found}
     )
 
 

@@ -25,13 +25,13 @@ def _counts(mutants: Sequence[Mutant]) -> dict[str, int]:
 def _survivors(mutants: Sequence[Mutant]) -> list[Mutant]:
     survivors = [each for each in mutants if each.judged and not each.killer]
     return sorted(
-        survivors, key=lambda each: (bool(each.gap), each.trial.runnable.name, each.variant.line)
+        survivors, key=lambda each: (bool(each.gap), each.original.source.name, each.variant.line)
     )
 
 
 def show(console: Console, mutants: Sequence[Mutant]) -> None:
     for mutant in _survivors(mutants):
-        where = f"{mutant.trial.runnable.name}:{mutant.variant.line}"
+        where = f"{mutant.original.source.name}:{mutant.variant.line}"
         if mutant.gap:
             console.line(
                 paint("Gap", "red", bold=True), f" at {where}: every case passes this variant"
@@ -55,7 +55,7 @@ def show(console: Console, mutants: Sequence[Mutant]) -> None:
         f", {searched} with no difference found" if searched else "",
     )
     if slow := [
-        each.trial.limits.seconds
+        each.original.limits[0].seconds
         for each in mutants
         if each.killer and each.killer.verdict is Verdict.TLE
     ]:
@@ -82,7 +82,7 @@ def _survivor(mutant: Mutant) -> dict[str, Any]:
         "input": bytes(mutant.gap.case.input).decode(errors="replace"),
     }
     return {
-        "path": mutant.trial.runnable.name,
+        "path": mutant.original.source.name,
         "line": mutant.variant.line,
         "difference": mutant.variant.difference,
         "inputs_tried": mutant.inputs_tried,

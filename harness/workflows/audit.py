@@ -1,5 +1,6 @@
 """The half of `check` that is about the cases themselves."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -13,12 +14,14 @@ from harness.judging.answers import answered
 from harness.judging.checkers import check
 from harness.judging.engine import Engine
 from harness.programs.toolchain import UnsupportedError
+from harness.workflows import junk
 
 
 class Audit:
     def __init__(self, engine: Engine, cases: Sequence[Case], plan: Generators | None) -> None:
         self._engine, self._cases, self._plan = engine, cases, plan
         self._unusable: set[object] = set()
+        self._reached: list[Blob] = []
         self.findings: list[Finding] = []
 
     async def run(self) -> list[Finding]:
@@ -34,6 +37,8 @@ class Audit:
             if plan:
                 await self._bounds(plan, [case for case in self._cases if case.name not in invalid])
             await self._malformed((*engine.project.malformed, *(plan.malformed if plan else ())))
+            self.findings += await junk.for_the_validator(engine, self._cases, self._complaint)
+        self.findings += await junk.for_the_checker(engine, self._cases)
         return [*self.findings, *self._variety()]
 
     def _warn(self, check: str, message: str) -> None:
@@ -57,26 +62,34 @@ class Audit:
             )
         return len(self._unusable) < len(validators)
 
-    async def _complaint(self, case: Case) -> tools.Complaint | None:
+    async def _complaint(
+        self, case: Case, reached: list[Blob] | None = None
+    ) -> tools.Complaint | None:
         """A validator sees the very bytes that were saved."""
         given: Sequence[Tool] = case.validators or self._engine.project.validators
         usable = [
             each for each in given if isinstance(each, Function) or each.path not in self._unusable
         ]
-        return await tools.complaint(self._engine, case.name, _raw(case.input), usable, case.files)
+        return await tools.complaint(
+            self._engine, case.name, _raw(case.input), usable, case.files, reached
+        )
 
     async def _inspect(self, case: Case) -> Finding | None:
         engine = self._engine
-        if complaint := await self._complaint(case):
+        if complaint := await self._complaint(case, self._reached):
             if complaint.line:
                 return Finding("inputs", f"{_path(case.input)}{complaint}")
             return Finding("inputs", f"{case.name} is invalid: {complaint.message}")
         if not engine.project.reference or case.answer is None:
             return None
-        if rejection := await check(engine, await answered(engine, case), _raw(case.answer)):
-            reason = f"the reference disagrees: {rejection[1].reason}"
-            return Finding("answers", f"{_path(case.answer)}: {reason}")
-        return None
+        saved = case.answer
+        case = await answered(engine, case)
+        if not (rejection := await check(engine, case, _raw(saved))):
+            return None
+        if sha256(saved) == sha256(case.answer or b""):
+            reason = f"the checker rejects the reference's own output on {case.name}"
+            return Finding("checker", f"{reason}: {rejection[1].reason}")
+        return Finding("answers", f"{_path(saved)}: the reference disagrees: {rejection[1].reason}")
 
     async def _bounds(self, plan: Generators, cases: Sequence[Case]) -> None:
         async def is_reached(test: Function) -> bool:
@@ -90,7 +103,12 @@ class Audit:
         for bound, is_it in zip(plan.bounds, reached, strict=True):
             if not is_it:
                 self.findings.append(Finding("bounds", f"no case reaches the bound '{bound}'"))
-        if not plan.bounds:
+        noted = [json.loads(bytes(each)) for each in self._reached]
+        for name in dict.fromkeys(name for each in noted for name in each):
+            for side, word in enumerate(("least", "greatest")):
+                if not any(each[name][side] for each in noted if name in each):
+                    self._warn("bounds", f"no case has the {word} value of {name}")
+        if not (plan.bounds or any(noted)):
             self._warn("bounds", "the plan states no bounds")
 
     async def _malformed(self, cases: Sequence[Case]) -> None:

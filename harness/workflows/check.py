@@ -21,7 +21,7 @@ from harness.workflows.timing import settled_limits
 async def check(engine: Engine, run_all: bool) -> tuple[list[SolutionResult], list[Finding]]:
     """The result of each known solution, and all that was found."""
     project = engine.project
-    known = project.known_solutions()
+    known, engine.trusts = project.known_solutions(), not run_all
     local = project.bundled and generated_here(project.name)
     folder = LOCAL_CASES if local else Path(shown(project.case_folder))
     engine.emit(Note(f"Checking {project.name}, with the cases in {folder}"))

@@ -4,12 +4,13 @@ from pathlib import Path
 
 from harness.core.errors import UsageError
 from harness.core.events import Note
-from harness.core.tools import Function
+from harness.core.tools import Function, Program
 from harness.formats.icpc.deliver import deliver
 from harness.formats.icpc.export import Export
 from harness.judging.engine import Engine
 from harness.workflows.families import load_plan
 from harness.workflows.gen import current
+from harness.workflows.generate import numbered
 
 
 async def export(engine: Engine, version: str, out: Path) -> int:
@@ -25,7 +26,16 @@ async def export(engine: Engine, version: str, out: Path) -> int:
         if isinstance(each, Function):
             reply = await engine.call(Function("standalone", each.name, each.place))
             validator = reply.require(each, "as it was exported")
-    package = Export(project, plan, cases, validator, legacy=version == "icpc-legacy")
+    needs = {}
+    for tool in (*project.validators, project.checker):
+        if isinstance(tool, Program):
+            built = await engine.builder.tool(tool.path, "tool")
+            paths = (*built.inputs, *(built.snapshot.contents if built.snapshot else ()))
+            needs[Path(tool.path)] = list(map(str, paths))
+    # A package is judged in the order of its names.
+    if not all(case.name[:3].isdigit() for case in cases):
+        cases = numbered(cases)
+    package = Export(project, plan, cases, validator, needs, legacy=version == "icpc-legacy")
     deliver(package.files, out)
     for note in package.notes:
         engine.emit(Note(note))

@@ -9,7 +9,7 @@ from harness.core.files import shown, visible
 from harness.core.problem import KEPT_FAMILY
 from harness.core.project import Generator, Generators
 from harness.core.rng import Rng
-from harness.core.tools import Function, Program
+from harness.core.tools import Function
 from harness.judging import tools
 from harness.judging.engine import Engine
 from harness.process.host import Hosts
@@ -46,23 +46,38 @@ async def make(
     index: int,
     names: tuple[object, ...],
     hosts: Hosts | None = None,
+    again: bool = False,
 ) -> tuple[Blob, bool]:
-    """An input from the seed that `names` give, and whether making it left a trace in its host."""
-    maker = family.maker
-    if isinstance(maker, Function):
-        reply = await engine.call(maker, None, names, index, hosts=hosts)
-        return reply.require(maker, f"while making {family.name}-{index + 1}"), reply.stateful
-    if isinstance(maker, Program):
-        values = {"{seed}": str(Rng(*names).between(1, 10**9)), "{index}": str(index)}
-        words = maker.arguments
-        for placeholder, value in values.items():
-            words = tuple(word.replace(placeholder, value) for word in words)
-        program = replace(maker, arguments=words)
-        run = await tools.execute(engine, program, "generator", lambda run: run.succeeded)
+    """An input from the seed that `names` give, and whether making it left a trace in its host.
+
+    With `hosts` of its own it is always made anew, and with `again` it is made a second time.
+    """
+    maker, stateful = family.maker, False
+    if isinstance(maker, tuple):
+        return maker[index % len(maker)], False
+
+    async def anew() -> tuple[Blob, bool]:
+        nonlocal stateful
+        if isinstance(maker, Function):
+            reply = await engine.call(maker, None, names, index, hosts=hosts)
+            stateful = reply.stateful
+            return reply.require(maker, f"while making {family.name}-{index + 1}"), reply.pure
+        seed = str(Rng(*names).between(1, 10**9))
+        words = tuple(
+            word.replace("{seed}", seed).replace("{index}", str(index)) for word in maker.arguments
+        )
+        run = await tools.execute(
+            engine, replace(maker, arguments=words), "generator", lambda run: run.succeeded
+        )
         if not run.succeeded:
             raise tools.failed(maker, "generator", run, f"with the arguments '{' '.join(words)}'")
-        return run.stdout, False
-    return maker[index % len(maker)], False
+        return run.stdout, True
+
+    if hosts:
+        return (await anew())[0], stateful
+    return await tools.remembered(
+        engine, maker, "generator", lambda: (names, index, again), anew
+    ), stateful
 
 
 async def require_valid(engine: Engine, family: Generator, name: str, data: Blob) -> None:

@@ -1,22 +1,26 @@
 """From a plan to validated, answered and named cases."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from harness.casefiles.manifest import Selection
+from harness.casefiles.manifest import Manifest, Selection
 from harness.core.blob import Blob, sha256
 from harness.core.case import Case
 from harness.core.errors import UsageError
 from harness.core.events import Stage, Steps
 from harness.core.problem import SAMPLE_FAMILY
-from harness.core.project import Generator, Generators
+from harness.core.project import Generator, Generators, Project
+from harness.core.tools import Program
 from harness.judging.answers import answered
 from harness.judging.engine import Engine
 from harness.process.host import Hosts
+from harness.workflows.brute import compare_with_brute
 from harness.workflows.families import make, require_valid
 
 _ATTEMPTS = 50
+_MOST_KEPT = 100
 
 
 class Made(NamedTuple):
@@ -33,6 +37,11 @@ async def generate(engine: Engine, plan: Generators, selection: Selection) -> li
     project, families = engine.project, _chosen(plan, selection)
     if not project.validators:
         raise UsageError(f"{project.name} has no validator: set one in reference/problem.py")
+    # Thousands of cases of one family are quicker to make again than to look up.
+    engine.remembers = (selection.count or 0) <= _MOST_KEPT
+    await engine.executor.gather(
+        engine.builder.tool(each.path, "tool") for each in _programs(project, families)
+    )
     engine.emit(Stage("inputs", sum(family.count for family in families)))
     if not (inputs := await _Inputs(engine, families, selection).repeatably()):
         raise UsageError("the plan has no cases: add a family to generators/plan.py")
@@ -40,8 +49,34 @@ async def generate(engine: Engine, plan: Generators, selection: Selection) -> li
     cases = await engine.executor.gather(_case(engine, each) for each in inputs)
     if selection.family is None:
         cases.sort(key=lambda case: 0 if case.family == SAMPLE_FAMILY else len(case.input) + 1)
+    if len({case.name for case in cases}) < len(cases) and not _is_numbered(project, plan):
+        raise UsageError("two families have the same name in ASCII: rename one")
+    await compare_with_brute(engine, cases)
+    return numbered(cases) if _is_numbered(project, plan) else cases
+
+
+def numbered(cases: list[Case]) -> list[Case]:
     width = max(3, len(str(len(cases))))
     return [replace(case, name=f"{n:0{width}}-{case.name}") for n, case in enumerate(cases, 1)]
+
+
+def _programs(project: Project, families: Iterable[Generator]) -> list[Program]:
+    solvers = (project.reference, project.second_opinion, project.brute)
+    tools = (*project.validators, *solvers, *(family.maker for family in families))
+    return list({each.path: each for each in tools if isinstance(each, Program)}.values())
+
+
+def _is_numbered(project: Project, plan: Generators) -> bool:
+    """A plan that does not say keeps the names that it has, or that it would have had before."""
+    if plan.numbered is not None:
+        return plan.numbered
+    if (written := Manifest.read(project.case_folder)) and written.cases:
+        return not written.cases[0].name.startswith(_file_name(written.cases[0].family) + "-")
+    return not (project.brute or _programs(project, plan.families))
+
+
+def _file_name(family: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_-]", "_", family)
 
 
 def _chosen(plan: Generators, selection: Selection) -> list[Generator]:
@@ -55,7 +90,7 @@ def _chosen(plan: Generators, selection: Selection) -> list[Generator]:
 
 async def _case(engine: Engine, made: Made) -> Case:
     family = made.family
-    name = f"{re.sub(r'[^A-Za-z0-9_-]', '_', family.name)}-{made.number + 1}"
+    name = f"{_file_name(family.name)}-{made.number + 1}"
     await require_valid(engine, family, name, made.data)
     case = await answered(
         engine, Case(name, made.data, None, family.name, family.purpose, family.heavy)
@@ -76,7 +111,8 @@ class _Inputs:
                 each.family.name: each for each in sorted(inputs, key=lambda each: -len(each.data))
             }
             again = await self._engine.executor.gather(
-                self._make(each.family, each.number, each.attempt) for each in smallest.values()
+                self._make(each.family, each.number, each.attempt, again=True)
+                for each in smallest.values()
             )
             if [each.digest for each in again] == [each.digest for each in smallest.values()]:
                 return inputs
@@ -120,9 +156,14 @@ class _Inputs:
             raise family.maker.blame(f"{family.name}-{made.number + 1} only repeats other cases")
 
     async def _make(
-        self, family: Generator, index: int, attempt: int, hosts: Hosts | None = None
+        self,
+        family: Generator,
+        index: int,
+        attempt: int,
+        hosts: Hosts | None = None,
+        again: bool = False,
     ) -> Made:
         # Seeds come from names, so adding a case changes no other.
         names = (self._selection.seed, family.name, index, attempt)
-        data, stateful = await make(self._engine, family, index, names, hosts)
+        data, stateful = await make(self._engine, family, index, names, hosts, again)
         return Made(family, index, attempt, data, sha256(data), stateful)

@@ -1,6 +1,6 @@
 """An endless, repeatable stream of valid inputs, for finding what the test set does not."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from itertools import count
 
@@ -20,15 +20,28 @@ from harness.workflows.families import make, require_valid
 
 _DRAWS_A_ROUND = 30
 _BARREN_ROUNDS = 20
+_SMALL_BYTES = 1 << 14
+
+
+def by_size(cases: Sequence[Case]) -> tuple[list[Case], list[Case]]:
+    """The small cases in their own order, and the others from the smallest up."""
+    large = sorted(
+        (case for case in cases if len(case.input) > _SMALL_BYTES), key=lambda case: len(case.input)
+    )
+    return [case for case in cases if len(case.input) <= _SMALL_BYTES], large
 
 
 class FreshInputs:
     """The families and the strategy take turns. It ends only if they run out of new inputs."""
 
-    def __init__(self, engine: Engine, plan: Generators, seed: int, known: Iterable[Case]) -> None:
+    def __init__(self, engine: Engine, plan: Generators, seed: int, known: Sequence[Case]) -> None:
         self._engine, self._plan, self._seed = engine, plan, seed
         self._seen = {sha256(engine.store.tidied(case.input)) for case in known}
         self._turn = self._last_news = 0
+        self._turns = count()
+        # The families and indexes that have made a large case, and are left out while `frugal`.
+        self._large = {(case.family, case.name.rpartition("-")[2]) for case in by_size(known)[1]}
+        self.frugal = True
 
     def is_news(self, case: Case) -> bool:
         """To be asked of each case in order, so that the count does not depend on `-j`."""
@@ -42,10 +55,15 @@ class FreshInputs:
         families = [
             each for each in self._plan.families if each.name not in (SAMPLE_FAMILY, KEPT_FAMILY)
         ]
-        for self._turn in count():
+        self._last_news = self._turn
+        for turn in self._turns:
+            self._turn = turn
             if self._turn - self._last_news > _BARREN_ROUNDS:
                 return
-            yield from (partial(self._from_family, family, self._turn) for family in families)
+            for family in families:
+                index = self._turn % max(family.count, 1)
+                if not (self.frugal and (family.name, str(index + 1)) in self._large):
+                    yield partial(self._from_family, family, self._turn)
             if strategy := self._plan.strategy:
                 draws = cache(partial(self._draw, strategy, self._turn))
                 yield from (partial(self._drawn, strategy, draws, n) for n in range(_DRAWS_A_ROUND))

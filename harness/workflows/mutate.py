@@ -2,30 +2,31 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from harness.analysis.variants import Variant, variants
+from harness.analysis.variants import GRAMMARS, Variant, variants
 from harness.core.budget import Budget
 from harness.core.case import Case
 from harness.core.errors import UsageError
 from harness.core.events import Note, Stage, Steps
 from harness.core.files import shown
+from harness.core.model import Limits
 from harness.core.project import Generators
 from harness.core.results import CaseResult
 from harness.core.rng import Rng
 from harness.core.text import counted
+from harness.core.tools import Program
 from harness.judging.engine import Engine
 from harness.judging.trial import Trial
 from harness.programs.build import Unbuilt
 from harness.programs.runnable import Runnable
-from harness.programs.source import SourceFile
+from harness.programs.source import Source, read_source
 from harness.workflows.families import load_plan
-from harness.workflows.inputs import FreshInputs, cases_of_the_problem, own_cases
+from harness.workflows.inputs import FreshInputs, by_size, cases_of_the_problem, own_cases
 from harness.workflows.shrink import Shrinker
-from harness.workflows.submit import Submission, build
 
 # Many variants loop for ever, and at the full limit a few of them would use up the budget.
 _SLOWDOWN, _LEAST_SECONDS = 8, 0.25
@@ -34,12 +35,24 @@ _FIRST_ROUND, _MOST_INPUTS = 25, 1000
 _JUDGING_SHARE = 0.75
 
 
+@dataclass(frozen=True)
+class Original:
+    """A right solution, and the limits that its variants get on small cases and on large."""
+
+    source: Source
+    runnable: Runnable
+    limits: tuple[Limits, Limits]
+
+
 @dataclass
 class Mutant:
     """`killer` is set if the test set rejects it, and `gap` if only another input does."""
 
     variant: Variant
-    trial: Trial
+    original: Original
+    # Set once it is built.
+    trial: Trial | None = None
+    passed: int = 0
     judged: bool = False
     killer: CaseResult | None = None
     shrinker: Shrinker | None = None
@@ -64,14 +77,14 @@ async def mutate(
     """`mutants` is filled in as it goes, so that an error loses nothing."""
     project = engine.project
     plan, cases = await load_plan(engine), await cases_of_the_problem(engine)
-    accepted = [each.path for each in project.known_solutions() if each.accepted]
-    if not (names := names or [shown(path) for path in accepted if path.suffix == ".py"]):
-        raise UsageError(f"{project.name} has no accepted Python solution: give one")
+    small, large = by_size(cases)
     found: list[Mutant] = []
-    for built in await build(engine, list(map(Submission, names))):
-        if isinstance(built, Unbuilt):
-            raise built.error or UsageError(f"{built.name} does not compile: mend it first")
-        found += _mutants_of(await _trial_for_variants(engine, built, cases, budget))
+    for name in (names := names or _usual(engine)):
+        original = await _original(engine, name, small, large, budget)
+        first = original.source.files[0]
+        found += [
+            Mutant(each, original) for each in variants(first.text, GRAMMARS[_suffix(first.path)])
+        ]
     if not found:
         raise UsageError(f"there is nothing to change in {', '.join(names)}")
     what = f"{counted(len(found), 'variant')} of {counted(len(names), 'solution')}"
@@ -79,68 +92,100 @@ async def mutate(
         Note(f"Judging {what} on {counted(len(cases), 'case')} from {project.cases.origin}")
     )
     mutants += Rng("mutants", seed).shuffled(found)
-    await _kill(engine, mutants, cases, budget.share(_JUDGING_SHARE))
+    judging = budget.share(_JUDGING_SHARE)
+    # All of them meet the small cases before any meets a large one.
+    for which, part in enumerate((small, large)):
+        await _kill(engine, mutants, part, which, len(cases), judging)
     if not any(each.judged for each in mutants):
         raise UsageError("the budget ran out before any variant was judged: raise --budget")
     await _find_gaps(engine, mutants, plan, seed, budget)
 
 
-async def _trial_for_variants(
-    engine: Engine, original: Runnable, cases: Sequence[Case], budget: Budget
-) -> Trial:
+def _suffix(path: Path) -> str:
+    return path.suffix if path.suffix in GRAMMARS else path.suffix.lower()
+
+
+def _usual(engine: Engine) -> list[str]:
+    """The accepted solutions in Python, which are far quicker to try, or else the others."""
+    project = engine.project
+    paths = [each.path for each in project.known_solutions() if each.accepted]
+    if not paths and isinstance(project.reference, Program):
+        paths = [Path(project.reference.path)]
+    usable = [path for path in paths if _suffix(path) in GRAMMARS]
+    if not (chosen := [path for path in usable if GRAMMARS[_suffix(path)] == "python"] or usable):
+        raise UsageError(f"{project.name} has no accepted solution that can be mutated: give one")
+    if others := [path.name for path in paths if path not in chosen]:
+        engine.emit(Note(f"Left out, unless you name them: {', '.join(others)}"))
+    return list(map(shown, chosen))
+
+
+async def _original(
+    engine: Engine, name: str, small: Sequence[Case], large: Sequence[Case], budget: Budget
+) -> Original:
     """Unless the time limit is exact, variants get a multiple of the original's time."""
-    if Path(original.entry).suffix not in (".py", ".py3"):
-        raise UsageError(
-            f"{original.name} is not a Python source file, and only those can be mutated"
+    engine.need([name])
+    if (source := read_source(name)) is None or _suffix(source.files[0].path) not in GRAMMARS:
+        raise UsageError(f"{name} is not a Python, C, C++ or Java source, which can be mutated")
+    # Most of the time goes to the compiler, and -O1 takes far less of it.
+    flags = tuple("-O1" if flag == "-O2" else flag for flag in source.language.flags)
+    source = replace(source, language=replace(source.language, flags=flags))
+    if isinstance(built := await engine.builder.build(name, source.language), Unbuilt):
+        raise built.error or UsageError(f"{name} does not compile: mend it first")
+    limits, allowed = engine.limits(built), []
+    for cases in (small, large):
+        result = await Trial(engine, built, limits).solution(budget.spend_on(cases))
+        if failure := result.first_failure:
+            cause = f"{name} gets {failure.verdict} on {failure.name}"
+            raise UsageError(f"{cause}: only a right solution can be mutated")
+        seconds = max(_LEAST_SECONDS, math.ceil(_SLOWDOWN * result.cpu_seconds * 20) / 20)
+        allowed.append(
+            replace(limits, seconds=engine.choices.seconds or min(limits.seconds, seconds))
         )
-    trial = Trial(engine, original, limits := engine.limits(original))
-    result = await trial.solution(budget.spend_on(cases))
-    if failure := result.first_failure:
-        cause = f"{original.name} gets {failure.verdict} on {failure.name}"
-        raise UsageError(f"{cause}: only a right solution can be mutated")
-    if engine.choices.seconds:
-        return trial
-    seconds = max(_LEAST_SECONDS, math.ceil(_SLOWDOWN * result.cpu_seconds * 20) / 20)
-    return replace(trial, limits=replace(limits, seconds=min(limits.seconds, seconds)))
+    return Original(source, built, (allowed[0], allowed[1]))
 
 
-def _mutants_of(trial: Trial) -> Iterator[Mutant]:
-    original, folder = trial.runnable, trial.engine.executor.workspace.shelf()
-    try:
-        for number, variant in enumerate(variants(SourceFile.read(Path(original.entry)).text)):
-            path = folder / f"variant_{number}.py"
-            path.write_bytes(variant.source.encode())
-            argv = tuple(str(path) if word == original.entry else word for word in original.argv)
-            yield Mutant(
-                variant, replace(trial, runnable=replace(original, argv=argv, snapshot=None))
-            )
-    except ValueError as error:
-        raise UsageError(f"cannot parse {original.name}, {error}") from None
+async def _built(engine: Engine, mutant: Mutant) -> Runnable | None:
+    original = mutant.original.runnable
+    if not original.entry:
+        return await engine.builder.variant(mutant.original.source, mutant.variant.source)
+    path = engine.executor.workspace.shelf() / Path(original.entry).name
+    path.write_bytes(mutant.variant.source.encode())
+    argv = tuple(str(path) if word == original.entry else word for word in original.argv)
+    return replace(original, argv=argv, snapshot=None)
 
 
 async def _kill(
-    engine: Engine, mutants: Sequence[Mutant], cases: Sequence[Case], budget: Budget
+    engine: Engine,
+    mutants: list[Mutant],
+    cases: Sequence[Case],
+    which: int,
+    total: int,
+    budget: Budget,
 ) -> None:
-    """Judge each on the test set, with the cases that have caught the most first."""
+    """Judge each on these cases, with those that have caught the most first."""
     catches: Counter[str] = Counter()
 
     async def judge(mutant: Mutant) -> None:
-        order = iter(sorted(cases, key=lambda case: -catches[case.name]))
-        passed = 0
-
         def fails(result: CaseResult) -> bool:
-            nonlocal passed
-            passed += not result.failure
+            mutant.passed += not result.failure
             return result.failure is not None
 
-        mutant.killer = await mutant.trial.first(budget.spend_on(order), fails, recheck=False)
-        mutant.judged = mutant.killer is not None or passed == len(cases)
+        if mutant.trial is None:
+            if (runnable := await _built(engine, mutant)) is None:
+                mutants[:] = [each for each in mutants if each is not mutant]
+                return
+            mutant.trial = Trial(engine, runnable, mutant.original.limits[0])
+        trial = replace(mutant.trial, limits=mutant.original.limits[which])
+        order = sorted(cases, key=lambda case: -catches[case.name])
+        mutant.killer = await trial.first(budget.spend_on(order), fails, recheck=False)
+        mutant.judged = mutant.killer is not None or mutant.passed == total
         if mutant.killer:
             catches[mutant.killer.name] += 1
         engine.emit(Steps())
 
-    engine.emit(Stage("variants", len(mutants)))
-    await engine.executor.gather(map(judge, budget.spend_on(mutants)), nested=True)
+    alive = [each for each in mutants if not each.judged] if cases else []
+    engine.emit(Stage("variants", len(alive)))
+    await engine.executor.gather(map(judge, budget.spend_on(alive)), nested=True)
 
 
 async def _find_gaps(
@@ -154,12 +199,15 @@ async def _find_gaps(
             engine.emit(Steps())
             return result.failure is not None
 
+        assert mutant.trial is not None
         if found := await mutant.trial.first(budget.spend_on(batch), fails):
             mutant.shrinker = Shrinker(mutant.trial, plan.simplify, found)
             await mutant.shrinker.shrink(budget)
 
     engine.emit(Stage("inputs"))
-    own = await own_cases(engine) if any(each.undistinguished for each in mutants) else []
+    own = (
+        by_size(await own_cases(engine))[0] if any(each.undistinguished for each in mutants) else []
+    )
     fresh = FreshInputs(engine, plan, seed, [*engine.project.cases.cases, *own])
     pending, used, size = iter(fresh), 0, _FIRST_ROUND
     while used < _MOST_INPUTS and (survivors := [each for each in mutants if each.undistinguished]):
@@ -167,7 +215,9 @@ async def _find_gaps(
         if not batch:
             work = (each() for each in islice(budget.share(0.25).spend_on(pending), size))
             if not (made := await engine.executor.gather(work)):
-                return
+                if not fresh.frugal:
+                    return
+                fresh.frugal, pending = False, iter(fresh)
             batch = [case for case in made if case and fresh.is_news(case)]
         await engine.executor.gather((search(each, batch) for each in survivors), nested=True)
         used += len(batch)

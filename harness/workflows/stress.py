@@ -1,7 +1,7 @@
 """Searching for an input on which a solution fails, and reducing it to its essence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.casefiles.save import save_case
@@ -22,7 +22,7 @@ from harness.judging.trial import Trial
 from harness.programs.build import Unbuilt
 from harness.workflows.families import load_plan
 from harness.workflows.generated import Generated, Joined
-from harness.workflows.inputs import FreshInputs, cases_of_the_problem, own_cases
+from harness.workflows.inputs import FreshInputs, by_size, cases_of_the_problem, own_cases
 from harness.workflows.seeded import Seeded
 from harness.workflows.shrink import Shrinker, fails_like
 from harness.workflows.submit import Submission, build, diagnosed, heading
@@ -41,7 +41,7 @@ class Hunt:
     unbuilt: SolutionResult | None = None
     tried: int = 0
     fresh: int = 0
-    untried_cases: int = 0
+    untried: list[Case] = field(default_factory=list)
     found: CaseResult | None = None
     shrinker: Shrinker | None = None
     # Whether it was shrunk for as long as that could help, and why it was not shrunk at all.
@@ -101,7 +101,7 @@ async def stress(
     if isinstance(fresh, Generated) and isinstance(hunt.found.case, Joined):
         await _reduce_generated(trial, hunt, hunt.shrinker, fresh, patience, budget)
     elif await belongs(engine, hunt.found.case):
-        untried = [*(await own_cases(engine) if plan else ()), *cases[hunt.tried :]]
+        untried = [*(await own_cases(engine) if plan else ()), *hunt.untried]
         await _reduce(trial, hunt.shrinker, untried, patience)
     elif engine.project.validators and engine.project.reference:
         hunt.unshrunk = "the validator or the reference disagrees with this case"
@@ -162,13 +162,30 @@ async def _search(
         return result.failure is not None
 
     trial.engine.emit(Stage("inputs"))
-    hunt.found = await trial.first(budget.spend_on(cases), fails)
-    hunt.untried_cases = len(cases) - hunt.tried
-    if not hunt.found:
-        hunt.found = await trial.first(
-            budget.spend_on(fresh), lambda each: fresh.is_news(each.case) and fails(each)
-        )
-        hunt.fresh = hunt.tried - len(cases)
+    small, large = by_size(cases)
+    hunt.untried = [*small, *large]
+
+    def case_fails(result: CaseResult) -> bool:
+        hunt.untried.pop(0)
+        return fails(result)
+
+    def input_fails(result: CaseResult) -> bool:
+        if not fresh.is_news(result.case):
+            return False
+        hunt.fresh += 1
+        return fails(result)
+
+    # A large case takes as long as hundreds of small inputs, and its failure is harder to read.
+    hunt.found = await trial.first(budget.spend_on(small), case_fails)
+    if large and not hunt.found:
+        hunt.found = await trial.first(budget.share(1 / 3).spend_on(fresh), input_fails)
+        hunt.found = hunt.found or await trial.first(budget.spend_on(large), case_fails)
+    hunt.found = hunt.found or await trial.first(
+        budget.share(3 / 4 if large else 1).spend_on(fresh), input_fails
+    )
+    if large and isinstance(fresh, FreshInputs):
+        fresh.frugal = False
+    hunt.found = hunt.found or await trial.first(budget.spend_on(fresh), input_fails)
     if not hunt.found and not hunt.tried:
         raise UsageError("nothing was tried in so short a time: raise --budget")
 

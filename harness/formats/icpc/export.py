@@ -2,8 +2,9 @@
 
 import json
 import re
+import shlex
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import yaml
@@ -34,6 +35,21 @@ with open(sys.argv[1], "rb") as file:
 right = known == sha256(answer).hexdigest() if known else answer.endswith(b"\\n")
 sys.exit(42 if right else 43)
 '''
+_RUN_VALIDATOR = """\
+#!/bin/sh
+here=$(dirname "$0")
+if COMMAND; then exit 42; else exit 43; fi
+"""
+_RUN_CHECKER = """\
+#!/bin/sh
+here=$(dirname "$0")
+cat >"$3/output"
+COMMAND "$1" "$3/output" "$2" 2>"$3/judgemessage.txt"
+code=$?
+rm "$3/output"
+if grep -Eq '^(partially correct|points) ' "$3/judgemessage.txt"; then exit 43; fi
+case $code in 0) exit 42 ;; 1 | 2 | 4 | 8) exit 43 ;; *) exit 1 ;; esac
+"""
 _NOT_IN_LEGACY = ("brute_force", "rejected")
 # The package tools limit address space, of which Node.js reserves more than any usual limit.
 _CANNOT_RUN = (".js", ".mjs", ".cjs")
@@ -48,12 +64,16 @@ class Export:
         plan: Generators,
         cases: Sequence[Case],
         validator: Blob | None,
+        needs: Mapping[Path, Sequence[str]],
         legacy: bool,
     ) -> None:
-        """`validator` is a Python program that does what the problem's function does."""
+        """`validator` is a Python program that does what the problem's function does.
+
+        `needs` has the headers and modules of each of the problem's programs.
+        """
         self.files: dict[str, Blob] = {}
         self.notes: list[str] = []
-        self._project, self._legacy = project, legacy
+        self._project, self._needs, self._legacy = project, needs, legacy
         self._add_statement()
         self._add_settings()
         self._add_validators(cases, validator)
@@ -107,15 +127,39 @@ class Export:
     def _add_validators(self, cases: Sequence[Case], validator: Blob | None) -> None:
         if validator:
             self.files["input_validators/validate.py"] = validator
+        for each in self._project.validators:
+            if isinstance(each, Program):
+                self._add_tool("input_validators/validate", each, _RUN_VALIDATOR)
         if not self._legacy:
             answers = {sha256(case.input): sha256(case.answer or b"") for case in cases}
             program = _ANSWER_VALIDATOR.format(answers=json.dumps(answers, indent=4))
             self.files["answer_validators/unchanged.py"] = program.encode()
         if isinstance(checker := self._project.checker, Program):
-            if checker.style != "icpc":
-                raise UsageError(f"a package needs a checker of style icpc: rewrite {checker.path}")
             folder = "output_validators/checker" if self._legacy else "output_validator"
-            self._add_program(folder, Path(checker.path))
+            self._add_tool(folder, checker, _RUN_CHECKER)
+
+    def _add_tool(self, folder: str, tool: Program, wrapper: str) -> None:
+        """One in testlib's convention gets scripts that make it keep the package's."""
+        path = Path(tool.path)
+        if tool.arguments:
+            raise UsageError(f"a package cannot give {path.name} its arguments: build them in")
+        self._add_program(folder, path)
+        for needed in map(Path, () if path.is_dir() else self._needs.get(path, ())):
+            inside = needed.is_relative_to(path.parent) and ".." not in needed.parts
+            self.files[f"{folder}/{needed.relative_to(path.parent) if inside else needed.name}"] = (
+                needed.read_bytes()
+            )
+        if tool.style == "icpc":
+            return
+        name = shlex.quote(path.name)
+        if path.suffix in (".cpp", ".cc", ".cxx"):
+            build, command = f"g++ -O2 -std=gnu++17 -I. -o main {name}", '"$here"/main'
+        elif path.suffix == ".py":
+            build, command = "true", f'python3 "$here"/{name}'
+        else:
+            raise UsageError(f"only C++ and Python in testlib's style can be exported, not {path}")
+        self.files[f"{folder}/build"] = f'#!/bin/sh\ncd "$(dirname "$0")" && {build}\n'.encode()
+        self.files[f"{folder}/run"] = wrapper.replace("COMMAND", command).encode()
 
     def _add_solution(self, solution: KnownSolution) -> None:
         path = solution.path

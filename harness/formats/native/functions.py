@@ -1,5 +1,6 @@
 """A setter's `Problem` and `Plan`, turned into plain data for the judge, and called for it."""
 
+import json
 import pickle
 import tempfile
 from collections.abc import Callable, Iterator
@@ -9,16 +10,19 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, SupportsBytes
 
+from harness.core import reader
 from harness.core.case import Case
+from harness.core.errors import HarnessError
 from harness.core.model import MIB
 from harness.core.problem import Plan, Problem
 from harness.core.project import Generator, Generators
 from harness.core.rng import Rng
 from harness.core.tools import Function, Program, Tool
 from harness.formats.native import modules
+from harness.formats.native.fingerprint import Outside, fingerprint
 from harness.formats.native.state import SharedState
 
-_SOLVERS = ("reference", "second_opinion")
+_SOLVERS = ("reference", "second_opinion", "brute")
 _TEXTS = ("explain", "picture", "svg")
 _PAGE, _PAGE_BYTES = 64, 8 * MIB
 
@@ -26,6 +30,7 @@ _PAGE, _PAGE_BYTES = 64, 8 * MIB
 class Functions:
     def __init__(self, root: Path) -> None:
         self._root = root
+        self.outside = Outside()
 
     @cached_property
     def _problem(self) -> Problem:
@@ -44,9 +49,13 @@ class Functions:
     def call(self, key: str, data: bytes, arguments: tuple[Any, ...]) -> tuple[object, bool]:
         """The result, and whether making it changed anything that a later call could see."""
         role, _, name = key.partition(":")
+        # What the code reads as it is imported ends up in its variables, which a digest covers.
+        assert self._plan if role == "family" else self._problem
+        self.outside.watching = role in ("family", "validator", *_SOLVERS)
         if role != "family":
             return self._call(role, name, data, arguments), False
         build = next(each.build for each in self._plan.families if each.name == name)
+        assert callable(build)
         before, (names, index) = self._state.fingerprint(), arguments
         made = _as_bytes(build(Rng(*names), index), build)
         return made, before != self._state.fingerprint()
@@ -63,8 +72,9 @@ class Functions:
             case "plan":
                 return pickle.dumps(self._generators())
             case "validator" if callable(self._problem.validator):
+                reader.REACHED.clear()
                 self._problem.validator(data)
-                return None
+                return json.dumps(reader.REACHED).encode()
             case "standalone" if callable(self._problem.validator):
                 from harness.formats.native.standalone import validator_program
 
@@ -99,7 +109,7 @@ class Functions:
                     each.name,
                     each.purpose,
                     each.count,
-                    _function(f"family:{each.name}", each.build),
+                    self._given(f"family:{each.name}", each.build),
                     each.heavy,
                 )
                 for each in plan.families
@@ -108,12 +118,22 @@ class Functions:
             tuple(Case(rule, _as_bytes(data, type(plan))) for rule, data in plan.malformed.items()),
             _function("strategy", plan.strategy) if plan.strategy else None,
             _function("simplify", plan.simplify) if plan.simplify else None,
+            plan.numbered,
         )
 
     def _tool(self, key: str, given: Program | Callable[..., object] | None) -> Tool | None:
+        return None if given is None else self._given(key, given)
+
+    def _given(self, key: str, given: Program | Callable[..., object]) -> Tool:
         if isinstance(given, Program):
             return replace(given, path=self._root / given.path)
-        return None if given is None else _function(key, given)
+        if not callable(given):
+            raise HarnessError(
+                f"the {key.replace(':', ' ')} must be a function or a Program, not {given!r}"
+            )
+        return replace(
+            _function(key, given), digest="" if key in _TEXTS else fingerprint(given, self._root)
+        )
 
     def _page(self, data: bytes, start: int) -> Iterator[bytes]:
         """The next few simpler inputs. There may be too many to make them all."""

@@ -36,12 +36,14 @@ def _die_with_the_judge(lifeline: int) -> None:
 
 def _answer(functions: Functions, call: "wire.Message") -> "wire.Message":
     try:
+        functions.outside.watching = False
         data = Path(call["path"]).read_bytes() if "path" in call else call["data"]
         value, stateful = functions.call(call["key"], data, call["arguments"])
+        traits = {"stateful": stateful, "pure": not (stateful or functions.outside.touched)}
         if isinstance(value, bytes) and len(value) > CHUNK:
             Path(call["spill"]).write_bytes(value)
-            return {"spilled": call["spill"], "stateful": stateful}
-        return {"value": value, "stateful": stateful}
+            return {"spilled": call["spill"], **traits}
+        return {"value": value, **traits}
     except BaseException as error:
         reply: wire.Message = {"error": described(error)}
         if isinstance(error, ValueError):

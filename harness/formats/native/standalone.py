@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
 
+from harness.core import reader
 from harness.formats.native.modules import blame
 
 _PROGRAM = '''\
@@ -61,6 +62,13 @@ def _gather(validator: Callable[[bytes], object], name: str, sources: dict[str, 
     top = name.partition(".")[0]
     if name in sources or top in sys.stdlib_module_names:
         return
+    if top == "harness":
+        if name not in ("harness", "harness.Reader"):
+            raise blame(
+                validator, f"to be exported, the validator's modules must not import {name}"
+            )
+        sources["harness"] = Path(reader.__file__).read_text()
+        return
     if top != "reference":
         raise blame(validator, f"to be exported, the validator's modules must not import {top}")
     try:
@@ -77,7 +85,9 @@ def _gather(validator: Callable[[bytes], object], name: str, sources: dict[str, 
 
 
 def _is_package(name: str) -> bool:
-    return bool((spec := find_spec(name)) and spec.submodule_search_locations is not None)
+    return name != "harness" and bool(
+        (spec := find_spec(name)) and spec.submodule_search_locations is not None
+    )
 
 
 def _imports(source: str, package: str) -> Iterator[str]:

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from generators.families import as_input, mixed, only_losses, sample
 from harness import Plan
-from reference.validator import MOST_DAYS, MOST_PROFIT, parse
+from reference.validator import MOST_DAYS, MOST_PROFIT
 
 
 def inputs() -> st.SearchStrategy[str]:
@@ -14,12 +14,6 @@ def inputs() -> st.SearchStrategy[str]:
 
 PLAN = Plan(
     families=[sample, mixed, only_losses],
-    bounds={
-        "one day": lambda data: len(parse(data)) == 1,
-        "the most days": lambda data: len(parse(data)) == MOST_DAYS,
-        "the greatest profit": lambda data: MOST_PROFIT in parse(data),
-        "the greatest loss": lambda data: -MOST_PROFIT in parse(data),
-    },
     malformed={
         "no days": b"0\n\n",
         "too many days": as_input([1] * (MOST_DAYS + 1)).encode(),
@@ -28,4 +22,5 @@ PLAN = Plan(
         "a trailing space": b"1\n5 \n",
     },
     strategy=inputs,
+    numbered=False,
 )
