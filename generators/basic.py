@@ -13,7 +13,7 @@ def sample(rng: Rng, index: int) -> Board:
     return (pinned.SAMPLE_1, pinned.SAMPLE_2)[index % 2]
 
 
-@family(count=2)
+@family(count=1)
 def small(rng: Rng, index: int) -> Board:
     """A random board that is small enough to solve by hand."""
     return board_of(scatter(rng, rng.between(1, 2), rng.between(1, 2)))

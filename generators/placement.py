@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from generators import pinned
 from generators.boards import scatter
 from generators.measures import Jumps, deciding, rolls, without
 from generators.search import board_of, draw
@@ -75,3 +76,9 @@ def guarded_finish(rng: Rng, index: int) -> Board:
     return board_of(
         draw(lambda: scatter(rng, 2, 0, guard), lambda jumps: len(deciding(jumps, heads)) == 5)
     )
+
+
+@family(count=len(pinned.SOME_JUMPS))
+def some_jumps(rng: Rng, index: int) -> Board:
+    """The rules must hold for every jump, whatever its length and wherever it starts or ends."""
+    return pinned.SOME_JUMPS[index % len(pinned.SOME_JUMPS)]

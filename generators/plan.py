@@ -27,6 +27,7 @@ PLAN = Plan(
         placement.edge_jump,
         placement.every_cell,
         placement.guarded_finish,
+        placement.some_jumps,
         lines.extreme_size,
         lines.every_line,
         queues.free_jump_order,

@@ -142,3 +142,13 @@ def test_a_family_that_keeps_state_is_made_in_order(streak):
     )
     assert streak("gen", "-j", 1).err == ""
     assert streak("gen", "--check", "-j", 4).code == 0
+
+
+def test_a_solution_that_is_written_after_the_judge_has_opened(sums):
+    sums.environment["HARNESS_DISABLE"] = "namespaces"
+    code = f"""from harness import Judge
+with Judge(cases='sums', on_event=id) as judge:
+    for name in 'a.py', 'b.py':
+        open(name, 'w').write({SUM!r} + '#' + name)
+        print(judge.submit(name).verdict)"""
+    assert script(sums, code) == "AC\nAC\n"

@@ -228,3 +228,11 @@ def test_ignore_case_and_verbose(sums):
         "AC",
         True,
     )
+
+
+def test_a_compiled_program_is_no_answer(harness):
+    two_cases(harness, "{}.in", "{}.out")
+    for name, content in {"a.in": "", "a.out": "\x7fELF", "libx": "", "libx.a": ""}.items():
+        harness.write(name, content)
+    done = harness.submit("a.py", SUM)
+    assert (done.verdict, "not judged: ./a.in" in done.err) == ("AC", True)

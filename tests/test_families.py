@@ -4,7 +4,18 @@ import json
 
 import pytest
 
-from generators import dice, forced, hunt, lines, measures, mistakes, placement, queues, routes
+from generators import (
+    classes,
+    dice,
+    forced,
+    hunt,
+    lines,
+    measures,
+    mistakes,
+    placement,
+    queues,
+    routes,
+)
 from generators.plan import PLAN
 from harness import Rng
 from reference.bfs import shortest_route
@@ -183,3 +194,17 @@ def test_the_hunt_improves_on_its_start():
     *_, (_, _, jumps) = hunt.anneal(quarry, seed=0, steps=3000)
     assert validate(bytes(Board.of(jumps.items())))
     assert measures.tied_routes(jumps) > measures.tied_routes(dict(quarry.start.jumps))
+
+
+def test_rules_that_are_broken_only_for_some_jumps():
+    left = set(classes.MODELS)
+    for board in THE_SET:
+        left.difference_update(classes.decided(dict(board.jumps), left))
+    assert len(classes.MODELS) - len(left) >= 1778
+
+
+def test_the_quick_models_agree_with_a_plain_search():
+    refusing = classes.Model("may refuse", "snakes", "start", frozenset(range(100)))
+    assert all(
+        refusing(dict(each.jumps)) == mistakes.optional_snakes(dict(each.jumps)) for each in THE_SET
+    )

@@ -50,6 +50,8 @@ def survey(root: Path, listing: Iterable[tuple[str, list[str]]]) -> tuple[CaseSe
     order: dict[str, tuple[int, object]] = {}
     for folder, names in listing:
         prefix = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
+        if "a.out" in names and _is_program(f"{folder}/a.out"):
+            names.remove("a.out")
         written = Manifest.read(Path(folder)) if manifest.NAME in names else None
         if written and not prefix:
             order = {entry.name: (0, place) for place, entry in enumerate(written.cases)}
@@ -71,7 +73,7 @@ def survey(root: Path, listing: Iterable[tuple[str, list[str]]]) -> tuple[CaseSe
     left = [
         name for name in rest if name not in used and (name in halves or _LIKE_A_CASE.search(name))
     ]
-    paths = [f"{root}/{name}" for name in left if not _is_program(f"{root}/{name}")]
+    paths = [f"{root}/{name}" for name in left]
     lonely = sorted((path for path in paths if path.lower().endswith(".in")), key=natural_key)
     # What `gen` wrote goes in the order of its manifest, which starts with the smallest.
     cases.sort(key=lambda case: order.get(case.name) or (1, natural_key(case.name)))
@@ -79,7 +81,7 @@ def survey(root: Path, listing: Iterable[tuple[str, list[str]]]) -> tuple[CaseSe
 
 
 def _is_program(path: str) -> bool:
-    return path.endswith("/a.out") and os.access(path, os.X_OK)
+    return checked(path)[:4] in (b"\x7fELF", b"\xcf\xfa\xed\xfe")
 
 
 def not_judged(strays: list[str]) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ _ROLE = re.compile(
     r"(?<![a-z])(?:(inputs?|inp|in)|outputs?|out|answers?|ans|expected|exp)(?![a-z])"
 )
 _DATA = re.compile(r"(?:^|/)[^./]+$|\.(?:txt|dat|in|inp|input|out|output|ans|exp|expected|a|\d+)$")
+_POLYGON = re.compile(r"\d(?:\.a)?$")
 
 
 class Pair(NamedTuple):
@@ -29,8 +30,8 @@ def pair_up(paths: Iterable[str]) -> list[Pair]:
     names = {stem_key(path): path for path in paths}
     pairs: dict[str, Pair] = defaultdict(lambda: Pair([], []))
     for name, path in names.items():
-        if f"{name}.a" in names or (name.endswith(".a") and name[:-2] in names):
-            pairs[name.removesuffix(".a")][name.endswith(".a")].append(path)
+        if _POLYGON.search(name) and {stem := name.removesuffix(".a"), f"{stem}.a"} <= names.keys():
+            pairs[stem][name.endswith(".a")].append(path)
         elif _DATA.search(name) and (roles := _ROLE.findall(name)):
             # The part between a name and its extension is free: in/1.txt goes with out/1.out.
             key = re.sub(r"\.(?:txt|dat|\*)$", "", _ROLE.sub("*", name))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import math
 import os
 import sys
 import time
@@ -69,6 +70,7 @@ class Engine:
     remembers: bool = False
     trusts: bool = True
     _needed: set[str] = field(default_factory=set)
+    _contained_at: float = math.inf
     _cautions: set[str] = field(default_factory=set)
     # For each program, what its forked runs have wasted, less what they have saved.
     _waste: Counter[Runnable] = field(default_factory=Counter)
@@ -91,17 +93,22 @@ class Engine:
         )
 
     def need(self, paths: Iterable[str | os.PathLike[str]]) -> None:
-        """Each program gets an empty /dev/shm, unless something that it needs lies there."""
-        shared = {real for real in map(os.path.realpath, paths) if real.startswith("/dev/shm/")}
-        if shared and not self._needed:
-            self._needed = shared
+        """Make a new sandbox, if the one in use may keep a program from these files.
+
+        It hides /dev/shm unless told not to, and Landlock alone allows only what it has seen.
+        """
+        real = set(filter(os.path.exists, map(os.path.realpath, paths)))
+        shared = {path for path in real if path.startswith("/dev/shm/")} - self._needed
+        # Files are stamped by a clock that lags a little.
+        if shared or any(os.path.getctime(path) > self._contained_at - 0.05 for path in real):
+            self._needed |= shared
             for name in ("sandbox", "builder"):
                 vars(self).pop(name, None)
 
     @cached_property
     def sandbox(self) -> Sandbox:
         """Its programs cannot read the answers in use, or any other known copy of them."""
-        project = self.project
+        project, self._contained_at = self.project, time.time()
         doubt = project.checker.doubt if isinstance(project.checker, Comparison) else ""
         for warning in filter(None, (*project.cases.warnings, doubt)):
             self.caution(warning)

@@ -26,6 +26,7 @@ class Outcome(NamedTuple):
 
 
 async def prepare(engine: Engine, submission: Submission) -> Runnable | SolutionResult:
+    engine.need([submission.name])
     [built] = await build(engine, [submission])
     if isinstance(built, Unbuilt) and built.error:
         raise built.error

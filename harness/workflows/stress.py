@@ -68,6 +68,8 @@ class Parts:
 async def stress(
     engine: Engine, hunt: Hunt, submission: Submission, parts: Parts, seed: int, seconds: float
 ) -> None:
+    tools_given = (each.path for each in (parts.generator, parts.brute, parts.validator) if each)
+    engine.need([submission.name, *tools_given])
     plan = await _adopt(engine, parts)
     is_own = plan is not None and parts == Parts()
     cases = await cases_of_the_problem(engine) if is_own else engine.project.cases.cases

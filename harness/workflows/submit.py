@@ -36,7 +36,6 @@ class Submission:
 
 
 async def build(engine: Engine, submissions: Sequence[Submission]) -> list[Runnable | Unbuilt]:
-    engine.need(each.name for each in submissions)
     rivals = {Path(each.name).absolute() for each in submissions}
 
     async def one(submission: Submission) -> Runnable | Unbuilt:
@@ -103,6 +102,7 @@ async def judge(
     """With `explain`, the first failure of each gets the problem's lesson."""
     cases = engine.project.cases.required()
     engine.emit(Stage("runs", len(submissions) * (len(cases) + 1)))
+    engine.need(each.name for each in submissions)
     engine.executor.warm_up(engine.sandbox, len(cases) * len(submissions))
     built = await build(engine, submissions)
     limits = engine.project.limits
