@@ -31,7 +31,15 @@ def main() -> None:
         boot.start_early()
     from harness import cli
 
-    cli.main()
+    try:
+        cli.main()
+    except SystemExit as stop:
+        if not isinstance(stop.code, int):
+            raise
+        # All is written and cleaned up by now, and tearing down takes as long as ten cases.
+        for stream in (sys.stdout, sys.stderr):
+            stream.flush()
+        os._exit(stop.code)
 
 
 def _stop_at_once(*_: object) -> None:

@@ -142,7 +142,7 @@ def _with_checker(project: Project, checker: Comparison | Program) -> Project:
     if found.folder == project.case_folder and any(case.checker for case in found.cases):
         raise UsageError("a package brings its own comparison: to change it, give --cases")
     cases = tuple(replace(case, checker=None) if case.checker else case for case in found.cases)
-    return replace(project, checker=checker, cases=replace(found, cases=cases))
+    return replace(project, checker=checker, cases=found._replace(cases=cases))
 
 
 def _plain_names(files: tuple[str, str]) -> tuple[str, str]:

@@ -5,7 +5,6 @@ import re
 import stat
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from harness.casefiles import manifest
@@ -40,7 +39,7 @@ def discover(folder: Path, origin: str = "", generated: bool = False) -> CaseSet
     if not found.cases:
         cause = f" ({found.warnings[0]})" if found.warnings else ""
         raise UsageError(f"no cases in {folder}{cause}: add NAME.in with NAME.out{advice}")
-    return replace(found, origin=origin or str(folder))
+    return found._replace(origin=origin or str(folder))
 
 
 def survey(root: Path, listing: Iterable[tuple[str, list[str]]]) -> tuple[CaseSet, list[str]]:
@@ -120,9 +119,10 @@ def _cases_in(
         _require_whole(written, folder, names)
     entries = {entry.name: entry for entry in written.cases} if written else {}
     answers = by_stem(names, ANSWER_SUFFIXES)
-    any_case = {stem_key(stem): found for stem, found in answers.items()}
+    by_input = by_stem(names, (".in",))
+    any_case = {stem_key(stem): answers[stem] for stem in answers.keys() - by_input.keys()}
     cases, rest = [], set(names)
-    for stem, inputs in by_stem(names, (".in",)).items():
+    for stem, inputs in by_input.items():
         candidates = answers.get(stem) or any_case.get(stem_key(stem), [])
         if candidates or _SAVED_CRASH.fullmatch(stem):
             entry, answer = entries.get(stem), _only(folder, candidates) if candidates else None

@@ -45,7 +45,7 @@ def at(path: Path, secret_folder: Callable[[], Path]) -> CaseSet:
         raise UsageError(
             f"{path} has no answer: put {path.stem}.out beside it, or use `harness run --input`"
         )
-    return replace(beside, folder=path, cases=cases, origin=str(path), warnings=())
+    return beside._replace(folder=path, cases=cases, origin=str(path), warnings=())
 
 
 def _in_folder(folder: Path) -> CaseSet:
@@ -83,7 +83,7 @@ def _beside(folder: Path) -> CaseSet:
     ]
     answers = (case.answer for case in found.cases if isinstance(case.answer, File))
     hidden = tuple(os.path.realpath(each.path) for each in answers)
-    return replace(found, sources=tuple(Path(each.path) for each in files), hidden=hidden)
+    return found._replace(sources=tuple(Path(each.path) for each in files), hidden=hidden)
 
 
 def near(solution: Path | None) -> CaseSet | None:
@@ -123,7 +123,7 @@ def _around(base: Path, solution: Path | None) -> Iterator[CaseSet]:
     cases = [case for case in beside.cases if case.name.lower() not in ("input", "in")]
     if cases := _meant_for(solution, cases, base):
         origin = "the current folder" if base == Path() else str(base)
-        yield replace(beside, cases=tuple(cases), origin=origin)
+        yield beside._replace(cases=tuple(cases), origin=origin)
     if solution:
         by_cph = (
             each for each in base.glob(".cph/.*.prob") if each.name.startswith(f".{solution.name}_")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from harness.casefiles import manifest
-from harness.casefiles.discover import ANSWER_SUFFIXES, CASE_SUFFIXES, LOCAL_CASES, by_stem
+from harness.casefiles.discover import ANSWER_SUFFIXES, CASE_SUFFIXES, LOCAL_CASES
 from harness.casefiles.layouts import stem_key
 from harness.core.blob import File
 from harness.core.case import CaseSet
@@ -34,8 +34,8 @@ def _answer_paths(folder: Path) -> tuple[list[str], list[str]]:
     spared: list[str] = []
     for path, names in walk(folder) if folder.is_dir() else ():
         real = os.path.realpath(path)
-        stems = {stem_key(stem) for stem in by_stem(names, (".in",))}
-        data = {name for name in names if name.lower().endswith(CASE_SUFFIXES)}
+        stems = {stem_key(name[:-3]) for name in names if name[-3:].lower() == ".in"}
+        data = {name for name in names if name[-4:].lower().endswith(CASE_SUFFIXES)}
         data = {name for name in data if stem_key(name.rpartition(".")[0]) in stems}
         answers = {name for name in data if name.lower().endswith(ANSWER_SUFFIXES)}
         with os.scandir(path) as listing:

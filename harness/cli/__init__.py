@@ -59,8 +59,6 @@ class _Commands(click.Group):
             _fail(str(error), error.exit_code)
         except (Exception, SystemExit) as error:
             _fail(*_explain(error))
-        # Collecting garbage at exit would cost as much as judging forty cases.
-        gc.freeze()
         ctx.exit(int(code))
 
 
@@ -104,6 +102,7 @@ def main() -> None:
       harness judge --help
     """
     gc.freeze()
+    gc.set_threshold(50_000)
     gc.enable()
     if callable(signal.getsignal(signal.SIGINT)):
         signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from harness.core.blob import Blob
 from harness.core.compare import Comparison
@@ -28,8 +29,7 @@ class Case:
     validators: tuple[Program, ...] | None = None
 
 
-@dataclass(frozen=True)
-class CaseSet:
+class CaseSet(NamedTuple):
     folder: Path
     cases: tuple[Case, ...]
     # How to tell the user where they came from.

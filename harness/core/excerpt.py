@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from harness.core.blob import Blob, line_count
@@ -36,8 +35,7 @@ class Line(NamedTuple):
         return self.before + (self.marked or "") + self.after
 
 
-@dataclass(frozen=True)
-class Excerpt:
+class Excerpt(NamedTuple):
     lines: tuple[Line, ...]
     total_lines: int
 

@@ -1,7 +1,6 @@
 """A problem's own solutions, and the verdicts that are promised of them."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,8 +27,7 @@ FOLDERS = {
 }
 
 
-@dataclass(frozen=True)
-class Promise:
+class Promise(NamedTuple):
     """Of the cases that it covers, one gets a `required` verdict and all get `permitted` ones.
 
     After the first failure, a `tolerated` verdict is only worth a warning.
@@ -45,8 +43,7 @@ class Promise:
         return not self.scope or re.fullmatch(self.scope, case_name) is not None
 
 
-@dataclass(frozen=True)
-class KnownSolution:
+class KnownSolution(NamedTuple):
     path: Path
     promises: tuple[Promise, ...]
     language: str = ""

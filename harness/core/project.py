@@ -36,12 +36,11 @@ class Generator:
     heavy: bool = False
 
 
-@dataclass(frozen=True)
-class Generators:
+class Generators(NamedTuple):
     """A setter's `Plan`, with its functions left behind in their own process."""
 
     families: tuple[Generator, ...]
-    bounds: Mapping[str, Function] = field(default_factory=dict)
+    bounds: Mapping[str, Function]
     malformed: tuple[Case, ...] = ()
     strategy: Function | None = None
     simplify: Function | None = None

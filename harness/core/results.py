@@ -13,8 +13,7 @@ from harness.core.excerpt import Excerpt
 from harness.core.model import EXHAUSTED, Limits, Verdict
 
 
-@dataclass(frozen=True)
-class Lesson:
+class Lesson(NamedTuple):
     """What the problem itself has to say about one of its cases."""
 
     explanation: str = ""
@@ -29,8 +28,7 @@ class Transcript(NamedTuple):
     stderr: bytes
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(NamedTuple):
     reason: str
     input: Excerpt
     expected: Excerpt | None
@@ -119,8 +117,7 @@ class Severity(Enum):
     BROKEN = Exit.BROKEN
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     """Something that `check` found."""
 
     check: str

@@ -77,7 +77,7 @@ def _chosen(project: Project, found: CaseSet) -> CaseSet:
         else case
         for case in found.cases
     )
-    return replace(found, cases=tuple(cases))
+    return found._replace(cases=tuple(cases))
 
 
 def _usual(project: Project) -> CaseSet:

@@ -84,7 +84,7 @@ class Teacher:
         if result.failure is None or self._engine.project.plan is None:
             return result
         lesson = await self.lesson(result.case, draw=draw)
-        return replace(result, failure=replace(result.failure, lesson=lesson))
+        return replace(result, failure=result.failure._replace(lesson=lesson))
 
     async def lesson(self, case: Case, *, draw: bool = False) -> Lesson | None:
         """None if the case may not be one of this problem."""
@@ -103,7 +103,7 @@ class Teacher:
                 ]
                 self._known[key] = Lesson(*texts)
         if (lesson := self._known[key]) and draw and not lesson.svg:
-            self._known[key] = replace(lesson, svg=await self._text(project.svg, case.name, data))
+            self._known[key] = lesson._replace(svg=await self._text(project.svg, case.name, data))
         return self._known[key]
 
     async def _belongs(self, case: Case) -> bool:

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from harness.casefiles.hiding import what_to_hide
 from harness.core.blob import Blob
@@ -45,15 +45,14 @@ _FORKED_SECONDS = 0.2
 _COST_OF_A_MISS = 10
 
 
-@dataclass(frozen=True)
-class Choices:
+class Choices(NamedTuple):
     """What the user has asked for, whatever the problem is. The two limits are exact."""
 
     seconds: float | None = None
     memory_mib: int | None = None
     fresh: bool = False
     contained: bool = True
-    tuning: Tuning = field(default_factory=Tuning)
+    tuning: Tuning = Tuning()
     # Keep the whole of each run's input, output and standard error.
     verbose: bool = False
 

@@ -1,7 +1,7 @@
 """One program under one set of limits, tried on case after case."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from harness.core.case import Case
 from harness.core.errors import HarnessError, UsageError
@@ -16,8 +16,7 @@ from harness.programs.runnable import OVERRUN, Runnable
 Pending = Callable[[], Work[Case | None]]
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(NamedTuple):
     engine: Engine
     runnable: Runnable
     limits: Limits

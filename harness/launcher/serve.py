@@ -17,6 +17,7 @@ def serve(channel: _socket.socket, cancel: int, private: list[str], census: Cens
     The judge writes a job's serial number to `cancel` to have it given up.
     """
     scratch, forks, limits = private[0], None, None
+    in_scratch = False
     cleaners = [Cleaner(folder, in_memory=census.own_namespace) for folder in private]
     while True:
         try:
@@ -25,7 +26,9 @@ def serve(channel: _socket.socket, cancel: int, private: list[str], census: Cens
             return
         streams = dict(zip(job["streams"], descriptors, strict=True))
         try:
-            os.chdir(job["folder"] or scratch)
+            if job["folder"] or not in_scratch:
+                os.chdir(job["folder"] or scratch)
+                in_scratch = not job["folder"]
             job["environment"] = {"HOME": scratch, "TMPDIR": scratch} | job["environment"]
             wanted = job["memory_kib"] * 1024, max(job["file_bytes"], job["output_bytes"] + 1)
             if limits != wanted:

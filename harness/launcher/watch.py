@@ -28,6 +28,9 @@ _SIGNALS = _signal.valid_signals() - {_signal.SIGKILL, _signal.SIGSTOP}
 
 
 class Watch:
+    # The launcher's own peak, when it was last asked for. It can only have grown.
+    _inherited_kib = 0
+
     def __init__(self, job: Message, streams: dict[str, int], census: Census, cancel: int) -> None:
         self._job, self._streams, self._census, self._cancel = job, streams, census, cancel
         self._output = streams["output"]
@@ -182,8 +185,11 @@ class Watch:
 
         Above that, the peak is exact. Below it, samples and page faults give a lower bound.
         """
-        inherited = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // _RUSAGE_PER_KIB
-        if self._peak_kib > inherited + _COUNTER_SLACK_KIB:
+        if self._peak_kib > Watch._inherited_kib + _COUNTER_SLACK_KIB:
+            Watch._inherited_kib = (
+                resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // _RUSAGE_PER_KIB
+            )
+        if self._peak_kib > Watch._inherited_kib + _COUNTER_SLACK_KIB:
             return max(self._sampled_kib, self._peak_kib)
         return max(self._sampled_kib, min(self._touched_kib, self._peak_kib))
 

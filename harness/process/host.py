@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 from harness.core.blob import Blob, File
 from harness.core.errors import HarnessError
@@ -29,8 +29,7 @@ _BOOT = (
 )
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(NamedTuple):
     """The `value`; or the ValueError that was raised; or another `error`; or how the host ended."""
 
     value: Any = None

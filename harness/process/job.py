@@ -5,7 +5,7 @@ from __future__ import annotations
 import signal
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from harness.core.blob import Blob
 from harness.launcher import LANDLOCK_SIGNALS, MAX_FILE_BYTES
@@ -90,8 +90,7 @@ class Run:
         return f"was killed by {_signal_name(-self.exit_code)}"
 
 
-@dataclass(frozen=True)
-class Protections:
+class Protections(NamedTuple):
     namespaces: bool
     landlock: int
     proc: bool

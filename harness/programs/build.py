@@ -78,7 +78,7 @@ class Builder:
         try:
             if (source := read_source(name, language)) is None:
                 return in_place(name, [os.path.abspath(name)], language, self._workspace.shelf)
-            source = replace(source, language=tune(source.language))
+            source = source._replace(language=tune(source.language))
             recipe = Recipe(source, self._workspace, self.cache.shared, rivals)
             build = self._workspace.shelf()
             if (inputs := self.cache.fetch(recipe.key, source.folder, build)) is not None:
@@ -92,9 +92,9 @@ class Builder:
 
     async def variant(self, source: Source, text: str) -> Runnable | None:
         """The source with other text in its first file, or None if that does not compile."""
-        first = replace(source.files[0], content=text.encode(), converted=True)
+        first = source.files[0]._replace(content=text.encode(), converted=True)
         recipe = Recipe(
-            replace(source, files=(first, *source.files[1:])), self._workspace, self.cache.shared
+            source._replace(files=(first, *source.files[1:])), self._workspace, self.cache.shared
         )
         job, run = await self._attempt(recipe, await self._header_flags(recipe))
         if run.succeeded:
@@ -202,7 +202,7 @@ class Builder:
         found = None
         for row in filter(None, map(languages().get, reversed(source.language.alternatives))):
             try:
-                recipe = Recipe(replace(source, language=row), self._workspace, self.cache.shared)
+                recipe = Recipe(source._replace(language=row), self._workspace, self.cache.shared)
             except UsageError:
                 continue
             if not (await self._attempt(recipe, []))[1].succeeded:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from harness.core import documents
 from harness.core.errors import UsageError
@@ -66,8 +66,7 @@ class Language:
         )
 
 
-@dataclass(frozen=True)
-class Tuning:
+class Tuning(NamedTuple):
     """What the user has changed about the way that solutions are built."""
 
     flags: tuple[str, ...] = ()

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from harness.core.errors import UsageError
 from harness.core.files import walk
@@ -21,8 +21,7 @@ _COMMENT_LINE = re.compile(r"(?m)^\s*(?://|#).*")
 _CHOOSES_STDIN = re.compile(r"ONLINE_JUDGE|#\s*if|/dev/stdin")
 
 
-@dataclass(frozen=True)
-class SourceFile:
+class SourceFile(NamedTuple):
     path: Path
     content: bytes
     # True if `content` is not what is on disk, so that a compiler needs a copy.
@@ -51,8 +50,7 @@ class SourceFile:
         return cls(path.absolute(), content, content != raw)
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     """A program in one language. The first file is its entry point."""
 
     name: str

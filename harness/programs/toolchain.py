@@ -4,8 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from harness.core.errors import UsageError
 from harness.process.probe import probe
@@ -24,8 +24,7 @@ class UnsupportedError(UsageError):
         self.cause = cause
 
 
-@dataclass(frozen=True)
-class Tool:
+class Tool(NamedTuple):
     path: str
     library: str = ""
 

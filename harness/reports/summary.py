@@ -1,7 +1,7 @@
 """Words and figures that every kind of report shares."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from harness.core.case import Case, CaseSet
 from harness.core.excerpt import Excerpt
@@ -12,8 +12,7 @@ from harness.core.text import counted, printable
 SCOREBOARD = ("Solution", "Verdict", "First failure", "Time", "Memory")
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(NamedTuple):
     """One run of `judge` or `check`. Only `check` has `findings`."""
 
     title: str

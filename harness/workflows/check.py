@@ -27,7 +27,7 @@ async def check(engine: Engine, run_all: bool) -> tuple[list[SolutionResult], li
     engine.emit(Note(f"Checking {project.name}, with the cases in {folder}"))
     plan = await load_plan(engine) if project.plan else None
     found, findings = await _survey(engine, plan, folder)
-    engine.project = replace(project, cases=replace(found, warnings=()))
+    engine.project = replace(project, cases=found._replace(warnings=()))
     findings += [Finding("inputs", warning, Severity.WARNING) for warning in found.warnings]
     if not (cases := found.cases):
         return [], findings

@@ -37,7 +37,7 @@ async def load_plan(engine: Engine) -> Generators:
             if complaint := await tools.complaint(engine, path.name, kept[-1]):
                 raise UsageError(f"{shown(path)}{complaint}")
     family = Generator(KEPT_FAMILY, _KEPT_PURPOSE, len(kept), tuple(kept))
-    return replace(plan, families=(*plan.families, family)) if kept else plan
+    return plan._replace(families=(*plan.families, family)) if kept else plan
 
 
 async def make(

@@ -128,7 +128,7 @@ async def _original(
         raise UsageError(f"{name} is not a Python, C, C++ or Java source, which can be mutated")
     # Most of the time goes to the compiler, and -O1 takes far less of it.
     flags = tuple("-O1" if flag == "-O2" else flag for flag in source.language.flags)
-    source = replace(source, language=replace(source.language, flags=flags))
+    source = source._replace(language=replace(source.language, flags=flags))
     if isinstance(built := await engine.builder.build(name, source.language), Unbuilt):
         raise built.error or UsageError(f"{name} does not compile: mend it first")
     limits, allowed = engine.limits(built), []
@@ -175,7 +175,7 @@ async def _kill(
                 mutants[:] = [each for each in mutants if each is not mutant]
                 return
             mutant.trial = Trial(engine, runnable, mutant.original.limits[0])
-        trial = replace(mutant.trial, limits=mutant.original.limits[which])
+        trial = mutant.trial._replace(limits=mutant.original.limits[which])
         order = sorted(cases, key=lambda case: -catches[case.name])
         mutant.killer = await trial.first(budget.spend_on(order), fails, recheck=False)
         mutant.judged = mutant.killer is not None or mutant.passed == total

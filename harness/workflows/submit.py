@@ -1,8 +1,9 @@
 """Judging what a user has named: files, folders, or a command."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from harness.casefiles.discover import LOCAL_CASES
 from harness.core.errors import UsageError
@@ -25,8 +26,7 @@ from harness.workflows.timing import settled_limits
 _MOST_DRAWINGS = 20
 
 
-@dataclass(frozen=True)
-class Submission:
+class Submission(NamedTuple):
     """The path of a solution; or a command line; or a name for the `source` itself."""
 
     name: str
@@ -75,7 +75,7 @@ async def diagnosed(
         return result
     if "-g" in row.flags or "exited with code" in result.failure.reason:
         return result
-    checked = await _build(engine, submission, replace(engine.choices.tuning, checked=True))
+    checked = await _build(engine, submission, engine.choices.tuning._replace(checked=True))
     if isinstance(checked, Unbuilt) or checked.language == row:
         return result
     again = (
@@ -83,7 +83,7 @@ async def diagnosed(
     ).failure
     if not (again and "The fault is at" in again.hint):
         return result
-    return replace(result, failure=replace(result.failure, hint=again.hint, stderr=again.stderr))
+    return replace(result, failure=result.failure._replace(hint=again.hint, stderr=again.stderr))
 
 
 def heading(engine: Engine) -> str:

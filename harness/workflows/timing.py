@@ -23,7 +23,7 @@ async def _measure(engine: Engine) -> Limits:
     assert project.time_rule is not None
     multiplier, resolution, cases = project.time_rule
     # The limit binds fresh runs, so it is derived from those.
-    engine = replace(engine, choices=replace(engine.choices, fresh=True))
+    engine = replace(engine, choices=engine.choices._replace(fresh=True))
 
     async def time_of(known: KnownSolution) -> float | None:
         if not isinstance(built := await build_known(engine, known), Runnable):
