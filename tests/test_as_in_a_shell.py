@@ -220,3 +220,10 @@ def test_the_cache_may_be_deleted_at_any_moment(sums, tmp_path):
 def test_a_solution_on_standard_input(sums):
     assert sums.judge("-", "--lang", "python", stdin=SUM.encode()).verdict == "AC"
     assert sums.judge("-", stdin=SUM.encode()).refused("--lang")
+
+
+@pytest.mark.needs("node")
+def test_node_in_too_little_address_space_is_never_blamed_in_silence(sums):
+    sums.write("a.js", f"{JS} // {time.time()}")
+    done = in_shell(sums, "ulimit -v 600000", "judge a.js --cases sums")
+    assert ("ulimit -v" in done.stderr, done.returncode in (0, 2)) == (True, True)

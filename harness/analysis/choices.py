@@ -4,7 +4,7 @@ A generator's draws are kept in one list for each call site, so that removing so
 in their places. Whatever the generator then writes is an input that it could have written anyway.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -115,6 +115,10 @@ def _lower_values(record: Record, lists: Lists) -> Iterator[Record]:
                         each._replace(value=value) if id(each) in chosen else each
                         for each in record
                     ]
+        # Equal values may have to stay equal.
+        for draw in (each for each, times in Counter(draws).items() if times > 1):
+            for value in _targets(draw, single=True):
+                yield [each._replace(value=value) if each == draw else each for each in record]
         if len(draws) == 1:
             yield from (
                 _lowered(record, draws[0], amount) for amount in _halvings(min(draws[0].value, 64))

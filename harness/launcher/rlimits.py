@@ -7,6 +7,8 @@ from resource import RLIM_INFINITY, getrlimit, setrlimit
 from . import MAX_BUILT_BYTES, MAX_TASKS
 
 _MACHINE_BYTES = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+# Where address space is bounded, this many stacks must fit in it.
+_THREADS = 64
 
 
 def set_once(counted_alone: bool) -> None:
@@ -28,7 +30,7 @@ def set_for(memory_bytes: int, file_bytes: int) -> None:
     stack = min(memory_bytes, _MACHINE_BYTES // 2)
     for limit in (resource.RLIMIT_AS, resource.RLIMIT_DATA):
         if (space := getrlimit(limit)[0]) != RLIM_INFINITY:
-            stack = min(stack, space // 4)
+            stack = min(stack, space // _THREADS)
     _set_soft(resource.RLIMIT_STACK, stack)
     _set_soft(resource.RLIMIT_FSIZE, file_bytes)
 

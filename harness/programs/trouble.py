@@ -18,6 +18,9 @@ _SYMPTOMS = re.compile(
     r"|Resource temporarily unavailable|Too many open files|fatal error: cannot execute "
     r"|fatal error: Killed signal terminated|signal: killed).*"
 )
+_NO_ROOM = re.compile(
+    r"(?i)out of memory|memory exhausted|insufficient memory|not (?:reserve|allocate)"
+)
 
 
 class Trouble:
@@ -45,9 +48,10 @@ class Trouble:
             return ""
         if recipe.lost_its_cache:
             return "the compiler's cache was deleted while it worked: judge it again"
+        cramped = failure.exit_code < 0 or _NO_ROOM.search(failure.said)
+        if cramped and (limits := inherited.shortfalls(0)):
+            return f"the compiler {failure.ending}, and {'; '.join(limits)}"
         reply = await self._ask_version("compile", recipe, job)
-        if not reply.succeeded and (limits := inherited.shortfalls(0)):
-            return f"{job.argv[0]} does not start: {'; '.join(limits)}"
         if (reply.exit_code, reply.said) != (failure.exit_code, failure.said):
             return ""
         return _advice(recipe.language, job.argv[0], reply)
