@@ -15,9 +15,10 @@ from harness.workflows import check as workflow
 @options.problem
 @options.seconds
 @options.run_all
+@click.option("--allow-missing", is_flag=True, help="Only warn of a missing compiler.")
 @options.reports
 @options.running
-def check(run_all: bool, **given: Any) -> Exit:
+def check(run_all: bool, allow_missing: bool, **given: Any) -> Exit:
     """Prove that the test set is valid, fresh and strong. Made for a setter's CI.
 
     \b
@@ -29,7 +30,7 @@ def check(run_all: bool, **given: Any) -> Exit:
     console = outputs.console
     with session.open_judge(console, given, partial(terminal.headline, console)) as judge:
         outputs.require_writable(judge)
-        results, findings = judge.perform(workflow.check, run_all)
+        results, findings = judge.perform(workflow.check, run_all, allow_missing)
         cases, known = judge.project.cases.cases, judge.project.solutions
         if wrong := [
             result for each, result in zip(known, results, strict=False) if not each.accepted

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from harness.cli import options, session
-from harness.core.errors import Exit
+from harness.core.errors import Exit, UsageError
 from harness.core.text import counted
 from harness.reports.console import Console
 from harness.workflows import export as workflow
@@ -15,7 +15,7 @@ from harness.workflows import export as workflow
 @click.option(
     "--format",
     "version",
-    type=click.Choice(["icpc", "icpc-legacy"]),
+    type=click.Choice(["icpc", "icpc-legacy", "domjudge"]),
     required=True,
     help="icpc is 2025-09.",
 )
@@ -36,6 +36,8 @@ def export(version: str, out: Path, **given: Any) -> Exit:
       harness export --format icpc --out snakes
       harness export --format icpc-legacy --out snakes.zip
     """
+    if version == "domjudge" and out.suffix.lower() != ".zip":
+        raise UsageError("DOMjudge imports an archive: give an --out that ends in .zip")
     console = Console()
     with session.open_judge(console, given) as judge:
         name, count = judge.project.name, judge.perform(workflow.export, version, out)

@@ -38,6 +38,8 @@ class Promise(NamedTuple):
     tolerated: frozenset[Verdict] = frozenset()
     # A regular expression for the names of the cases, if it is not about all of them.
     scope: str = ""
+    # Whether a time limit that is not stated must leave room for these runs.
+    sets_time_limit: bool = False
 
     def covers(self, case_name: str) -> bool:
         return not self.scope or re.fullmatch(self.scope, case_name) is not None
@@ -49,6 +51,8 @@ class KnownSolution(NamedTuple):
     language: str = ""
     # True if it may be in a language that nobody here has heard of.
     optional: bool = False
+    # The file or class that starts it, if it is a folder.
+    entry: str = ""
 
     @property
     def name(self) -> str:

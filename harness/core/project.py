@@ -18,7 +18,7 @@ from harness.core.tools import TOOL_LIMITS, Function, Program, Tool
 
 
 class TimeRule(NamedTuple):
-    """The limit is the slowest accepted time, multiplied, and rounded up to the resolution."""
+    """The limit is the slowest time that sets it, multiplied, and rounded up to the resolution."""
 
     multiplier: float
     resolution: float
@@ -67,6 +67,8 @@ class Project:
     checker: Comparison | Program = field(default_factory=Comparison)
     # The files that a solution reads and writes. An empty name is the standard stream.
     files: tuple[str, str] = ("", "")
+    # Folders of code to add to each solution, by the code of its language or as "default".
+    included: Mapping[str, Path] = field(default_factory=dict)
 
     validators: tuple[Tool, ...] = ()
     malformed: tuple[Case, ...] = ()
@@ -83,6 +85,8 @@ class Project:
 
     solutions: tuple[KnownSolution, ...] = ()
     solutions_error: str = ""
+    # What `check` should mention about the way that it is written down.
+    warnings: tuple[str, ...] = ()
     # How bad it is for two inputs, or for all the answers, to be equal.
     repeats: Severity = Severity.FAILED
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from harness.core.blob import Blob, sha256
+from harness.core.blob import Blob, on_disk, sha256
 from harness.core.errors import HarnessError
 from harness.core.text import cut, one_line
 from harness.core.tools import Function, Program, Tool
@@ -142,6 +143,12 @@ async def _ask_program(
     def accepts(run: Run) -> bool:
         return run.exit_code in _ACCEPTING[validator.style]
 
+    # One that is a folder runs among its own files.
+    folder = Path(validator.path)
+    own = {
+        str(path.relative_to(folder)): on_disk(path) for path in folder.rglob("*") if path.is_file()
+    }
+    files = {**own, **files}
     run = await execute(engine, validator, "validator", accepts, stdin=data, files=files)
     if run.stopped or run.error:
         raise failed(validator, "validator", run, on(name, data))

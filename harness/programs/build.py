@@ -6,7 +6,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +19,7 @@ from harness.process.job import Job, Run
 from harness.process.sandbox import Sandbox
 from harness.programs import places
 from harness.programs.cache import Cache, digest
+from harness.programs.included import with_included
 from harness.programs.languages import Language, languages
 from harness.programs.recipe import COMPILE_MIB, COMPILE_SECONDS, Recipe, compile_job
 from harness.programs.runnable import Runnable, in_place
@@ -72,12 +73,17 @@ class Builder:
         language: Language | None = None,
         rivals: Collection[Path] = (),
         tune: Callable[[Language], Language] = lambda row: row,
+        *,
+        entry: str = "",
+        included: Mapping[str, Path] | None = None,
     ) -> Runnable | Unbuilt:
         """Build the file or folder at a path. `rivals` are the other solutions being judged."""
         source: Source | None = None
         try:
-            if (source := read_source(name, language)) is None:
+            if (source := read_source(name, language, entry)) is None:
                 return in_place(name, [os.path.abspath(name)], language, self._workspace.shelf)
+            if included:
+                source = with_included(source, included, self._workspace.shelf)
             source = source._replace(language=tune(source.language))
             recipe = Recipe(source, self._workspace, self.cache.shared, rivals)
             build = self._workspace.shelf()

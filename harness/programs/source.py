@@ -69,13 +69,13 @@ class Source(NamedTuple):
         return opened[1] if opened and not _CHOOSES_STDIN.search(text) else ""
 
 
-def read_source(name: str, language: Language | None = None) -> Source | None:
+def read_source(name: str, language: Language | None = None, entry: str = "") -> Source | None:
     """The source at a path, or None if that is an executable."""
     path = Path(name)
     if not path.exists():
         raise UsageError(f"{name} does not exist: give the path of a source file or an executable")
     if path.is_dir():
-        return _read_folder(path, language)
+        return _read_folder(path, language, entry)
     if not path.is_file():
         raise UsageError(f"{name} is not a regular file: save the solution to one")
     with path.open("rb") as file:
@@ -95,7 +95,7 @@ def read_source(name: str, language: Language | None = None) -> Source | None:
     return Source(name, language, (SourceFile.read(path),))
 
 
-def _read_folder(folder: Path, language: Language | None) -> Source:
+def _read_folder(folder: Path, language: Language | None, entry: str) -> Source:
     paths = sorted(Path(parent, name) for parent, names in walk(folder) for name in names)
     found = {path: row for path in paths if (row := languages.of_extension(path.suffix))}
     at_top = {row.name: row for path, row in found.items() if path.parent == folder}
@@ -105,11 +105,20 @@ def _read_folder(folder: Path, language: Language | None) -> Source:
             raise UnsupportedError(f"{folder} is not in exactly one known language", "split it up")
         [language] = rows.values()
     files = [SourceFile.read(path) for path, row in found.items() if row.name in rows]
-    files.sort(key=lambda file: (file.path.stem.strip("_").lower() != "main", len(file.path.parts)))
     if not files:
         raise UnsupportedError(f"{folder} holds no source file", "check its extensions")
+
+    def is_entry(file: SourceFile) -> bool:
+        """The entry point may be given as a file, or as a class."""
+        if not entry:
+            return file.path.stem.strip("_").lower() == "main"
+        return file.path == folder.absolute() / entry or file.path.stem == entry.rpartition(".")[2]
+
+    files.sort(key=lambda file: (not is_entry(file), len(file.path.parts)))
     several = sum(file.path.parent == files[0].path.parent for file in files) > 1
-    if several and language.interpreted and files[0].path.stem.strip("_") != "main":
+    if entry and not is_entry(files[0]) and language.interpreted:
+        raise UsageError(f"{folder} has no {entry}, which is said to be its entry point")
+    if several and language.interpreted and not is_entry(files[0]):
         raise UnsupportedError(f"{folder} has no entry point", "name one of its files main")
     return Source(str(folder), language, tuple(files))
 

@@ -56,7 +56,9 @@ class Audit:
                 self._warn(
                     "validator", f"{str(each.path).rpartition('/')[2]} was not run: {error.cause}"
                 )
-        if len(self._unusable) == len(validators):
+        if not validators:
+            self._warn("validator", "there is no input validator")
+        elif len(self._unusable) == len(validators):
             self.findings.append(
                 Finding("validator", "no input validator could be run", Severity.UNCHECKED)
             )

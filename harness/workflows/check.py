@@ -18,8 +18,13 @@ from harness.workflows.gen import current
 from harness.workflows.timing import settled_limits
 
 
-async def check(engine: Engine, run_all: bool) -> tuple[list[SolutionResult], list[Finding]]:
-    """The result of each known solution, and all that was found."""
+async def check(
+    engine: Engine, run_all: bool, allow_missing: bool
+) -> tuple[list[SolutionResult], list[Finding]]:
+    """The result of each known solution, and all that was found.
+
+    With `allow_missing`, what this machine cannot run is only worth a warning.
+    """
     project = engine.project
     known, engine.trusts = project.known_solutions(), not run_all
     local = project.bundled and generated_here(project.name)
@@ -29,6 +34,7 @@ async def check(engine: Engine, run_all: bool) -> tuple[list[SolutionResult], li
     found, findings = await _survey(engine, plan, folder)
     engine.project = replace(project, cases=found._replace(warnings=()))
     findings += [Finding("inputs", warning, Severity.WARNING) for warning in found.warnings]
+    findings += [Finding("solutions", warning, Severity.WARNING) for warning in project.warnings]
     if not (cases := found.cases):
         return [], findings
     findings += await Audit(engine, cases, plan).run()
@@ -42,7 +48,12 @@ async def check(engine: Engine, run_all: bool) -> tuple[list[SolutionResult], li
                 engine.emit(Judged(result))
             results.append(result)
             engine.emit(Steps())
-    return results, [*findings, *promises.all_findings(known, results)]
+    findings += promises.all_findings(known, results)
+    excused = (Severity.UNCHECKED,) * allow_missing
+    return results, [
+        each._replace(severity=Severity.WARNING) if each.severity in excused else each
+        for each in findings
+    ]
 
 
 async def _survey(

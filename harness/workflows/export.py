@@ -35,8 +35,8 @@ async def export(engine: Engine, version: str, out: Path) -> int:
     # A package is judged in the order of its names.
     if not all(case.name[:3].isdigit() for case in cases):
         cases = numbered(cases)
-    package = Export(project, plan, cases, validator, needs, legacy=version == "icpc-legacy")
-    deliver(package.files, out)
+    package = Export(project, plan, cases, validator, needs, legacy=version != "icpc")
+    deliver(package.files, out, at_root=version == "domjudge")
     for note in package.notes:
         engine.emit(Note(note))
     return len(cases)

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from harness.core.case import Case
-from harness.core.errors import Exit
+from harness.core.errors import Exit, UsageError
 from harness.core.known import KnownSolution, Promise
 from harness.core.model import EXHAUSTED, Limits, Verdict
 from harness.core.results import CaseResult, Finding, Severity, SolutionResult
 from harness.judging.engine import Engine
 from harness.judging.trial import Trial
 from harness.programs.build import Unbuilt
-from harness.programs.languages import languages
+from harness.programs.languages import languages, of_extension
 from harness.programs.runnable import Runnable
 
 _NO_FLUKE = 2
@@ -20,7 +20,13 @@ _NO_FLUKE = 2
 async def build_known(engine: Engine, known: KnownSolution) -> Runnable | Unbuilt:
     """A package's language codes are ours, but for a version number; else the extension decides."""
     language = languages().get(known.language.removesuffix("3"))
-    return await engine.builder.build(str(known.path), language)
+    usual = of_extension(known.path.suffix)
+    if known.language and not language and usual and usual.name not in known.language:
+        return Unbuilt(known.name, error=UsageError(f"there is no row for {known.language}"))
+    included = engine.project.included
+    return await engine.builder.build(
+        str(known.path), language, entry=known.entry, included=included
+    )
 
 
 async def judge_known(

@@ -58,12 +58,16 @@ async def _build(
     if submission.is_command:
         return in_place(name, command_words(name), language, shelf)
     if submission.source is None:
-        return await engine.builder.build(name, language, rivals, tuning.apply)
+        return await engine.builder.build(
+            name, language, rivals, tuning.apply, included=engine.project.included
+        )
     if language is None:
         raise UsageError("a solution on standard input needs --lang")
     path = shelf() / f"solution{''.join(language.extensions[:1])}"
     path.write_bytes(submission.source)
-    return replace(await engine.builder.build(str(path), language, (), tuning.apply), name=name)
+    return replace(
+        await _build(engine, Submission(str(path), submission.language), tuning), name=name
+    )
 
 
 async def diagnosed(

@@ -1,11 +1,12 @@
-"""The time limit of a package that leaves it to be derived from its accepted solutions."""
+"""The time limit of a package that leaves it to be derived from its solutions."""
 
 import math
 from dataclasses import replace
 
 from harness.core.errors import UsageError
 from harness.core.known import KnownSolution
-from harness.core.model import Limits, Verdict
+from harness.core.model import Limits
+from harness.core.results import CaseResult
 from harness.judging.engine import Engine
 from harness.judging.trial import Trial
 from harness.programs.runnable import Runnable
@@ -28,11 +29,23 @@ async def _measure(engine: Engine) -> Limits:
     async def time_of(known: KnownSolution) -> float | None:
         if not isinstance(built := await build_known(engine, known), Runnable):
             return None
-        result = await Trial(engine, built, project.limits).solution(cases)
-        return result.cpu_seconds if result.verdict is Verdict.AC else None
+        promises = [promise for promise in known.promises if promise.sets_time_limit]
+        timed = [case for case in cases if any(promise.covers(case.name) for promise in promises)]
 
-    accepted = (known for known in project.known_solutions() if known.accepted)
-    with engine.executor.nested(map(time_of, accepted)) as results:
+        def is_kept(result: CaseResult) -> bool:
+            return all(
+                result.verdict in each.permitted for each in promises if each.covers(result.name)
+            )
+
+        result = await Trial(engine, built, project.limits).solution(timed, is_kept)
+        return result.cpu_seconds if result.cases and all(map(is_kept, result.cases)) else None
+
+    bounding = (
+        known
+        for known in project.known_solutions()
+        if any(each.sets_time_limit for each in known.promises)
+    )
+    with engine.executor.nested(map(time_of, bounding)) as results:
         times = [seconds async for seconds in results if seconds is not None]
     if not times:
         cause = "states no time limit, and none of its accepted solutions passes here"

@@ -18,7 +18,8 @@ _SETTINGS = "problem.yaml"
 _SEAL = b"# Exported by harness. Digest of the package: "
 
 
-def deliver(files: Files, out: Path) -> None:
+def deliver(files: Files, out: Path, *, at_root: bool = False) -> None:
+    """An archive holds one folder of its own name, unless the files are to lie `at_root`."""
     out = out.resolve()
     zipped = out.suffix.lower() == ".zip"
     if out.exists() and not _is_replaceable(out, zipped):
@@ -32,7 +33,7 @@ def deliver(files: Files, out: Path) -> None:
     try:
         work.mkdir()
         if zipped:
-            _write_archive(files, work / "new", out.stem)
+            _write_archive(files, work / "new", "" if at_root else f"{out.stem}/")
         else:
             _write_folder(files, work / "new")
         with uninterrupted():
@@ -56,11 +57,14 @@ def _seal(files: Files) -> bytes:
 def _is_replaceable(out: Path, zipped: bool) -> bool:
     if zipped and zipfile.is_zipfile(out):
         with zipfile.ZipFile(out) as archive, tempfile.TemporaryDirectory() as folder:
+            names = archive.namelist()
+            top = "" if _SETTINGS in names else "".join(names[:1]).partition("/")[0] + "/"
             files: Files = {
-                name.partition("/")[2]: on_disk(archive.extract(name, folder))
-                for name in archive.namelist()
+                name.removeprefix(top): on_disk(archive.extract(name, folder))
+                for name in names
+                if not name.endswith("/")
             }
-            return not any(name.endswith("/") for name in files) and _is_sealed(files)
+            return _is_sealed(files)
     if out.is_dir() and not any(out.iterdir()):
         return True
     paths = filter(Path.is_file, out.rglob("*")) if (out / _SETTINGS).is_file() else ()
@@ -85,8 +89,11 @@ def _write_folder(files: Files, folder: Path) -> None:
 
 def _write_archive(files: Files, path: Path, top: str) -> None:
     with zipfile.ZipFile(path, "w") as archive:
+        # DOMjudge finds a folder by its own entry.
+        for folder in sorted({str(each) for name in files for each in Path(name).parents[:-1]}):
+            archive.mkdir(top + folder, 0o755)
         for name, content in sorted(files.items()):
-            entry = zipfile.ZipInfo(f"{top}/{name}")
+            entry = zipfile.ZipInfo(top + name)
             entry.external_attr = (stat.S_IFREG | _mode(content)) << 16
             entry.compress_type = zipfile.ZIP_DEFLATED
             with archive.open(entry, "w") as file:

@@ -1,6 +1,7 @@
 """The files of an ICPC package, made from a problem folder."""
 
 import json
+import os
 import re
 import shlex
 import uuid
@@ -18,6 +19,7 @@ from harness.core.problem import SAMPLE_FAMILY
 from harness.core.project import Generators, Project
 from harness.core.text import tidy
 from harness.core.tools import Program
+from harness.programs import java
 
 _ANSWER_VALIDATOR = '''\
 #!/usr/bin/env python3
@@ -50,6 +52,10 @@ rm "$3/output"
 if grep -Eq '^(partially correct|points) ' "$3/judgemessage.txt"; then exit 43; fi
 case $code in 0) exit 42 ;; 1 | 2 | 4 | 8) exit 43 ;; *) exit 1 ;; esac
 """
+_USED_BY_LATEX = re.compile(
+    rb"\\(?:includegraphics\*?(?:\[[^]]*\])?|input|illustration\{[^}]*\})\{([^}]+)\}"
+)
+_LATEX_ENDINGS = ("", ".pdf", ".png", ".jpg", ".jpeg", ".tex")
 _NOT_IN_LEGACY = ("brute_force", "rejected")
 # The package tools limit address space, of which Node.js reserves more than any usual limit.
 _CANNOT_RUN = (".js", ".mjs", ".cjs")
@@ -100,6 +106,15 @@ class Export:
         folder = "problem_statement" if self._legacy else "statement"
         text = f"\\problemname{{{title}}}\n\n".encode() + tidy(path.read_bytes())
         self.files[f"{folder}/problem.en.tex"] = text
+        for name in map(os.fsdecode, _USED_BY_LATEX.findall(re.sub(rb"(?<!\\)%.*", b"", text))):
+            found = [
+                each
+                for each in (path.parent / f"{name}{end}" for end in _LATEX_ENDINGS)
+                if each.is_file()
+            ]
+            if not found or ".." in Path(name).parts or os.path.isabs(name):
+                raise UsageError(f"{path} uses {name}, which must lie in its folder or below")
+            self.files[f"{folder}/{found[0].relative_to(path.parent)}"] = found[0].read_bytes()
 
     def _add_settings(self) -> None:
         name, limits, checker = self._project.name, self._project.limits, self._project.checker
@@ -149,9 +164,14 @@ class Export:
             self.files[f"{folder}/{needed.relative_to(path.parent) if inside else needed.name}"] = (
                 needed.read_bytes()
             )
-        if tool.style == "icpc":
-            return
         name = shlex.quote(path.name)
+        if tool.style == "icpc":
+            # Of several Python files, the package tools start the one that has this name.
+            if path.suffix == ".py" and len(self._needs.get(path, ())) > 1:
+                self.files[f"{folder}/__main__.py"] = self.files.pop(f"{folder}/{path.name}")
+                if not self._legacy:
+                    self.files.setdefault(f"{folder}/__init__.py", b"")
+            return
         if path.suffix in (".cpp", ".cc", ".cxx"):
             build, command = f"g++ -O2 -std=gnu++17 -I. -o main {name}", '"$here"/main'
         elif path.suffix == ".py":
@@ -170,6 +190,13 @@ class Export:
             self.notes.append(
                 f"Left out {solution.name}: package tools cannot limit Node.js memory"
             )
+        elif path.suffix == ".java" and not path.is_dir():
+            # javac wants the file named after its public class.
+            source = tidy(path.read_bytes())
+            public = java.classes(source.decode(errors="replace")).public
+            fits = public == path.stem or (public == "Main" and b"public class" not in source)
+            target = self._free(f"submissions/{folder}", _plain(path.name if fits else path.stem))
+            self.files[target if fits else f"{target}/{public}.java"] = source
         elif path.is_dir() or _headers(path):
             self._add_program(self._free(f"submissions/{folder}", _plain(path.stem)), path)
         else:

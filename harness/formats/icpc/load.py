@@ -18,6 +18,7 @@ from harness.core.model import MAX_OUTPUT_MIB, Limits
 from harness.core.project import Project, TimeRule
 from harness.core.results import Severity
 from harness.core.tools import CHECKER_LIMITS, Program
+from harness.formats.icpc import doubts
 from harness.formats.icpc.constants import Constants
 from harness.formats.icpc.settings import Settings
 from harness.formats.icpc.submissions import known_solutions
@@ -25,9 +26,14 @@ from harness.formats.icpc.submissions import known_solutions
 _LEGACY = ("legacy", "legacy-icpc")
 _MODERN = ("2025-09", "2025-09-draft", "2023-07-draft", "2023-07")
 _VALIDATOR_FOLDERS = ("input_validators", "input_format_validators")
-_PROGRAM_FOLDERS = ("submissions", "output_validator", "output_validators", *_VALIDATOR_FOLDERS)
+_PROGRAM_FOLDERS = (
+    "submissions",
+    "include",
+    "output_validator",
+    "output_validators",
+    *_VALIDATOR_FOLDERS,
+)
 _UNSUPPORTED_FOLDERS = {
-    "include": "adds its own code to each submission",
     "static_validator": "has a static validator",
     "graders": "has a custom grader",
 }
@@ -52,17 +58,26 @@ class Package:
 
     def project(self) -> Project:
         limits = self._limits
-        seconds = limits.number("time_limit", 0) or self._side_time_limit()
+        stated = self._time_limits()
+        seconds = next(iter(stated.values()), 0)
+        warnings = [*doubts.in_settings(self._settings, self._legacy)]
+        if len(set(stated.values())) > 1:
+            both = " and ".join(f"{each:g} s in {name}" for name, each in stated.items())
+            warnings.append(f"the time limit is {both}: the first is used")
+        notes: list[str] = []
         name = self._settings.values.get("name") or self.root.name
         try:
-            solutions, error = known_solutions(self._programs / "submissions", self._legacy), ""
+            solutions, error = (
+                known_solutions(self._programs / "submissions", self._legacy, notes.append),
+                "",
+            )
         except UsageError as unusable:
             solutions, error = [], str(unusable)
         secret = self._settings_of(self.case_folder / "secret" / "-")
         return Project(
             name=str(name.get("en", next(iter(name.values()))) if isinstance(name, dict) else name),
             root=self.root,
-            cases=(cases := self._cases()),
+            cases=(cases := self._cases(warnings)),
             case_folder=self.case_folder,
             parts=(self.root,),
             limits=Limits(
@@ -85,11 +100,13 @@ class Package:
             ),
             solutions=tuple(solutions),
             solutions_error=error,
+            warnings=(*notes, *doubts.ignored_names(self.root, self.root / "submissions")),
+            included={each.name: each for each in visible(self._programs / "include")},
             # The format allows both a sample that is also secret, and a constant answer.
             repeats=Severity.WARNING,
         )
 
-    def _cases(self) -> CaseSet:
+    def _cases(self, warnings: list[str]) -> CaseSet:
         cases = [self._case(path) for group in ("sample", "secret") for path in self._inputs(group)]
         groups = filter(Path.is_dir, (self.case_folder / "sample", self.case_folder / "secret"))
         listing = [each for group in groups for each in walk(group) if ".files" not in each[0]]
@@ -100,14 +117,22 @@ class Package:
             if re.search(r"\.(?:ans|in\.txt|IN)$", name)
             and f"{name.rpartition('.')[0]}.in" not in names
         ]
+        warnings += [*not_judged(strays), *doubts.ignored_names(self.root, self.case_folder, ".in")]
         error = "" if cases else f"no cases in {self.case_folder}: add them under sample and secret"
+        if (self.root / "generators" / "generators.yaml").is_file() and not self._inputs("secret"):
+            cure = "running it is not supported, so run `bt generate` first"
+            error = f"the cases of generators/generators.yaml were never made: {cure}"
         return CaseSet(
-            self.case_folder, tuple(cases), str(self.case_folder), not_judged(strays), error
+            self.case_folder, tuple(cases), str(self.case_folder), tuple(warnings), error
         )
 
     @cached_property
     def _validators(self) -> list[Path]:
-        return [path for name in _VALIDATOR_FOLDERS for path in programs_in(self._programs / name)]
+        return [path for name in _VALIDATOR_FOLDERS for path in self._programs_in(name)]
+
+    def _programs_in(self, folder: str) -> list[Path]:
+        paths = programs_in(self._programs / folder)
+        return [path for path in paths if doubts.counts(path, self._programs)]
 
     def _validators_with(self, settings: Settings) -> tuple[Program, ...]:
         keys = "input_validator_args", "input_validator_flags"
@@ -130,8 +155,9 @@ class Package:
             if visible(self.root / name):
                 raise UsageError(f"{self.root} {trait} ({name}/), which is not supported")
 
-    def _side_time_limit(self) -> float:
-        """The legacy format has no key for it, so contest systems keep it in a file."""
+    def _time_limits(self) -> dict[str, float]:
+        """By file. The legacy format has no key for it, so contest systems keep it in their own."""
+        stated = {"problem.yaml": self._limits.number("time_limit", 0)}
         patterns = {
             ".timelimit": r"(\d+\.?\d*)",
             "domjudge-problem.ini": r"timelimit\W+(\d+\.?\d*)",
@@ -139,8 +165,8 @@ class Package:
         for name, pattern in patterns.items():
             path = self.root / name
             if path.is_file() and (found := re.search(pattern, path.read_text(errors="replace"))):
-                return float(found[1])
-        return 0
+                stated[name] = float(found[1])
+        return {name: seconds for name, seconds in stated.items() if seconds}
 
     def _time_rule(self, limits: Settings, cases: tuple[Case, ...]) -> TimeRule:
         if self._legacy:
@@ -154,7 +180,7 @@ class Package:
         folder = self._programs / ("output_validators" if self._legacy else "output_validator")
         if not self._legacy and not folder.exists():
             folder = self._programs / "output_validators"
-        entries = visible(folder)
+        entries = self._programs_in(folder.name)
         if not ("custom" in self._settings.words("validation") if self._legacy else entries):
             return None
         if folder.name == "output_validators" and len(entries) != 1:
@@ -172,6 +198,7 @@ class Package:
         paths = [
             Path(path, name) for path, names in listing for name in names if name.endswith(".in")
         ]
+        paths = [path for path in paths if doubts.counts(path, self.root)]
         return sorted(paths, key=lambda path: path.with_suffix("").parts)
 
     def _settings_of(self, data: Path) -> Settings:

@@ -1,12 +1,13 @@
 """What a package promises of its submissions, by their folders and `submissions.yaml`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from harness.core.files import visible
+from harness.core.files import programs_in, visible, walk
 from harness.core.known import KnownSolution, Promise
 from harness.core.model import Verdict
+from harness.formats.icpc import doubts
 from harness.formats.icpc.settings import Settings
 
 # The formats know no MLE or OLE: both count as a run-time error.
@@ -30,8 +31,9 @@ _LEGACY_FOLDERS = _FOLDERS | {
 }
 
 
-def known_solutions(folder: Path, legacy: bool) -> list[KnownSolution]:
-    """Submissions in a folder of which nothing is promised are left out."""
+def known_solutions(
+    folder: Path, legacy: bool, warn: Callable[[str], object]
+) -> list[KnownSolution]:
     stated = Settings.read(folder / "submissions.yaml")
     defaults = _LEGACY_FOLDERS if legacy else _FOLDERS
     rules = {name: Settings(stated.path, rule) for name, rule in defaults.items()}
@@ -39,22 +41,43 @@ def known_solutions(folder: Path, legacy: bool) -> list[KnownSolution]:
         _glob(stated, pattern)
         rules[pattern] = stated.table(pattern).over(rules.get(pattern, Settings(stated.path)))
     found = []
-    for path in (path for group in visible(folder) for path in visible(group)):
+    for path in (path for group in visible(folder) for path in programs_in(group)):
+        if not doubts.counts(path, folder):
+            continue
         name = f"{path.parent.name}/{path.name}"
-        if matching := [
-            rule for pattern, rule in rules.items() if re.fullmatch(_glob(rule, pattern), name)
-        ]:
-            promises = tuple(promise for rule in matching for promise in _promises(rule))
-            language = next((word for rule in matching for word in rule.words("language")), "")
-            found.append(KnownSolution(path, promises, language, optional=True))
+        inside = (Path(parent, each) for parent, names in walk(path, str) for each in names)
+        names = [name, *(str(each.relative_to(folder)) for each in inside)]
+        patterns = {pattern: re.compile(_glob(rule, pattern)) for pattern, rule in rules.items()}
+        if not (
+            matching := [rules[each] for each in rules if any(map(patterns[each].fullmatch, names))]
+        ):
+            guess = doubts.guess(path.parent.name, defaults)
+            warn(f"{name} is not run, since its folder promises nothing{guess}")
+            continue
+        promises = tuple(promise for rule in matching for promise in _promises(rule, legacy))
+        language, entry = (
+            next((word for rule in matching for word in rule.words(key)), "")
+            for key in ("language", "entrypoint")
+        )
+        language = language or ("prolog" if path.suffix == ".pl" else "")
+        found.append(KnownSolution(path, promises, language, optional=True, entry=entry))
     return found
 
 
-def _promises(rule: Settings, scope: str = "") -> Iterator[Promise]:
-    yield Promise(_verdicts(rule, "required"), _verdicts(rule, "permitted"), scope=scope)
+def _promises(rule: Settings, legacy: bool, scope: str = "") -> Iterator[Promise]:
+    required, permitted = _verdicts(rule, "required"), _verdicts(rule, "permitted")
+    use = rule.values.get("use_for_time_limit")
+    if use == "lower":
+        permitted -= {Verdict.TLE}
+    elif use == "upper":
+        required = frozenset({Verdict.TLE})
+    timed = (
+        permitted == {Verdict.AC} if legacy else Verdict.TLE not in permitted and use is not False
+    )
+    yield Promise(required, permitted, scope=scope, sets_time_limit=timed)
     for key, value in rule.values.items():
         if isinstance(value, dict) and key != "authors":
-            yield from _promises(rule.table(key), _glob(rule, key))
+            yield from _promises(rule.table(key), legacy, _glob(rule, key))
 
 
 def _verdicts(rule: Settings, key: str) -> frozenset[Verdict]:

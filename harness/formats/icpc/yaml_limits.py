@@ -35,6 +35,11 @@ class _Loader(yaml.SafeLoader):
         return node
 
     def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        # Arguments are words as they are written: 010 is not 8, and no is not False.
+        keys = self._places.get(node, "").split(".")
+        is_argument = any(key.endswith(("args", "flags")) for key in keys)
+        if is_argument and isinstance(node, yaml.ScalarNode) and not node.tag.endswith(":null"):
+            return node.value
         try:
             return super().construct_object(node, deep)
         except (ValueError, LookupError, AttributeError, OverflowError) as error:
