@@ -15,7 +15,7 @@ demo: $(READY)
 	$(BIN)/harness judge reference/solutions/wrong_answer/optional_jumps.py; test $$? -eq 1
 
 test: $(READY)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 check: $(READY)
 	$(BIN)/harness check

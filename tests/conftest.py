@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import sys
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from tests.driver import ROOT, SUM, Driver
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# A shell ignores this in a background job, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 VALIDATOR = "import sys; sys.exit(42 if len(sys.stdin.read().split()) == 2 else 43)"
 REQUIRED_IN_CI = {"gcc", "g++", "javac", "python3", "node"}
@@ -81,7 +84,15 @@ def package(harness):
     return harness
 
 
+@pytest.fixture(scope="session")
+def new_problem(tmp_path_factory, environment):
+    driver = Driver(tmp_path_factory.mktemp("new"), environment)
+    assert driver("new", ".").code == 0
+    return driver.folder
+
+
 @pytest.fixture
-def streak(harness):
-    assert harness("new", ".").code == 0
+def streak(harness, new_problem):
+    """Runs the command in a copy of what `harness new` writes."""
+    shutil.copytree(new_problem, harness.folder, dirs_exist_ok=True)
     return harness

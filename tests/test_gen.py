@@ -71,7 +71,7 @@ def test_gen_refuses_to_overwrite_a_strangers_file(harness, name):
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_an_interrupted_set_is_never_judged(harness, stop):
-    with harness.start("gen", "--family", "small", "--count", 5000) as process:
+    with harness.start("gen", "--family", "small", "--count", 2000) as process:
         while process.poll() is None and not (harness.folder / "cases/0002-small-2.in").exists():
             time.sleep(0.001)
         process.send_signal(stop)

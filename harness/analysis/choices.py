@@ -112,7 +112,7 @@ def _lower_values(record: Record, lists: Lists) -> Iterator[Record]:
                 chosen = set(map(id, draws[start : start + count]))
                 for value in _targets(draws[start], single=count == 1):
                     yield [
-                        each._replace(value=value) if id(each) in chosen else each
+                        each._replace(value=min(value, each.most)) if id(each) in chosen else each
                         for each in record
                     ]
         # Equal values may have to stay equal.

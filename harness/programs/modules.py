@@ -28,15 +28,14 @@ def imported(entry: Path, extensions: Collection[str]) -> list[Path]:
 
 def _named(line: str, folders: set[Path], extensions: Collection[str]) -> set[Path]:
     words = re.findall(r"\.\.(?=/)|[\w-]{1,100}", line)
+    below: set[Path] = set()
     for word in words:
-        folders |= {
-            Path(os.path.normpath(each / word)) for each in folders if (each / word).is_dir()
-        }
-    stems = (*words, "__init__", "index")
-    paths = (
-        f"{each}/{stem}{suffix}" for each in folders for stem in stems for suffix in extensions
-    )
-    return set(map(Path, filter(os.path.isfile, paths)))
+        paths = (each / word for each in folders | below)
+        below |= {Path(os.path.normpath(path)) for path in paths if path.is_dir()}
+    stems = [f"{each}/{word}" for each in folders | below for word in words]
+    stems += [f"{each}/{stem}" for each in below for stem in ("__init__", "index")]
+    files = (stem + suffix for stem in stems for suffix in extensions)
+    return set(map(Path, filter(os.path.isfile, files)))
 
 
 def standard_names(folder: Path) -> Iterator[Path]:
