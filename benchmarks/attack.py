@@ -15,7 +15,7 @@ from typing import get_args, get_type_hints
 
 from tqdm import tqdm
 
-from generators import classes, mistakes
+from generators import mistakes
 from generators.boards import scatter
 from generators.measures import Jumps, rolls
 from generators.mistakes import EXPLODED, Mistake, Search, with_rule
@@ -107,7 +107,6 @@ def main() -> int:
     the_set = [(jumps := dict(Board.read(path.read_bytes()).jumps), rolls(jumps)) for path in paths]
     fresh = [(jumps, rolls(jumps)) for jumps in fresh_boards()]
     models = [*searches(), *misreadings(), *wrong_rules()]
-    models += [(str(each), each) for each in classes.MODELS]
     caught, overflowed, survivors = 0, 0, []
     for name, model in tqdm(models, disable=None):
         answers = ((model(jumps), answer) for jumps, answer in the_set)

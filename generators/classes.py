@@ -42,12 +42,6 @@ class Model:
     def __call__(self, jumps: Jumps) -> int:
         return _rolls(jumps, self.rule, self.affected(jumps))
 
-    def __str__(self) -> str:
-        cells = sorted(self.cells)
-        return (
-            f"{self.rule} {self.kind} whose {self.measure} is {cells[0]}, {cells[1]} … {cells[-1]}"
-        )
-
 
 _MEASURES: dict[str, Callable[[int, int], int]] = {
     "start": lambda start, end: start,
