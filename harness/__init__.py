@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from harness.core.compare import Comparison
     from harness.core.errors import HarnessError
     from harness.core.model import Limits
-    from harness.core.problem import Family, Plan, Problem, family
+    from harness.core.problem import Family, Group, Plan, Problem, family
     from harness.core.reader import Reader
     from harness.core.rng import Rng
     from harness.core.tools import Checker, Program
@@ -19,6 +19,7 @@ __all__ = [
     "Checker",
     "Comparison",
     "Family",
+    "Group",
     "HarnessError",
     "Judge",
     "Limits",

@@ -17,7 +17,7 @@ from harness.core.events import Caution, Event, Listener
 from harness.core.model import Limits
 from harness.core.project import Project
 from harness.core.results import SolutionResult
-from harness.core.tools import Program
+from harness.core.tools import Arbiter, Interaction, Program
 from harness.judging.engine import Choices, Engine
 from harness.process import inherited
 from harness.process.executor import Executor, core_count
@@ -58,6 +58,7 @@ class Judge:
         memory_mib: int | None = None,
         output_mib: int | None = None,
         checker: Comparison | Program | None = None,
+        interactor: Program | None = None,
         files: tuple[str, str] | None = None,
         flags: Sequence[str] = (),
         debug: bool = False,
@@ -75,22 +76,30 @@ class Judge:
         with ExitStack() as stack:
             workspace = stack.enter_context(closing(Workspace(places.cache_folder())))
             executor = stack.enter_context(closing(Executor(min(wanted, most), workspace)))
-            folders = (None if each is None else Path(each) for each in (problem, cases))
-            project, hosts = executor.loop.finish(formats.load(executor, *folders))
+            folder, chosen = (None if each is None else Path(each) for each in (problem, cases))
+            project, hosts = executor.loop.finish(
+                formats.load(executor, folder, chosen, not interactor)
+            )
             choices = Choices(
                 seconds, memory_mib, fresh, sandbox, Tuning(tuple(flags), debug, debug), verbose
             )
             engine = Engine(project, executor, hosts, choices, emit)
             if near:
-                guess = samples.meant(engine, near.solution, cases is not None, near.own_generator)
+                guess = samples.meant(
+                    engine, near.solution, cases is not None, near.own_generator, not interactor
+                )
                 project = executor.loop.finish(guess)
-            if checker:
-                project = _with_checker(project, checker)
+            if checker or interactor:
+                project = _with_checker(project, checker, interactor)
             if limits:
                 project = replace(project, limits=limits, time_rule=None)
             if output_mib:
                 project = replace(project, limits=replace(project.limits, output_mib=output_mib))
             engine.project = replace(project, files=_plain_names(files) if files else project.files)
+            if any(engine.project.files) and isinstance(project.checker, Interaction):
+                if files:
+                    raise UsageError("an interactive solution uses no files: leave out --files")
+                engine.project = replace(project, files=("", ""))
             self._engine: Engine | None = engine
             self._cleanup = stack.pop_all()
 
@@ -137,12 +146,22 @@ class Judge:
         return self._engine
 
 
-def _with_checker(project: Project, checker: Comparison | Program) -> Project:
-    found = project.cases
+def _with_checker(
+    project: Project, checker: Comparison | Program | None, interactor: Program | None
+) -> Project:
+    found, own = project.cases, project.checker
+    arbiter: Arbiter = checker or Comparison()
+    if isinstance(own, Interaction):
+        interactor, checker = interactor or own.interactor, checker or own.checker
+    if interactor:
+        if interactor.style == "icpc" and checker not in (None, Comparison()):
+            raise UsageError("an interactor of style icpc decides alone: leave out the comparison")
+        arbiter = Interaction(interactor, checker or Comparison())
     if found.folder == project.case_folder and any(case.checker for case in found.cases):
         raise UsageError("a package brings its own comparison: to change it, give --cases")
     cases = tuple(replace(case, checker=None) if case.checker else case for case in found.cases)
-    return replace(project, checker=checker, cases=found._replace(cases=cases))
+    whole = project.testlib_whole if found.scoring else 0
+    return replace(project, checker=arbiter, cases=found._replace(cases=cases), testlib_whole=whole)
 
 
 def _plain_names(files: tuple[str, str]) -> tuple[str, str]:

@@ -40,9 +40,9 @@ def read(path: Path) -> CaseSet:
         )
     except ValueError as error:
         raise UsageError(f"cannot read the samples in {path}: {error}") from None
-    warnings = (f"{path} is of an interactive problem, which cannot be judged",) * (
-        document.get("interactive") is True
-    )
+    warnings = (
+        f"{path} is of an interactive problem, which needs --interactor and inputs for it",
+    ) * (document.get("interactive") is True)
     return CaseSet(path, cases, str(path), warnings, hidden=(str(path.resolve()),), limits=limits)
 
 

@@ -16,6 +16,7 @@ from harness.core.compare import Comparison
 from harness.core.errors import UsageError
 from harness.core.files import natural_key, walk
 from harness.core.model import MAX_FILE_MIB, MIB
+from harness.core.scoring import with_the_rest
 from harness.core.text import tidy
 
 ANSWER_SUFFIXES = (".ans", ".out")
@@ -27,12 +28,17 @@ _NAMED = 5
 LOCAL_CASES = Path("cases")
 
 
-def discover(folder: Path, origin: str = "", generated: bool = False) -> CaseSet:
-    """Only for a folder that is meant to be `generated` do the errors advise `harness gen`."""
+def discover(
+    folder: Path, origin: str = "", generated: bool = False, answered: bool = True
+) -> CaseSet:
+    """Only for a folder that is meant to be `generated` do the errors advise `harness gen`.
+
+    Cases need not be `answered` if there is an interactor.
+    """
     advice = ", or run `harness gen`" if generated else ""
     if not folder.is_dir():
         raise UsageError(f"{folder} is not a folder: give one with cases{advice}")
-    found, lonely = survey(folder, walk(folder))
+    found, lonely = survey(folder, walk(folder), answered)
     if lonely:
         stem = os.path.basename(lonely[0]).rpartition(".")[0]
         raise UsageError(f"{lonely[0]} has no answer: put {stem}.out or {stem}.ans beside it")
@@ -42,11 +48,14 @@ def discover(folder: Path, origin: str = "", generated: bool = False) -> CaseSet
     return found._replace(origin=origin or str(folder))
 
 
-def survey(root: Path, listing: Iterable[tuple[str, list[str]]]) -> tuple[CaseSet, list[str]]:
+def survey(
+    root: Path, listing: Iterable[tuple[str, list[str]]], answered: bool = True
+) -> tuple[CaseSet, list[str]]:
     """The cases among these files, and each .in file that has no answer."""
     cases: list[Case] = []
     rest: list[str] = []
     order: dict[str, tuple[int, object]] = {}
+    scoring = None
     for folder, names in listing:
         prefix = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
         if "a.out" in names and _is_program(f"{folder}/a.out"):
@@ -54,7 +63,8 @@ def survey(root: Path, listing: Iterable[tuple[str, list[str]]]) -> tuple[CaseSe
         written = Manifest.read(Path(folder)) if manifest.NAME in names else None
         if written and not prefix:
             order = {entry.name: (0, place) for place, entry in enumerate(written.cases)}
-        found, others = _cases_in(prefix, folder, names, written)
+            scoring = written.scoring
+        found, others = _cases_in(prefix, folder, names, written, answered)
         cases += found
         rest += [prefix + name for name in others]
     pairs = pair_up(rest)
@@ -76,7 +86,10 @@ def survey(root: Path, listing: Iterable[tuple[str, list[str]]]) -> tuple[CaseSe
     lonely = sorted((path for path in paths if path.lower().endswith(".in")), key=natural_key)
     # What `gen` wrote goes in the order of its manifest, which starts with the smallest.
     cases.sort(key=lambda case: order.get(case.name) or (1, natural_key(case.name)))
-    return CaseSet(root, tuple(cases), str(root), not_judged(paths), hidden=tuple(hidden)), lonely
+    if scoring:
+        scoring = with_the_rest(scoring, [case.name for case in cases])
+    found_set = CaseSet(root, tuple(cases), str(root), not_judged(paths), scoring=scoring)
+    return found_set._replace(hidden=tuple(hidden)), lonely
 
 
 def _is_program(path: str) -> bool:
@@ -112,7 +125,7 @@ def by_stem(names: Iterable[str], suffixes: tuple[str, ...]) -> dict[str, list[s
 
 
 def _cases_in(
-    prefix: str, folder: str, names: list[str], written: Manifest | None
+    prefix: str, folder: str, names: list[str], written: Manifest | None, answered: bool
 ) -> tuple[list[Case], set[str]]:
     """Each NAME.in with its answer, and the names that are left."""
     if written:
@@ -124,7 +137,7 @@ def _cases_in(
     cases, rest = [], set(names)
     for stem, inputs in by_input.items():
         candidates = answers.get(stem) or any_case.get(stem_key(stem), [])
-        if candidates or _SAVED_CRASH.fullmatch(stem):
+        if candidates or not answered or _SAVED_CRASH.fullmatch(stem):
             entry, answer = entries.get(stem), _only(folder, candidates) if candidates else None
             about = (entry.family, entry.purpose, entry.heavy) if entry else ("", "", False)
             cases.append(Case(prefix + stem, _only(folder, inputs), answer, *about))

@@ -14,21 +14,21 @@ from harness.core.errors import UsageError
 from harness.core.files import is_litter, visible, walk
 
 SAMPLE_FOLDERS = ("test", "tests", "samples")
-_ZIP_MIB, _ZIP_FILES = 8192, 500_000
+ZIP_MIB, ZIP_FILES = 8192, 500_000
 
 
-def at(path: Path, secret_folder: Callable[[], Path]) -> CaseSet:
+def at(path: Path, secret_folder: Callable[[], Path], answered: bool = True) -> CaseSet:
     """A folder, a zip, a file of JSON, or one input. A zip is unpacked in a `secret_folder`."""
     if not path.is_file():
-        return _in_folder(path)
+        return _in_folder(path, answered)
     if path.suffix.lower() in companion.SUFFIXES:
         return companion.read(path)
     if path.suffix.lower() == ".zip":
         from harness.core.archive import unzip
 
-        folder = unzip(path, secret_folder(), _ZIP_MIB, _ZIP_FILES)
+        folder = unzip(path, secret_folder(), ZIP_MIB, ZIP_FILES)
         try:
-            found = _in_folder(folder)
+            found = _in_folder(folder, answered)
         except UsageError as error:
             raise UsageError(str(error).replace(str(folder), str(path))) from None
         warnings = tuple(each.replace(str(folder), str(path)) for each in found.warnings)
@@ -39,18 +39,19 @@ def at(path: Path, secret_folder: Callable[[], Path]) -> CaseSet:
             warnings,
             hidden=(str(path.resolve()),),
             limits=found.limits,
+            scoring=found.scoring,
         )
-    beside = _beside(path.parent)
+    beside = _beside(path.parent, answered)
     if not (cases := tuple(case for case in beside.cases if _path(case).name == path.name)):
         raise UsageError(
             f"{path} has no answer: put {path.stem}.out beside it, or use `harness run --input`"
         )
-    return beside._replace(folder=path, cases=cases, origin=str(path), warnings=())
+    return beside._replace(folder=path, cases=cases, origin=str(path), warnings=(), scoring=None)
 
 
-def _in_folder(folder: Path) -> CaseSet:
+def _in_folder(folder: Path, answered: bool) -> CaseSet:
     try:
-        return discover(folder)
+        return discover(folder, answered=answered)
     except UsageError as error:
         if not (str(error).startswith("no cases") and (saved := _saved_in(folder))):
             raise
@@ -72,12 +73,12 @@ def _path(case: Case) -> Path:
     return Path(case.input.path)
 
 
-def _beside(folder: Path) -> CaseSet:
+def _beside(folder: Path, answered: bool) -> CaseSet:
     """The cases directly in a folder that holds other things too, and so must not be walked."""
     names = [
         entry.name for entry in os.scandir(folder) if entry.is_file() and not is_litter(entry.name)
     ]
-    found, _ = survey(folder, [(str(folder), names)])
+    found, _ = survey(folder, [(str(folder), names)], answered)
     files = [
         each for case in found.cases for each in (case.input, case.answer) if isinstance(each, File)
     ]
@@ -86,11 +87,11 @@ def _beside(folder: Path) -> CaseSet:
     return found._replace(sources=tuple(Path(each.path) for each in files), hidden=hidden)
 
 
-def near(solution: Path | None) -> CaseSet | None:
+def near(solution: Path | None, answered: bool = True) -> CaseSet | None:
     """The samples around a solution, or else those around the current folder."""
     home = solution.parent if solution and solution.parent.is_dir() else Path()
     for base in dict.fromkeys([home, Path()]):
-        if not (sets := list(_around(base, solution))):
+        if not (sets := list(_around(base, solution, answered))):
             continue
         several = len(sets) > 1
         cases = (
@@ -112,13 +113,13 @@ def near(solution: Path | None) -> CaseSet | None:
     return None
 
 
-def _around(base: Path, solution: Path | None) -> Iterator[CaseSet]:
+def _around(base: Path, solution: Path | None, answered: bool) -> Iterator[CaseSet]:
     for folder in (base / name for name in SAMPLE_FOLDERS):
         if folder.is_dir():
-            found, lonely = survey(folder, walk(folder, str))
+            found, lonely = survey(folder, walk(folder, str), answered)
             if found.cases or lonely or _saved_in(folder):
-                yield _in_folder(folder)
-    beside = _beside(base)
+                yield _in_folder(folder, answered)
+    beside = _beside(base, answered)
     # A program that opens input.txt also writes output.txt, which is then no answer.
     cases = [case for case in beside.cases if case.name.lower() not in ("input", "in")]
     if cases := _meant_for(solution, cases, base):

@@ -14,9 +14,12 @@ from harness.core import blob
 from harness.core.blob import on_disk, sha256
 from harness.core.case import Case
 from harness.core.errors import UsageError
+from harness.core.scoring import GroupEntry
 
 
-def describe(problem: str, selection: Selection, cases: Sequence[Case]) -> Manifest:
+def describe(
+    problem: str, selection: Selection, cases: Sequence[Case], groups: Sequence[GroupEntry]
+) -> Manifest:
     entries = (
         Entry(
             case.name,
@@ -28,7 +31,7 @@ def describe(problem: str, selection: Selection, cases: Sequence[Case]) -> Manif
         )
         for case in cases
     )
-    return Manifest(problem, selection, tuple(entries))
+    return Manifest(problem, selection, tuple(entries), groups=tuple(groups))
 
 
 def require_own(folder: Path, problem: str, home: Path) -> None:

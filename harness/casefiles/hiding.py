@@ -16,20 +16,27 @@ _MOST_HIDDEN_FILES = 500
 
 
 def what_to_hide(
-    in_use: CaseSet, others: Iterable[Path]
+    in_use: CaseSet, others: Iterable[Path], inputs_too: bool = False
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The paths to hide, and those to spare in the folders that are hidden whole."""
     folders = {folder.resolve() for folder in (*in_use.places, *others)}
     if (LOCAL_CASES / manifest.NAME).is_file():
         folders.add(LOCAL_CASES.resolve())
-    found = [*map(_answer_paths, folders), _unusual_answers(in_use)]
+    found = [*(_answer_paths(each, inputs_too) for each in folders)]
+    if inputs_too:
+        inputs = (case.input.path for case in in_use.cases if isinstance(case.input, File))
+        covered = {path for paths, _ in found for path in paths}
+        more = (os.path.realpath(path) for path in inputs)
+        bare = [path for path in more if not {path, os.path.dirname(path)} & covered]
+        in_use = in_use._replace(hidden=(*in_use.hidden, *bare))
+    found.append(_unusual_answers(in_use))
     hidden = {path for paths, _ in found for path in paths}
     histories = {parent / ".git" for folder in folders for parent in (folder, *folder.parents)}
     hidden.update(str(path) for path in histories if os.path.isdir(path))
     return tuple(sorted(hidden)), tuple({path for _, paths in found for path in paths} - hidden)
 
 
-def _answer_paths(folder: Path) -> tuple[list[str], list[str]]:
+def _answer_paths(folder: Path, inputs_too: bool) -> tuple[list[str], list[str]]:
     hidden: list[str] = []
     spared: list[str] = []
     for path, names in walk(folder) if folder.is_dir() else ():
@@ -37,7 +44,7 @@ def _answer_paths(folder: Path) -> tuple[list[str], list[str]]:
         stems = {stem_key(name[:-3]) for name in names if name[-3:].lower() == ".in"}
         data = {name for name in names if name[-4:].lower().endswith(CASE_SUFFIXES)}
         data = {name for name in data if stem_key(name.rpartition(".")[0]) in stems}
-        answers = {name for name in data if name.lower().endswith(ANSWER_SUFFIXES)}
+        answers = {name for name in data if inputs_too or name.lower().endswith(ANSWER_SUFFIXES)}
         with os.scandir(path) as listing:
             is_link = {entry.name: entry.is_symlink() for entry in listing}
         hidden += [os.path.realpath(f"{path}/{name}") for name in answers if is_link[name]]

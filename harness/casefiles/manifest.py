@@ -6,10 +6,11 @@ import json
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from harness.core.documents import parse_json
 from harness.core.errors import UsageError
+from harness.core.scoring import GroupEntry, Subtask, require_order
 from harness.core.text import to_utf8
 
 T = TypeVar("T")
@@ -47,6 +48,11 @@ class Manifest:
     selection: Selection = field(default_factory=Selection)
     cases: tuple[Entry, ...] = ()
     complete: bool = True
+    groups: tuple[GroupEntry, ...] = ()
+
+    @property
+    def scoring(self) -> Subtask | None:
+        return Subtask.total([each.subtask for each in self.groups]) if self.groups else None
 
     def files(self) -> dict[str, set[str]]:
         """Each file's name, and the hashes of what `gen` may have put there."""
@@ -68,6 +74,8 @@ class Manifest:
                 for entry in self.cases
             ],
         }
+        if self.groups:
+            document["groups"] = [each._asdict() for each in self.groups]
         draft = folder / f".{NAME}.{os.getpid()}"
         try:
             draft.write_bytes(json.dumps(document, indent=1).encode() + b"\n")
@@ -88,12 +96,19 @@ class Manifest:
                 return None
             if document["format_version"] != FORMAT_VERSION:
                 raise UsageError(f"{path} has an unknown format_version: upgrade harness")
-            return cls(
+            read = cls(
                 _typed(document["problem"], str),
                 Selection(_typed(document["seed"], int), document["family"], document["count"]),
                 tuple(map(_entry, document["cases"])),
                 _typed(document["complete"], bool),
+                tuple(map(_group, document.get("groups", ()))),
             )
+            if read.scoring:
+                require_order(read.scoring)
+                named = {entry.name for entry in read.cases}
+                if strays := {case for each in read.groups for case in each.cases} - named:
+                    raise ValueError(f"a group holds {min(strays)}, which is no case")
+            return read
         except (ValueError, KeyError, TypeError) as error:
             if b'"harness"' not in text:
                 return None
@@ -107,6 +122,14 @@ def _typed(value: object, kind: type[T]) -> T:
     if not isinstance(value, kind):
         raise TypeError(f"{value!r} is not of type {kind.__name__}")
     return value
+
+
+def _group(fields: dict[str, Any]) -> GroupEntry:
+    if fields["aggregation"] not in ("min", "sum") or not 0 <= fields["points"] < 1e9:
+        raise ValueError(f"the points or the aggregation of {fields['name']!r} are not valid")
+    needs, cases = (tuple(_typed(each, str) for each in fields[key]) for key in ("needs", "cases"))
+    name = _typed(fields["name"], str)
+    return GroupEntry(name, fields["points"], fields["aggregation"], needs, cases)
 
 
 def _entry(fields: dict[str, object]) -> Entry:

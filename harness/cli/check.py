@@ -32,7 +32,9 @@ def check(run_all: bool, allow_missing: bool, **given: Any) -> Exit:
         outputs.require_writable(judge)
         results, findings = judge.perform(workflow.check, run_all, allow_missing)
         cases, known = judge.project.cases.cases, judge.project.solutions
-        if wrong := [
+        if any(result.grade for result in results):
+            terminal.groups(console, results)
+        elif wrong := [
             result for each, result in zip(known, results, strict=False) if not each.accepted
         ]:
             console.line()

@@ -7,7 +7,7 @@ import click
 from harness.cli.options import NON_NEGATIVE, PATH, several
 from harness.core.compare import Comparison
 from harness.core.errors import UsageError
-from harness.core.tools import Checker
+from harness.core.tools import Checker, Program
 
 tolerance = click.option(
     "--tolerance",
@@ -20,10 +20,16 @@ checker = click.option("--checker", type=PATH, metavar="PROGRAM", help="Let a pr
 checker_style = click.option(
     "--checker-style",
     type=click.Choice(["icpc", "testlib"]),
-    help="How it is called. Default: icpc.",
+    help="How it, or the interactor, is called. Default: icpc.",
+)
+interactor = click.option(
+    "--interactor",
+    type=PATH,
+    metavar="PROGRAM",
+    help="It reads a case and talks with the solution.",
 )
 ignore_case = click.option("--ignore-case", is_flag=True, help="YES and yes are the same.")
-options = several(tolerance, exact, ignore_case, checker, checker_style)
+options = several(tolerance, exact, ignore_case, checker, interactor, checker_style)
 
 
 def chosen(given: dict[str, Any]) -> Comparison | Checker | None:
@@ -36,8 +42,17 @@ def chosen(given: dict[str, Any]) -> Comparison | Checker | None:
         raise UsageError("a checker decides for itself: leave out --ignore-case")
     if checker:
         return Checker(checker, style or "icpc")
-    if style:
-        raise UsageError("--checker-style needs --checker")
+    if style and not given.get("interactor"):
+        raise UsageError("--checker-style needs --checker or --interactor")
     if exact or tolerance is not None or given.get("ignore_case"):
         return Comparison(not given.get("ignore_case"), exact, tolerance, tolerance)
     return None
+
+
+def chosen_interactor(given: dict[str, Any]) -> Program | None:
+    path = given.get("interactor")
+    return Program(path, given.get("checker_style") or "icpc") if path else None
+
+
+def programs(given: dict[str, Any]) -> list[str]:
+    return [str(given[option]) for option in ("checker", "interactor") if given[option]]

@@ -65,10 +65,12 @@ def judge(
     """
     submissions = session.submissions(names := expand(solutions), command, lang)
     outputs, count = Outputs(given), len(submissions)
-    show = partial(_show, outputs.console, count, comparison.chosen(given) is None)
+    show = partial(
+        _show, outputs.console, count, not (comparison.chosen(given) or given["interactor"])
+    )
     named = [
         *(names or command_words(command or "")),
-        *([str(given["checker"])] if given["checker"] else []),
+        *comparison.programs(given),
     ]
 
     def once(reads: set[str]) -> Exit:
@@ -83,6 +85,7 @@ def judge(
             if count > 1:
                 outputs.console.line()
                 terminal.scoreboard(outputs.console, results)
+            terminal.groups(outputs.console, results)
             outputs.write(judge, results)
         return max(result.exit_code for result in results)
 

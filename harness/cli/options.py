@@ -34,8 +34,8 @@ NON_NEGATIVE = _Finite(min=0)
 problem = click.option(
     "--problem",
     type=PATH,
-    metavar="DIR",
-    help="The problem. Default: the current folder if it is one, else Snakes and Ladders.",
+    metavar="PATH",
+    help="A problem folder or package. Default: the current folder, else Snakes and Ladders.",
 )
 cases = click.option(
     "--cases",

@@ -33,6 +33,7 @@ def open_judge(
         Judge(
             **{name: options[name] for name in _AS_THEY_ARE if name in options},
             checker=comparison.chosen(options),
+            interactor=comparison.chosen_interactor(options),
             sandbox=not options.get("no_sandbox"),
             on_event=display,
         ) as judge,

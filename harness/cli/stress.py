@@ -83,7 +83,7 @@ def stress(
         tools = [each for each in (parts.generator, parts.brute, parts.validator) if each]
         words = [word for each in tools for word in (each.path, *each.arguments)]
         outputs.require_writable(
-            judge, [*(names or command_words(command or "")), *words, given["checker"]]
+            judge, [*(names or command_words(command or "")), *words, *comparison.programs(given)]
         )
         try:
             judge.perform(workflow.stress, hunt, submission, parts, seed, budget)

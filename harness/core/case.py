@@ -1,15 +1,18 @@
 """Cases, alone and in sets."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from harness.core.blob import Blob
-from harness.core.compare import Comparison
 from harness.core.errors import UsageError
 from harness.core.model import Limits
-from harness.core.tools import Program
+from harness.core.scoring import Subtask
+from harness.core.tools import Arbiter, Program
+
+SAMPLE_FAMILY = "sample"
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,8 +28,27 @@ class Case:
     arguments: tuple[str, ...] = ()
     files: Mapping[str, Blob] = field(default_factory=dict)
     # In place of the problem's own.
-    checker: Comparison | Program | None = None
+    checker: Arbiter | None = None
     validators: tuple[Program, ...] | None = None
+    # An earlier case that is the same in all that matters to a solution.
+    twin_of: str = ""
+
+    @property
+    def is_sample(self) -> bool:
+        """Whether contestants have been shown it."""
+        if self.family:
+            return self.family == SAMPLE_FAMILY
+        return re.match(r"(?i)(?:\d+[-_])?(?:sample|example)", self.name) is not None
+
+
+class Unmade(NamedTuple):
+    """A case whose answer is still to be made, and with a `generator` its input too."""
+
+    name: str
+    generator: Program | None = None
+    # The file that the generator writes it to, if not to standard output.
+    file: str = ""
+    has_answer: bool = False
 
 
 class CaseSet(NamedTuple):
@@ -41,6 +63,9 @@ class CaseSet(NamedTuple):
     sources: tuple[Path, ...] = ()
     hidden: tuple[str, ...] = ()
     limits: Limits | None = None
+    # How they are scored, if they are.
+    scoring: Subtask | None = None
+    unmade: tuple[Unmade, ...] = ()
 
     @property
     def places(self) -> tuple[Path, ...]:

@@ -56,6 +56,11 @@ class Excerpt(NamedTuple):
         return cls._cut(data, 0, count, None)
 
     @classmethod
+    def tail(cls, data: Blob) -> Excerpt:
+        start = _rewind(data, max(len(data) - 1, 0), _TAIL_LINES - 1)
+        return cls._cut(data, start, _TAIL_LINES, None)
+
+    @classmethod
     def of_errors(cls, data: bytes, sources: Mapping[str, str]) -> Excerpt:
         """From standard error: the error itself, the user's own lines in its trace, and the end.
 

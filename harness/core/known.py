@@ -1,5 +1,6 @@
 """A problem's own solutions, and the verdicts that are promised of them."""
 
+import math
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from harness.core.model import FAILURES, Verdict
 
 AC, WA, TLE, MLE, OLE, RTE = map(Verdict, ("AC", "WA", "TLE", "MLE", "OLE", "RTE"))
+PARTIAL = "partially_accepted"
 
 
 class Folder(NamedTuple):
@@ -24,6 +26,7 @@ FOLDERS = {
     "run_time_error": Folder(frozenset({RTE}), "run_time_error"),
     "time_or_memory_limit_exceeded": Folder(frozenset({TLE, MLE}), "brute_force"),
     "rejected": Folder(FAILURES, "rejected"),
+    PARTIAL: Folder(FAILURES | {AC}, PARTIAL),
 }
 
 
@@ -45,6 +48,18 @@ class Promise(NamedTuple):
         return not self.scope or re.fullmatch(self.scope, case_name) is not None
 
 
+class GroupPromise(NamedTuple):
+    """The verdict and the score of the groups whose names match, or else of the whole problem."""
+
+    groups: str = ""
+    verdicts: frozenset[Verdict] = frozenset(Verdict)
+    scores: tuple[float, float] = (-math.inf, math.inf)
+    # Whether it must get the full score, or must not.
+    full: bool | None = None
+    # If not, breaking it is only worth a warning.
+    binding: bool = True
+
+
 class KnownSolution(NamedTuple):
     path: Path
     promises: tuple[Promise, ...]
@@ -53,6 +68,8 @@ class KnownSolution(NamedTuple):
     optional: bool = False
     # The file or class that starts it, if it is a folder.
     entry: str = ""
+    # What is promised besides, if the problem is scored.
+    grades: tuple[GroupPromise, ...] = ()
 
     @property
     def name(self) -> str:

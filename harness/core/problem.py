@@ -5,18 +5,18 @@ from __future__ import annotations
 import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, SupportsBytes
+from typing import TYPE_CHECKING, Literal, SupportsBytes
 
 from harness.core.compare import Comparison
 from harness.core.model import Limits
 from harness.core.rng import Rng
+from harness.core.scoring import Subtask, require_order
 from harness.core.tools import TOOL_LIMITS, Program
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 Data = bytes | str | SupportsBytes
-SAMPLE_FAMILY = "sample"
 KEPT_FAMILY = "kept"
 
 
@@ -27,6 +27,10 @@ class Problem:
     name: str
     limits: Limits = field(default_factory=Limits)
     checker: Comparison | Program = field(default_factory=Comparison)
+    # It talks with the solution, which then never sees the input.
+    interactor: Program | None = None
+    # How many times the checker or interactor may have the solution run on one case.
+    passes: int = 1
     # Raises ValueError for a bad input. A `line` attribute on the error locates the fault.
     validator: Callable[[bytes], object] | Program | None = None
     reference: Callable[[bytes], Data] | Program | None = None
@@ -38,6 +42,18 @@ class Problem:
     svg: Callable[[bytes], str] | None = None
     # What one call of any of these functions, or of a generator, may use.
     tool_limits: Limits = TOOL_LIMITS
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.interactor, Program | None):
+            raise ValueError("the interactor must be a Program")
+        if not (isinstance(self.passes, int) and self.passes >= 1):
+            raise ValueError("passes must be a whole number, 1 or more")
+        decides = self.interactor or self.checker
+        in_icpc_style = isinstance(decides, Program) and decides.style == "icpc"
+        if self.passes > 1 and not in_icpc_style:
+            raise ValueError("several passes need a checker or an interactor of style icpc")
+        if self.interactor and in_icpc_style and isinstance(self.checker, Program):
+            raise ValueError("an interactor of style icpc decides alone: leave out the checker")
 
 
 @dataclass(frozen=True)
@@ -76,6 +92,30 @@ def family(count: int, *, heavy: bool = False) -> Callable[[Callable[[Rng, int],
     return decorate
 
 
+@dataclass(frozen=True)
+class Group:
+    """A subtask: every case that it `accepts`, or all of them. It `needs` other groups to pass.
+
+    With "min" its worst case decides its score, and with "sum" its cases share its points.
+    """
+
+    name: str
+    points: float
+    accepts: Callable[[bytes], object] | Program | None = None
+    needs: Sequence[str] = ()
+    aggregation: Literal["min", "sum"] = "min"
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.name, str) and self.name.strip()):
+            raise ValueError("a group needs a name")
+        if not (isinstance(self.points, int | float) and 0 <= self.points < 1e9):
+            raise ValueError(f"the points of {self.name} must be a number, 0 or more")
+        if self.aggregation not in ("min", "sum"):
+            raise ValueError(f"the aggregation of {self.name} is 'min' or 'sum'")
+        if isinstance(self.needs, str):
+            raise ValueError(f"the needs of {self.name} are a list: write [{self.needs!r}]")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Plan:
     """How a problem is tested: the value of `PLAN` in `generators/plan.py`."""
@@ -87,8 +127,14 @@ class Plan:
     simplify: Callable[[bytes], Iterable[Data]] | None = None
     # Whether a case's name begins with its place in the set, which changes as cases are added.
     numbered: bool | None = None
+    groups: Sequence[Group] = ()
+    # For a solution's name: its score, or a score or a verdict for each of some groups.
+    promises: Mapping[str, float | Mapping[str, float | str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        names = [each.name for each in self.families]
-        if repeated := [name for name in names if names.count(name) > 1]:
-            raise ValueError(f"two families are named {repeated[0]}")
+        for kind, items in (("families", self.families), ("groups", self.groups)):
+            names = [each.name for each in items]
+            if repeated := [name for name in names if names.count(name) > 1]:
+                raise ValueError(f"two {kind} are named {repeated[0]}")
+        groups = [Subtask(each.name, (), 0, needs=tuple(each.needs)) for each in self.groups]
+        require_order(Subtask.total(groups))

@@ -11,10 +11,11 @@ from harness.core.blob import Blob
 from harness.core.case import Case, CaseSet
 from harness.core.compare import Comparison
 from harness.core.errors import UsageError
-from harness.core.known import KnownSolution
+from harness.core.known import GroupPromise, KnownSolution
 from harness.core.model import Limits
 from harness.core.results import Severity
-from harness.core.tools import TOOL_LIMITS, Function, Program, Tool
+from harness.core.scoring import GroupEntry, Subtask
+from harness.core.tools import TOOL_LIMITS, Arbiter, Function, Interaction, Program, Tool
 
 
 class TimeRule(NamedTuple):
@@ -23,6 +24,7 @@ class TimeRule(NamedTuple):
     multiplier: float
     resolution: float
     cases: tuple[Case, ...]
+    scoring: Subtask | None
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,13 @@ class Generator:
     heavy: bool = False
 
 
+class Selector(NamedTuple):
+    """A group that has no cases yet, and the tool that says whether an input belongs to it."""
+
+    group: GroupEntry
+    accepts: Tool | None
+
+
 class Generators(NamedTuple):
     """A setter's `Plan`, with its functions left behind in their own process."""
 
@@ -45,6 +54,9 @@ class Generators(NamedTuple):
     strategy: Function | None = None
     simplify: Function | None = None
     numbered: bool | None = None
+    groups: tuple[Selector, ...] = ()
+    # By the name of the solution.
+    promises: Mapping[str, tuple[GroupPromise, ...]] = {}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +76,11 @@ class Project:
     limits: Limits = field(default_factory=Limits)
     # Set if the time in `limits` is only provisional.
     time_rule: TimeRule | None = None
-    checker: Comparison | Program = field(default_factory=Comparison)
+    checker: Arbiter = field(default_factory=Comparison)
+    # How many times the checker may have a solution run on one case.
+    passes: int = 1
+    # What testlib's `points` are out of. With 0 they are taken as they are.
+    testlib_whole: float = 0
     # The files that a solution reads and writes. An empty name is the standard stream.
     files: tuple[str, str] = ("", "")
     # Folders of code to add to each solution, by the code of its language or as "default".
@@ -74,6 +90,8 @@ class Project:
     malformed: tuple[Case, ...] = ()
     reference: Tool | None = None
     reference_role: str = "reference"
+    # The solution that writes the answers of `cases.unmade`.
+    main_solution: Program | None = None
     second_opinion: Tool | None = None
     brute: Tool | None = None
     explain: Function | None = None
@@ -94,6 +112,16 @@ class Project:
     def kept_folder(self) -> Path:
         """Where a setter drops single cases for `gen` to keep."""
         return self.root / "generators" / "kept"
+
+    @property
+    def hides_inputs(self) -> bool:
+        """Whether a solution may know only what it is told, and must not read a case's input."""
+        return isinstance(self.checker, Interaction) or self.passes > 1
+
+    @property
+    def solvers_use_files(self) -> bool:
+        """A package's solvers are its solutions. Those of a setter keep to the standard streams."""
+        return self.main_solution is not None and any(self.files)
 
     def known_solutions(self) -> tuple[KnownSolution, ...]:
         if self.solutions_error:

@@ -11,6 +11,7 @@ from harness.core.case import Case
 from harness.core.errors import Exit
 from harness.core.excerpt import Excerpt
 from harness.core.model import EXHAUSTED, Limits, Verdict
+from harness.core.scoring import Grade, GroupResult, Points
 
 
 class Lesson(NamedTuple):
@@ -37,6 +38,8 @@ class Failure(NamedTuple):
     hint: str = ""
     # Set once the case is known to be one of this problem.
     lesson: Lesson | None = None
+    # The end of it, if there was an interactor.
+    conversation: Excerpt | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +54,7 @@ class CaseResult:
     borderline: bool = False
     # Only if it was asked for.
     transcript: Transcript | None = None
+    points: Points | None = None
 
     @property
     def name(self) -> str:
@@ -74,6 +78,28 @@ class SolutionResult:
     error: str = ""
     # The compiler's, if they were asked for.
     warnings: Excerpt | None = None
+    # Only on a problem that is scored.
+    grade: Grade | None = None
+
+    @property
+    def score(self) -> float | None:
+        return self.grade.score if self.grade else None
+
+    @property
+    def max_score(self) -> float | None:
+        return self.grade.max_score if self.grade else None
+
+    @property
+    def groups(self) -> list[GroupResult]:
+        return [self.grade.groups[name] for name in self.grade.listed] if self.grade else []
+
+    @property
+    def fault(self) -> str:
+        """What went wrong with the problem's own tools as it was judged, if anything."""
+        for result in self.failures:
+            if result.failure and result.verdict is Verdict.JE:
+                return f"JE on {result.name} ({result.failure.reason})"
+        return f"JE ({self.grade.fault})" if self.grade and self.grade.fault else ""
 
     @property
     def failures(self) -> list[CaseResult]:
@@ -89,6 +115,8 @@ class SolutionResult:
             return Verdict.JE
         if self.compile_error:
             return Verdict.CE
+        if self.grade and (self.fault or self.grade.full):
+            return Verdict.JE if self.fault else Verdict.AC
         return self.first_failure.verdict if self.first_failure else Verdict.AC
 
     @property
@@ -103,9 +131,10 @@ class SolutionResult:
     def exit_code(self) -> Exit:
         if self.error:
             return Exit.UNUSABLE
-        if any(result.verdict is Verdict.JE for result in self.cases):
+        if self.fault:
             return Exit.BROKEN
-        return Exit.PASSED if self.verdict is Verdict.AC else Exit.FAILED
+        passed = self.grade.full if self.grade else self.verdict is Verdict.AC
+        return Exit.PASSED if passed else Exit.FAILED
 
 
 class Severity(Enum):

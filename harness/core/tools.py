@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
+from harness.core.compare import Comparison
 from harness.core.errors import HarnessError
 from harness.core.model import MAX_FILE_MIB, Limits
 
@@ -38,6 +39,14 @@ class Checker(Program):
 
 
 @dataclass(frozen=True)
+class Interaction:
+    """An interactor. If it is of testlib's style, what it writes to its file goes to `checker`."""
+
+    interactor: Program
+    checker: Comparison | Program = Comparison()  # noqa: RUF009 (it is frozen)
+
+
+@dataclass(frozen=True)
 class Function:
     """One of the setter's functions. It stays in a process of its own, which knows it by `key`."""
 
@@ -53,3 +62,11 @@ class Function:
 
 
 Tool = Function | Program
+# What decides whether a solution is right.
+Arbiter = Comparison | Program | Interaction
+
+
+def programs_of(arbiter: Arbiter | None) -> list[Program]:
+    if isinstance(arbiter, Interaction):
+        return [arbiter.interactor, *programs_of(arbiter.checker)]
+    return [arbiter] if isinstance(arbiter, Program) else []

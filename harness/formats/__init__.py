@@ -10,38 +10,70 @@ from harness.casefiles.discover import LOCAL_CASES, discover, generated_here
 from harness.core.blob import File
 from harness.core.case import CaseSet
 from harness.core.errors import UsageError
-from harness.core.files import shown
+from harness.core.files import shown, visible
 from harness.core.model import Limits
 from harness.core.project import Project
 from harness.formats.native import load as native
 from harness.process.executor import Executor
 from harness.process.host import Hosts
+from harness.process.workspace import Workspace
 
 
 async def load(
-    executor: Executor, folder: Path | None, cases: Path | None
+    executor: Executor, folder: Path | None, cases: Path | None, answered: bool = True
 ) -> tuple[Project, Hosts]:
     """The problem in `folder`; without one, that in the current folder, or else the bundled one."""
-    root = (folder or Path.cwd()).resolve()
+    root, workspace = (folder or Path.cwd()).resolve(), executor.workspace
+    hosts = Hosts(root)
     if (root / "reference" / "problem.py").is_file():
-        project = await native.load(executor, hosts := Hosts(root))
-    elif (root / "problem.yaml").is_file():
-        from harness.formats.icpc.load import Package
-
-        project, hosts = Package(root, executor.workspace.shelf).project(), Hosts(root)
+        project = await native.load(executor, hosts)
+    elif package := (_archive if root.is_file() else _package)(root, workspace):
+        project = package
     elif folder is None:
         project = await native.load(executor, hosts := Hosts(_bundled_root(), bundled=True))
     else:
-        cause = (
-            "has no reference/problem.py or problem.yaml" if root.is_dir() else "is not a folder"
-        )
+        cause = "is not a folder or a zip"
+        if root.is_dir() or root.suffix.lower() == ".zip":
+            cause = "has no reference/problem.py, problem.yaml or problem.xml"
         raise UsageError(f"{folder} {cause}: give a problem folder, or make one with `harness new`")
+    answered = answered and not project.hides_inputs
     chosen = (
-        _chosen(project, find.at(cases, executor.workspace.secret)) if cases else _usual(project)
+        _chosen(project, find.at(cases, workspace.secret, answered)) if cases else _usual(project)
     )
     if project.bundled and chosen.limits:
         project = replace(project, limits=chosen.limits)
     return replace(project, cases=chosen, guessed=folder is None), hosts
+
+
+def _package(root: Path, workspace: Workspace) -> Project | None:
+    if (root / "problem.yaml").is_file():
+        from harness.formats.icpc.load import Package
+
+        return Package(root, workspace.shelf).project()
+    if (root / "problem.xml").is_file():
+        from harness.formats import polygon
+
+        return polygon.Package(root, workspace.store).project()
+    return None
+
+
+def _archive(path: Path, workspace: Workspace) -> Project | None:
+    """A package may lie at the root of a zip, or in its only folder."""
+    if path.suffix.lower() != ".zip":
+        return None
+    from harness.core.archive import unzip
+
+    root = unzip(path, workspace.shelf() / path.stem, find.ZIP_MIB, find.ZIP_FILES)
+    if len(inside := visible(root)) == 1:
+        [root] = inside
+    try:
+        project = _package(root, workspace)
+    except UsageError as error:
+        raise UsageError(str(error).replace(str(root), shown(path))) from None
+    if project is None:
+        return None
+    found = project.cases._replace(origin=shown(path), hidden=(*project.cases.hidden, str(path)))
+    return replace(project, cases=found, parts=(path,))
 
 
 def bare(bundled: Project, cases: CaseSet) -> Project:

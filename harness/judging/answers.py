@@ -8,8 +8,10 @@ from harness.core.compare import Comparison
 from harness.core.errors import HarnessError, UsageError
 from harness.core.model import MIB
 from harness.core.results import CaseResult, Lesson
-from harness.core.tools import Function, Tool
+from harness.core.tools import Arbiter, Function, Interaction, Tool, programs_of
 from harness.judging import tools
+from harness.judging.batch import Pass
+from harness.judging.case import run_passes
 from harness.judging.checkers import check
 from harness.judging.engine import Engine
 
@@ -22,21 +24,44 @@ async def answered(engine: Engine, case: Case) -> Case:
     """The case with the reference's answer, once the second solver has agreed with it."""
     project, data = engine.project, engine.store.tidied(case.input)
     if project.reference is None:
+        if project.hides_inputs:
+            return replace(case, answer=b"")
         raise UsageError(f"{project.name} has no reference: set one in reference/problem.py")
-    case = replace(
-        case,
-        answer=await tools.solve(
-            engine, project.reference, project.reference_role, case.name, data
-        ),
-    )
+    case = replace(case, input=data, answer=None)
+    answer = await answer_of(engine, project.reference, project.reference_role, case)
     if second := project.second_opinion:
-        await agree(
-            engine,
-            case,
-            second,
-            await tools.solve(engine, second, "second opinion", case.name, data),
-        )
-    return case
+        output = await answer_of(engine, second, "second opinion", case)
+        await agree(engine, replace(case, answer=answer), second, output)
+    return replace(case, answer=answer)
+
+
+async def answer_of(engine: Engine, solver: Tool, role: str, case: Case) -> Blob:
+    """A program that cannot just be given the input is run as any solution is, and must pass."""
+    project = engine.project
+    if isinstance(solver, Function) or not (project.hides_inputs or project.solvers_use_files):
+        return await tools.solve(engine, solver, role, case.name, case.input)
+    runnable = await engine.builder.tool(solver.path, role)
+    arbiter: Arbiter = case.checker or project.checker
+    # There is no answer yet for a checker of its output to go by.
+    if isinstance(arbiter, Interaction):
+        arbiter = replace(arbiter, checker=Comparison())
+    elif project.passes == 1:
+        arbiter = Comparison()
+
+    async def make() -> tuple[Blob, bool]:
+        bare = replace(case, answer=None, checker=arbiter)
+        limits = solver.limits or project.tool_limits
+        _, runs, ruling = await run_passes(Pass(engine, runnable, limits, bare, alone=False))
+        if ruling.rejection:
+            verdict, where = ruling.rejection[0], tools.on(case.name, case.input)
+            raise solver.blame(f"the {role} gets {verdict} {where}: {ruling.rejection[1].reason}")
+        return runs[-1].stdout, True
+
+    others = [
+        (await engine.builder.tool(each.path, "tool")).digest for each in programs_of(arbiter)
+    ]
+    given = sha256(case.input), others, arbiter, project.files, project.passes
+    return await tools.remembered(engine, solver, role, lambda: given, make)
 
 
 async def agree(engine: Engine, case: Case, solver: Tool, output: Blob) -> None:
@@ -56,14 +81,14 @@ async def answered_if_possible(engine: Engine, case: Case) -> Case:
 async def belongs(engine: Engine, case: Case) -> bool:
     """Whether a case is one of this problem, as `--cases` may hold those of any other."""
     project = engine.project
-    if not (project.validators and project.reference) or (
+    if not (project.validators and (project.reference or project.hides_inputs)) or (
         project.bundled and len(case.input) > MIB
     ):
         return False
     data = engine.store.tidied(case.input)
     if await tools.complaint(engine, case.name, data):
         return False
-    if case.answer is None or not isinstance(project.checker, Comparison):
+    if case.answer is None or not (project.reference and isinstance(project.checker, Comparison)):
         return True
     answer = await tools.solve(engine, project.reference, project.reference_role, case.name, data)
     return not project.checker.mismatch(answer, engine.store.tidied(case.answer))

@@ -1,9 +1,7 @@
 """Judging one program on one case."""
 
 import os
-import signal
 from dataclasses import replace
-from typing import Any
 
 from harness.core.blob import Blob
 from harness.core.case import Case
@@ -11,112 +9,108 @@ from harness.core.compare import Mismatch
 from harness.core.excerpt import Excerpt
 from harness.core.model import Limits, Verdict
 from harness.core.results import CaseResult, Failure, Transcript
-from harness.judging.checkers import Rejection, check
+from harness.core.tools import Interaction
+from harness.judging.batch import Pass, run_batch
+from harness.judging.checkers import NEXT_PASS, Ruling, check
 from harness.judging.engine import Engine
 from harness.judging.hints import hint
-from harness.judging.verdict import misconduct
 from harness.process.job import Run
 from harness.programs.runnable import Runnable
 
 
 async def judge_case(
-    engine: Engine, runnable: Runnable, limits: Limits, case: Case, *, alone: bool = False
+    engine: Engine,
+    runnable: Runnable,
+    limits: Limits,
+    case: Case,
+    *,
+    alone: bool = False,
+    scored: bool = False,
 ) -> CaseResult:
-    return await _Judging(engine, runnable, limits, case, alone).result()
+    """Unless it is `scored`, a part of the score is a wrong answer."""
+    first = Pass(engine, runnable, limits.for_answer(len(case.answer or b"")), case, alone)
+    last, runs, ruling = await run_passes(first)
+    rejection, run = (ruling if scored else ruling.all_or_nothing()).rejection, runs[-1]
+    verdict = rejection[0] if rejection else Verdict.AC
+    failure = await _failure(last, run, *rejection) if rejection else None
+    # Neighbours inflate a time, as does any other work on the machine, but put none to sleep.
+    inflated = not run.stopped or (run.stopped == "cpu" and run.crowded)
+    transcript = None
+    if engine.choices.verbose or (failure and engine.choices.whole_samples and case.is_sample):
+        data = engine.store.tidied(case.input)
+        transcript = Transcript(data, _answer(last), _said(run), run.stderr)
+    return CaseResult(
+        case,
+        verdict,
+        max(each.cpu_seconds for each in runs),
+        max(each.wall_seconds for each in runs),
+        max(each.memory_kib for each in runs),
+        failure,
+        verdict is Verdict.TLE and inflated and not alone,
+        transcript,
+        ruling.points,
+    )
 
 
-class _Judging:
-    def __init__(
-        self, engine: Engine, runnable: Runnable, limits: Limits, case: Case, alone: bool
-    ) -> None:
-        self._engine, self._runnable, self._case, self._alone = engine, runnable, case, alone
-        self._limits = limits.for_answer(len(case.answer or b""))
-        self._input = engine.store.tidied(case.input)
-        reads, self._writes = engine.project.files
-        self._job: dict[str, Any] = {
-            "stdin": b"" if reads else self._input,
-            "files": {**case.files, reads: self._input} if reads else case.files,
-            "collect": [self._writes] if self._writes else (),
-            "timed": True,
-        }
+async def run_passes(this: Pass) -> tuple[Pass, list[Run], Ruling]:
+    """The last pass, the run of each, and the ruling on the last."""
+    project, runs = this.engine.project, []
+    checker = this.case.checker or project.checker
+    while True:
+        if isinstance(checker, Interaction):
+            from harness.judging.interaction import run_interaction
 
-    async def result(self) -> CaseResult:
-        engine, case = self._engine, self._case
-        if not self._alone:
-            forked = await engine.run_forked(
-                self._runnable, self._limits, case.arguments, **self._job
-            )
-            if forked and not await self._rejection(run := self._with_output(forked)):
-                return self._result(run, Verdict.AC)
-        rejection = await self._rejection(run := await self._run())
-        if rejection and run.succeeded and run.reopened:
-            rejection = await self._rejection(run := await self._run(piped=True))
-        if rejection is None:
-            return self._result(run, Verdict.AC)
-        crashed = rejection[0] is Verdict.RTE and run.exit_code == -signal.SIGSEGV
-        if crashed and (await self._run(tripwire=True)).exit_code == -signal.SIGSYS:
-            rejection = (
-                Verdict.MLE,
-                Mismatch("the program asked for more memory than the machine has"),
-            )
-        return await self._failed(run, *rejection)
+            run, ruling = await run_interaction(this, checker)
+        else:
+            run, ruling = await run_batch(this, checker)
+        runs.append(run)
+        if project.passes == 1 or NEXT_PASS not in ruling.feedback:
+            return this, runs, ruling
+        if len(runs) == project.passes:
+            reason = f"the checker asked for more than the problem's {project.passes} passes"
+            return this, runs, Ruling((Verdict.JE, Mismatch(reason)))
+        feedback = dict(ruling.feedback)
+        case = replace(this.case, input=feedback.pop(NEXT_PASS))
+        this = this._replace(case=case, number=len(runs), feedback=feedback)
 
-    async def _run(self, **details: bool) -> Run:
-        arguments, job = self._case.arguments, self._job | details
-        return self._with_output(
-            await self._engine.run(
-                self._runnable, self._limits, arguments, alone=self._alone, **job
-            )
-        )
 
-    def _with_output(self, run: Run) -> Run:
-        if not self._writes:
-            return run
-        output = run.files.get(self._writes, b"")
-        return replace(run, stdout=output, output_bytes=max(run.output_bytes, len(output)))
+def _answer(this: Pass) -> Blob | None:
+    """The answer file of an interactive case is for the interactor, and is no expected output."""
+    answer = this.case.answer
+    if answer is None or isinstance(this.engine.project.checker, Interaction):
+        return None
+    return this.engine.store.tidied(answer)
 
-    async def _rejection(self, run: Run) -> Rejection | None:
-        patterns = () if run.succeeded else self._runnable.out_of_memory
-        if fault := misconduct(run, self._limits, patterns):
-            return fault[0], Mismatch(fault[1])
-        return await check(self._engine, self._case, run.stdout)
 
-    def _result(self, run: Run, verdict: Verdict, failure: Failure | None = None) -> CaseResult:
-        # Neighbours inflate a time, as does any other work on the machine, but put none to sleep.
-        inflated = not run.stopped or (run.stopped == "cpu" and run.crowded)
-        borderline = verdict is Verdict.TLE and inflated and not self._alone
-        transcript = None
-        if self._engine.choices.verbose:
-            transcript = Transcript(self._input, self._answer, run.stdout, run.stderr)
-        usage = run.cpu_seconds, run.wall_seconds, run.memory_kib
-        return CaseResult(self._case, verdict, *usage, failure, borderline, transcript)
+def _said(run: Run) -> Blob:
+    if run.conversation is None:
+        return run.stdout
+    from harness.judging.interaction import as_text
 
-    @property
-    def _answer(self) -> Blob | None:
-        return None if self._case.answer is None else self._engine.store.tidied(self._case.answer)
+    return as_text(run.conversation)
 
-    async def _failed(self, run: Run, verdict: Verdict, mismatch: Mismatch) -> CaseResult:
-        answer, runnable = self._answer, self._runnable
-        advice = hint(runnable, run, self._limits, verdict, self._engine.project.files)
-        if verdict is Verdict.WA and answer == b"":
-            advice = "The answer file is empty. If it should not be, the fault is in the case."
-        elif (
-            verdict is Verdict.RTE
-            and answer
-            and run.stdout
-            and not await check(self._engine, self._case, run.stdout)
-        ):
-            advice = (
-                f"The output is right, but a program must also exit with code 0. {advice}".strip()
-            )
-        failure = Failure(
-            mismatch.reason,
-            Excerpt.head(self._input),
-            None if answer is None else Excerpt.around(answer, mismatch.in_answer),
-            Excerpt.around(run.stdout, mismatch.in_output),
-            Excerpt.of_errors(
-                run.stderr, {path: os.path.basename(path) for path in runnable.sources}
-            ),
-            advice,
-        )
-        return self._result(run, verdict, failure)
+
+async def _failure(this: Pass, run: Run, verdict: Verdict, mismatch: Mismatch) -> Failure:
+    engine, runnable, answer = this.engine, this.runnable, _answer(this)
+    advice = hint(runnable, run, this.limits, verdict, engine.project.files)
+    if isinstance(engine.project.checker, Interaction) and run.conversation is None:
+        advice = f"{advice} A second run went differently, so the conversation is not known."
+    elif not engine.project.hides_inputs and verdict is Verdict.WA and answer == b"":
+        advice = "The answer file is empty. If it should not be, the fault is in the case."
+    elif (
+        verdict is Verdict.RTE
+        and not engine.project.hides_inputs
+        and answer
+        and run.stdout
+        and not await check(engine, this.case, run.stdout)
+    ):
+        advice = f"The output is right, but a program must also exit with code 0. {advice}"
+    return Failure(
+        f"in pass {this.number + 1}, " * (engine.project.passes > 1) + mismatch.reason,
+        Excerpt.head(engine.store.tidied(this.case.input)),
+        None if answer is None else Excerpt.around(answer, mismatch.in_answer),
+        Excerpt.around(run.stdout, mismatch.in_output),
+        Excerpt.of_errors(run.stderr, {path: os.path.basename(path) for path in runnable.sources}),
+        advice.strip(),
+        conversation=None if run.conversation is None else Excerpt.tail(_said(run)),
+    )

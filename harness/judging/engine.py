@@ -8,9 +8,9 @@ import os
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -22,7 +22,7 @@ from harness.core.errors import UsageError
 from harness.core.events import Caution, Listener
 from harness.core.model import Limits
 from harness.core.project import Project
-from harness.core.tools import Function, Program
+from harness.core.tools import Function, programs_of
 from harness.process import inherited
 from harness.process.executor import Executor
 from harness.process.host import Call, Hosts, Reply
@@ -55,6 +55,10 @@ class Choices(NamedTuple):
     tuning: Tuning = Tuning()
     # Keep the whole of each run's input, output and standard error.
     verbose: bool = False
+    # The same, but only for a sample that fails.
+    whole_samples: bool = False
+    # More that no program may read.
+    hidden: tuple[str, ...] = ()
 
 
 @dataclass
@@ -68,6 +72,9 @@ class Engine:
     # Whether the results of the problem's tools are kept, and whether those kept earlier are used.
     remembers: bool = False
     trusts: bool = True
+    # The programs that have too much to say for their conversations to be relayed.
+    talkative: set[Runnable] = field(default_factory=set)
+    _rooms: dict[tuple[Sandbox, int], Sandbox] = field(default_factory=dict)
     _needed: set[str] = field(default_factory=set)
     _contained_at: float = math.inf
     _cautions: set[str] = field(default_factory=set)
@@ -101,13 +108,35 @@ class Engine:
         # Files are stamped by a clock that lags a little.
         if shared or any(os.path.getctime(path) > self._contained_at - 0.05 for path in real):
             self._needed |= shared
-            for name in ("sandbox", "builder"):
-                vars(self).pop(name, None)
+            self.contain_anew()
+
+    def contain_anew(self) -> None:
+        for name in ("sandbox", "builder"):
+            vars(self).pop(name, None)
 
     @cached_property
     def sandbox(self) -> Sandbox:
         """Its programs cannot read the answers in use, or any other known copy of them."""
         project, self._contained_at = self.project, time.time()
+        self._warn_before_running()
+        others = [project.case_folder, project.kept_folder]
+        hidden, spared = what_to_hide(project.cases, others, project.hides_inputs)
+        with suppress(OSError):
+            self.memo.folder.mkdir(parents=True, exist_ok=True)
+        hidden += (str(self.memo.folder), *self.choices.hidden)
+        tools = [each.path for each in programs_of(project.checker)]
+        needed = (*self._needed, *map(os.path.realpath, (project.root, *tools)))
+        return Sandbox(self.choices.contained, hidden, spared, (), needed, self._granted)
+
+    def room(self, runnable: Runnable, number: int = 0) -> Sandbox:
+        """Each pass has launchers of its own, since the kernel keeps things from run to run."""
+        sandbox = runnable.sandbox or self.sandbox
+        if not number:
+            return sandbox
+        return self._rooms.setdefault((sandbox, number), replace(sandbox))
+
+    def _warn_before_running(self) -> None:
+        project = self.project
         doubt = project.checker.doubt if isinstance(project.checker, Comparison) else ""
         for warning in filter(None, (*project.cases.warnings, doubt)):
             self.caution(warning)
@@ -115,13 +144,6 @@ class Engine:
         # macOS always bounds the stack, so there it is only named beside a crash.
         for shortfall in inherited.shortfalls(memory_mib if sys.platform == "linux" else 0):
             self.caution(shortfall)
-        hidden, spared = what_to_hide(project.cases, [project.case_folder, project.kept_folder])
-        with suppress(OSError):
-            self.memo.folder.mkdir(parents=True, exist_ok=True)
-        hidden += (str(self.memo.folder),)
-        tools = [project.checker.path] if isinstance(project.checker, Program) else []
-        needed = (*self._needed, *map(os.path.realpath, (project.root, *tools)))
-        return Sandbox(self.choices.contained, hidden, spared, (), needed, self._granted)
 
     def _granted(self, protections: Protections) -> None:
         if self.choices.contained and (gaps := "; ".join(protections.gaps)):
@@ -142,15 +164,19 @@ class Engine:
         arguments: Sequence[str] = (),
         *,
         alone: bool = False,
+        room: int = 0,
         **details: Any,
     ) -> Run:
         """Start the program anew. `details` are further fields of its job."""
         while True:
             version = runnable.as_read()
             job = version.job(limits, arguments, **details)
-            run = await self.executor.run(self.sandbox, job, alone=alone)
+            run = await self.executor.run(self.room(runnable, room), job, alone=alone)
             if version is runnable.as_read():
-                break
+                return self.started(runnable, run)
+
+    def started(self, runnable: Runnable, run: Run) -> Run:
+        """The run, unless this machine failed to give it a fair start."""
         if run.errno in _NOT_STARTABLE:
             raise UsageError(f"{runnable.name} {run.ending}: {_NOT_STARTABLE[run.errno]}")
         if run.stopped == "starved":
@@ -158,14 +184,20 @@ class Engine:
         return run
 
     async def run_forked(
-        self, runnable: Runnable, limits: Limits, arguments: Sequence[str] = (), **details: Any
+        self,
+        runnable: Runnable,
+        limits: Limits,
+        arguments: Sequence[str] = (),
+        *,
+        room: int = 0,
+        **details: Any,
     ) -> Run | None:
         """A run as a fork of a started interpreter, if it ended far inside its limits."""
         if self.choices.fresh or not runnable.fork or self._waste[runnable] >= 2 * _COST_OF_A_MISS:
             return None
         seconds, version = min(limits.seconds / 2, _FORKED_SECONDS), runnable.as_read()
         job = version.job(limits, arguments, fork=runnable.fork, wall_seconds=seconds, **details)
-        run = await self.executor.run(self.sandbox, job)
+        run = await self.executor.run(self.room(runnable, room), job)
         far_inside = (
             not (run.stopped or run.error or run.reopened or run.exit_code < 0)
             and run.cpu_seconds + run.start_seconds <= limits.seconds / 2
@@ -174,6 +206,20 @@ class Engine:
         )
         self._waste[runnable] += -1 if far_inside else _COST_OF_A_MISS
         return run if far_inside and version is runnable.as_read() else None
+
+    async def run_quickly(
+        self,
+        runnable: Runnable,
+        limits: Limits,
+        arguments: Sequence[str],
+        settles: Callable[[Run], bool],
+        **details: Any,
+    ) -> Run:
+        """A forked run if that `settles` the matter, and otherwise a fresh one."""
+        run = await self.run_forked(runnable, limits, arguments, **details)
+        if run and settles(run):
+            return run
+        return await self.run(runnable, limits, arguments, **details)
 
     async def call(
         self,

@@ -22,6 +22,11 @@ def hint(
     """`files` are those that the program should read and write, if any."""
     if verdict is Verdict.JE:
         return ""
+    if run.stopped == "deadlock":
+        return (
+            "Flush after each line: `cout << endl`, `fflush(stdout)`, `print(…, flush=True)` or "
+            "`System.out.flush()`. If you do, see whether you read more than you are sent."
+        )
     if verdict is Verdict.WA and _THREAD_DIED.search(run.stderr):
         return "An exception ended one of the threads, but the exit code was 0, so this is no RTE."
     if verdict is Verdict.WA and files[1] and files[1] not in run.files:

@@ -51,15 +51,23 @@ async def execute(
     runnable = await engine.builder.tool(program.path, role)
     limits = program.limits or engine.project.tool_limits
     arguments = (*arguments, *program.arguments)
-    run = await engine.run_forked(runnable, limits, arguments, **details)
-    if run and settles(run):
-        return run
-    return await engine.run(runnable, limits, arguments, **details)
+    return await engine.run_quickly(runnable, limits, arguments, settles, **details)
 
 
 def failed(program: Program, role: str, run: Run, about: str) -> HarnessError:
     said = f": {_last_words(run.stderr)}" if run.stderr.strip() else ""
     return HarnessError(f"the {role} {program.path} {run.ending} {about}{said}")
+
+
+def generator_failed(program: Program, words: Sequence[str], run: Run) -> HarnessError:
+    return failed(program, "generator", run, f"with the arguments '{' '.join(words)}'")
+
+
+async def generate(engine: Engine, program: Program, **details: Any) -> Run:
+    run = await execute(engine, program, "generator", lambda run: run.succeeded, **details)
+    if not run.succeeded:
+        raise generator_failed(program, program.arguments, run)
+    return run
 
 
 async def remembered(

@@ -33,6 +33,8 @@ def misconduct(
             Verdict.TLE,
             f"the program was still waiting or asleep after {run.wall_seconds:.1f} s",
         )
+    if run.stopped == "deadlock":
+        return Verdict.TLE, "the program and the interactor were both waiting for the other"
     if run.succeeded:
         return None
     stderr = run.stderr.decode(errors="replace")

@@ -9,6 +9,8 @@ PAGE_KIB = os.sysconf("SC_PAGE_SIZE") // 1024
 _TICKS = os.sysconf("SC_CLK_TCK")
 # Running or waiting for a core, and waiting for a disk.
 _AWAKE = (b"R", b"D")
+# A program may be at work, blocked on a pipe, in a wait that a pipe might end, or just asleep.
+BUSY, BLOCKED, POLLING, ASLEEP = b"B", b"W", b"P", b"S"
 
 
 def available() -> bool:
@@ -47,6 +49,20 @@ class Census:
             # Forked processes share pages. Counting each page once is slow, so it is done last.
             memory = max(memory, sum(map(_proportional_kib, resident)))
         return seconds, memory, tasks, awake
+
+    def sleep(self) -> bytes:
+        """How a program that is not awake waits, by the kernel functions of its threads."""
+        places = [
+            _read(f"/proc/{pid}/task/{thread}/wchan")
+            for pid in self._descendants()
+            for thread in _threads(pid)
+        ]
+        named = b" ".join(place for place in places if place != b"0")
+        if named and b"0" in places:
+            return BUSY
+        if b"pipe" in named:
+            return POLLING if b"nanosleep" in named else BLOCKED
+        return POLLING if b"poll" in named or b"select" in named or not named else ASLEEP
 
     def kill(self) -> None:
         # In a PID namespace, -1 is every process there but the first, and forking cannot outrun it.

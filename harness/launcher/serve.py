@@ -42,6 +42,10 @@ def serve(channel: _socket.socket, cancel: int, private: list[str], census: Cens
 
                 forks = forks or Forks(census, cancel)
                 reply = forks.run(job, streams["stdin"], streams["output"])
+            elif job["side"]:
+                from .talk import SIDES
+
+                reply = SIDES[job["side"]](job, streams, census, cancel).run()
             else:
                 reply = Watch(job, streams, census, cancel).run()
             if job["collect"]:

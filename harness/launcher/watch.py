@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _POLL_SECONDS = 0.01
 _QUICK_SECONDS = 0.001
-_CHUNK = 1 << 16
+CHUNK = 1 << 16
 _STDERR_KEPT = 1 << 16
 _RUSAGE_PER_KIB = 1024 if sys.platform == "darwin" else 1
 _COUNTER_SLACK_KIB = 512
@@ -41,11 +41,14 @@ class Watch:
         self._stderr_head = self._stderr_tail = b""
         self._deadline = Deadline(job["wall_seconds"])
         self._drained, self._children_left = 0, True
+        # Further descriptors to `_attend` to, when they can be read, or written to again.
+        self._others: list[int] = []
+        self._stalled: list[int] = []
 
     def run(self) -> Message:
         self._stderr, stderr = os.pipe()
         self._pipes, ends = [self._stderr], [stderr]
-        stdin, stdout = self._streams["stdin"], self._streams.get("stdout", self._output)
+        stdin, stdout = self._standard_streams()
         if self._job["piped"]:
             ours, stdout = os.pipe()
             self._pipes.append(ours)
@@ -58,13 +61,15 @@ class Watch:
                 wall = monotonic() - self._started
             finally:
                 self._end_everything()
+            self._ended(stopped)
+            self._stalled = []
             while not self._overflowed() and self._drain(0):
                 pass
         finally:
             for descriptor in (*self._pipes, *ends):
                 os.close(descriptor)
         return {
-            "exit_code": os.waitstatus_to_exitcode(self._status or 0),
+            "exit_code": self._exit_code,
             "stopped": stopped,
             "cpu_seconds": max(self._cpu, self._sampled_cpu if stopped else 0),
             "wall_seconds": wall,
@@ -73,6 +78,20 @@ class Watch:
             "reopened": os.lseek(self._output, 0, os.SEEK_CUR) != self._output_bytes,
             "stderr": self._stderr_head + self._stderr_tail,
         }
+
+    @property
+    def _exit_code(self) -> int:
+        return os.waitstatus_to_exitcode(self._status or 0)
+
+    def _standard_streams(self) -> tuple[int, int]:
+        return self._streams["stdin"], self._streams.get("stdout", self._output)
+
+    def _attend(self, ready: list[int]) -> str | None:
+        """Returns a reason to stop the program, if there is one."""
+        return None
+
+    def _ended(self, stopped: str | None) -> None:
+        """Called once no process is left."""
 
     def _overflowed(self) -> bool:
         self._output_bytes = os.fstat(self._output).st_size
@@ -114,9 +133,11 @@ class Watch:
                     if exceeded := self._poll(now - self._started):
                         return exceeded
                     next_poll = monotonic() + _POLL_SECONDS
-                ready = self._drain(interval, self._cancel, *exited)
+                ready = self._drain(interval, self._cancel, *exited, *self._others)
                 if self._cancel in ready and is_cancelled(self._cancel, self._job["serial"]):
                     return "cancelled"
+                if reason := self._attend(ready):
+                    return reason
         finally:
             for descriptor in exited:
                 os.close(descriptor)
@@ -134,14 +155,17 @@ class Watch:
         if tasks > MAX_TASKS:
             return "tasks"
         # A program that has filled a pipe is waiting for this process, which may be starved too.
-        blocked, self._drained = self._drained >= _CHUNK // 2, 0
-        return self._deadline.check(elapsed, self._sampled_cpu, awake or blocked)
+        blocked, self._drained = self._drained >= CHUNK // 2, 0
+        return self._idle(elapsed, awake or blocked)
+
+    def _idle(self, elapsed: float, awake: bool) -> str | None:
+        return self._deadline.check(elapsed, self._sampled_cpu, awake)
 
     def _drain(self, timeout: float, *others: int) -> list[int]:
-        ready = readable([*self._pipes, *others], timeout)
+        ready = readable([*self._pipes, *others], timeout, self._stalled)
         for pipe in self._pipes:
             if pipe in ready:
-                self._keep(pipe, os.read(pipe, _CHUNK))
+                self._keep(pipe, os.read(pipe, CHUNK))
         return ready
 
     def _keep(self, pipe: int, chunk: bytes) -> None:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _HEADER = 8
 _CLOEXEC = getattr(_socket, "MSG_CMSG_CLOEXEC", 0)
-_ANCILLARY = _socket.CMSG_SPACE(8 * 4)
+_ANCILLARY = _socket.CMSG_SPACE(12 * 4)
 
 
 def send(channel: _socket.socket, message: Message, descriptors: tuple[int, ...] = ()) -> None:

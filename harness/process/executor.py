@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -49,9 +49,27 @@ class Executor:
         try:
             return await ticket
         finally:
-            ticket.abandoned = not ticket.done
-            if ticket.abandoned and ticket.worker:
-                ticket.worker.interrupt_unwanted()
+            ticket.abandon_unless_done()
+
+    async def run_together(
+        self,
+        orders: Sequence[tuple[Crew, Order[T]]],
+        sent: Callable[[], object],
+        *,
+        alone: bool = False,
+    ) -> list[T]:
+        """Two orders that take turns, and so start at once and count as one job."""
+        first, second = tickets = [Ticket(crew, order, alone) for crew, order in orders]
+        second.joined = sent
+        if alone:
+            self._waiting.extendleft((second, first))
+        else:
+            self._waiting += tickets
+        try:
+            return [await first, await second]
+        finally:
+            for ticket in tickets:
+                ticket.abandon_unless_done()
 
     @contextmanager
     def in_order(self, work: Iterable[Work[T]]) -> Iterator[InOrder[T]]:
@@ -84,7 +102,7 @@ class Executor:
     def _wait(self) -> None:
         self._dispatch()
         busy = [worker for worker in self._workers if worker.tickets]
-        if len(busy) > 1:
+        if len(busy) > 1 and sum(not worker.tickets[0].joined for worker in busy) > 1:
             for worker in busy:
                 worker.tickets[0].crowded = True
         assert busy, "a task is waiting, but not for any job"
@@ -108,18 +126,25 @@ class Executor:
                     return
                 self._workers.append(self._workers.pop(self._workers.index(worker)))
                 worker.send(ticket)
+                if ticket.joined:
+                    ticket.joined()
             self._waiting.popleft()
 
     def _worker_for(self, ticket: Ticket[Any]) -> Worker | None:
         busy = [worker for worker in self._workers if worker.tickets]
+        if ticket.joined:
+            return self._idle_worker_for(ticket)
         if any(worker.tickets[0].alone for worker in busy):
             return None
         if ticket.alone and busy:
             for worker in busy:
                 worker.make_way()
             return None
-        if len(busy) >= self.size:
+        if sum(not worker.tickets[0].joined for worker in busy) >= self.size:
             return next((worker for worker in busy if worker.can_queue(ticket)), None)
+        return self._idle_worker_for(ticket)
+
+    def _idle_worker_for(self, ticket: Ticket[Any]) -> Worker:
         idle = [worker for worker in reversed(self._workers) if not worker.tickets]
         if fit := next((worker for worker in idle if worker.can_serve(ticket)), None):
             return fit

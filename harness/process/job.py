@@ -40,6 +40,12 @@ class Job(Order["Run"]):
     piped: bool = False
     # To fork a started Python: where in `argv` the script is, and the modules to import for it.
     fork: tuple[int, tuple[str, ...]] | None = None
+    # For an interaction, which launcher/talk.py explains: its side, the exit codes after which the
+    # other may go on, how many turns to relay if any, and how much the solution may say in those.
+    side: Literal["", "solution", "interactor"] = ""
+    good_exits: tuple[int, ...] = (0,)
+    relay: int = 0
+    peer_bytes: int = 0
 
     @property
     def kind(self) -> Hashable:
@@ -51,7 +57,8 @@ class Run:
     """`exit_code` is negative for a signal. `error` is set if the program could not be run."""
 
     exit_code: int = 0
-    stopped: Literal["cpu", "wall", "memory", "output", "tasks", "starved"] | None = None
+    # A key of `_STOPS`.
+    stopped: str | None = None
     cpu_seconds: float = 0.0
     wall_seconds: float = 0.0
     memory_kib: int = 0
@@ -66,6 +73,10 @@ class Run:
     # What starting the interpreter took, which the figures of a forked run leave out.
     start_seconds: float = 0.0
     start_kib: int = 0
+    # Of an interactor: whether its input came to an end, and the last of what was relayed, each
+    # piece with whether the solution said it.
+    heard_the_end: bool = False
+    conversation: Sequence[tuple[bool, bytes]] | None = None
     error: str = ""
     errno: int = 0
 
@@ -122,6 +133,10 @@ _STOPS = {
     "output": "printed too much",
     "tasks": "started too many processes or threads",
     "starved": "was given up, because the machine is too busy to run it",
+    "deadlock": "waited for the other side, which was waiting too",
+    "peer": "was stopped, because the other side had failed",
+    "flooded": "was stopped, because the other side printed too much",
+    "talkative": "was stopped, to be run again without a relay",
 }
 
 

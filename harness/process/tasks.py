@@ -142,6 +142,12 @@ class InOrder(Generic[T]):
         self._tasks.popleft()
         return result
 
+    def skip(self) -> None:
+        """Cancel the work whose result would come next."""
+        if not (task := self._tasks.popleft()).done:
+            self._unfinished -= 1
+            task.cancel()
+
     def _fill(self) -> None:
         width = self._width()
         while self._unfinished < width and len(self._tasks) < width + self._lead:

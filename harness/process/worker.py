@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from time import monotonic
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -43,6 +43,14 @@ class Ticket(Future[T]):
         self.crew, self.order, self.alone = crew, order, alone
         self.worker: Worker | None = None
         self.abandoned = self.crowded = self.in_the_way = False
+        # Set if it starts along with the ticket before it, and shares that one's job. It is called
+        # once both have been sent.
+        self.joined: Callable[[], object] | None = None
+
+    def abandon_unless_done(self) -> None:
+        self.abandoned = not self.done
+        if self.abandoned and self.worker:
+            self.worker.interrupt_unwanted()
 
 
 class Worker(ABC):

@@ -16,6 +16,7 @@ from harness.core.blob import on_disk, sha256
 from harness.core.errors import UsageError
 from harness.core.model import MIB, Limits
 from harness.process.job import Job
+from harness.process.sandbox import Sandbox
 from harness.programs import modules, toolchain
 from harness.programs.cache import digest
 from harness.programs.languages import Language, languages, of_extension
@@ -48,6 +49,8 @@ class Runnable:
     recipe: str = ""
     # How to run it as a fork of a started interpreter, if that can change no verdict.
     fork: tuple[int, tuple[str, ...]] | None = None
+    # Where it must run, if it is to be kept apart from the other solutions.
+    sandbox: Sandbox | None = None
 
     @cached_property
     def digest(self) -> str:

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from harness.core.results import CaseResult, SolutionResult
+from harness.core.scoring import GroupResult
 from harness.core.text import printable
 from harness.reports.summary import Report
 
@@ -57,7 +58,26 @@ def _solution(solution: SolutionResult) -> dict[str, Any]:
         document["message"] = solution.compile_error.text
     if solution.error:
         document["message"] = solution.error
+    if grade := solution.grade:
+        document["score"], document["max_score"] = _number(grade.score), _number(grade.max_score)
+        document["groups"] = [_group(group) for group in solution.groups]
+        if grade.fault:
+            document["message"] = grade.fault
     return document | {"cases": [_case(result) for result in solution.cases]}
+
+
+def _number(score: float | None) -> float | None:
+    return score if score is None or score % 1 else int(score)
+
+
+def _group(group: GroupResult) -> dict[str, Any]:
+    return {
+        "name": group.name,
+        "verdict": group.verdict,
+        "score": _number(group.score),
+        "max_score": _number(group.max_score),
+        "blocked_by": group.blocked_by or None,
+    }
 
 
 def _case(result: CaseResult) -> dict[str, Any]:
@@ -74,4 +94,6 @@ def _case(result: CaseResult) -> dict[str, Any]:
         document["output"] = failure.output.text
         document["stderr"] = failure.stderr.text
         document["hint"] = failure.hint
+        if failure.conversation:
+            document["conversation"] = failure.conversation.text
     return document

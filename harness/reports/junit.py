@@ -7,7 +7,15 @@ from junitparser import Error, Failure, JUnitXml, TestCase, TestSuite
 from harness.core.model import Verdict
 from harness.core.results import SolutionResult
 from harness.core.text import printable
-from harness.reports.summary import Report, as_text, outcome, printable_lines
+from harness.reports.summary import (
+    Report,
+    as_text,
+    group_cell,
+    out_of,
+    outcome,
+    printable_lines,
+    shortfall,
+)
 
 Result = Error | Failure
 
@@ -50,14 +58,28 @@ def _judged(solution: SolutionResult) -> TestSuite:
         if result.failure:
             faults.append(_fault(result.verdict, result.failure.reason, as_text(result)))
         tests.append(_test(solution.path, result.case.name, result.wall_seconds, *faults))
+    if solution.grade and solution.cases and not solution.failures and not solution.grade.full:
+        fault = _fault("JE" if solution.fault else "score", outcome(solution), shortfall(solution))
+        tests.append(_test(solution.path, "score", 0, fault))
     suite = TestSuite(printable(solution.path))
+    _add_scores(suite, solution)
     suite.add_testcases(tests)
     return suite
+
+
+def _add_scores(suite: TestSuite, solution: SolutionResult, prefix: str = "") -> None:
+    """JUnit has no tables, so each cell of that of the groups is a property."""
+    if grade := solution.grade:
+        cells = {f"group {group.name}": group_cell(group) for group in solution.groups}
+        for name, value in ({"score": out_of(grade.score, grade.max_score)} | cells).items():
+            suite.add_property(printable(prefix + name), value)
 
 
 def _checked(report: Report) -> TestSuite:
     """One test for each solution's promise, one for the test set, and warnings as their output."""
     suite = TestSuite("harness check")
+    for solution in report.solutions:
+        _add_scores(suite, solution, f"{solution.path}: ")
     for name in ("", *(solution.path for solution in report.solutions)):
         found = [each for each in report.findings or () if each.solution == name]
         errors = "\n".join(each.message for each in found if each.is_error)

@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 
 from harness.core.text import printable
-from harness.reports.summary import SCOREBOARD, Report, as_text, outcome, scoreboard_row
+from harness.reports.summary import (
+    SCOREBOARD,
+    Report,
+    as_text,
+    group_table,
+    outcome,
+    scoreboard_row,
+)
 
 # GitHub drops a summary of more than 1 MiB.
 _MOST_ROWS, _MOST_FAILURES = 1000, 10
@@ -29,6 +36,9 @@ def _lines(report: Report) -> Iterator[str]:
         yield f"- **{finding.level}**: {_escape(finding.message)}"
     yield f"\n{_row(SCOREBOARD)}\n|---|---|---|--:|--:|"
     yield from (_row(scoreboard_row(solution)) for solution in report.solutions[:_MOST_ROWS])
+    if table := group_table(report.solutions):
+        yield f"\n{_row(table[0])}\n{'|---' * len(table[0])}|"
+        yield from map(_row, table[1 : _MOST_ROWS + 1])
     failed = [solution for solution in report.solutions if not report.as_expected(solution)]
     for solution in failed[:_MOST_FAILURES]:
         yield f"\n### {_escape(solution.path)}: {_escape(outcome(solution))}\n"

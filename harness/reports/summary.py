@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from harness.core.case import Case, CaseSet
+from harness.core.errors import Exit
 from harness.core.excerpt import Excerpt
-from harness.core.model import Verdict
 from harness.core.results import CaseResult, Finding, SolutionResult
+from harness.core.scoring import GroupResult, figure
 from harness.core.text import counted, printable
 
 SCOREBOARD = ("Solution", "Verdict", "First failure", "Time", "Memory")
@@ -29,7 +30,7 @@ class Report(NamedTuple):
     def as_expected(self, solution: SolutionResult) -> bool:
         """For `check`, a wrong solution does well by getting the verdict that was promised."""
         if self.findings is None:
-            return solution.verdict is Verdict.AC
+            return solution.exit_code is Exit.PASSED
         return not any(each.is_error and each.solution == solution.path for each in self.findings)
 
     def grid_row(self, solution: SolutionResult) -> list[tuple[Case, CaseResult | None]]:
@@ -45,7 +46,45 @@ def mebibytes(kib: int) -> str:
     return f"{kib / 1024:,.1f} MiB"
 
 
+def out_of(score: float, max_score: float | None) -> str:
+    return figure(round(score, 2)) + ("" if max_score is None else f"/{figure(max_score)}")
+
+
+def group_cell(group: GroupResult) -> str:
+    """A group that was not run, because another had failed, has a dash for a verdict."""
+    return f"{'-' if group.blocked_by else group.verdict} {out_of(group.score, group.max_score)}"
+
+
+def group_table(solutions: Sequence[SolutionResult]) -> list[list[str]]:
+    """Solutions against groups, under a row of titles. Empty if there are no groups."""
+    rows = [
+        [each.path, *map(group_cell, each.groups), out_of(each.grade.score, each.max_score)]
+        for each in solutions
+        if each.grade
+    ]
+    names = next(([group.name for group in each.groups] for each in solutions if each.grade), [])
+    titles = ["Solution", *(name.removeprefix("secret/") for name in names), "Score"]
+    return [titles, *rows] if rows else []
+
+
+def shortfall(solution: SolutionResult) -> str:
+    """The checker's lowest score, where no failure explains why the total is not full."""
+    given = [(each.points, each.name) for each in solution.cases if each.points]
+    if solution.failures or not given or solution.exit_code is not Exit.FAILED:
+        return ""
+    points, name = min(given)
+    return f"The checker gave {figure(points.value)} on {name}: {points.message}".removesuffix(": ")
+
+
 def outcome(solution: SolutionResult) -> str:
+    if (grade := solution.grade) is None or solution.compile_error:
+        return _outcome(solution)
+    if grade.fault:
+        return f"judge error: {grade.fault}"
+    return f"scored {out_of(grade.score, grade.max_score)}, {_outcome(solution)}"
+
+
+def _outcome(solution: SolutionResult) -> str:
     if solution.error:
         return f"not judged: {solution.error}"
     if solution.compile_error:
@@ -74,7 +113,10 @@ def sections(result: CaseResult) -> Iterator[tuple[str, Excerpt]]:
     yield "Input", result.failure.input
     if result.failure.expected:
         yield "Expected", result.failure.expected
-    yield "Output", result.failure.output
+    if result.failure.conversation:
+        yield "Conversation (> solution, < interactor)", result.failure.conversation
+    else:
+        yield "Output", result.failure.output
     if result.failure.stderr.lines:
         yield "Standard error", result.failure.stderr
     if (lesson := result.failure.lesson) and lesson.explanation:

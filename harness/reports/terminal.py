@@ -7,14 +7,16 @@ from harness.core.excerpt import Excerpt
 from harness.core.model import Verdict
 from harness.core.results import CaseResult, SolutionResult
 from harness.core.text import counted
-from harness.reports.console import Console, badge, paint
+from harness.reports.console import Console, Styled, badge, paint
 from harness.reports.summary import (
     SCOREBOARD,
+    group_table,
     mebibytes,
     milliseconds,
     outcome,
     scoreboard_row,
     sections,
+    shortfall,
 )
 
 _LISTED_FAILURES = 50
@@ -35,6 +37,7 @@ def details(console: Console, solution: SolutionResult) -> None:
         section(console, "The compiler warns", solution.warnings)
     if solution.compile_error:
         section(console, "The compiler says", solution.compile_error)
+    console.lines(shortfall(solution), "  ")
     if first := solution.first_failure:
         failure(console, first)
     if others := solution.failures[1:]:
@@ -100,3 +103,18 @@ def scoreboard(console: Console, solutions: Sequence[SolutionResult]) -> None:
     tally = Counter(solution.verdict for solution in solutions)
     counts = ", ".join(f"{tally[verdict]} {verdict}" for verdict in Verdict if tally[verdict])
     console.line(f"{counted(len(solutions), 'solution')}: {counts}")
+
+
+def groups(console: Console, solutions: Sequence[SolutionResult]) -> None:
+    if not (table := group_table(solutions)):
+        return
+
+    def coloured(cell: str) -> str:
+        word, _, score = cell.partition(" ")
+        return paint(cell, dim=True) if word == "-" else Styled(f"{badge(Verdict(word))} {score}")
+
+    rows = [[path, *map(coloured, cells), total] for path, *cells, total in table[1:]]
+    console.line()
+    console.table([[paint(title, bold=True) for title in table[0]], *rows])
+    if any(group.blocked_by for each in solutions for group in each.groups):
+        console.line(paint("-: not run, because a group that it needs has failed", dim=True))

@@ -130,11 +130,12 @@ class Audit:
         first_with: dict[object, Case] = {}
         for case in self._cases:
             content = sha256(tidied(case.input)), case.arguments, tuple(case.files.values())
-            if (earlier := first_with.setdefault(content, case)) is not case:
+            if (earlier := first_with.setdefault(content, case)) is not case and not case.twin_of:
                 yield Finding(
                     "duplicates", f"{case.name} has the same input as {earlier.name}", severity
                 )
-        if len({sha256(tidied(case.answer or b"")) for case in self._cases}) == 1:
+        answers = {sha256(tidied(case.answer or b"")) for case in self._cases}
+        if len(answers) == 1 and not self._engine.project.hides_inputs:
             yield Finding(
                 "variety", "the answers are all the same, so a constant would pass", severity
             )

@@ -21,6 +21,9 @@ _UNFINISHED = b"\0unfinished"
 async def compare_with_brute(engine: Engine, cases: Sequence[Case]) -> None:
     if (brute := engine.project.brute) is None:
         return
+    if engine.project.hides_inputs:
+        engine.caution("the brute force is not used, since the answers are the interactor's affair")
+        return
     ordered, agreed, tried, misses = sorted(cases, key=lambda case: len(case.input)), 0, 0, 0
     work = (_output(engine, brute, case, is_smallest=case is ordered[0]) for case in ordered)
     with engine.executor.in_order(work) as outputs:

@@ -16,6 +16,7 @@ from harness.workflows.audit import Audit
 from harness.workflows.families import load_plan
 from harness.workflows.gen import current
 from harness.workflows.timing import settled_limits
+from harness.workflows.unmade import all_cases
 
 
 async def check(
@@ -29,8 +30,10 @@ async def check(
     known, engine.trusts = project.known_solutions(), not run_all
     local = project.bundled and generated_here(project.name)
     folder = LOCAL_CASES if local else Path(shown(project.case_folder))
-    engine.emit(Note(f"Checking {project.name}, with the cases in {folder}"))
+    place = project.cases.origin if project.parts[0].is_file() else folder
+    engine.emit(Note(f"Checking {project.name}, with the cases in {place}"))
     plan = await load_plan(engine) if project.plan else None
+    known = promises.with_those_of(plan, known) if plan else known
     found, findings = await _survey(engine, plan, folder)
     engine.project = replace(project, cases=found._replace(warnings=()))
     findings += [Finding("inputs", warning, Severity.WARNING) for warning in found.warnings]
@@ -61,7 +64,7 @@ async def _survey(
 ) -> tuple[CaseSet, list[Finding]]:
     """The cases, and how they differ from what the generators make."""
     if plan is None:
-        engine.project.cases.required()
+        await all_cases(engine)
         return engine.project.cases, []
     _, faults = await current(engine, plan, folder)
     findings = [Finding("generated", fault) for fault in faults]

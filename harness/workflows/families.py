@@ -66,12 +66,7 @@ async def make(
         words = tuple(
             word.replace("{seed}", seed).replace("{index}", str(index)) for word in maker.arguments
         )
-        run = await tools.execute(
-            engine, replace(maker, arguments=words), "generator", lambda run: run.succeeded
-        )
-        if not run.succeeded:
-            raise tools.failed(maker, "generator", run, f"with the arguments '{' '.join(words)}'")
-        return run.stdout, True
+        return (await tools.generate(engine, replace(maker, arguments=words))).stdout, True
 
     if hosts:
         return (await anew())[0], stateful

@@ -10,6 +10,7 @@ from harness.core.project import Generators
 from harness.judging.engine import Engine
 from harness.workflows.families import load_plan
 from harness.workflows.generate import generate
+from harness.workflows.groups import grouped
 
 
 async def write(engine: Engine, out: Path, selection: Selection) -> list[Case]:
@@ -17,7 +18,7 @@ async def write(engine: Engine, out: Path, selection: Selection) -> list[Case]:
     folder.require_own(out, project.name, project.case_folder)
     cases = await generate(engine, plan, selection)
     engine.emit(Stage("cases written", len(cases)))
-    manifest = folder.describe(project.name, selection, cases)
+    manifest = await _manifest(engine, plan, selection, cases)
     for path in folder.write(out, manifest, cases, lambda: engine.emit(Steps())):
         engine.emit(Note(f"Kept your edited file as {path}"))
     return cases
@@ -38,4 +39,11 @@ async def _audit(
     engine: Engine, plan: Generators, out: Path, selection: Selection
 ) -> tuple[list[Case], list[str]]:
     cases = await generate(engine, plan, selection)
-    return cases, folder.audit(out, folder.describe(engine.project.name, selection, cases))
+    return cases, folder.audit(out, await _manifest(engine, plan, selection, cases))
+
+
+async def _manifest(
+    engine: Engine, plan: Generators, selection: Selection, cases: list[Case]
+) -> Manifest:
+    groups = await grouped(engine, () if selection.family else plan.groups, cases)
+    return folder.describe(engine.project.name, selection, cases, groups)

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from harness.casefiles.manifest import Manifest, Selection
 from harness.core.blob import Blob, sha256
-from harness.core.case import Case
+from harness.core.case import SAMPLE_FAMILY, Case
 from harness.core.errors import UsageError
 from harness.core.events import Stage, Steps
-from harness.core.problem import SAMPLE_FAMILY
 from harness.core.project import Generator, Generators, Project
 from harness.core.tools import Program
 from harness.judging.answers import answered

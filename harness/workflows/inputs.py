@@ -6,9 +6,9 @@ from itertools import count
 
 from harness.casefiles.discover import discover
 from harness.core.blob import Blob, sha256
-from harness.core.case import Case
+from harness.core.case import SAMPLE_FAMILY, Case
 from harness.core.errors import UsageError
-from harness.core.problem import KEPT_FAMILY, SAMPLE_FAMILY
+from harness.core.problem import KEPT_FAMILY
 from harness.core.project import Generator, Generators
 from harness.core.rng import Rng
 from harness.core.tools import Function

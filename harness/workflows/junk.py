@@ -48,6 +48,8 @@ async def for_the_validator(
 
 
 async def for_the_checker(engine: Engine, cases: Sequence[Case]) -> list[Finding]:
+    if engine.project.hides_inputs:
+        return []
     checked = [
         case for case in cases if isinstance(case.checker or engine.project.checker, Program)
     ]

@@ -1,13 +1,16 @@
 """The half of `check` that holds each known solution to the verdict of its folder."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from harness.core.case import Case
-from harness.core.errors import Exit, UsageError
-from harness.core.known import KnownSolution, Promise
+from harness.core.errors import UsageError
+from harness.core.known import PARTIAL, GroupPromise, KnownSolution, Promise
 from harness.core.model import EXHAUSTED, Limits, Verdict
+from harness.core.project import Generators
 from harness.core.results import CaseResult, Finding, Severity, SolutionResult
+from harness.core.scoring import Grade, figure
 from harness.judging.engine import Engine
 from harness.judging.trial import Trial
 from harness.programs.build import Unbuilt
@@ -15,6 +18,22 @@ from harness.programs.languages import languages, of_extension
 from harness.programs.runnable import Runnable
 
 _NO_FLUKE = 2
+_SLACK = 1e-5
+
+
+def with_those_of(plan: Generators, known: Sequence[KnownSolution]) -> tuple[KnownSolution, ...]:
+    """The solutions, with what the plan promises of each, named with or without its folder."""
+    names = {name for each in known for name in (each.name, each.path.name)}
+    if unknown := plan.promises.keys() - names:
+        raise UsageError(f"the plan has a promise for {min(unknown)}, which is no solution")
+    return tuple(
+        each._replace(
+            grades=each.grades
+            + plan.promises.get(each.name, ())
+            + plan.promises.get(each.path.name, ())
+        )
+        for each in known
+    )
 
 
 async def build_known(engine: Engine, known: KnownSolution) -> Runnable | Unbuilt:
@@ -35,8 +54,12 @@ async def judge_known(
     """Unless `run_all`, a solution that is well caught skips the families that have caught it."""
     if isinstance(built := await build_known(engine, known), Unbuilt):
         return replace(built.result, path=known.name)
+    trial = Trial(engine, built, engine.limits(built, limits), engine.project.cases.scoring)
     failures: list[CaseResult] = []
     thorough = run_all or any(promise.scope for promise in known.promises)
+
+    if trial.scoring:
+        return replace(await trial.graded(cases, thorough), path=known.name)
 
     def is_news(case: Case) -> bool:
         if thorough or not case.family or len(failures) < _NO_FLUKE:
@@ -52,7 +75,6 @@ async def judge_known(
         # Each of these failures takes a whole limit to see.
         return thorough or sum(failure.verdict in EXHAUSTED for failure in failures) < _NO_FLUKE
 
-    trial = Trial(engine, built, engine.limits(built, limits))
     return replace(await trial.solution(filter(is_news, cases), go_on), path=known.name)
 
 
@@ -83,9 +105,11 @@ def _findings(known: KnownSolution, result: SolutionResult) -> Iterator[Finding]
             yield finding(f"was not judged: {result.error}", Severity.UNCHECKED)
     elif result.compile_error:
         yield finding(f"does not compile:\n{result.compile_error.text}")
-    elif result.exit_code is Exit.BROKEN:
-        yield finding(f"got {_described(result.cases[-1])}", Severity.BROKEN)
-    elif breaches := [each for promise in known.promises for each in _breaches(promise, result)]:
+    elif result.fault:
+        yield finding(f"got {result.fault}", Severity.BROKEN)
+    elif breaches := [
+        each for promise in known.promises for each in _breaches(promise, result)
+    ] or list(_breaches_of_grades(known, result)):
         yield from (finding(*breach) for breach in breaches)
     elif known.accepted:
         if result.limits and result.cpu_seconds > result.limits.seconds / 2:
@@ -114,6 +138,36 @@ def _breaches(promise: Promise, solution: SolutionResult) -> Iterator[tuple[str,
             f"also gets {_described(stray)}, to which a contest system may object",
             Severity.WARNING,
         )
+
+
+def _breaches_of_grades(
+    known: KnownSolution, result: SolutionResult
+) -> Iterator[tuple[str, Severity]]:
+    if result.grade is None:
+        if known.path.parent.name == PARTIAL:
+            yield "is partially accepted, but the problem has no groups", Severity.FAILED
+        return
+    for promise in known.grades:
+        for message in _broken(promise, result.grade):
+            yield message, Severity.FAILED if promise.binding else Severity.WARNING
+
+
+def _broken(promise: GroupPromise, grade: Grade) -> Iterator[str]:
+    (least, most), names = promise.scores, re.compile(promise.groups)
+    if not (groups := [each for name, each in grade.groups.items() if names.fullmatch(name)]):
+        yield f"promises a score for a group that does not exist: {promise.groups}"
+    for group in groups:
+        where = f" in {group.name}" if group.name else ""
+        if group.verdict not in promise.verdicts:
+            case = f" on {group.failed_on}" if group.failed_on else ""
+            yield f"got {group.verdict}{where}{case}, but should get {_either(promise.verdicts)}"
+        if not least - _SLACK <= group.score <= most + _SLACK:
+            wanted = " to ".join(dict.fromkeys(map(figure, promise.scores)))
+            yield f"scores {figure(group.score)}{where}, but should score {wanted}"
+    if promise.full is False and grade.full and grade.max_score is not None:
+        yield "gets the full score, but should get only a part of it"
+    if promise.full and not grade.full:
+        yield f"scores {figure(grade.score)}, which is not the full score"
 
 
 def _described(result: CaseResult) -> str:

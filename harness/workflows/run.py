@@ -61,6 +61,6 @@ async def run(
             verdict=fault[0],
             failure=Failure(fault[1], nothing, None, nothing, nothing, advice),
         )
-        if data is not None:
+        if data is not None and not engine.project.hides_inputs:
             result = await diagnosed(engine, submission, built, result)
     return Outcome(result, ran.files.get(writes, b""))

@@ -7,24 +7,31 @@ from harness.casefiles import find
 from harness.casefiles.discover import LOCAL_CASES
 from harness.core.blob import sha256
 from harness.core.case import CaseSet
+from harness.core.errors import UsageError
 from harness.core.project import Project
 from harness.judging.answers import belongs
 from harness.judging.engine import Engine
 from harness.programs.cache import digest
 
 
-async def meant(engine: Engine, solution: Path | None, given: bool, own_generator: bool) -> Project:
+async def meant(
+    engine: Engine, solution: Path | None, given: bool, own_generator: bool, answered: bool
+) -> Project:
     """The samples nearby, unless they are the bundled problem's. Cases may have been `given`."""
     project = engine.project
     if not project.bundled:
         return project
     if given:
-        return formats.bare(project, project.cases) if own_generator else project
-    if project.cases.folder == LOCAL_CASES and not own_generator:
+        return formats.bare(project, project.cases) if own_generator or not answered else project
+    if project.cases.folder == LOCAL_CASES and answered and not own_generator:
         return project
-    samples = find.near(solution)
+    samples = find.near(solution, answered)
     if own_generator:
         return formats.bare(project, samples or CaseSet(Path("tests"), (), "the generator"))
+    if not answered:
+        if samples is None:
+            raise UsageError("the interactor has no inputs: put them in tests/, or give --cases")
+        return formats.bare(project, samples)
     if samples is None:
         return project
     if await _are_of_the_bundled_problem(engine, samples):

@@ -72,8 +72,7 @@ class Seeded:
             recording or self._plain, self._limits, seed, b"" if recording else None
         )
         if not run.succeeded:
-            about = f"with the arguments '{' '.join(self.words(seed))}'"
-            raise tools.failed(self._program, "generator", run, about)
+            raise tools.generator_failed(self._program, self.words(seed), run)
         return _piece(run, seed)
 
     async def recorded(self, piece: Piece) -> Piece:
@@ -94,10 +93,9 @@ class Seeded:
         job: dict[str, Any] = {}
         if replayed is not None:
             job = {"files": {"choices": b"%d\n%b" % (abs(seed), replayed)}, "collect": ["record"]}
-        forked = await self._engine.run_forked(runnable, limits, self.words(seed), **job)
-        if forked and forked.succeeded:
-            return forked
-        return await self._engine.run(runnable, limits, self.words(seed), **job)
+        return await self._engine.run_quickly(
+            runnable, limits, self.words(seed), lambda run: run.succeeded, **job
+        )
 
 
 def _piece(run: Run, seed: int) -> Piece:

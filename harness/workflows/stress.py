@@ -27,6 +27,7 @@ from harness.workflows.seeded import Seeded
 from harness.workflows.shrink import Shrinker, fails_like
 from harness.workflows.submit import Submission, build, diagnosed, heading
 from harness.workflows.timing import settled_limits
+from harness.workflows.unmade import all_cases
 
 _REPEATS = 10
 _LONGER_SECONDS = 3
@@ -70,6 +71,8 @@ async def stress(
 ) -> None:
     tools_given = (each.path for each in (parts.generator, parts.brute, parts.validator) if each)
     engine.need([submission.name, *tools_given])
+    if engine.project.cases.unmade:
+        await all_cases(engine)
     plan = await _adopt(engine, parts)
     is_own = plan is not None and parts == Parts()
     cases = await cases_of_the_problem(engine) if is_own else engine.project.cases.cases
@@ -122,7 +125,7 @@ async def _adopt(engine: Engine, parts: Parts) -> Generators | None:
             project, reference=parts.brute, reference_role="brute force", second_opinion=None
         )
     elif not project.reference and accepted:
-        project = replace(project, reference=Program(accepted[0]))
+        project = replace(project, reference=project.main_solution or Program(accepted[0]))
     if parts.validator:
         project = replace(project, validators=(parts.validator,))
     engine.project = project
@@ -136,7 +139,11 @@ async def _adopt(engine: Engine, parts: Parts) -> Generators | None:
 async def _test_the_brute_force(engine: Engine, brute: Program | None) -> None:
     """On the smallest sample, so that a wrong one is not believed."""
     cases = [case for case in engine.project.cases.cases if case.answer is not None]
-    if brute and (small := [case for case in cases if len(case.input) <= _SAMPLE_BYTES]):
+    if (
+        brute
+        and not engine.project.hides_inputs
+        and (small := [case for case in cases if len(case.input) <= _SAMPLE_BYTES])
+    ):
         case = min(small, key=lambda case: len(case.input))
         data = engine.store.tidied(case.input)
         output = await tools.solve(engine, brute, "brute force", case.name, data)

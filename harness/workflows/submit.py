@@ -11,6 +11,7 @@ from harness.core.events import Judged, Note, Reads, Stage, Steps
 from harness.core.excerpt import Excerpt
 from harness.core.model import Limits, Verdict
 from harness.core.results import CaseResult, SolutionResult
+from harness.core.scoring import unrun
 from harness.core.text import counted
 from harness.judging.answers import Teacher
 from harness.judging.case import judge_case
@@ -21,6 +22,7 @@ from harness.programs.build import Unbuilt
 from harness.programs.languages import Tuning
 from harness.programs.runnable import Runnable, command_words, in_place
 from harness.workflows.timing import settled_limits
+from harness.workflows.unmade import all_cases
 
 # Of one solution, so that a page stays small after --all.
 _MOST_DRAWINGS = 20
@@ -104,9 +106,9 @@ async def judge(
     engine: Engine, submissions: Sequence[Submission], run_all: bool, explain: bool
 ) -> list[SolutionResult]:
     """With `explain`, the first failure of each gets the problem's lesson."""
-    cases = engine.project.cases.required()
-    engine.emit(Stage("runs", len(submissions) * (len(cases) + 1)))
     engine.need(each.name for each in submissions)
+    cases = await all_cases(engine)
+    engine.emit(Stage("runs", len(submissions) * (len(cases) + 1)))
     engine.executor.warm_up(engine.sandbox, len(cases) * len(submissions))
     built = await build(engine, submissions)
     limits = engine.project.limits
@@ -139,11 +141,17 @@ async def judge_built(
         engine.emit(Steps())
         return run_all or not result.failure
 
-    cases = engine.project.cases.cases
+    cases, scoring = engine.project.cases.cases, engine.project.cases.scoring
     if isinstance(built, Unbuilt):
         result = built.result
+        if scoring and result.compile_error:
+            result = replace(result, grade=unrun(scoring, Verdict.CE))
     else:
-        result = await Trial(engine, built, engine.limits(built, limits)).solution(cases, go_on)
+        trial = Trial(engine, built, engine.limits(built, limits), scoring)
+        if scoring:
+            result = await trial.graded(cases, run_all, lambda: engine.emit(Steps()))
+        else:
+            result = await trial.solution(cases, go_on)
         if engine.choices.tuning.local and built.warnings:
             result = replace(result, warnings=Excerpt.head(built.warnings))
     engine.emit(Steps(len(cases) - len(result.cases)))

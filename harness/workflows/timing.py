@@ -22,7 +22,7 @@ async def settled_limits(engine: Engine) -> Limits:
 async def _measure(engine: Engine) -> Limits:
     project = engine.project
     assert project.time_rule is not None
-    multiplier, resolution, cases = project.time_rule
+    multiplier, resolution, cases, scoring = project.time_rule
     # The limit binds fresh runs, so it is derived from those.
     engine = replace(engine, choices=engine.choices._replace(fresh=True))
 
@@ -30,14 +30,15 @@ async def _measure(engine: Engine) -> Limits:
         if not isinstance(built := await build_known(engine, known), Runnable):
             return None
         promises = [promise for promise in known.promises if promise.sets_time_limit]
-        timed = [case for case in cases if any(promise.covers(case.name) for promise in promises)]
+        covered = (case for case in cases if any(each.covers(case.name) for each in promises))
+        timed = {case.twin_of or case.name: case for case in covered}.values()
 
         def is_kept(result: CaseResult) -> bool:
             return all(
                 result.verdict in each.permitted for each in promises if each.covers(result.name)
             )
 
-        result = await Trial(engine, built, project.limits).solution(timed, is_kept)
+        result = await Trial(engine, built, project.limits, scoring).solution(timed, is_kept)
         return result.cpu_seconds if result.cases and all(map(is_kept, result.cases)) else None
 
     bounding = (

@@ -34,10 +34,15 @@ def in_settings(settings: Settings, legacy: bool) -> Iterator[str]:
                 yield f"{settings.path}: the unknown key {key} is ignored{guess(key, known)}"
             elif key in _ONLY_IN[not legacy]:
                 yield f"{settings.path}: the key {key} belongs to the other version of the format"
-    if legacy and visible(folder := settings.path.with_name("output_validator")):
-        yield f"{folder} is ignored: a legacy package has output_validators, with an s"
+    custom = "custom" in settings.words("validation")
     unused = visible(folder := settings.path.with_name("output_validators"))
-    if legacy and unused and "custom" not in settings.words("validation"):
+    if (
+        legacy
+        and (unused or not custom)
+        and visible(singular := folder.with_name("output_validator"))
+    ):
+        yield f"{singular} is ignored: a legacy package has output_validators, with an s"
+    if legacy and unused and not custom:
         yield f"{folder} is ignored, since problem.yaml does not say `validation: custom`"
 
 

@@ -11,11 +11,10 @@ from pathlib import Path
 import yaml
 
 from harness.core.blob import Blob, sha256
-from harness.core.case import Case
+from harness.core.case import SAMPLE_FAMILY, Case
 from harness.core.compare import Comparison
 from harness.core.errors import UsageError
 from harness.core.known import FOLDERS, KnownSolution
-from harness.core.problem import SAMPLE_FAMILY
 from harness.core.project import Generators, Project
 from harness.core.text import tidy
 from harness.core.tools import Program

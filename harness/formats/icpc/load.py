@@ -1,4 +1,4 @@
-"""A pass-fail ICPC package, of the legacy format or of 2025-09."""
+"""An ICPC package, of the legacy format or of 2025-09."""
 
 from __future__ import annotations
 
@@ -17,8 +17,9 @@ from harness.core.files import programs_in, visible, walk
 from harness.core.model import MAX_OUTPUT_MIB, Limits
 from harness.core.project import Project, TimeRule
 from harness.core.results import Severity
-from harness.core.tools import CHECKER_LIMITS, Program
-from harness.formats.icpc import doubts
+from harness.core.scoring import Subtask
+from harness.core.tools import CHECKER_LIMITS, Arbiter, Interaction, Program
+from harness.formats.icpc import doubts, groups
 from harness.formats.icpc.constants import Constants
 from harness.formats.icpc.settings import Settings
 from harness.formats.icpc.submissions import known_solutions
@@ -33,6 +34,7 @@ _PROGRAM_FOLDERS = (
     "output_validators",
     *_VALIDATOR_FOLDERS,
 )
+_KINDS = ("pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score")
 _UNSUPPORTED_FOLDERS = {
     "static_validator": "has a static validator",
     "graders": "has a custom grader",
@@ -51,10 +53,12 @@ class Package:
                 f"format version {version} is not supported: use legacy or 2025-09"
             )
         self._legacy = version in _LEGACY
+        self._kinds = {*settings.words("type"), *settings.words("validation")}
         self._refuse_other_kinds()
         self._constants = Constants(settings)
         self._programs = self._constants.filled_copy(root, _PROGRAM_FOLDERS, new_folder)
         self._limits = settings.table("limits")
+        self._group_settings: dict[Path, Settings] = {}
 
     def project(self) -> Project:
         limits = self._limits
@@ -68,7 +72,9 @@ class Package:
         name = self._settings.values.get("name") or self.root.name
         try:
             solutions, error = (
-                known_solutions(self._programs / "submissions", self._legacy, notes.append),
+                known_solutions(
+                    self._programs / "submissions", self._legacy, self._is_scored, notes.append
+                ),
                 "",
             )
         except UsageError as unusable:
@@ -86,9 +92,10 @@ class Package:
                 min(math.ceil(limits.number("output", _OUTPUT_MIB)), MAX_OUTPUT_MIB),
                 allowance=False,
             ),
-            time_rule=None if seconds else self._time_rule(limits, cases.cases),
+            time_rule=None if seconds else self._time_rule(limits, cases),
             # For cases from outside the package, which are treated as its secret ones are.
             checker=self._checker_with(secret),
+            passes=self._passes(),
             validators=self._validators_with(secret),
             malformed=tuple(
                 Case(
@@ -108,8 +115,8 @@ class Package:
 
     def _cases(self, warnings: list[str]) -> CaseSet:
         cases = [self._case(path) for group in ("sample", "secret") for path in self._inputs(group)]
-        groups = filter(Path.is_dir, (self.case_folder / "sample", self.case_folder / "secret"))
-        listing = [each for group in groups for each in walk(group) if ".files" not in each[0]]
+        tops = filter(Path.is_dir, (self.case_folder / "sample", self.case_folder / "secret"))
+        listing = [each for top in tops for each in walk(top) if ".files" not in each[0]]
         strays = [
             f"{folder}/{name}"
             for folder, names in listing
@@ -122,9 +129,47 @@ class Package:
         if (self.root / "generators" / "generators.yaml").is_file() and not self._inputs("secret"):
             cure = "running it is not supported, so run `bt generate` first"
             error = f"the cases of generators/generators.yaml were never made: {cure}"
-        return CaseSet(
-            self.case_folder, tuple(cases), str(self.case_folder), tuple(warnings), error
+        if scoring := self._scoring([case.name for case in cases], warnings):
+            cases = groups.with_twins(cases)
+        folder = self.case_folder
+        return CaseSet(folder, tuple(cases), str(folder), tuple(warnings), error, scoring=scoring)
+
+    @property
+    def _is_scored(self) -> bool:
+        return "scoring" in self._kinds
+
+    def _scoring(self, cases: list[str], warnings: list[str]) -> Subtask | None:
+        folders = {str(parent) for case in cases for parent in Path(case).parents}
+        stated = [self._own_settings(self.case_folder / each) for each in sorted(folders)]
+        for settings in stated:
+            if settings.values.get("grading") == "custom":
+                raise settings.error("this group has a custom grader, which is not supported")
+        flags = {flag for each in stated for flag in each.words("grader_flags")}
+        keys = {key for each in stated for key in each.values}
+        if not (cases and (self._is_scored or flags.intersection(groups.FORGIVING_FLAGS))):
+            if idle := keys & {"max_score", "score_aggregation", "require_pass", "accept_score"}:
+                warnings.append(
+                    f"{min(idle)} is ignored: problem.yaml does not say `type: scoring`"
+                )
+            return None
+        # Packages written for the drafts of 2025-09 may still use the legacy grader.
+        if self._legacy or keys.intersection(groups.LEGACY_KEYS):
+            return groups.Legacy(
+                self._settings,
+                lambda name: self._settings_of(self.case_folder / name / "-"),
+                self._is_scored,
+                "score" in self._kinds or not (self._legacy or self._checker is None),
+            ).group("", cases)
+        return groups.modern(
+            self.case_folder, lambda name: self._own_settings(self.case_folder / name), cases
         )
+
+    def _passes(self) -> int:
+        if "multi-pass" not in self._kinds:
+            return 1
+        if (passes := self._limits.number("validation_passes", 2)) < 2 or passes % 1:
+            raise self._limits.error("validation_passes must be a whole number, 2 or more")
+        return int(passes)
 
     @cached_property
     def _validators(self) -> list[Path]:
@@ -147,10 +192,11 @@ class Package:
         )
 
     def _refuse_other_kinds(self) -> None:
-        kinds = {*self._settings.words("type"), *self._settings.words("validation")}
-        if others := sorted(kinds - {"pass-fail", "default", "custom"}):
-            kind = " and ".join("scoring" if each == "score" else each for each in others)
-            raise self._settings.error(f"this problem is {kind}, but only pass-fail can be judged")
+        if "submit-answer" in self._kinds:
+            raise self._settings.error("this problem is submit-answer, which is not supported")
+        if unknown := self._kinds.difference(_KINDS):
+            kind = min(unknown)
+            raise self._settings.error(f"the type {kind} is unknown{doubts.guess(kind, _KINDS)}")
         for name, trait in _UNSUPPORTED_FOLDERS.items():
             if visible(self.root / name):
                 raise UsageError(f"{self.root} {trait} ({name}/), which is not supported")
@@ -168,18 +214,19 @@ class Package:
                 stated[name] = float(found[1])
         return {name: seconds for name, seconds in stated.items() if seconds}
 
-    def _time_rule(self, limits: Settings, cases: tuple[Case, ...]) -> TimeRule:
+    def _time_rule(self, limits: Settings, found: CaseSet) -> TimeRule:
         if self._legacy:
-            return TimeRule(limits.number("time_multiplier", 5), 1, cases)
+            return TimeRule(limits.number("time_multiplier", 5), 1, found.cases, found.scoring)
         multiplier = limits.table("time_multipliers").number("ac_to_time_limit", 2)
-        return TimeRule(multiplier, limits.number("time_resolution", 1), cases)
+        return TimeRule(multiplier, limits.number("time_resolution", 1), found.cases, found.scoring)
 
     @cached_property
     def _checker(self) -> Program | None:
         limits = self._limits
         folder = self._programs / ("output_validators" if self._legacy else "output_validator")
-        if not self._legacy and not folder.exists():
-            folder = self._programs / "output_validators"
+        # DOMjudge takes either name in either version.
+        others = (self._programs / name for name in ("output_validators", "output_validator"))
+        folder = next(filter(Path.exists, (folder, *others)), folder)
         entries = self._programs_in(folder.name)
         if not ("custom" in self._settings.words("validation") if self._legacy else entries):
             return None
@@ -206,19 +253,27 @@ class Package:
         settings = Settings(self._settings.path)
         for folder in reversed(data.parents):
             if folder.is_relative_to(self.case_folder):
-                for name in ("testdata.yaml", "test_group.yaml"):
-                    settings = Settings.read(folder / name, self._constants.fill).over(settings)
+                settings = self._own_settings(folder).over(settings)
         return Settings.read(data.with_suffix(".yaml")).over(settings)
 
-    def _checker_with(self, settings: Settings) -> Comparison | Program:
+    def _own_settings(self, folder: Path) -> Settings:
+        if folder not in self._group_settings:
+            old, new = (
+                Settings.read(folder / each, self._constants.fill) for each in groups.GROUP_FILES
+            )
+            self._group_settings[folder] = new.over(old) if old.values else new
+        return self._group_settings[folder]
+
+    def _checker_with(self, settings: Settings) -> Arbiter:
         flags = self._settings.words("validator_flags")
         flags += settings.words("output_validator_args", "output_validator_flags")
+        if self._checker:
+            program = replace(self._checker, arguments=flags)
+            return Interaction(program) if "interactive" in self._kinds else program
+        if needy := self._kinds & {"interactive", "multi-pass"}:
+            raise self._settings.error(f"this problem is {min(needy)}, but has no output validator")
         try:
-            return (
-                replace(self._checker, arguments=flags)
-                if self._checker
-                else Comparison.from_flags(flags)
-            )
+            return Comparison.from_flags(flags)
         except ValueError as error:
             raise settings.error(str(error)) from None
 
@@ -226,12 +281,6 @@ class Package:
         settings = self._settings_of(path)
         if not (answer := path.with_suffix(".ans")).exists():
             raise UsageError(f"{path} has no answer: put {answer.name} beside it")
-        if {"accept_if_any_accepted", "always_accept", "ignore_sample"} & {
-            *settings.words("grader_flags")
-        }:
-            raise settings.error(
-                "these grader_flags let a failed case pass, which is not supported"
-            )
         extra = path.with_suffix(".files")
         return Case(
             str(path.relative_to(self.case_folder).with_suffix("")),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -49,6 +50,20 @@ class Settings:
         if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < 1e9:
             raise self.error(f"{key} must be a positive number, not {value!r}")
         return value
+
+    def score(self, key: str, default: float) -> float:
+        try:
+            if math.isfinite(value := float(str(self.values.get(key, default)))):
+                return value
+        except ValueError:
+            pass
+        raise self.error(f"{key} must be a number, not {self.values[key]!r}")
+
+    def choice(self, key: str, allowed: tuple[str, ...]) -> str:
+        """The first is the default."""
+        if (value := self.values.get(key) or allowed[0]) not in allowed:
+            raise self.error(f"{key} is {' or '.join(dict.fromkeys(allowed))}, not {value!r}")
+        return str(value)
 
     def words(self, *keys: str, program: str = "") -> tuple[str, ...]:
         """A string or a list under the first key present, or that `program`'s share of a map."""

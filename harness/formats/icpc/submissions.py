@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from harness.core.files import programs_in, visible, walk
-from harness.core.known import KnownSolution, Promise
+from harness.core.known import PARTIAL, GroupPromise, KnownSolution, Promise
 from harness.core.model import Verdict
 from harness.formats.icpc import doubts
 from harness.formats.icpc.settings import Settings
@@ -17,6 +17,7 @@ _MEANINGS = {
     "TLE": {Verdict.TLE},
     "RTE": {Verdict.RTE, Verdict.MLE, Verdict.OLE},
 }
+_AND_BELOW = "(?:/.*)?"
 _FOLDERS = {
     "accepted": {"permitted": "AC"},
     "rejected": {"required": "RTE TLE WA"},
@@ -32,10 +33,11 @@ _LEGACY_FOLDERS = _FOLDERS | {
 
 
 def known_solutions(
-    folder: Path, legacy: bool, warn: Callable[[str], object]
+    folder: Path, legacy: bool, scored: bool, warn: Callable[[str], object]
 ) -> list[KnownSolution]:
     stated = Settings.read(folder / "submissions.yaml")
     defaults = _LEGACY_FOLDERS if legacy else _FOLDERS
+    defaults = defaults | ({PARTIAL: {}} if scored else {})
     rules = {name: Settings(stated.path, rule) for name, rule in defaults.items()}
     for pattern in stated.values:
         _glob(stated, pattern)
@@ -60,7 +62,16 @@ def known_solutions(
             for key in ("language", "entrypoint")
         )
         language = language or ("prolog" if path.suffix == ".pl" else "")
-        found.append(KnownSolution(path, promises, language, optional=True, entry=entry))
+        grades = [each for rule in matching for each in _scores(rule)]
+        if grades and not scored:
+            warn(f"the score of {name} is not checked, since the problem has none")
+        if path.parent.name == PARTIAL:
+            verdicts = frozenset({Verdict.AC} if legacy else Verdict)
+            grades.append(GroupPromise(verdicts=verdicts, full=False))
+        elif path.parent.name == "accepted":
+            # Where solutions are heuristics, none may get it all.
+            grades.append(GroupPromise(full=True, binding=False))
+        found.append(KnownSolution(path, promises, language, True, entry, tuple(grades)))
     return found
 
 
@@ -78,6 +89,21 @@ def _promises(rule: Settings, legacy: bool, scope: str = "") -> Iterator[Promise
     for key, value in rule.values.items():
         if isinstance(value, dict) and key != "authors":
             yield from _promises(rule.table(key), legacy, _glob(rule, key))
+
+
+def _scores(rule: Settings, groups: str = "") -> Iterator[GroupPromise]:
+    match rule.values.get("score"):
+        case None:
+            pass
+        case int() | float() as score:
+            yield GroupPromise(groups, scores=(score, score))
+        case [int() | float() as least, int() | float() as most]:
+            yield GroupPromise(groups, scores=(least, most))
+        case _:
+            raise rule.error("a score is a number, or a list of the least and the most")
+    for key, value in rule.values.items():
+        if isinstance(value, dict) and key != "authors":
+            yield from _scores(rule.table(key), _glob(rule, key).removesuffix(_AND_BELOW))
 
 
 def _verdicts(rule: Settings, key: str) -> frozenset[Verdict]:
@@ -98,4 +124,4 @@ def _glob(owner: Settings, pattern: object) -> str:
         re.compile(translated)
     except (re.error, RecursionError):
         raise owner.error(f"the braces of the key {pattern!r} do not pair up") from None
-    return f"(?:{translated})(?:/.*)?"
+    return f"(?:{translated}){_AND_BELOW}"

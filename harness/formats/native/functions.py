@@ -15,11 +15,13 @@ from harness.core.case import Case
 from harness.core.errors import HarnessError
 from harness.core.model import MIB
 from harness.core.problem import Plan, Problem
-from harness.core.project import Generator, Generators
+from harness.core.project import Generator, Generators, Selector
 from harness.core.rng import Rng
-from harness.core.tools import Function, Program, Tool
+from harness.core.scoring import GroupEntry
+from harness.core.tools import Arbiter, Function, Interaction, Program, Tool
 from harness.formats.native import modules
 from harness.formats.native.fingerprint import Outside, fingerprint
+from harness.formats.native.promises import promised
 from harness.formats.native.state import SharedState
 
 _SOLVERS = ("reference", "second_opinion", "brute")
@@ -50,8 +52,8 @@ class Functions:
         """The result, and whether making it changed anything that a later call could see."""
         role, _, name = key.partition(":")
         # What the code reads as it is imported ends up in its variables, which a digest covers.
-        assert self._plan if role == "family" else self._problem
-        self.outside.watching = role in ("family", "validator", *_SOLVERS)
+        assert self._plan if role in ("family", "group") else self._problem
+        self.outside.watching = role in ("family", "group", "validator", *_SOLVERS)
         if role != "family":
             return self._call(role, name, data, arguments), False
         build = next(each.build for each in self._plan.families if each.name == name)
@@ -81,6 +83,10 @@ class Functions:
                 return validator_program(self._problem.validator).encode()
             case "bound":
                 return bool(self._plan.bounds[name](data))
+            case "group":
+                accepts = next(each.accepts for each in self._plan.groups if each.name == name)
+                assert callable(accepts)
+                return bool(accepts(data))
             case "strategy":
                 return self._draw(*arguments)
             case "simplify":
@@ -91,13 +97,19 @@ class Functions:
         problem = self._problem
         rules = {role: self._tool(role, getattr(problem, role)) for role in (*_SOLVERS, *_TEXTS)}
         validator = self._tool("validator", problem.validator)
-        checker = problem.checker
+        checker: Arbiter = problem.checker
+        if isinstance(checker, Program):
+            checker = self._placed(checker)
+        if problem.interactor and not isinstance(checker, Interaction):
+            checker = Interaction(self._placed(problem.interactor), checker)
         return {
             **rules,
             "name": problem.name,
             "limits": problem.limits,
             "tool_limits": problem.tool_limits,
-            "checker": self._tool("checker", checker) if isinstance(checker, Program) else checker,
+            "checker": checker,
+            "passes": problem.passes,
+            "testlib_whole": 1,
             "validators": (validator,) if validator else (),
         }
 
@@ -119,14 +131,25 @@ class Functions:
             _function("strategy", plan.strategy) if plan.strategy else None,
             _function("simplify", plan.simplify) if plan.simplify else None,
             plan.numbered,
+            tuple(
+                Selector(
+                    GroupEntry(each.name, each.points, each.aggregation, tuple(each.needs)),
+                    self._tool(f"group:{each.name}", each.accepts),
+                )
+                for each in plan.groups
+            ),
+            promised(plan),
         )
 
     def _tool(self, key: str, given: Program | Callable[..., object] | None) -> Tool | None:
         return None if given is None else self._given(key, given)
 
+    def _placed(self, program: Program) -> Program:
+        return replace(program, path=self._root / program.path, arguments=tuple(program.arguments))
+
     def _given(self, key: str, given: Program | Callable[..., object]) -> Tool:
         if isinstance(given, Program):
-            return replace(given, path=self._root / given.path)
+            return self._placed(given)
         if not callable(given):
             raise HarnessError(
                 f"the {key.replace(':', ' ')} must be a function or a Program, not {given!r}"

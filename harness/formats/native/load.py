@@ -9,7 +9,7 @@ from harness import core
 from harness.core.case import CaseSet
 from harness.core.errors import UsageError
 from harness.core.files import programs_in, visible
-from harness.core.known import AC, FOLDERS, KnownSolution, Promise
+from harness.core.known import AC, FOLDERS, PARTIAL, GroupPromise, KnownSolution, Promise
 from harness.core.model import FAILURES
 from harness.core.project import Project
 from harness.core.tools import TOOL_LIMITS, Function
@@ -67,5 +67,7 @@ def _solutions(root: Path) -> list[KnownSolution]:
             raise UsageError(f"{folder} promises no verdict: use one of {', '.join(FOLDERS)}")
         verdicts = FOLDERS[folder.name].verdicts
         promise = Promise(verdicts, verdicts | {AC}, tolerated=FAILURES)
-        found += [KnownSolution(path, (promise,)) for path in programs_in(folder)]
+        full = {"accepted": True, PARTIAL: False}.get(folder.name)
+        grades = (GroupPromise(full=full),)
+        found += [KnownSolution(path, (promise,), grades=grades) for path in programs_in(folder)]
     return found
