@@ -36,7 +36,7 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	for template in python cpp; do (cd harness/templates/$$template && \
+	for template in python cpp subtasks interactive; do (cd harness/templates/$$template && \
 		../../../$(BIN)/mypy --config-file= --strict --explicit-package-bases \
 		--cache-dir=../../../.mypy_cache/$$template reference/*.py generators) || exit; done
 	$(BIN)/lint-imports --no-cache

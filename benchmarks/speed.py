@@ -21,6 +21,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
 ACCEPTED = ROOT / "reference" / "solutions" / "accepted"
+PROGRAMS = ROOT / "benchmarks" / "programs"
 HARNESS = Path(sys.executable).with_name("harness")
 PEER = "online-judge-tools==11.5.1"
 
@@ -124,7 +125,7 @@ def java() -> None:
 
 
 def batch() -> None:
-    Command(["gcc", "-O2", "-o", "work", ROOT / "benchmarks/programs/children.c"]).seconds()
+    Command(["gcc", "-O2", "-o", "work", PROGRAMS / "children.c"]).seconds()
     for name, text in {"one/1.in": "50\n", "one/1.out": "done\n"}.items():
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_text(text)
@@ -200,12 +201,26 @@ def stress() -> None:
         )
 
 
+def interaction() -> None:
+    """The whole command, against the same two programs on bare pipes."""
+    for side in ("asker", "answerer"):
+        Command(["gcc", "-O2", "-static", "-o", side, PROGRAMS / f"{side}.c"]).seconds()
+    os.mkdir("talk")
+    Path("talk/1.in").write_text("100000\n")
+    os.mkfifo("back")
+    bare = Command(["sh", "-c", "./answerer <back | ./asker talk/1.in >back; test $? = 42"])
+    ours, least = medians(
+        15, judge("./answerer", "talk", "--interactor", "./asker", "-t", 20), bare
+    )
+    report("100,000 exchanges, against bare pipes", f"{ours / least:.2f}x", "1.5x", ours, least)
+
+
 def start() -> None:
     ours, least = medians(21, Command([HARNESS, "--help"]), Command([sys.executable, "-c", ""]))
     report("--help, over bare Python", f"{(ours - least) * 1000:.0f} ms", "100 ms", ours, least)
 
 
-PARTS = (peer, cpp, python, java, batch, large, stress, start)
+PARTS = (peer, cpp, python, java, batch, large, stress, interaction, start)
 
 
 def main() -> None:

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Export each problem in both formats, and have the real tools verify them.
+# Export each problem in both formats, and have the real tools verify them. bt has no scoring.
 # PEER_PYTHON must be Python 3.13. PEERS names a folder in which to keep the tools between runs.
 set -euo pipefail
 bin=$(cd "$(dirname "$0")/../.venv/bin" && pwd)
@@ -26,13 +26,17 @@ YAML
 cd "$work"
 harness new streak
 harness new pair --template cpp
+harness new groups --template subtasks
+harness new guess --template interactive
 mkdir icpc legacy
-for problem in snakes streak pair; do
+for problem in ${PROBLEMS:-streak pair groups guess snakes}; do
     from=()
     [ "$problem" = snakes ] || from=(--problem "$problem")
     harness export --format icpc --out "icpc/$problem" "${from[@]}"
     harness export --format icpc-legacy --out "legacy/$problem" "${from[@]}"
-    (cd "icpc/$problem" && "$peers/bapctools/bin/bt" validate --no-bar)
-    (cd "icpc/$problem" && "$peers/bapctools/bin/bt" run --no-bar --no-generate)
+    if [ "$problem" != groups ]; then
+        (cd "icpc/$problem" && "$peers/bapctools/bin/bt" validate --no-bar)
+        (cd "icpc/$problem" && "$peers/bapctools/bin/bt" run --no-bar --no-generate)
+    fi
     "$peers/problemtools/bin/verifyproblem" "legacy/$problem" -p config validators data submissions
 done

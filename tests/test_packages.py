@@ -131,9 +131,10 @@ def test_check_holds_a_package_to_its_promises(package, name, content, complaint
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ("validation: custom interactive", "interactive"),
-        ("type: scoring", "scoring"),
-        (MODERN + "type: [pass-fail, multi-pass]", "multi-pass"),
+        (MODERN + "type: interactive", "no output validator"),
+        (MODERN + "type: [pass-fail, multi-pass]", "no output validator"),
+        (MODERN + "type: submit-answer", "submit-answer"),
+        ("type: scroing", "did you mean scoring"),
         ("problem_format_version: 2099-01", "2099-01"),
         ("validator_flags: fuzzy", "fuzzy"),
         ("limits: {memory: lots}", "memory"),

@@ -18,9 +18,9 @@ _TEMPLATES = Path(harness.__file__).with_name("templates")
 @click.argument("destination", metavar="DIR", type=options.PATH)
 @click.option(
     "--template",
-    type=click.Choice(["python", "cpp"]),
+    type=click.Choice(["python", "cpp", "subtasks", "interactive"]),
     default="python",
-    help="The language of its tools. Default: python.",
+    help="The language of its tools, or its kind. Default: python.",
 )
 def new(destination: Path, template: str) -> Exit:
     """Start another problem, from a small one that already works.

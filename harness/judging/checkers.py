@@ -112,7 +112,7 @@ def ruling(
     exited = not (run.stopped or run.error) and run.exit_code >= 0
 
     def broken(how: str) -> Ruling:
-        reason = f"the {role} {tool.path} {how}. {one_line(said, -300)}"
+        reason = f"the {role} {tool.path} {how}. {tools.last_words(said)}"
         return Ruling((Verdict.JE, Mismatch(reason.strip())))
 
     if exited and tool.style == "testlib" and (given := _TESTLIB_POINTS.search(run.stderr)):

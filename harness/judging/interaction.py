@@ -58,7 +58,8 @@ async def _converse(this: Pass, program: Program, relay: int) -> tuple[Run, Run]
             side="solution",
             program=0,
             files=case.files,
-            streams={"stdin": asked, "stdout": said, "line": lines[0], "peer_stdin": heard},
+            streams={"stdin": asked, "stdout": said, "line": lines[0]}
+            | {"peer_stdin": heard, "peer_stdout": told},
         )
         interactor = tool.as_read().job(
             program.limits or usual,

@@ -55,7 +55,7 @@ async def execute(
 
 
 def failed(program: Program, role: str, run: Run, about: str) -> HarnessError:
-    said = f": {_last_words(run.stderr)}" if run.stderr.strip() else ""
+    said = f": {last_words(run.stderr)}" if run.stderr.strip() else ""
     return HarnessError(f"the {role} {program.path} {run.ending} {about}{said}")
 
 
@@ -162,13 +162,13 @@ async def _ask_program(
         raise failed(validator, "validator", run, on(name, data))
     if accepts(run):
         return None
-    said = _last_words(run.stdout[-300:] + run.stderr)
+    said = last_words(run.stdout[-300:] + run.stderr)
     line = re.search(r"\(stdin, line (\d+)\)|^line (\d+):", said)
     message = f"{str(validator.path).rpartition('/')[2]} {run.ending}. {said}".strip()
     return Complaint(int(line[1] or line[2]) if line else 0, message)
 
 
-def _last_words(said: bytes) -> str:
+def last_words(said: bytes) -> str:
     """Of a Python traceback, only the innermost frame."""
     return one_line(
         re.sub(rb'(?s)Traceback \(most recent.*(?=File ")|\n *[~^]+(?=\n)', b"", said), -300

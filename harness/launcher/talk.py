@@ -4,9 +4,9 @@ The programs are joined by two pipes, and their launchers by a `line`. On it eac
 other what its program is doing, so that neither is charged for waiting on the other. The line ends
 when a run does, with a last word if that was a good end.
 
-Who failed first must not depend on who was scheduled first. So no program gets SIGPIPE, since a
-launcher holds each pipe open; and an interactor never sees the end of a solution that has failed.
-It gets to read all that was said before, and is stopped once it waits for more.
+Who failed first must not depend on who was scheduled first. So each launcher also holds the other
+program's ends of the pipes: no program gets SIGPIPE, or sees the end of one that has failed. The
+interactor gets to read all that a failed solution has said, and is stopped once it waits for more.
 """
 
 from __future__ import annotations
@@ -43,6 +43,8 @@ class _Side(Watch):
         self._heard, self._heard_at = BUSY, 0.0
         self._before = 0.0, 0.0
         self._quiet = 0
+        # Whether the program's input has come to its end.
+        self._released = False
 
     @property
     def _peer_is_gone(self) -> bool:
@@ -62,7 +64,14 @@ class _Side(Watch):
                 self._heard, self._heard_at = said[-1:], monotonic()
             else:
                 self._others.remove(self._line)
+                if self._heard == _ENDED_WELL:
+                    self._released = True
+                    self._let_go(self._streams["peer_stdout"])
         return None
+
+    def _let_go(self, descriptor: int) -> None:
+        """Close a pipe's end, but leave a file under its number for whoever will close that."""
+        os.dup2(self._output, descriptor, inheritable=False)
 
     def _tell(self, word: bytes, flags: int = _socket.MSG_DONTWAIT) -> None:
         line = _socket.socket(fileno=self._line)
@@ -87,7 +96,7 @@ class _Side(Watch):
 class Solution(_Side):
     def _attend(self, ready: list[int]) -> str | None:
         super()._attend(ready)
-        return "peer" if self._peer_is_gone and self._heard != _ENDED_WELL else None
+        return "peer" if self._peer_is_gone and not self._released else None
 
     def _idle(self, elapsed: float, awake: bool) -> str | None:
         now, lately = self._sample(elapsed, awake)
@@ -103,10 +112,7 @@ class Solution(_Side):
 
 
 class Interactor(_Side):
-    """With `relay`, all that is said passes through here and is kept, up to that many turns.
-
-    Its streams are `stdin` and `stdout`, and the solution's ends of the same two pipes.
-    """
+    """With `relay`, all that is said passes through here and is kept, up to that many turns."""
 
     def __init__(self, job: Message, streams: dict[str, int], census: Census, cancel: int) -> None:
         super().__init__(job, streams, census, cancel)
@@ -114,7 +120,7 @@ class Interactor(_Side):
         self._own: list[int] = []
         self._said: deque[tuple[bool, bytes]] = deque()
         self._kept = self._turns = 0
-        self._relayed = self._released = False
+        self._relayed = False
 
     def run(self) -> Message:
         try:
@@ -143,16 +149,9 @@ class Interactor(_Side):
         drain = self._streams["peer_stdin"]
         if was_there and self._peer_is_gone:
             self._others.append(drain)
-            if self._heard == _ENDED_WELL:
-                self._released = True
-                self._let_go(self._streams["peer_stdout"])
         if drain in ready:
             os.read(drain, CHUNK)
         return self._relay(ready) if self._relays else None
-
-    def _let_go(self, descriptor: int) -> None:
-        """Close a pipe's end, but leave a file under its number for whoever will close that."""
-        os.dup2(self._output, descriptor, inheritable=False)
 
     def _relay(self, ready: list[int]) -> str | None:
         for from_solution, relay in zip((True, False), self._relays, strict=True):

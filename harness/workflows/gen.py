@@ -18,7 +18,7 @@ async def write(engine: Engine, out: Path, selection: Selection) -> list[Case]:
     folder.require_own(out, project.name, project.case_folder)
     cases = await generate(engine, plan, selection)
     engine.emit(Stage("cases written", len(cases)))
-    manifest = await _manifest(engine, plan, selection, cases)
+    manifest = await manifest_of(engine, plan, selection, cases)
     for path in folder.write(out, manifest, cases, lambda: engine.emit(Steps())):
         engine.emit(Note(f"Kept your edited file as {path}"))
     return cases
@@ -39,10 +39,10 @@ async def _audit(
     engine: Engine, plan: Generators, out: Path, selection: Selection
 ) -> tuple[list[Case], list[str]]:
     cases = await generate(engine, plan, selection)
-    return cases, folder.audit(out, await _manifest(engine, plan, selection, cases))
+    return cases, folder.audit(out, await manifest_of(engine, plan, selection, cases))
 
 
-async def _manifest(
+async def manifest_of(
     engine: Engine, plan: Generators, selection: Selection, cases: list[Case]
 ) -> Manifest:
     groups = await grouped(engine, () if selection.family else plan.groups, cases)

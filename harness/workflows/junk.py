@@ -9,7 +9,7 @@ from harness.core.model import Verdict
 from harness.core.results import Finding, Severity
 from harness.core.rng import Rng
 from harness.core.tools import Program
-from harness.judging.checkers import check
+from harness.judging.checkers import rule
 from harness.judging.engine import Engine
 from harness.process.tasks import Work
 
@@ -50,9 +50,12 @@ async def for_the_validator(
 async def for_the_checker(engine: Engine, cases: Sequence[Case]) -> list[Finding]:
     if engine.project.hides_inputs:
         return []
-    checked = [
-        case for case in cases if isinstance(case.checker or engine.project.checker, Program)
-    ]
+    checkers = {
+        case.name: checker
+        for case in cases
+        if isinstance(checker := case.checker or engine.project.checker, Program)
+    }
+    checked = [case for case in cases if case.name in checkers]
     junk = {
         "no output": b"",
         "words": b"no such answer\n",
@@ -65,13 +68,15 @@ async def for_the_checker(engine: Engine, cases: Sequence[Case]) -> list[Finding
         for case in sorted(checked, key=lambda case: len(case.input))[:_CASES]
         for what in junk
     ]
-    rulings = await engine.executor.gather(check(engine, case, junk[what]) for case, what in tries)
-    if tries and not any(rulings):
+    rulings = await engine.executor.gather(
+        rule(engine, checkers[case.name], case, junk[what]) for case, what in tries
+    )
+    if tries and not any(each.rejection or each.points for each in rulings):
         return [Finding("checker", f"the checker accepts all junk: {', '.join(junk)}")]
     crashes = {
-        what: each[1].reason
+        what: each.rejection[1].reason
         for (_, what), each in zip(tries, rulings, strict=True)
-        if each and each[0] is Verdict.JE
+        if each.rejection and each.rejection[0] is Verdict.JE
     }
     if not crashes:
         return []

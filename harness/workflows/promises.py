@@ -115,7 +115,7 @@ def _findings(known: KnownSolution, result: SolutionResult) -> Iterator[Finding]
         if result.limits and result.cpu_seconds > result.limits.seconds / 2:
             used = f"{result.cpu_seconds:.2f} s of {result.limits.seconds:g} s"
             yield finding(f"uses over half the time limit: {used}", Severity.WARNING)
-    elif len(result.failures) == 1:
+    elif len(result.failures) == 1 and not result.grade:
         yield finding(
             f"is caught by only one case, {result.failures[0].case.name}", Severity.WARNING
         )

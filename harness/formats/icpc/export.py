@@ -3,21 +3,25 @@
 import json
 import os
 import re
-import shlex
 import uuid
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import yaml
 
 from harness.core.blob import Blob, sha256
-from harness.core.case import SAMPLE_FAMILY, Case
+from harness.core.case import Case
 from harness.core.compare import Comparison
 from harness.core.errors import UsageError
-from harness.core.known import FOLDERS, KnownSolution
-from harness.core.project import Generators, Project
+from harness.core.known import FOLDERS, PARTIAL, KnownSolution
+from harness.core.project import Project
+from harness.core.results import SolutionResult
+from harness.core.scoring import GroupEntry
 from harness.core.text import tidy
-from harness.core.tools import Program
+from harness.core.tools import Interaction, Program, programs_of
+from harness.formats.icpc.export_groups import Layout, layout
+from harness.formats.icpc.export_tools import Tools, program_files
 from harness.programs import java
 
 _ANSWER_VALIDATOR = '''\
@@ -36,21 +40,6 @@ with open(sys.argv[1], "rb") as file:
 right = known == sha256(answer).hexdigest() if known else answer.endswith(b"\\n")
 sys.exit(42 if right else 43)
 '''
-_RUN_VALIDATOR = """\
-#!/bin/sh
-here=$(dirname "$0")
-if COMMAND; then exit 42; else exit 43; fi
-"""
-_RUN_CHECKER = """\
-#!/bin/sh
-here=$(dirname "$0")
-cat >"$3/output"
-COMMAND "$1" "$3/output" "$2" 2>"$3/judgemessage.txt"
-code=$?
-rm "$3/output"
-if grep -Eq '^(partially correct|points) ' "$3/judgemessage.txt"; then exit 43; fi
-case $code in 0) exit 42 ;; 1 | 2 | 4 | 8) exit 43 ;; *) exit 1 ;; esac
-"""
 _USED_BY_LATEX = re.compile(
     rb"\\(?:includegraphics\*?(?:\[[^]]*\])?|input|illustration\{[^}]*\})\{([^}]+)\}"
 )
@@ -60,39 +49,76 @@ _NOT_IN_LEGACY = ("brute_force", "rejected")
 _CANNOT_RUN = (".js", ".mjs", ".cjs")
 
 
+class Material(NamedTuple):
+    """What goes into a package, and takes an engine to find out."""
+
+    cases: Sequence[Case]
+    malformed: Sequence[Case]
+    groups: Sequence[GroupEntry]
+    # A Python program that does what the problem's validator function does.
+    validator: Blob | None
+    # The headers and modules of each of the problem's programs.
+    needs: Mapping[Path, Sequence[str]]
+    # By name: how each solution does, if there are groups; what is said on each sample.
+    results: Mapping[str, SolutionResult]
+    conversations: Mapping[str, Blob]
+
+
 class Export:
     """`files` holds the package, and `notes` what the setter should know about it."""
 
-    def __init__(
-        self,
-        project: Project,
-        plan: Generators,
-        cases: Sequence[Case],
-        validator: Blob | None,
-        needs: Mapping[Path, Sequence[str]],
-        legacy: bool,
-    ) -> None:
-        """`validator` is a Python program that does what the problem's function does.
-
-        `needs` has the headers and modules of each of the problem's programs.
-        """
+    def __init__(self, project: Project, material: Material, version: str) -> None:
         self.files: dict[str, Blob] = {}
         self.notes: list[str] = []
-        self._project, self._needs, self._legacy = project, needs, legacy
+        self._project, self._material, self._version = project, material, version
+        self._legacy = version != "icpc"
+        self._tools = Tools(material.needs, self._legacy)
+        self._scores = bool(material.groups) and self._tools.gives_scores(project.checker)
+        self._flags = project.checker.flags() if isinstance(project.checker, Comparison) else []
+        self._promised: dict[str, object] = {}
         self._add_statement()
         self._add_settings()
-        self._add_validators(cases, validator)
-        for case in cases:
-            stem = f"data/{'sample' if case.family == SAMPLE_FAMILY else 'secret'}/{case.name}"
-            self.files[f"{stem}.in"], self.files[f"{stem}.ans"] = case.input, case.answer or b""
-            if case.purpose and legacy:
-                self.files[f"{stem}.desc"] = f"{case.purpose}\n".encode()
-            elif case.purpose:
-                self._add_yaml(f"{stem}.yaml", {"description": case.purpose})
-        for number, case in enumerate(() if legacy else plan.malformed, 1):
-            self.files[f"data/invalid_input/{number:02}-{_plain(case.name)}.in"] = case.input
+        self._add_validators()
+        self._add_cases()
         for solution in project.known_solutions():
             self._add_solution(solution)
+        if self._promised:
+            self._add_yaml("submissions/submissions.yaml", self._promised)
+
+    def _add_cases(self) -> None:
+        cases, groups = self._material.cases, list(self._material.groups)
+        secret = [case.name for case in cases if not case.is_sample]
+        found = Layout({"secret": secret}, {}, [])
+        if groups:
+            grouped = {name for group in groups for name in group.cases}
+            if rest := tuple(name for name in secret if name not in grouped):
+                groups.append(GroupEntry("other", 0, cases=rest))
+            found = layout(groups, self._legacy, self._scores)
+        self.notes += found.notes
+        folders = {"sample": [case.name for case in cases if case.is_sample], **found.cases}
+        for folder, names in folders.items():
+            wanted = set(names)
+            for case in (case for case in cases if case.name in wanted):
+                self._add_case(f"data/{folder}/{case.name}", case)
+            if self._flags and not self._legacy:
+                found.settings.setdefault(folder, {})["output_validator_args"] = self._flags
+        for folder, values in found.settings.items():
+            name = "testdata.yaml" if self._legacy else "test_group.yaml"
+            self._add_yaml(os.path.join("data", folder, name), values)
+        for name, text in self._material.conversations.items():
+            self.files[f"data/sample/{name}.interaction"] = text
+        for number, case in enumerate(() if self._legacy else self._material.malformed, 1):
+            self.files[f"data/invalid_input/{number:02}-{_plain(case.name)}.in"] = case.input
+
+    def _add_case(self, stem: str, case: Case) -> None:
+        self.files[f"{stem}.in"], self.files[f"{stem}.ans"] = case.input, case.answer or b""
+        if case.purpose and self._legacy:
+            self.files[f"{stem}.desc"] = f"{case.purpose}\n".encode()
+        elif case.purpose:
+            self._add_yaml(f"{stem}.yaml", {"description": case.purpose})
+
+    def _add_folder(self, folder: str, files: Mapping[str, Blob]) -> None:
+        self.files |= {f"{folder}/{name}": content for name, content in files.items()}
 
     def _add_yaml(self, name: str, values: dict[str, object]) -> None:
         self.files[name] = yaml.safe_dump(values, sort_keys=False, allow_unicode=True).encode()
@@ -116,113 +142,107 @@ class Export:
             self.files[f"{folder}/{found[0].relative_to(path.parent)}"] = found[0].read_bytes()
 
     def _add_settings(self) -> None:
-        name, limits, checker = self._project.name, self._project.limits, self._project.checker
-        flags = checker.flags() if isinstance(checker, Comparison) else []
-        identity: dict[str, object] = {
-            "name": name,
-            "uuid": str(uuid.uuid5(uuid.NAMESPACE_URL, f"harness:{name}")),
+        project, limits = self._project, self._project.limits
+        settings: dict[str, object] = {
+            "name": project.name,
+            "uuid": str(uuid.uuid5(uuid.NAMESPACE_URL, f"harness:{project.name}")),
         }
         sizes: dict[str, float] = {"memory": limits.memory_mib, "output": limits.output_mib}
+        kinds = ["interactive"] * isinstance(project.checker, Interaction)
+        if project.passes > 1:
+            kinds, sizes["validation_passes"] = [*kinds, "multi-pass"], project.passes
         if self._legacy:
-            validation = {"validator_flags": " ".join(flags)} if flags else {}
-            validation |= {"validation": "custom"} if isinstance(checker, Program) else {}
-            self._add_yaml("problem.yaml", {**identity, "limits": sizes, **validation})
+            self._add_yaml(
+                "problem.yaml", {**settings, "limits": sizes, **self._legacy_type(kinds)}
+            )
             self.files["domjudge-problem.ini"] = f"timelimit='{limits.seconds:g}'\n".encode()
             return
         sizes["time_limit"] = float(limits.seconds)
         if limits.seconds % 1:
             sizes["time_resolution"] = limits.seconds
+        if kinds := ["scoring"] * bool(self._material.groups) + kinds:
+            settings["type"] = kinds if kinds[1:] else kinds[0]
         self._add_yaml(
-            "problem.yaml", {"problem_format_version": "2025-09", **identity, "limits": sizes}
+            "problem.yaml", {"problem_format_version": "2025-09", **settings, "limits": sizes}
         )
-        for group in ("sample", "secret") if flags else ():
-            self._add_yaml(f"data/{group}/test_group.yaml", {"output_validator_args": flags})
 
-    def _add_validators(self, cases: Sequence[Case], validator: Blob | None) -> None:
-        if validator:
+    def _legacy_type(self, kinds: list[str]) -> dict[str, object]:
+        for_domjudge, settings = self._version == "domjudge", dict[str, object]()
+        if "multi-pass" in kinds and (kinds[1:] or not for_domjudge):
+            raise UsageError(
+                f"{self._version} cannot hold this multi-pass problem: use --format icpc"
+            )
+        if self._flags:
+            settings["validator_flags"] = " ".join(self._flags)
+        if programs_of(self._project.checker):
+            # DOMjudge would not see the validator if its line had the word "score".
+            score = ["score"] * (self._scores and not for_domjudge)
+            settings["validation"] = " ".join(["custom", *kinds, *score])
+        if self._material.groups:
+            settings |= {"type": "scoring", "grading": {"show_test_data_groups": True}}
+            if for_domjudge:
+                self.notes.append("The groups count only in a DOMjudge that has scoring problems")
+        return settings
+
+    def _add_validators(self) -> None:
+        if validator := self._material.validator:
             self.files["input_validators/validate.py"] = validator
         for each in self._project.validators:
             if isinstance(each, Program):
-                self._add_tool("input_validators/validate", each, _RUN_VALIDATOR)
-        if not self._legacy:
-            answers = {sha256(case.input): sha256(case.answer or b"") for case in cases}
+                self._add_folder("input_validators/validate", self._tools.validator(each))
+        if not (self._legacy or isinstance(self._project.checker, Interaction)):
+            answers = {
+                sha256(case.input): sha256(case.answer or b"") for case in self._material.cases
+            }
             program = _ANSWER_VALIDATOR.format(answers=json.dumps(answers, indent=4))
             self.files["answer_validators/unchanged.py"] = program.encode()
-        if isinstance(checker := self._project.checker, Program):
-            folder = "output_validators/checker" if self._legacy else "output_validator"
-            self._add_tool(folder, checker, _RUN_CHECKER)
-
-    def _add_tool(self, folder: str, tool: Program, wrapper: str) -> None:
-        """One in testlib's convention gets scripts that make it keep the package's."""
-        path = Path(tool.path)
-        if tool.arguments:
-            raise UsageError(f"a package cannot give {path.name} its arguments: build them in")
-        self._add_program(folder, path)
-        for needed in map(Path, () if path.is_dir() else self._needs.get(path, ())):
-            inside = needed.is_relative_to(path.parent) and ".." not in needed.parts
-            self.files[f"{folder}/{needed.relative_to(path.parent) if inside else needed.name}"] = (
-                needed.read_bytes()
-            )
-        name = shlex.quote(path.name)
-        if tool.style == "icpc":
-            # Of several Python files, the package tools start the one that has this name.
-            if path.suffix == ".py" and len(self._needs.get(path, ())) > 1:
-                self.files[f"{folder}/__main__.py"] = self.files.pop(f"{folder}/{path.name}")
-                if not self._legacy:
-                    self.files.setdefault(f"{folder}/__init__.py", b"")
-            return
-        if path.suffix in (".cpp", ".cc", ".cxx"):
-            build, command = f"g++ -O2 -std=gnu++17 -I. -o main {name}", '"$here"/main'
-        elif path.suffix == ".py":
-            build, command = "true", f'python3 "$here"/{name}'
-        else:
-            raise UsageError(f"only C++ and Python in testlib's style can be exported, not {path}")
-        self.files[f"{folder}/build"] = f'#!/bin/sh\ncd "$(dirname "$0")" && {build}\n'.encode()
-        self.files[f"{folder}/run"] = wrapper.replace("COMMAND", command).encode()
+        self._add_folder(
+            "output_validators/checker" if self._legacy else "output_validator",
+            self._tools.output_validator(self._project.checker, self._scores),
+        )
 
     def _add_solution(self, solution: KnownSolution) -> None:
-        path = solution.path
+        path, result = solution.path, self._material.results.get(solution.name)
         folder = FOLDERS[path.parent.name].in_a_package
+        # To the legacy grader, a solution that passes any group is accepted.
+        if self._legacy and result and result.score and not solution.accepted:
+            folder = PARTIAL
+        elif self._legacy and result and folder == PARTIAL:
+            folder = "rejected"
         if self._legacy and folder in _NOT_IN_LEGACY:
             self.notes.append(f"Left out {solution.name}: this format cannot promise its verdict")
         elif path.suffix in _CANNOT_RUN:
             self.notes.append(
                 f"Left out {solution.name}: package tools cannot limit Node.js memory"
             )
-        elif path.suffix == ".java" and not path.is_dir():
+        else:
+            target = self._add_program(f"submissions/{folder}", path).removeprefix("submissions/")
+            if result and result.grade and not self._legacy:
+                self._promised[target] = {"score": result.grade.score}
+            elif folder == PARTIAL and not self._legacy:
+                self._promised[target] = {"permitted": ["AC", "WA", "TLE", "RTE"]}
+
+    def _add_program(self, folder: str, path: Path) -> str:
+        """Returns where it was put."""
+        files = program_files(path)
+        if path.is_dir() or len(files) > 1:
+            self._add_folder(target := self._free(folder, _plain(path.stem)), files)
+            return target
+        source, inner = tidy(path.read_bytes()), ""
+        if path.suffix == ".java":
             # javac wants the file named after its public class.
-            source = tidy(path.read_bytes())
             public = java.classes(source.decode(errors="replace")).public
             fits = public == path.stem or (public == "Main" and b"public class" not in source)
-            target = self._free(f"submissions/{folder}", _plain(path.name if fits else path.stem))
-            self.files[target if fits else f"{target}/{public}.java"] = source
-        elif path.is_dir() or _headers(path):
-            self._add_program(self._free(f"submissions/{folder}", _plain(path.stem)), path)
-        else:
-            self.files[self._free(f"submissions/{folder}", _plain(path.name))] = tidy(
-                path.read_bytes()
-            )
+            inner = "" if fits else f"/{public}.java"
+        target = self._free(folder, _plain(path.stem if inner else path.name))
+        self.files[target + inner] = source
+        return target
 
     def _free(self, folder: str, name: str) -> str:
         path = f"{folder}/{name}"
         if any(taken == path or taken.startswith(f"{path}/") for taken in self.files):
             raise UsageError(f"two solutions would both be {path}: rename one, in ASCII")
         return path
-
-    def _add_program(self, folder: str, path: Path) -> None:
-        root = path if path.is_dir() else path.parent
-        for each in sorted(path.rglob("*")) if path.is_dir() else [path, *_headers(path)]:
-            if each.is_file() and "__pycache__" not in each.parts:
-                self.files[f"{folder}/{each.relative_to(root)}"] = each.read_bytes()
-
-
-def _headers(source: Path) -> list[Path]:
-    """The headers beside a source file that it mentions."""
-    return [
-        path
-        for path in sorted(source.parent.glob("*.h*"))
-        if f'"{path.name}"'.encode() in source.read_bytes()
-    ]
 
 
 def _plain(name: str) -> str:

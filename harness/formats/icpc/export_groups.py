@@ -1,0 +1,83 @@
+"""A setter's groups, as the folders and settings of a package."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from harness.core.errors import UsageError
+from harness.core.scoring import GroupEntry, figure
+
+
+class Layout(NamedTuple):
+    """By folder, from data/ down: the cases in each group, and each file of settings."""
+
+    cases: dict[str, list[str]]
+    settings: dict[str, dict[str, object]]
+    notes: list[str]
+
+
+def layout(groups: Sequence[GroupEntry], legacy: bool, checker_scores: bool) -> Layout:
+    """A format that cannot say that one group needs another gets the other's cases in it."""
+    width, by_name = len(str(len(groups))), {each.name: each for each in groups}
+    folders = {
+        each.name: f"secret/{number:0{width}}-{re.sub('[^A-Za-z0-9_]+', '-', each.name)}".rstrip(
+            "-"
+        )
+        for number, each in enumerate(groups, 1)
+    }
+    total = sum(each.points for each in groups)
+    found = Layout({}, _legacy_top(total, checker_scores) if legacy else {}, [])
+    if not legacy:
+        found.settings["secret"] = {"max_score": int(total)}
+
+    def is_pass_fail(group: GroupEntry) -> bool:
+        return group.aggregation == "min" and not checker_scores
+
+    def with_needs(group: GroupEntry) -> list[str]:
+        return [*(case for name in group.needs for case in with_needs(by_name[name])), *group.cases]
+
+    for group in groups:
+        folder = folders[group.name]
+        sayable = all(
+            is_pass_fail(by_name[name]) and folders[name] < folder for name in group.needs
+        )
+        folded = bool(group.needs) and (legacy or not sayable)
+        if folded and group.aggregation == "sum":
+            raise UsageError(f"this format cannot say what the sum group {group.name} needs")
+        if folded:
+            found.notes.append(f"The group {group.name} also holds the cases of those it needs")
+        found.cases[folder] = list(dict.fromkeys(with_needs(group) if folded else group.cases))
+        if legacy:
+            found.settings[folder] = _legacy_group(group, checker_scores)
+            continue
+        if group.points % 1:
+            raise UsageError(f"2025-09 has only whole points, and {group.name} has {group.points}")
+        found.settings[folder] = {
+            "max_score": int(group.points),
+            "score_aggregation": "pass-fail" if is_pass_fail(group) else group.aggregation,
+        }
+        if group.needs and not folded:
+            found.settings[folder]["require_pass"] = sorted(map(folders.__getitem__, group.needs))
+    return found
+
+
+def _legacy_top(total: float, checker_scores: bool) -> dict[str, dict[str, object]]:
+    every: dict[str, object] = {"on_reject": "continue", "range": f"0 {figure(total)}"}
+    sample = _legacy_group(GroupEntry("sample", 0), checker_scores)
+    return {
+        "": every | {"grader_flags": "ignore_sample"},
+        "sample": sample | {"on_reject": "continue", "grader_flags": "first_error"},
+        "secret": every | {"grader_flags": "first_error accept_if_any_accepted"},
+    }
+
+
+def _legacy_group(group: GroupEntry, checker_scores: bool) -> dict[str, object]:
+    """The checker is told what a case is worth, since this format has no shares."""
+    shared = group.aggregation == "sum"
+    worth = group.points / len(group.cases) if shared else group.points
+    return {
+        "on_reject": "continue" if shared else "break",
+        "accept_score": worth,
+        "range": f"0 {figure(group.points)}",
+        "grader_flags": "sum accept_if_any_accepted" if shared else "min",
+    } | ({"output_validator_flags": repr(worth)} if checker_scores else {})

@@ -1,0 +1,148 @@
+"""A problem's programs, as folders of a package. Scripts make them keep its conventions."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from harness.core.blob import Blob
+from harness.core.compare import Comparison
+from harness.core.errors import UsageError
+from harness.core.tools import Arbiter, Interaction, Program, programs_of
+
+_START = """\
+#!/bin/sh
+here=$(dirname "$0")
+"""
+_VALIDATE = "if {0}; then exit 42; else exit 43; fi\n"
+_ICPC = """\
+{0} "$1" "$2" "$3"
+code=$?
+if [ $code != 42 ] || [ -e "$3/score.txt" ] || [ -e "$3/nextpass.in" ]; then exit $code; fi
+share=$(cat "$3/score_multiplier.txt" 2>/dev/null) && rm "$3/score_multiplier.txt"
+"""
+_RECEIVE = 'cat >"$3/output"\n'
+_INTERACT = "trap '' PIPE\n"
+_TESTLIB = """\
+{0} "$1" "$3/output" "$2" 2>"$3/judgemessage.txt"
+code=$?
+share=$(awk -F '[ ()]+' '/^points /{{ print $2; exit }}
+    /^partially correct /{{ print $3 / 100; exit }}' "$3/judgemessage.txt")
+"""
+_IF_ACCEPTED = 'if [ $code = 0 ] && [ -z "$share" ]; then\n{0}fi\n'
+_COMPARE = """\
+tokens() { tr -s '[:space:]' '\\n' <"$1" | sed '/^$/d'; }
+if [ -s "$3/output" ] && [ -s "$2" ] && [ "$(tokens "$2")" != "$(tokens "$3/output")" ]
+then code=1; fi
+"""
+_TESTLIB_VERDICT = """\
+rm -f "$3/output"
+if [ -z "$share" ]; then case $code in 0) ;; 1 | 2 | 4 | 8) exit 43 ;; *) exit 1 ;; esac; fi
+"""
+_NO_SCORE = """awk "BEGIN { exit ${share:-1} == 1 ? 42 : 43 }"\n"""
+_SHARE = """\
+if [ -n "$share" ]; then echo "$share" >"$3/score_multiplier.txt"; fi
+exit 42
+"""
+_SCORE = """\
+awk "BEGIN { printf \\"%.9f\\", ${share:-1} * $4 }" >"$3/score.txt"
+exit 42
+"""
+
+
+class Tools:
+    def __init__(self, needs: Mapping[Path, Sequence[str]], legacy: bool) -> None:
+        """`needs` has the headers and modules of each of the problem's programs."""
+        self._needs, self._legacy = needs, legacy
+
+    def validator(self, tool: Program) -> dict[str, Blob]:
+        if tool.style == "icpc":
+            return self._as_it_is(tool)
+        return self._scripted([tool], _VALIDATE.format(_command(tool, 0)))
+
+    def gives_scores(self, arbiter: Arbiter) -> bool:
+        """One in testlib's style always may. Another must name the file that it writes them to."""
+        return any(
+            tool.style != "icpc" or b"score_multiplier" in text or b"score.txt" in text
+            for tool in programs_of(arbiter)
+            for text in map(bytes, self._sources(tool).values())
+        )
+
+    def output_validator(self, arbiter: Arbiter, scores: bool) -> dict[str, Blob]:
+        if not (tools := programs_of(arbiter)):
+            return {}
+        ending = _NO_SCORE if not scores else _SCORE if self._legacy else _SHARE
+        if tools[0].style == "icpc":
+            if ending != _SCORE:
+                return self._as_it_is(tools[0])
+            return self._scripted(tools, _ICPC.format(_command(tools[0], 0)) + ending)
+        first, *then = (_TESTLIB.format(_command(tool, at)) for at, tool in enumerate(tools))
+        if not isinstance(arbiter, Interaction):
+            return self._scripted(tools, _RECEIVE + first + _TESTLIB_VERDICT + ending)
+        if tools[1:] and tools[1].style == "icpc":
+            raise UsageError(
+                "to be exported, the checker after a testlib interactor must be testlib's"
+            )
+        if not (then or arbiter.checker == Comparison()):
+            raise UsageError(
+                "to be exported, a testlib interactor needs a checker, or no comparison"
+            )
+        checks = _IF_ACCEPTED.format(then[0] if then else _COMPARE)
+        return self._scripted(tools, _INTERACT + first + checks + _TESTLIB_VERDICT + ending)
+
+    def _sources(self, tool: Program) -> dict[str, Blob]:
+        path = Path(tool.path)
+        if tool.arguments:
+            raise UsageError(f"a package cannot give {path.name} its arguments: build them in")
+        files = program_files(path)
+        for needed in map(Path, () if path.is_dir() else self._needs.get(path, ())):
+            inside = needed.is_relative_to(path.parent) and ".." not in needed.parts
+            name = needed.relative_to(path.parent) if inside else needed.name
+            files[str(name)] = needed.read_bytes()
+        return files
+
+    def _as_it_is(self, tool: Program) -> dict[str, Blob]:
+        files, path = self._sources(tool), Path(tool.path)
+        # Of several Python files, the package tools start the one that has this name.
+        if path.suffix == ".py" and len(self._needs.get(path, ())) > 1:
+            files["__main__.py"] = files.pop(path.name)
+            if not self._legacy:
+                files.setdefault("__init__.py", b"")
+        return files
+
+    def _scripted(self, tools: Sequence[Program], script: str) -> dict[str, Blob]:
+        files = {name: data for tool in tools for name, data in self._sources(tool).items()}
+        builds = [
+            f"g++ -O2 -std=gnu++17 -I. -o {_binary(at)} {shlex.quote(Path(tool.path).name)}"
+            for at, tool in enumerate(tools)
+            if Path(tool.path).suffix != ".py"
+        ]
+        build = " && ".join(['#!/bin/sh\ncd "$(dirname "$0")"', *builds])
+        return files | {"build": f"{build}\n".encode(), "run": (_START + script).encode()}
+
+
+def _binary(place: int) -> str:
+    return f"main{place or ''}"
+
+
+def _command(tool: Program, place: int) -> str:
+    path = Path(tool.path)
+    if path.suffix in (".cpp", ".cc", ".cxx"):
+        return f'"$here"/{_binary(place)}'
+    if path.suffix == ".py":
+        return f'python3 "$here"/{shlex.quote(path.name)}'
+    raise UsageError(f"{path} needs a script around it, which is written only for C++ and Python")
+
+
+def program_files(path: Path) -> dict[str, Blob]:
+    """A folder's files, or a source file and the headers beside it that it mentions."""
+    root = path if path.is_dir() else path.parent
+    headers = (
+        header
+        for header in sorted(root.glob("*.h*"))
+        if f'"{header.name}"'.encode() in path.read_bytes()
+    )
+    return {
+        str(each.relative_to(root)): each.read_bytes()
+        for each in (sorted(path.rglob("*")) if path.is_dir() else [path, *headers])
+        if each.is_file() and "__pycache__" not in each.parts
+    }

@@ -1,0 +1,116 @@
+"""Polygon packages, with tools in Python that keep testlib's conventions."""
+
+import shutil
+
+import pytest
+
+from tests.test_containment import require
+
+XML = """<?xml version="1.0" encoding="utf-8"?>
+<problem><names><name language="english" value="Sum"/></names>
+<judging input-file="in.txt" output-file="out.txt"><testset name="tests">
+  <time-limit>1500</time-limit><memory-limit>134217728</memory-limit>
+  <input-path-pattern>tests/%02d</input-path-pattern>
+  <answer-path-pattern>tests/%02d.a</answer-path-pattern>
+  <tests>
+    <test method="manual" sample="true" group="small" points="10"/>
+    <test method="generated" cmd="gen 3" group="small" points="20"/>
+    <test method="generated" cmd="many" from-file="3" group="large" points="30"/>
+    <test method="generated" cmd="many" from-file="4" group="large" points="40"/>
+  </tests>
+  <groups>
+    <group name="small" points-policy="complete-group"/>
+    <group name="large" points-policy="each-test"><dependencies><dependency group="small"/></dependencies></group>
+  </groups>
+</testset></judging>
+<files><executables>
+  <executable><source path="files/gen.py" type="python.3"/></executable>
+  <executable><source path="files/many.py" type="python.3"/></executable>
+</executables></files>
+<assets>
+  <checker type="testlib"><source path="files/check.py" type="python.3"/></checker>
+  <validators><validator><source path="files/val.py" type="python.3"/></validator></validators>
+  <solutions>
+    <solution tag="main"><source path="solutions/main.py" type="python.3"/></solution>
+    <solution tag="wrong-answer"><source path="solutions/small.py" type="python.3"/></solution>
+  </solutions>
+</assets></problem>"""
+SOLUTION = "a, b = map(int, open('in.txt').read().split()); print({}, file=open('out.txt', 'w'))"
+FILES = {
+    "problem.xml": XML,
+    "tests/01": "1 2\r\n",
+    "files/gen.py": "import sys; print(sys.argv[1], 4)",
+    "files/many.py": "for n in (3, 4): open(f'0{n}', 'w').write(f'{n}0 1\\n')",
+    "files/val.py": "import sys; text = sys.stdin.buffer.read(); exit(b'\\r' in text or (sys.argv[-1] == 'small' and len(text) > 4))",
+    "files/check.py": "import sys\noutput, answer = (open(name, 'rb').read() for name in sys.argv[2:4])\n"
+    "if output == b'half\\n': print('points 5', file=sys.stderr); exit(7)\nexit(output != answer)",
+    "solutions/main.py": SOLUTION.format("a + b"),
+    "solutions/small.py": SOLUTION.format("a + b if a < 35 else 0"),
+}
+
+
+@pytest.fixture
+def polygon(harness):
+    for name, content in FILES.items():
+        harness.write(f"p/{name}", content)
+    harness.judge_options = ["--problem", "p"]
+    return harness
+
+
+def test_a_zip_is_made_whole_and_checked(polygon):
+    shutil.make_archive(polygon.folder / "sum", "zip", polygon.folder / "p")
+    done = polygon("check", "--problem", "sum.zip", "--json", "-")
+    main, small = done.json["solutions"]
+    assert (done.code, main["score"], small["score"]) == (0, 100, 60)
+    assert (main["time_limit_seconds"], main["memory_limit_mib"]) == (1.5, 128)
+
+
+def test_points_dependencies_and_an_untouched_package(polygon):
+    before = polygon.snapshot("p")
+    polygon.write("half.py", SOLUTION.format("'half'"))
+    polygon.write("late.py", SOLUTION.format("a + b if a > 1 else 0"))
+    solutions = polygon.judge("half.py", "late.py").json["solutions"]
+    assert ([each["score"] for each in solutions], polygon.snapshot("p")) == ([15, 0], before)
+
+
+def test_the_validator_hears_the_group_and_tags_are_promises(polygon):
+    polygon.replace("p/problem.xml", "gen 3", "gen 33")
+    polygon.replace("p/problem.xml", "wrong-answer", "time-limit-exceeded")
+    done = polygon("check", "--problem", "p")
+    assert (done.code, "02 is invalid" in done.out, "may only get AC or TLE" in done.out) == (
+        1,
+        True,
+        True,
+    )
+
+
+def test_an_interactors_inputs_are_hidden(polygon):
+    require(polygon, "read the answers")
+    polygon.write(
+        "p/files/i.py",
+        "import sys; print(open(sys.argv[1]).read(), end='', flush=True); open(sys.argv[2], 'w').write(sys.stdin.readline())",
+    )
+    polygon.replace(
+        "p/problem.xml",
+        "<validators>",
+        '<interactor><source path="files/i.py"/></interactor><validators>',
+    )
+    polygon.write("p/solutions/main.py", "print(sum(map(int, input().split())))")
+    polygon.write("peek.py", f"open('{polygon.folder}/p/tests/01')")
+    solutions = polygon.judge("p/solutions/main.py", "peek.py").json["solutions"]
+    assert [(each["verdict"], each["score"]) for each in solutions] == [("AC", 100), ("RTE", 0)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("</problem>", "", "cannot read"),
+        ("1500", "soon", "time-limit"),
+        ("files/check.py", "../check.py", "leads out"),
+        ("gen 3", "other 3", "generator other"),
+        ("<judging", '<judging run-count="2"', "run twice"),
+    ],
+)
+def test_what_cannot_be_judged_is_refused(polygon, old, new, words):
+    polygon.replace("p/problem.xml", old, new)
+    assert polygon.judge("p/solutions/main.py").refused("problem.xml", words)
