@@ -25,6 +25,7 @@ strength: $(READY)
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.cluster
 
 soak: $(READY)
 	$(BIN)/python -m benchmarks.soak

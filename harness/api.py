@@ -26,7 +26,7 @@ from harness.process.workspace import Workspace
 from harness.programs import places
 from harness.programs.languages import Tuning
 from harness.workflows import samples, submit
-from harness.workflows.submit import Submission
+from harness.workflows.submit import Farm, Submission
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -65,6 +65,8 @@ class Judge:
         fresh: bool = False,
         sandbox: bool = True,
         verbose: bool = False,
+        whole_samples: bool = False,
+        scheduler: str | None = None,
         near: Near | None = None,
         on_event: Listener | None = None,
     ) -> None:
@@ -74,6 +76,7 @@ class Judge:
         if (most := inherited.most_jobs()) < wanted:
             emit(Caution(f"running {most} jobs at once, not {wanted}: raise `ulimit -n` for more"))
         with ExitStack() as stack:
+            self.farm = None if scheduler is None else _connect(stack, scheduler)
             workspace = stack.enter_context(closing(Workspace(places.cache_folder())))
             executor = stack.enter_context(closing(Executor(min(wanted, most), workspace)))
             folder, chosen = (None if each is None else Path(each) for each in (problem, cases))
@@ -81,7 +84,13 @@ class Judge:
                 formats.load(executor, folder, chosen, not interactor)
             )
             choices = Choices(
-                seconds, memory_mib, fresh, sandbox, Tuning(tuple(flags), debug, debug), verbose
+                seconds,
+                memory_mib,
+                fresh,
+                sandbox,
+                Tuning(tuple(flags), debug, debug),
+                verbose,
+                whole_samples,
             )
             engine = Engine(project, executor, hosts, choices, emit)
             if near:
@@ -124,7 +133,7 @@ class Judge:
     ) -> list[SolutionResult]:
         """Judge several side by side. The results are in the order given."""
         submissions = [Submission(os.fspath(each), language) for each in solutions]
-        return self.perform(submit.judge, submissions, all_cases, explain=False)
+        return self.perform(submit.judge, submissions, all_cases, explain=False, farm=self.farm)
 
     @property
     def project(self) -> Project:
@@ -144,6 +153,15 @@ class Judge:
         if self._engine is None:
             raise UsageError("this judge is closed: use it inside its `with` block")
         return self._engine
+
+
+def _connect(stack: ExitStack, address: str) -> Farm:
+    try:
+        from harness.cluster.client import Cluster
+    except ModuleNotFoundError as error:
+        cure = "install harness with its cluster extra, as in `pip install '.[cluster]'`"
+        raise UsageError(f"--scheduler needs the module {error.name}: {cure}") from None
+    return stack.enter_context(closing(Cluster(address))).judge
 
 
 def _with_checker(

@@ -46,6 +46,7 @@ _SHARED_WITH_STRESS = (
 @click.option("-v", "--verbose", is_flag=True, help="Show every input and output in full.")
 @comparison.options
 @options.reports
+@options.scheduler
 @options.running
 def judge(
     solutions: tuple[str, ...],
@@ -80,7 +81,7 @@ def judge(
             reads.update(map(str, judge.project.cases.places))
             outputs.require_writable(judge, named)
             results = judge.perform(
-                submit.judge, submissions, run_all, explain=count <= _SHOWN_IN_FULL
+                submit.judge, submissions, run_all, count <= _SHOWN_IN_FULL, judge.farm
             )
             if count > 1:
                 outputs.console.line()

@@ -82,6 +82,7 @@ no_sandbox = click.option(
     "--no-sandbox", is_flag=True, help="Keep the limits, but do not contain programs."
 )
 fresh = click.option("--fresh", is_flag=True, help="Start a new interpreter for every run.")
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Judge on this Dask cluster.")
 json = click.option("--json", "json_file", metavar="FILE", help="Write JSON; - is standard output.")
 junit = click.option("--junit", "junit_file", metavar="FILE", help="Write JUnit XML.")
 html = click.option("--html", "html_file", metavar="FILE", help="Write one self-contained page.")

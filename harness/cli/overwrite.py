@@ -12,6 +12,7 @@ from harness.programs import languages, places
 
 _EARLIER_REPORT = re.compile(
     rb'\{\n "format_version": \d+,\n "(?!generator)|<\?xml [^>]*>\s*<testsuites|<svg '
+    rb"|(?:\xef\xbb\xbf)?student,verdict,passed,cases,score"
     rb"|\s*<!doctype html>.*: harness report</title>",
     re.DOTALL,
 )
@@ -41,6 +42,15 @@ def require_writable(
             raise UsageError(f"cannot write {name}: {error.strerror}") from None
         if not existed:
             os.unlink(real)
+
+
+def require_pages(paths: Iterable[Path]) -> None:
+    """Their names are not the user's choice, so they may replace nothing but earlier pages."""
+    for path in paths:
+        if os.path.lexists(path) and (
+            path.is_symlink() or not _EARLIER_REPORT.match(_start_of(path))
+        ):
+            raise UsageError(f"{path} is no page of ours, and would be replaced: move it away")
 
 
 def _what_would_be_lost(path: Path, inputs: list[Path]) -> str:

@@ -114,6 +114,11 @@ class Project:
         return self.root / "generators" / "kept"
 
     @property
+    def includes(self) -> list[Path]:
+        """Where its tools may find headers, such as testlib.h."""
+        return [self.root / "reference", self.root / "generators", self.root] if self.plan else []
+
+    @property
     def hides_inputs(self) -> bool:
         """Whether a solution may know only what it is told, and must not read a case's input."""
         return isinstance(self.checker, Interaction) or self.passes > 1

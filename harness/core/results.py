@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import NamedTuple
 
@@ -80,6 +80,10 @@ class SolutionResult:
     warnings: Excerpt | None = None
     # Only on a problem that is scored.
     grade: Grade | None = None
+
+    def with_case(self, result: CaseResult) -> SolutionResult:
+        cases = (result if each.case is result.case else each for each in self.cases)
+        return replace(self, cases=tuple(cases))
 
     @property
     def score(self) -> float | None:

@@ -57,8 +57,9 @@ class Choices(NamedTuple):
     verbose: bool = False
     # The same, but only for a sample that fails.
     whole_samples: bool = False
-    # More that no program may read.
+    # More that no program may read, and what stays readable directly inside that.
     hidden: tuple[str, ...] = ()
+    spared: tuple[str, ...] = ()
 
 
 @dataclass
@@ -75,9 +76,9 @@ class Engine:
     # The programs that have too much to say for their conversations to be relayed.
     talkative: set[Runnable] = field(default_factory=set)
     _rooms: dict[tuple[Sandbox, int], Sandbox] = field(default_factory=dict)
+    cautions: set[str] = field(default_factory=set)
     _needed: set[str] = field(default_factory=set)
     _contained_at: float = math.inf
-    _cautions: set[str] = field(default_factory=set)
     # For each program, what its forked runs have wasted, less what they have saved.
     _waste: Counter[Runnable] = field(default_factory=Counter)
 
@@ -89,8 +90,8 @@ class Engine:
         return Budget(seconds, self.clock)
 
     def caution(self, text: str) -> None:
-        if text not in self._cautions:
-            self._cautions.add(text)
+        if text not in self.cautions:
+            self.cautions.add(text)
             self.emit(Caution(text))
 
     def limits(self, runnable: Runnable, base: Limits | None = None) -> Limits:
@@ -108,9 +109,13 @@ class Engine:
         # Files are stamped by a clock that lags a little.
         if shared or any(os.path.getctime(path) > self._contained_at - 0.05 for path in real):
             self._needed |= shared
-            self.contain_anew()
+            self._contain_anew()
 
-    def contain_anew(self) -> None:
+    def hide(self, hidden: Iterable[str], spared: Iterable[str]) -> None:
+        self.choices = self.choices._replace(hidden=tuple(hidden), spared=tuple(spared))
+        self._contain_anew()
+
+    def _contain_anew(self) -> None:
         for name in ("sandbox", "builder"):
             vars(self).pop(name, None)
 
@@ -124,6 +129,8 @@ class Engine:
         with suppress(OSError):
             self.memo.folder.mkdir(parents=True, exist_ok=True)
         hidden += (str(self.memo.folder), *self.choices.hidden)
+        spared += self.choices.spared
+        hidden, spared = tuple(set(hidden)), tuple(set(spared).difference(hidden))
         tools = [each.path for each in programs_of(project.checker)]
         needed = (*self._needed, *map(os.path.realpath, (project.root, *tools)))
         return Sandbox(self.choices.contained, hidden, spared, (), needed, self._granted)
@@ -153,9 +160,7 @@ class Engine:
 
     @cached_property
     def builder(self) -> Builder:
-        root = self.project.root
-        includes = [root / "reference", root / "generators", root] if self.project.plan else []
-        return Builder(self.executor, self.sandbox, includes)
+        return Builder(self.executor, self.sandbox, self.project.includes)
 
     async def run(
         self,

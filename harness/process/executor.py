@@ -33,6 +33,8 @@ class Executor:
         self._waiting: deque[Ticket[Any]] = deque()
         self._lines = 0
         self._quick = False
+        # Further descriptors to wake up for, each with what to do then.
+        self.bells: dict[int, Callable[[], object]] = {}
 
     def close(self) -> None:
         """Stop whatever is running, and wait until it and its scratch folder are gone."""
@@ -105,9 +107,9 @@ class Executor:
         if len(busy) > 1 and sum(not worker.tickets[0].joined for worker in busy) > 1:
             for worker in busy:
                 worker.tickets[0].crowded = True
-        assert busy, "a task is waiting, but not for any job"
+        assert busy or self.bells, "a task is waiting, but not for any job"
         patience = min((each.poll_seconds for each in busy if each.poll_seconds), default=None)
-        ready = readable([worker.fileno() for worker in busy], patience)
+        ready = readable([worker.fileno() for worker in busy] + list(self.bells), patience)
         for worker in busy:
             if worker.fileno() in ready:
                 self._waiting += worker.receive()
@@ -117,6 +119,8 @@ class Executor:
             if not worker.alive:
                 self._waiting += worker.tickets
                 self._retire(worker)
+        for bell in self.bells.keys() & ready:
+            self.bells[bell]()
 
     def _dispatch(self) -> None:
         while self._waiting:

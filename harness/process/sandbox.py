@@ -32,6 +32,13 @@ class Sandbox:
     # Told what the system has given, by each launcher as it starts.
     granted: Callable[[Protections], object] = lambda protections: None
 
+    def hides(self, path: str) -> bool:
+        real = Path(os.path.realpath(path))
+        for each in map(str, (real, *real.parents)):
+            if each in self.hidden or each in self.spared:
+                return each in self.hidden
+        return False
+
     def start(self, workspace: Workspace) -> Launcher:
         return Launcher(self, workspace)
 

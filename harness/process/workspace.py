@@ -8,28 +8,17 @@ from pathlib import Path
 from harness.core.store import Store
 
 
-class Workspace:
-    """Closing it removes it. If the judge is killed, its launchers see the `lifeline` end, and do.
+class Area:
+    """Where programs are built and kept.
 
-    scratch/   one folder for each launcher, hidden from all the others
     staging/   builds under way, which is all that a compiler can write
     builds/    the programs in use, so that nothing that befalls the cache can touch a run
-    data/      large inputs, answers and outputs, hidden from every program
     """
 
-    def __init__(self, fallback: Path) -> None:
-        parent = tempfile.gettempdir()
-        # Programs must be able to run from here, and a colon would split a search path.
-        if os.statvfs(parent).f_flag & getattr(os, "ST_NOEXEC", 0) or os.pathsep in parent:
-            fallback.mkdir(parents=True, exist_ok=True)
-            parent = str(fallback)
-        self.root = Path(tempfile.mkdtemp(prefix="harness-", dir=parent)).resolve()
-        folders = [self.root / name for name in ("scratch", "staging", "builds", "data")]
-        for folder in folders:
+    def __init__(self, root: Path) -> None:
+        self.root, self.staging, self.builds = root, root / "staging", root / "builds"
+        for folder in (self.staging, self.builds):
             folder.mkdir()
-        self.scratch, self.staging, self.builds, data = folders
-        self.store = Store(data)
-        self.lifeline, self._held = os.pipe()
 
     def stage(self) -> Path:
         """A new folder for a compiler."""
@@ -38,6 +27,31 @@ class Workspace:
     def shelf(self) -> Path:
         """A new folder that programs can read, and none can write."""
         return Path(tempfile.mkdtemp(dir=self.builds))
+
+
+class Workspace(Area):
+    """Closing it removes it. If the judge is killed, its launchers see the `lifeline` end, and do.
+
+    scratch/   one folder for each launcher, hidden from all the others
+    data/      large inputs, answers and outputs, hidden from every program
+    """
+
+    def __init__(self, fallback: Path, always_there: bool = False) -> None:
+        parent = tempfile.gettempdir()
+        # Programs must be able to run from here, and a colon would split a search path.
+        unfit = os.statvfs(parent).f_flag & getattr(os, "ST_NOEXEC", 0) or os.pathsep in parent
+        if unfit or always_there:
+            fallback.mkdir(parents=True, exist_ok=True)
+            parent = str(fallback)
+        super().__init__(Path(tempfile.mkdtemp(prefix="harness-", dir=parent)).resolve())
+        self.scratch, self.store = self.root / "scratch", Store(self.root / "data")
+        for folder in (self.scratch, self.store.folder):
+            folder.mkdir()
+        self.lifeline, self._held = os.pipe()
+
+    def cell(self) -> Area:
+        """A new area that only a sandbox that spares it can read."""
+        return Area(self.secret())
 
     def secret(self) -> Path:
         """A new folder that no program can read."""

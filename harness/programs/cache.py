@@ -3,6 +3,7 @@
 builds/KEY/BUILD/    KEY covers source, tools and flags; each BUILD lists the other files it read
 staging/             copies under way, which enter the cache by one atomic rename
 results/             what a problem's tools have made; see memo.py
+workers/             the files of the Dask workers that are running
 shared/              the compilers' own caches
 
 Nothing runs from here, and nothing here is trusted: a damaged or missing entry is built again.
@@ -20,6 +21,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from harness.core.blob import Blob, chunks, on_disk
+
 _INPUTS = "inputs.json"
 _DAY = 24 * 60 * 60
 _KEPT_DAYS = {"builds": 14, "results": 14, "staging": 1}
@@ -33,7 +36,8 @@ class Cache:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._staging, self.shared = root / "staging", root / "shared"
-        for folder in (root / "builds", self._staging, self.shared):
+        self.folders = root / "builds", self._staging, self.shared
+        for folder in self.folders:
             folder.mkdir(parents=True, exist_ok=True)
         if not os.access(self._staging, os.W_OK):
             raise PermissionError(f"cannot write to {root}")
@@ -77,22 +81,28 @@ class Cache:
 def _copy(source: Path, target: Path, names: Iterable[str]) -> None:
     for name in names:
         (target / name).parent.mkdir(parents=True, exist_ok=True)
-        try:
-            os.link(source / name, target / name)
-        except OSError:
-            shutil.copy(source / name, target / name)
+        link_or_copy(source / name, target / name)
+
+
+def link_or_copy(source: str | Path, target: str | Path) -> None:
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copy(source, target)
+
+
+def checksum(data: Blob, start: int = 0) -> int:
+    """Enough to notice damage, and far quicker than a digest."""
+    for chunk in chunks(data):
+        start = zlib.crc32(chunk, start)
+    return start
 
 
 def _checksums(build: Path) -> dict[str, int]:
-    """Enough to notice damage, and far quicker than a digest."""
-    sums = {}
-    for path in filter(Path.is_file, build.rglob("*")):
-        checksum = path.stat().st_mode
-        with path.open("rb") as file:
-            while chunk := file.read(1 << 20):
-                checksum = zlib.crc32(chunk, checksum)
-        sums[str(path.relative_to(build))] = checksum
-    return sums
+    return {
+        str(path.relative_to(build)): checksum(on_disk(path), path.stat().st_mode)
+        for path in filter(Path.is_file, build.rglob("*"))
+    }
 
 
 def _hashes(names: Iterable[str], folder: Path) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Adding a problem's own code, such as a driver or a library, to a solution."""
 
+import os
 import shutil
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -16,7 +17,10 @@ def with_included(
     if (extra := next((included[code] for code in codes if code in included), None)) is None:
         return source
     folder, first = new_folder(), source.files[0].path
-    if (top := Path(source.name).absolute()).is_dir():
+    top = Path(source.name).absolute()
+    is_folder = top.is_dir() and first.is_relative_to(top)
+    if is_folder or source.files[1:]:
+        top = top if is_folder else Path(os.path.commonpath([each.path for each in source.files]))
         shutil.copytree(top, folder, dirs_exist_ok=True)
     else:
         top = first.parent

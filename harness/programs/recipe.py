@@ -9,7 +9,7 @@ from pathlib import Path
 from harness.core.model import MIB
 from harness.launcher import MAX_BUILT_BYTES
 from harness.process.job import Job
-from harness.process.workspace import Workspace
+from harness.process.workspace import Area
 from harness.programs import forking, java, modules, toolchain
 from harness.programs.cache import digest, listed_inputs
 from harness.programs.runnable import RELATIVE_DEVICE, Runnable, base_environment
@@ -23,6 +23,8 @@ _COMPILER_SETTINGS = (
     *("JAVA_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN", "GOROOT", "SDKROOT", "DEVELOPER_DIR"),
 )
 _INCLUDE = Path(__file__).with_name("include")
+# The file that includes the precompiled headers.
+FIRST = "harness-first.h"
 _WARNINGS = "warnings.txt"
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _LEADING_COMMENTS = r"(?:\s|//[^\n]*+|/\*(?s:.*?)\*/)*+"
@@ -45,7 +47,7 @@ class Recipe:
     """`shared` is the compilers' own cache, and `rivals` are the other solutions being judged."""
 
     def __init__(
-        self, source: Source, workspace: Workspace, shared: Path, rivals: Collection[Path] = ()
+        self, source: Source, workspace: Area, shared: Path, rivals: Collection[Path] = ()
     ) -> None:
         self.source, self.language = source, source.language
         self._workspace, self._shared, self._rivals = workspace, shared, rivals
@@ -118,8 +120,16 @@ class Recipe:
     def inputs(self, stage: Path) -> set[str]:
         """The files other than the sources that a finished build has read."""
         found = {*listed_inputs(stage), *java.sources_of(stage, self._package_root)}
-        found = {path for path in found if not path.startswith(str(self._workspace.root))}
-        return found.union(self.own_headers).difference(map(str, self._copies))
+        found = {
+            path for path in found if not path.startswith(str(stage)) and not path.endswith(FIRST)
+        }
+        found = found.union(self.own_headers).difference(map(str, self._copies))
+        # What lies in the workspace will lie elsewhere the next time, but still beside its source.
+        folder, ours = self.source.folder, str(self._workspace.root)
+        return {
+            f"{folder}/{os.path.relpath(each, folder)}" if each.startswith(ours) else each
+            for each in found
+        }
 
     def keep_warnings(self, stage: Path, said: bytes) -> None:
         """With a stand-in for the path, since the same source may lie elsewhere the next time."""

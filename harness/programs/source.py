@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,8 +70,14 @@ class Source(NamedTuple):
         return opened[1] if opened and not _CHOOSES_STDIN.search(text) else ""
 
 
-def read_source(name: str, language: Language | None = None, entry: str = "") -> Source | None:
-    """The source at a path, or None if that is an executable."""
+def read_source(
+    name: str, language: Language | None = None, entry: str = "", files: Sequence[Path] = ()
+) -> Source | None:
+    """The source at a path, or in these `files`. None if it is an executable."""
+    if files:
+        first = read_source(str(files[0]), language)
+        rest = map(SourceFile.read, files[1:])
+        return first and Source(name, first.language, (*first.files, *rest))
     path = Path(name)
     if not path.exists():
         raise UsageError(f"{name} does not exist: give the path of a source file or an executable")

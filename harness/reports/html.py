@@ -1,5 +1,7 @@
 """Results as one page that loads nothing."""
 
+from functools import cache
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -9,6 +11,15 @@ from harness.reports.summary import Report
 
 
 def render(report: Report) -> str:
+    return page("report.html", report=report)
+
+
+def page(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("harness.reports", "."),
         autoescape=True,
@@ -17,11 +28,8 @@ def render(report: Report) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return environment.get_template("report.html").render(
-        report=report,
-        summary=summary,
-        counted=counted,
-    )
+    environment.globals.update(summary=summary, counted=counted)
+    return environment
 
 
 def _finalize(value: object) -> object:

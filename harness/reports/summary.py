@@ -11,6 +11,8 @@ from harness.core.scoring import GroupResult, figure
 from harness.core.text import counted, printable
 
 SCOREBOARD = ("Solution", "Verdict", "First failure", "Time", "Memory")
+TRANSCRIPT = ("Input", "Expected", "Output", "Standard error")
+CONVERSATION = "Conversation (> solution, < interactor)"
 
 
 class Report(NamedTuple):
@@ -114,7 +116,7 @@ def sections(result: CaseResult) -> Iterator[tuple[str, Excerpt]]:
     if result.failure.expected:
         yield "Expected", result.failure.expected
     if result.failure.conversation:
-        yield "Conversation (> solution, < interactor)", result.failure.conversation
+        yield CONVERSATION, result.failure.conversation
     else:
         yield "Output", result.failure.output
     if result.failure.stderr.lines:

@@ -10,6 +10,7 @@ from harness.core.text import counted
 from harness.reports.console import Console, Styled, badge, paint
 from harness.reports.summary import (
     SCOREBOARD,
+    TRANSCRIPT,
     group_table,
     mebibytes,
     milliseconds,
@@ -65,8 +66,7 @@ def transcripts(console: Console, solution: SolutionResult) -> None:
     """Every case in full."""
     for result in solution.cases:
         console.line(badge(result.verdict), f" {result.name}: {usage(result)}")
-        titles = ("Input", "Expected", "Output", "Standard error")
-        for title, data in zip(titles, result.transcript or (), strict=False):
+        for title, data in zip(TRANSCRIPT, result.transcript or (), strict=False):
             if data or title == "Output":
                 console.line("  ", paint(title, "cyan"), "" if data else ": nothing")
                 for line in bytes(data or b"").splitlines():

@@ -1,6 +1,7 @@
 """Judging what a user has named: files, folders, or a command."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Generator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -17,10 +18,12 @@ from harness.judging.answers import Teacher
 from harness.judging.case import judge_case
 from harness.judging.engine import Engine
 from harness.judging.trial import Trial
+from harness.process.workspace import Area
 from harness.programs import languages
 from harness.programs.build import Unbuilt
-from harness.programs.languages import Tuning
+from harness.programs.languages import Language, Tuning
 from harness.programs.runnable import Runnable, command_words, in_place
+from harness.programs.source import read_source
 from harness.workflows.timing import settled_limits
 from harness.workflows.unmade import all_cases
 
@@ -29,22 +32,36 @@ _MOST_DRAWINGS = 20
 
 
 class Submission(NamedTuple):
-    """The path of a solution; or a command line; or a name for the `source` itself."""
+    """The path of a solution; or a command line; or a name for its `source` or its `files`."""
 
     name: str
-    language: str | None = None
+    language: str | Language | None = None
     is_command: bool = False
     source: bytes | None = None
+    # The entry point comes first.
+    files: tuple[Path, ...] = ()
+    # Where it is built, if it is to see nothing of the other solutions.
+    cell: Area | None = None
 
 
-async def build(engine: Engine, submissions: Sequence[Submission]) -> list[Runnable | Unbuilt]:
-    rivals = {Path(each.name).absolute() for each in submissions}
+# Judges on other machines, under these limits, and with `run_all` and `explain`.
+Farm = Callable[
+    [Engine, Sequence[Submission], Limits, bool, bool], Generator[SolutionResult, None, None]
+]
+
+
+async def build(
+    engine: Engine, submissions: Sequence[Submission], others: Collection[Path] = ()
+) -> list[Runnable | Unbuilt]:
+    """`others` are solutions that are being judged too."""
+    rivals = {*others, *(Path(each.name).absolute() for each in submissions)}
 
     async def one(submission: Submission) -> Runnable | Unbuilt:
         built = await _build(engine, submission, engine.choices.tuning, rivals)
         if isinstance(built, Runnable):
             engine.emit(Reads((*built.sources, *built.inputs)))
-            if engine.choices.tuning.flags and (not built.language or built.language.interpreted):
+            uncompiled = not built.language or built.language.interpreted
+            if engine.choices.tuning.flags and uncompiled and not submission.cell:
                 engine.caution(f"--flags does nothing for {built.name}, which is not compiled here")
         engine.emit(Steps())
         return built
@@ -52,23 +69,40 @@ async def build(engine: Engine, submissions: Sequence[Submission]) -> list[Runna
     return await engine.executor.gather(map(one, submissions))
 
 
+def _language(submission: Submission) -> Language | None:
+    given = submission.language or None
+    return languages.named(given) if isinstance(given, str) else given
+
+
+def _files(engine: Engine, submission: Submission) -> tuple[Path, ...]:
+    if submission.source is None:
+        return submission.files
+    if (language := _language(submission)) is None:
+        raise UsageError("a solution on standard input needs --lang")
+    path = engine.executor.workspace.shelf() / f"solution{''.join(language.extensions[:1])}"
+    path.write_bytes(submission.source)
+    return (path,)
+
+
+def located(engine: Engine, submission: Submission) -> tuple[Language | None, list[Path]]:
+    """Its language, unless it is an executable, and its source files. Nothing is built."""
+    language, files = _language(submission), _files(engine, submission)
+    if source := read_source(submission.name, language, files=files):
+        return source.language, [each.path for each in source.files]
+    return language, [Path(submission.name)]
+
+
 async def _build(
     engine: Engine, submission: Submission, tuning: Tuning, rivals: Collection[Path] = ()
 ) -> Runnable | Unbuilt:
-    name, shelf = submission.name, engine.executor.workspace.shelf
-    language = languages.named(submission.language) if submission.language else None
+    name, language, project = submission.name, _language(submission), engine.project
     if submission.is_command:
-        return in_place(name, command_words(name), language, shelf)
-    if submission.source is None:
-        return await engine.builder.build(
-            name, language, rivals, tuning.apply, included=engine.project.included
-        )
-    if language is None:
-        raise UsageError("a solution on standard input needs --lang")
-    path = shelf() / f"solution{''.join(language.extensions[:1])}"
-    path.write_bytes(submission.source)
-    return replace(
-        await _build(engine, Submission(str(path), submission.language), tuning), name=name
+        return in_place(name, command_words(name), language, engine.executor.workspace.shelf)
+    builder, files = engine.builder, _files(engine, submission)
+    if submission.cell:
+        builder = builder.within(submission.cell, {each.path.parent for each in project.solutions})
+    return await builder.build(
+        name, language, rivals, tuning.apply, included=project.included, files=files
     )
 
 
@@ -103,39 +137,52 @@ def heading(engine: Engine) -> str:
 
 
 async def judge(
-    engine: Engine, submissions: Sequence[Submission], run_all: bool, explain: bool
+    engine: Engine,
+    submissions: Sequence[Submission],
+    run_all: bool,
+    explain: bool,
+    farm: Farm | None = None,
 ) -> list[SolutionResult]:
-    """With `explain`, the first failure of each gets the problem's lesson."""
-    engine.need(each.name for each in submissions)
+    """With `explain`, the first failure of each gets its faulty line and the problem's lesson."""
+    engine.need(each.name for each in submissions if not each.files)
     cases = await all_cases(engine)
     engine.emit(Stage("runs", len(submissions) * (len(cases) + 1)))
-    engine.executor.warm_up(engine.sandbox, len(cases) * len(submissions))
-    built = await build(engine, submissions)
-    limits = engine.project.limits
-    if not all(isinstance(each, Unbuilt) and each.error for each in built):
+    built: list[Runnable | Unbuilt] = []
+    if not farm:
+        if not any(each.cell for each in submissions):
+            engine.executor.warm_up(engine.sandbox, len(cases) * len(submissions))
+        built = await build(engine, submissions)
+    limits, teacher, results = engine.project.limits, Teacher(engine), list[SolutionResult]()
+    if farm or not all(isinstance(each, Unbuilt) and each.error for each in built):
         limits = await settled_limits(engine)
         engine.emit(Note(f"Judging on {heading(engine)}"))
-    teacher = Teacher(engine)
-    results: list[SolutionResult] = []
-    with engine.executor.nested(
-        judge_built(engine, each, limits, run_all) for each in built
-    ) as judged:
+
+    async def deliver(result: SolutionResult) -> None:
+        if explain and (first := result.first_failure):
+            result = result.with_case(await teacher.teach(first))
+        results.append(result)
+        engine.emit(Judged(result))
+
+    if farm:
+        with closing(farm(engine, submissions, limits, run_all, explain)) as remote:
+            for result in remote:
+                await deliver(result)
+        return results
+    pairs = zip(submissions, built, strict=True)
+    work = (judge_built(engine, *pair, limits, run_all, explain) for pair in pairs)
+    with engine.executor.nested(work) as judged:
         async for result in judged:
-            if explain and (first := result.first_failure):
-                better = await diagnosed(
-                    engine, submissions[len(results)], built[len(results)], first
-                )
-                better = await teacher.teach(better)
-                result = replace(
-                    result, cases=tuple(better if each is first else each for each in result.cases)
-                )
-            results.append(result)
-            engine.emit(Judged(result))
+            await deliver(result)
     return results
 
 
 async def judge_built(
-    engine: Engine, built: Runnable | Unbuilt, limits: Limits, run_all: bool
+    engine: Engine,
+    submission: Submission,
+    built: Runnable | Unbuilt,
+    limits: Limits,
+    run_all: bool,
+    explain: bool,
 ) -> SolutionResult:
     def go_on(result: CaseResult) -> bool:
         engine.emit(Steps())
@@ -155,6 +202,8 @@ async def judge_built(
         if engine.choices.tuning.local and built.warnings:
             result = replace(result, warnings=Excerpt.head(built.warnings))
     engine.emit(Steps(len(cases) - len(result.cases)))
+    if explain and (first := result.first_failure):
+        return result.with_case(await diagnosed(engine, submission, built, first))
     return result
 
 

@@ -107,6 +107,11 @@ class Export:
             self._add_yaml(os.path.join("data", folder, name), values)
         for name, text in self._material.conversations.items():
             self.files[f"data/sample/{name}.interaction"] = text
+            # Without these, contestants could download the hidden input.
+            for suffix, mark in () if self._legacy else (("in", b"<"), ("ans", b">")):
+                lines = bytes(text).splitlines(keepends=True)
+                said = b"".join(line[1:] for line in lines if line.startswith(mark))
+                self.files[f"data/sample/{name}.{suffix}.download"] = said
         for number, case in enumerate(() if self._legacy else self._material.malformed, 1):
             self.files[f"data/invalid_input/{number:02}-{_plain(case.name)}.in"] = case.input
 

@@ -1,0 +1,92 @@
+"""A program's files, to be laid out on another machine under a mirror of their paths."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+from harness.core.errors import UsageError
+from harness.core.files import walk
+from harness.core.model import MAX_FILE_MIB, MAX_SOURCE_MIB, MIB
+from harness.core.text import to_utf8
+from harness.programs import java, languages, modules
+
+# By absolute path: the content, and whether it is executable.
+Bundle = dict[str, tuple[bytes, bool]]
+
+_WORD = re.compile(rb"[\w./+-]{1,200}")
+_MOST_FILES = 2000
+
+
+class Packer:
+    """A compiler cannot be asked here what it will read, so this takes every file that is named."""
+
+    def __init__(self, is_hidden: Callable[[str], bool]) -> None:
+        self._is_hidden = is_hidden
+        self._listing = cache(_listing)
+
+    def pack(self, paths: Iterable[Path], includes: Iterable[Path] = ()) -> Bundle:
+        found = list(dict.fromkeys(file for path in paths for file in _files_in(path)))
+        bases, bundle = {*includes, *(path.parent for path in found[:1])}, {}
+        for path in found:
+            if path.stat().st_size > MAX_FILE_MIB * MIB or found[_MOST_FILES:]:
+                raise UsageError(f"{found[0]} needs more files than can be sent to a worker")
+            bundle[str(path)] = content, _ = path.read_bytes(), os.access(path, os.X_OK)
+            if len(content) <= MAX_SOURCE_MIB * MIB and b"\0" not in (text := to_utf8(content)):
+                named = {Path(os.path.normpath(each)) for each in self._named(path, text, bases)}
+                found += sorted(
+                    each for each in named.difference(found) if not self._is_hidden(str(each))
+                )
+        return bundle
+
+    def _named(self, path: Path, content: bytes, bases: set[Path]) -> Iterator[Path]:
+        words = set(map(os.fsdecode, _WORD.findall(content)))
+        row, folders = languages.of_extension(path.suffix), {path.parent, *bases}
+        if row and row.interpreted:
+            yield from modules.imported(path, row.extensions)
+        elif row and not row.has_sanitizers:
+            # Java and Rust name a class or a module, and not its file.
+            folders.add(java.package_root(content.decode(errors="replace"), path.parent))
+            folders |= {
+                inner
+                for folder in (*folders, path.with_suffix(""))
+                for word in words
+                for steps in (word.strip("./").split("."), word.strip("./").split(".")[:-1])
+                if steps
+                and steps[0] in self._listing(folder)
+                and (inner := folder.joinpath(*steps)).is_dir()
+            } | {path.with_suffix("")}
+            words |= {part + path.suffix for word in words for part in word.split(".")}
+        for folder in folders:
+            names = self._listing(folder)
+            for word in words:
+                if word.partition("/")[0] in names and (folder / word).is_file():
+                    yield folder / word
+
+
+def _listing(folder: Path) -> frozenset[str]:
+    try:
+        return frozenset([".", "..", *os.listdir(folder)])
+    except OSError:
+        return frozenset()
+
+
+def _files_in(path: Path) -> Iterator[Path]:
+    path = Path(os.path.abspath(path))
+    if not path.is_dir():
+        yield path
+    for folder, names in walk(path) if path.is_dir() else ():
+        yield from (Path(folder, name) for name in sorted(names))
+
+
+def unpack(bundle: Bundle, mirror: Path) -> None:
+    for name, (content, executable) in bundle.items():
+        path = mirrored(mirror, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+        path.chmod(0o755 if executable else 0o644)
+
+
+def mirrored(mirror: Path, name: str | Path) -> Path:
+    return Path(f"{mirror}{name}")

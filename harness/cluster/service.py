@@ -1,0 +1,117 @@
+"""A worker's one executor, in a thread of its own. All of Dask's threads hand their work to it.
+
+They thereby share the worker's cores, and a borderline time can be measured with nothing beside it.
+"""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent import futures
+from contextlib import closing, contextmanager, suppress
+from typing import Any, ClassVar, TypeVar
+
+from harness.judging.engine import Engine
+from harness.process.executor import Executor
+from harness.process.tasks import Future, Task, Work
+from harness.process.workspace import Workspace
+from harness.programs import places
+
+T = TypeVar("T")
+_IDLE_SECONDS = 30
+_POLL_SECONDS = 0.2
+
+
+class Service:
+    _lock: ClassVar = threading.Lock()
+    _current: ClassVar[Service | None] = None
+
+    def __init__(self, cores: int) -> None:
+        # All the workers of a machine work in one folder, so that each can hide the others.
+        self.home = places.cache_folder() / "workers"
+        self.executor = Executor(cores, Workspace(self.home, always_there=True))
+        # By the digest of the problem.
+        self.engines: dict[str, Engine] = {}
+        self._inbox: deque[Callable[[], object]] = deque()
+        self._bell, self._button = os.pipe()
+        self._stop: Future[None] = Future()
+        self._ended: futures.Future[None] = futures.Future()
+        self._users = 0
+        self._timer: threading.Timer | None = None
+        threading.Thread(target=self._serve, daemon=True).start()
+
+    @classmethod
+    @contextmanager
+    def shared(cls, cores: int) -> Iterator[Service]:
+        """It starts when it is needed, and removes its files once it has been idle for a while."""
+        with cls._lock:
+            if cls._current is None or cls._current._ended.done():
+                cls._current = cls(cores)
+            service = cls._current
+            service._users += 1
+            if service._timer:
+                service._timer.cancel()
+        try:
+            yield service
+        finally:
+            with cls._lock:
+                service._users -= 1
+                if not service._users:
+                    service._timer = threading.Timer(_IDLE_SECONDS, service._retire)
+                    service._timer.daemon = True
+                    service._timer.start()
+
+    def perform(self, start: Callable[[], Work[T]], is_wanted: Callable[[], bool]) -> T | None:
+        """For any other thread. None if the work was given up, because nobody wanted it."""
+        outcome: futures.Future[Task[T]] = futures.Future()
+        tasks: list[Task[T]] = []
+
+        def begin() -> None:
+            tasks.append(task := Task(self.executor.loop, start()))
+            task.callbacks.append(lambda: outcome.set_result(task))
+
+        self._post(begin)
+        either: list[futures.Future[Any]] = [outcome, self._ended]
+        while not futures.wait(either, _POLL_SECONDS, futures.FIRST_COMPLETED).done:
+            if not is_wanted():
+                self._post(lambda: tasks[0].cancel())
+                return None
+        if not outcome.done():
+            self._ended.result()
+        return outcome.result().result()
+
+    def _post(self, action: Callable[[], object]) -> None:
+        self._inbox.append(action)
+        with suppress(BrokenPipeError):
+            os.write(self._button, b"!")
+
+    def _take(self) -> None:
+        os.read(self._bell, 1 << 16)
+        while self._inbox:
+            self._inbox.popleft()()
+
+    def _serve(self) -> None:
+        async def until_stopped() -> None:
+            await self._stop
+
+        try:
+            with closing(self.executor.workspace), closing(self.executor):
+                self.executor.bells[self._bell] = self._take
+                self.executor.loop.finish(until_stopped())
+        except Exception as error:
+            self._ended.set_exception(error)
+        else:
+            self._ended.set_result(None)
+        finally:
+            os.close(self._bell)
+
+    def _retire(self) -> None:
+        with self._lock:
+            if self._users or threading.current_thread() is not self._timer:
+                return
+            if Service._current is self:
+                Service._current = None
+            self._post(lambda: self._stop.succeed(None))
+            os.close(self._button)

@@ -1,0 +1,100 @@
+"""A class's grades, for the terminal and for a spreadsheet."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from harness.core.model import Verdict
+from harness.core.scoring import figure
+from harness.core.text import counted, printable
+from harness.reports.console import Console, badge, paint
+from harness.reports.summary import group_cell
+from harness.reports.terminal import section
+from harness.workflows.grade import Row, mistakes
+
+COLUMNS = ("student", "verdict", "passed", "cases", "score", "note")
+_SHOWN_MISTAKES, _SHOWN_NAMES = 3, 12
+# A spreadsheet takes these for a formula or a date, or drops their digits.
+_NOT_KEPT = re.compile(r"\s*[=+\-@＝＋－＠].*|0\d+|\d{16,}|\d+[-/:eE][-/:\d]+", re.DOTALL)  # noqa: RUF001
+
+
+def note(row: Row) -> str:
+    if row.result is None:
+        return str(row.unfit)
+    first = row.result.first_failure
+    return row.result.error or row.result.fault or (f"first on {first.name}" if first else "")
+
+
+def _group_names(rows: Sequence[Row]) -> list[str]:
+    graded = (row.result.groups for row in rows if row.result and row.result.groups)
+    return [group.name for group in next(graded, [])]
+
+
+def _score(row: Row) -> str:
+    return "" if row.score is None else figure(row.score)
+
+
+def as_csv(rows: Sequence[Row]) -> str:
+    """Excel reads a file as UTF-8 only if it begins with a byte-order mark."""
+    text, names = io.StringIO(), _group_names(rows)
+    writer = csv.writer(text)
+    writer.writerow([*COLUMNS, *map(_as_text, names)])
+    for row in rows:
+        scores = [figure(group.score) for group in row.result.groups] if row.result else []
+        cells = [_as_text(row.student), row.verdict, row.passed, row.cases, _score(row)]
+        writer.writerow([*cells, _as_text(note(row)), *(scores or [""] * len(names))])
+    return f"\ufeff{text.getvalue()}"
+
+
+def _as_text(cell: str) -> str:
+    """Where Excel splits at semicolons, what follows one would begin a cell too."""
+    cell = re.sub(r";(?=\s*[=+\-@])", ";'", printable(cell))
+    return f"'{cell}" if _NOT_KEPT.fullmatch(cell) else cell
+
+
+def show(console: Console, rows: Sequence[Row]) -> None:
+    names = _group_names(rows)
+    titles = ["Student", "Verdict", "Passed", "Score", *names, ""]
+    table: list[Sequence[str]] = [[paint(title, bold=True) for title in titles]]
+    for row in rows:
+        verdict = badge(row.result.verdict) if row.result else paint(row.verdict, "yellow")
+        groups = [*map(group_cell, row.result.groups if row.result else ())] or [""] * len(names)
+        passed = f"{row.passed}/{row.cases}"
+        table.append([row.student, verdict, passed, _score(row), *groups, note(row)])
+    console.table(table, "<<>>")
+    tally = ", ".join(
+        f"{n} {each}" for each, n in Counter(row.verdict for row in rows).most_common()
+    )
+    console.line(f"{counted(len(rows), 'student')}: {tally}")
+    _show_mistakes(console, rows)
+
+
+def _show_mistakes(console: Console, rows: Sequence[Row]) -> None:
+    found = mistakes(rows)
+    for number, (students, result, smallest) in enumerate(found[:_SHOWN_MISTAKES], 1):
+        verdicts = " or ".join(dict.fromkeys(each.verdict for each in result.failures))
+        what = (
+            f"{verdicts} on {counted(len(result.failures), 'case')}"
+            if smallest
+            else Verdict.CE.words
+        )
+        console.line()
+        console.line(
+            paint(f"Mistake {number}", bold=True),
+            f", by {counted(len(students), 'student')}: {what}",
+        )
+        more = f" and {len(students) - _SHOWN_NAMES} more" if students[_SHOWN_NAMES:] else ""
+        console.line("  ", ", ".join(students[:_SHOWN_NAMES]), more)
+        for each in result.failures:
+            if each.case is smallest and each.failure:
+                console.line(f"  The smallest case is {each.name}: {each.failure.reason}")
+                if each.purpose:
+                    console.line("  About this case: ", each.purpose)
+                section(console, "Input", each.failure.input)
+    if rest := [name for each in found[_SHOWN_MISTAKES:] for name in each.students]:
+        console.line()
+        console.line(
+            f"Other mistakes: {len(found) - _SHOWN_MISTAKES}, by {counted(len(rest), 'student')}"
+        )

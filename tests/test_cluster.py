@@ -1,0 +1,150 @@
+"""`--scheduler`. Starting a cluster is slow, so one test takes one cluster through it all."""
+
+import json
+import re
+import shutil
+import signal
+
+import psutil
+import pytest
+
+from tests import kernel
+from tests.cluster import Cluster, free_port, wait_until
+from tests.driver import ROOT, SUM
+from tests.test_grade import ADD, MINUS, zipped
+from tests.test_interaction import ICPC, RIGHT
+from tests.test_packages import ICPC_CHECKER
+
+MEASURED = ("cpu_ms", "wall_ms", "memory_kib")
+
+
+def unmeasured(done):
+    return done.code, json.loads(
+        done.out, object_hook=lambda each: {key: each[key] for key in each if key not in MEASURED}
+    )
+
+
+@pytest.fixture
+def cluster(harness, tmp_path):
+    unseen = harness.folder if kernel.has_namespaces(harness.python, None) else None
+    cluster = Cluster(tmp_path / "cluster", harness.environment, unseen)
+    yield cluster
+    cluster.close()
+
+
+def sleepers(cluster):
+    workers = (psutil.Process(each.pid) for each in cluster.workers.values())
+    return [
+        each for worker in workers for each in worker.children(recursive=True) if is_sleeper(each)
+    ]
+
+
+def is_sleeper(process):
+    try:
+        return process.cmdline()[:1] == ["sleep"]
+    except psutil.Error:
+        return False
+
+
+@pytest.mark.needs("gcc")
+def test_a_cluster_judges_as_this_machine_does(package, cluster):
+    table = package.write("../no-c.toml", "[c]\ntools = {gcc = 'absent-gcc'}")
+    other = shutil.copytree(ROOT / "harness", cluster.folder / "code/harness")
+    (other / "api.py").write_text((other / "api.py").read_text() + "# Another version.\n")
+    cluster.add("whole")
+    cluster.add("no-gcc", HARNESS_LANGUAGES=str(table))
+    cluster.add("outdated", PYTHONPATH=str(other.parent))
+    there = "--scheduler", cluster.address
+    cluster.settle()
+
+    # Sources with files beside them, a checker with a module, and every kind of verdict.
+    package.write("p/problem.yaml", "validation: custom\nlimits: {time_limit: 0.3}")
+    package.write("p/output_validators/v/main.py", "import rule")
+    package.write("p/output_validators/v/rule.py", ICPC_CHECKER)
+    sources = {f"{n}.c": ADD["main.c"].replace("add.h", f"lib/{n % 2}.h") for n in range(4)}
+    sources |= {
+        "lib/0.h": ADD["add.c"],
+        "lib/1.h": ADD["add.c"].replace("+", "-"),
+        "bad.c": "int main( {",
+    }
+    sources |= {
+        "a.py": "import lib.sum",
+        "lib/sum.py": SUM,
+        "crash.py": "1 / 0",
+        "slow.py": "while True: pass",
+    }
+    sources |= {
+        "peek.py": f"print(open('{package.folder}/p/data/sample/1.ans').read())",
+        "what.xyz": "",
+    }
+    for name, text in sources.items():
+        package.write(f"s/{name}", text)
+    names = [f"s/{name}" for name in sources if "/" not in name and name != "peek.py"]
+    done = package.judge(*names, *there)
+    assert unmeasured(done) == unmeasured(package.judge(*names))
+    assert [each["verdict"] for each in done.json["solutions"]] == [
+        "AC",
+        "WA",
+        "AC",
+        "WA",
+        "CE",
+        "AC",
+        "RTE",
+        "TLE",
+        "JE",
+    ]
+    assert re.search("worker outdated .* runs harness version", done.err)
+    assert re.search("worker no-gcc .* absent-gcc", done.err)
+    cluster.remove("outdated")
+
+    # The cases are not sent again, and stay out of a program's reach.
+    kept = {
+        path: path.stat().st_ino for path in (cluster.folder / "whole/cache/results").glob("*/*")
+    }
+    assert package.judge("s/peek.py", *there).verdict == "RTE"
+    assert len(kept) > 4
+    assert kept == {path: path.stat().st_ino for path in kept}
+
+    # A class, on an interactive problem.
+    package.write("c/1.in", "3\n")
+    package.write("class/amy.zip", zipped({"main.py": "import talk", "talk.py": RIGHT}))
+    package.write("class/bob.py", MINUS)
+    grade = (
+        "grade",
+        "class",
+        "--cases",
+        "c",
+        "--interactor",
+        package.write("i.py", ICPC),
+        "--csv",
+        "-",
+    )
+    assert "amy,AC,1,1,100" in (done := package(*grade, *there)).out
+    assert done.out == package(*grade).out
+
+    # Ctrl-C stops the programs.
+    package.write("long.py", "import os; os.system('sleep 100')")
+    with package.start("judge", "long.py", "--problem", "p", "-t", 100, *there) as client:
+        wait_until(lambda: sleepers(cluster))
+        client.send_signal(signal.SIGINT)
+        assert client.wait(60) == 130
+    wait_until(lambda: not sleepers(cluster), 30)
+
+    # A worker that is killed costs no result.
+    for number in range(4):
+        package.write(f"many/{number}.py", f"import os; os.system('sleep 0.4')\n{SUM}")
+    with package.start("judge", "many", "--problem", "p", "-t", 5, "--json", "-", *there) as client:
+        wait_until(lambda: len(sleepers(cluster)) == 2)
+        cluster.remove("whole")
+        out, _ = client.communicate(timeout=120)
+    assert [each["verdict"] for each in json.loads(out)["solutions"]] == ["AC"] * 4
+
+    # With no worker that has the compiler, no contestant is blamed.
+    assert (done := package.judge("s/0.c", "s/a.py", *there)).code == 2
+    assert [each["verdict"] for each in done.json["solutions"]] == ["JE", "AC"]
+
+
+def test_an_unreachable_scheduler(sums):
+    assert sums.submit("a.py", SUM, "--scheduler", f"127.0.0.1:{free_port()}").refused(
+        "cannot reach"
+    )
