@@ -4,12 +4,13 @@ import json
 import re
 import shutil
 import signal
+import socket
 
 import psutil
 import pytest
 
 from tests import kernel
-from tests.cluster import Cluster, free_port, wait_until
+from tests.cluster import Cluster, wait_until
 from tests.driver import ROOT, SUM
 from tests.test_grade import ADD, MINUS, zipped
 from tests.test_interaction import ICPC, RIGHT
@@ -144,7 +145,7 @@ def test_a_cluster_judges_as_this_machine_does(package, cluster):
     assert [each["verdict"] for each in done.json["solutions"]] == ["JE", "AC"]
 
 
-def test_an_unreachable_scheduler(sums):
-    assert sums.submit("a.py", SUM, "--scheduler", f"127.0.0.1:{free_port()}").refused(
-        "cannot reach"
-    )
+def test_a_scheduler_that_never_answers(sums):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"127.0.0.1:{silent.getsockname()[1]}"
+        assert sums.submit("a.py", SUM, "--scheduler", address).refused("cannot reach")

@@ -5,6 +5,7 @@ import os
 import pickle
 import queue
 import re
+import threading
 import time
 import uuid
 from collections import deque
@@ -39,16 +40,19 @@ _MOST_MISHAPS = 5
 class Cluster:
     def __init__(self, address: str) -> None:
         # Whatever goes wrong is told in one line of ours.
-        for name in ("distributed", "tornado", "asyncio"):
+        for name in ("distributed", "distributed.client", "tornado", "asyncio"):
             logging.getLogger(name).setLevel(logging.CRITICAL)
+        # Dask's own timeout does not cover a port that is open, but never answers.
+        outcomes: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        threading.Thread(target=lambda: outcomes.put(_connect(address)), daemon=True).start()
         try:
-            connect: Any = Client
-            self._client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except Exception as error:
-            cause = error.__cause__ or error
-            raise UsageError(
-                f"cannot reach a Dask scheduler at {address}: {cause or 'it gave no answer'}"
-            ) from None
+            self._client = outcomes.get(timeout=_CONNECT_SECONDS + 1)
+        except queue.Empty:
+            self._client = TimeoutError()
+        if isinstance(self._client, Exception):
+            cause = str(self._client.__cause__ or self._client) or "it gave no answer"
+            cause = re.sub(r"^in <.*>: ", "", cause)
+            raise UsageError(f"cannot reach a Dask scheduler at {address}: {cause}")
 
     def close(self) -> None:
         """The scheduler cancels the tasks of a client that has left."""
@@ -79,6 +83,14 @@ class Cluster:
                 yield batch.results.pop(index)
         finally:
             batch.cancel()
+
+
+def _connect(address: str) -> Any:
+    """The client, or the error."""
+    try:
+        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except Exception as error:
+        return error
 
 
 @dataclass
@@ -143,7 +155,10 @@ class _Batch:
                 self._submit(self._waiting.popleft())
         except (OSError, RuntimeError, TimeoutError) as error:
             self._give_up(f"the scheduler was lost ({error})")
-            return
+        else:
+            self._collect()
+
+    def _collect(self) -> None:
         with suppress(queue.Empty):
             future, reply = self._ended.get(timeout=_SURVEY_SECONDS)
             if job := self._running.pop(future, None):
@@ -233,6 +248,8 @@ class _Batch:
         """The results that have come in are kept."""
         if self._patience == _FIRST_PATIENCE:
             raise UsageError(cause)
+        while not self._ended.empty():
+            self._collect()
         self.cancel()
         for job in (*self._waiting, *self._running.values()):
             self._fail(job, cause)

@@ -8,6 +8,7 @@ from harness.core.blob import Blob
 from harness.core.model import MIB
 
 _BATCH_BYTES = 32 * MIB
+_SILENCE_SECONDS = 60
 
 
 class Roster:
@@ -26,7 +27,7 @@ class Roster:
         return f"worker {name}" + f" ({address})" * (name != address)
 
     def update(self) -> None:
-        self.present = self._client.nthreads()
+        self.present = self._client.nthreads(callback_timeout=_SILENCE_SECONDS)
         for gone in self.ready.keys() - self.present.keys():
             self._warn(f"{self.name(gone)} has gone, and its work goes to the others")
             del self.ready[gone]
@@ -66,10 +67,10 @@ class Roster:
             return {}
         replies = self._client.run(function, *arguments, workers=addresses, on_error="return")
         for address, reply in replies.items():
-            if isinstance(reply, ImportError | AttributeError):
-                self._refuse(address, f"has no harness, or another version ({reply})")
-            elif isinstance(reply, Exception):
-                self._refuse(address, f"cannot take the problem ({reply!r})")
+            if isinstance(reply, Exception):
+                missing = "No module named" in str(reply)
+                cause = "has another version of harness, or none" if missing else "has failed"
+                self._refuse(address, f"{cause} ({reply})")
         return {address: reply for address, reply in replies.items() if address not in self.unfit}
 
     def _refuse(self, address: str, cause: str) -> None:

@@ -54,7 +54,11 @@ class Recipe:
         self._tools = toolchain.required(self.language)
         self.toolchain_key = digest(
             [toolchain.identity(self.language, tool) for tool in self._tools],
-            (self.language.flags, self.language.compile, self.language.precompile),
+            (
+                tuple(map(self._lasting, self.language.flags)),
+                self.language.compile,
+                self.language.precompile,
+            ),
             self.language.fallback_flags,
             self.language.environment,
             base_environment(*_COMPILER_SETTINGS) | {"PATH": ""},
@@ -124,12 +128,12 @@ class Recipe:
             path for path in found if not path.startswith(str(stage)) and not path.endswith(FIRST)
         }
         found = found.union(self.own_headers).difference(map(str, self._copies))
-        # What lies in the workspace will lie elsewhere the next time, but still beside its source.
-        folder, ours = self.source.folder, str(self._workspace.root)
-        return {
-            f"{folder}/{os.path.relpath(each, folder)}" if each.startswith(ours) else each
-            for each in found
-        }
+        return {os.path.join(self.source.folder, self._lasting(path)) for path in found}
+
+    def _lasting(self, word: str) -> str:
+        """What lies in the workspace will lie elsewhere the next time, but still by its source."""
+        flag, root, rest = word.partition(f"{self._workspace.root}/")
+        return flag + os.path.relpath(root + rest, self.source.folder) if root else word
 
     def keep_warnings(self, stage: Path, said: bytes) -> None:
         """With a stand-in for the path, since the same source may lie elsewhere the next time."""

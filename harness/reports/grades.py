@@ -93,6 +93,8 @@ def _show_mistakes(console: Console, rows: Sequence[Row]) -> None:
                 if each.purpose:
                     console.line("  About this case: ", each.purpose)
                 section(console, "Input", each.failure.input)
+                if each.verdict is Verdict.RTE and each.failure.stderr.lines:
+                    section(console, f"Standard error of {students[0]}", each.failure.stderr)
     if rest := [name for each in found[_SHOWN_MISTAKES:] for name in each.students]:
         console.line()
         console.line(

@@ -129,8 +129,10 @@ class Audit:
         tidied, severity = self._engine.store.tidied, self._engine.project.repeats
         first_with: dict[object, Case] = {}
         for case in self._cases:
-            content = sha256(tidied(case.input)), case.arguments, tuple(case.files.values())
-            if (earlier := first_with.setdefault(content, case)) is not case and not case.twin_of:
+            # A package puts a case into several groups by copying it.
+            group = case.name.rpartition("/")[0] if self._engine.project.cases.scoring else ""
+            content = sha256(tidied(case.input)), case.arguments, tuple(case.files.values()), group
+            if (earlier := first_with.setdefault(content, case)) is not case:
                 yield Finding(
                     "duplicates", f"{case.name} has the same input as {earlier.name}", severity
                 )

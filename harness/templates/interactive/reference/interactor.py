@@ -34,6 +34,8 @@ def main() -> None:
         guess = read_guess(most)
         tell("correct" if guess == chosen else "higher" if chosen > guess else "lower")
         if guess == chosen:
+            if sys.stdin.buffer.read(100).strip():
+                reject("the solution went on after it had found the number")
             sys.exit(42)
     reject(f"{MOST_GUESSES} guesses did not find {chosen}")
 
