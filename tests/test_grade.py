@@ -2,8 +2,10 @@
 
 import csv
 import io
+import tempfile
 import unicodedata
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -204,15 +206,21 @@ def test_the_names_of_moodle_and_canvas(harness):
         ({"a.py": SUM, "copy/a.py": SUM, "unused.py": "def f(): pass"}, ["a.py"]),
         ({"a.c": MAIN, "old.c": MAIN + " "}, "ambiguous"),
         ({"a.c": MAIN, "a.py": SUM}, "ambiguous"),
+        ({"a.zip": zipped({"x.py": SUM}), "b.zip": zipped({"x.py/y.py": SUM})}, "refused"),
+        ({"a.zip": zipped({"d/" * 900 + "x.py": SUM})}, "refused"),
         ({"hw.rar": ""}, "no submission"),
     ],
 )
 def test_which_files_make_the_program(harness, files, program):
+    def new_folder():
+        return Path(tempfile.mkdtemp(dir=harness.folder))
+
     for name, text in files.items():
         harness.write(f"amy/{name}", text)
     try:
         found = [
-            path.name for path in collect({harness.folder / "amy": ""}, harness.folder / "to", None)
+            path.name
+            for path in collect({harness.folder / "amy": ""}, harness.folder / "to", new_folder)
         ]
     except UnfitError as error:
         found = error.kind

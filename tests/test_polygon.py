@@ -114,3 +114,8 @@ def test_an_interactors_inputs_are_hidden(polygon):
 def test_what_cannot_be_judged_is_refused(polygon, old, new, words):
     polygon.replace("p/problem.xml", old, new)
     assert polygon.judge("p/solutions/main.py").refused("problem.xml", words)
+
+
+def test_another_problem_xml_in_the_current_folder_is_left_alone(sums):
+    sums.write("problem.xml", "<notes/>")
+    assert sums.submit("a.py", "print(3)").verdict == "AC"

@@ -1,5 +1,6 @@
 """From all that one student has handed in to the files of one program."""
 
+import errno
 import os
 import re
 import shutil
@@ -16,10 +17,11 @@ from harness.programs.languages import Language
 from harness.programs.source import SourceFile
 
 MOST_MIB, MOST_FILES = 64, 5000
-_MOST_ZIPS, _NAMED = 8, 5
+_MOST_ZIPS, _MOST_SOURCES, _NAMED = 8, 200, 5
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inc", ".tpp")
 # What build tools and package managers fill with code that is not the student's.
-_NOT_THEIRS = re.compile(r"CMakeFiles|cmake-build-.*|node_modules|site-packages|venv|target|obj")
+_NOT_THEIRS = re.compile(r"CMakeFiles|cmake-build-.*|node_modules|site-packages")
+_MARKS = ("CACHEDIR.TAG", "pyvenv.cfg", "project.assets.json")
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _MAIN = re.compile(r"\b(?:main|Main)\s*\([^;{}]*\)[^;{}]*\{")
 
@@ -43,12 +45,19 @@ def collect(
     try:
         found = list(_files(handed_in, new_folder, iter(range(_MOST_ZIPS))))
         code = [(path, name) for path, name in found if _row(name) or name.suffix in _HEADERS]
+        if code[_MOST_SOURCES:]:
+            raise UsageError(f"there are more than {_MOST_SOURCES} source files")
         for path, name in code:
             _copy(path, target, name)
         if sources := [target / name for _, name in code if _row(name)]:
             return _program(sources, target)
     except UsageError as error:
         raise UnfitError(Unfit.REFUSED, str(error)) from None
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        name = os.path.basename(error.filename or "")
+        raise UnfitError(Unfit.REFUSED, f"cannot take {name}: {error.strerror}") from None
     others = f"no source file, only {_listed([name for _, name in found])}"
     raise UnfitError(Unfit.MISSING, others if found else "nothing was handed in")
 
@@ -70,10 +79,7 @@ def _files(
         if path.is_symlink():
             raise UsageError(f"{name or path.name} is a link, which could lead to another's files")
         if path.is_dir():
-            inside = sorted(each for each in path.iterdir() if not is_litter(each.name))
-            theirs = (
-                each for each in inside if not (each.is_dir() and _NOT_THEIRS.fullmatch(each.name))
-            )
+            theirs = filter(_is_theirs, sorted(path.iterdir()))
             yield from _files(
                 {each: os.path.join(name, each.name) for each in theirs}, new_folder, zips
             )
@@ -84,6 +90,12 @@ def _files(
             yield from _files({unpacked: os.path.dirname(name)}, new_folder, zips)
         elif path.is_file():
             yield path, Path(name or path.name)
+
+
+def _is_theirs(path: Path) -> bool:
+    if is_litter(path.name) or not path.is_dir():
+        return not is_litter(path.name)
+    return not (_NOT_THEIRS.fullmatch(path.name) or any((path / each).exists() for each in _MARKS))
 
 
 def _copy(path: Path, target: Path, name: Path) -> None:
@@ -102,7 +114,10 @@ def _program(paths: list[Path], top: Path) -> list[Path]:
         files = list({(file.path.name, file.content): file for file in reversed(files)}.values())[
             ::-1
         ]
-    entries = files if len(files) == 1 else [file for file in files if _is_entry(file, files)]
+    used = {path for file in files for path in _modules_of(file.path)}
+    entries = [
+        file for file in files if not files[1:] or (file.path not in used and _is_entry(file))
+    ]
     if len(entries) != 1:
         names = _listed([file.path.relative_to(top) for file in entries or files])
         cause = "each of these is a program" if entries else "none of these starts a program"
@@ -123,14 +138,16 @@ def _is_included(file: SourceFile, files: list[SourceFile]) -> bool:
     return any(include.search(other.text) for other in files)
 
 
-def _is_entry(file: SourceFile, files: list[SourceFile]) -> bool:
+def _modules_of(path: Path) -> list[Path]:
+    row = _row(path)
+    return modules.imported(path, row.extensions)[1:] if row and row.interpreted else []
+
+
+def _is_entry(file: SourceFile) -> bool:
     row = _row(file.path)
     if not file.content.strip() or row is None:
         return False
     if row.interpreted:
-        others = (other.path for other in files if other is not file)
-        if any(file.path in modules.imported(other, row.extensions) for other in others):
-            return False
         return not (file.path.suffix == ".py" and modules.is_library(file.path))
     if file.path.suffix.lower() == ".java":
         return java.has_main(file.text)

@@ -11,6 +11,7 @@ from harness.core.errors import UsageError
 from harness.core.model import MIB
 
 _UTF8_NAMES = 0x800
+_MOST_DEPTH = 64
 
 
 def unzip(path: Path, target: Path, most_mib: int, most_files: int) -> Path:
@@ -36,6 +37,8 @@ def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, target: Path, sho
     name, mode = PurePosixPath(text), entry.external_attr >> 16
     if name.is_absolute() or ".." in name.parts or stat.S_ISLNK(mode):
         raise UsageError(f"{shown} points outside itself, or holds a link: {name}")
+    if name.parts[_MOST_DEPTH:]:
+        raise UsageError(f"{shown} has folders nested more than {_MOST_DEPTH} deep")
     (target / (name if text.endswith("/") else name.parent)).mkdir(parents=True, exist_ok=True)
     if not text.endswith("/"):
         with archive.open(entry) as source, (target / name).open("wb") as file:

@@ -7,7 +7,7 @@ from pathlib import Path
 import harness
 from harness.casefiles import find
 from harness.casefiles.discover import LOCAL_CASES, discover, generated_here
-from harness.core.blob import File
+from harness.core.blob import File, on_disk
 from harness.core.case import CaseSet
 from harness.core.errors import UsageError
 from harness.core.files import shown, visible
@@ -27,7 +27,7 @@ async def load(
     hosts = Hosts(root)
     if (root / "reference" / "problem.py").is_file():
         project = await native.load(executor, hosts)
-    elif package := (_archive if root.is_file() else _package)(root, workspace):
+    elif package := (_archive if root.is_file() else _package)(root, workspace, folder is not None):
         project = package
     elif folder is None:
         project = await native.load(executor, hosts := Hosts(_bundled_root(), bundled=True))
@@ -45,19 +45,21 @@ async def load(
     return replace(project, cases=chosen, guessed=folder is None), hosts
 
 
-def _package(root: Path, workspace: Workspace) -> Project | None:
+def _package(root: Path, workspace: Workspace, named: bool) -> Project | None:
     if (root / "problem.yaml").is_file():
         from harness.formats.icpc.load import Package
 
         return Package(root, workspace.shelf).project()
-    if (root / "problem.xml").is_file():
+    # In a folder that was not named as a problem, the file may be anything.
+    xml = root / "problem.xml"
+    if xml.is_file() and (named or on_disk(xml).find(b"<judging", 0) >= 0):
         from harness.formats import polygon
 
         return polygon.Package(root, workspace.store).project()
     return None
 
 
-def _archive(path: Path, workspace: Workspace) -> Project | None:
+def _archive(path: Path, workspace: Workspace, named: bool) -> Project | None:
     """A package may lie at the root of a zip, or in its only folder."""
     if path.suffix.lower() != ".zip":
         return None
@@ -67,7 +69,7 @@ def _archive(path: Path, workspace: Workspace) -> Project | None:
     if len(inside := visible(root)) == 1:
         [root] = inside
     try:
-        project = _package(root, workspace)
+        project = _package(root, workspace, named)
     except UsageError as error:
         raise UsageError(str(error).replace(str(root), shown(path))) from None
     if project is None:

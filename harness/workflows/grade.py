@@ -95,8 +95,6 @@ async def grade(engine: Engine, students: Sequence[Student], farm: Farm | None) 
             files = collect(student.handed_in, top := cell.shelf(), workspace.secret)
         except UnfitError as error:
             unfit[student.name] = error
-        except OSError as error:
-            raise UsageError(f"cannot read {error.filename}: {error.strerror}") from None
         else:
             name = str(files[0].relative_to(top))
             programs[student.name] = Submission(name, files=tuple(files), cell=cell)
