@@ -203,6 +203,7 @@ def test_the_names_of_moodle_and_canvas(harness):
             },
             ["B.java", "A.java"],
         ),
+        ({"a.c": "// Old line ends.\rint main() {}", "b.c": "int b;"}, ["a.c", "b.c"]),
         ({"a.py": SUM, "copy/a.py": SUM, "unused.py": "def f(): pass"}, ["a.py"]),
         ({"a.c": MAIN, "old.c": MAIN + " "}, "ambiguous"),
         ({"a.c": MAIN, "a.py": SUM}, "ambiguous"),

@@ -65,6 +65,17 @@ def test_the_interactors_time_is_not_the_solutions(talks):
     assert talks.submit("a.py", RIGHT).verdict == "AC"
 
 
+@pytest.mark.parametrize("turns", [0, 1500])
+def test_an_interactor_may_close_its_output(talks, turns):
+    talk = f"for _ in range({turns}): print(1, flush=True); input()"
+    talks.write(
+        "i.py",
+        f"import os\n{talk}\nprint(5, flush=True); os.close(1)\nos._exit(42 + (input() != '5'))",
+    )
+    echo = f"for _ in range({turns}): print(input(), flush=True)"
+    assert talks.submit("a.py", f"{echo}\nprint(__import__('sys').stdin.read())").verdict == "AC"
+
+
 def test_a_long_conversation_is_judged_and_its_end_shown(talks):
     talks.write("c/1.in", "3000\n")
     talks.write("right.py", RIGHT)

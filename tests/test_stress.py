@@ -89,3 +89,14 @@ def test_another_problems_cases_get_no_route_and_no_stress(sums):
 def test_any_text_can_be_simplified():
     candidates = set(simplify_text(b"2\n7 8\n5 6\n"))
     assert {b"1\n5 6\n", b"2\n7\n5 6\n", b"2\n3 8\n5 6\n"} <= candidates
+
+
+def test_a_number_that_bounds_another_shrinks_in_few_steps():
+    data, steps = b"1000000 971590\n", 0
+
+    def fails(text):
+        return len(numbers := list(map(int, text.split()))) == 2 and numbers[0] >= numbers[1] > 20
+
+    while smaller := next((each for each in simplify_text(data) if fails(each)), None):
+        data, steps = smaller, steps + 1
+    assert (data, steps < 100) == (b"21 21\n", True)

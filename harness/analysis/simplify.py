@@ -14,9 +14,18 @@ def simplify_text(data: bytes) -> Iterator[bytes]:
     for body, length in chain(_cuts(lines), _line_cuts(lines)):
         for head in (header, *_lowered(header, length)):
             yield b"".join(b" ".join(words) + b"\n" for words in (head, *body))
-    for number in re.finditer(rb"[0-9]{1,100}", data):
-        for lower in (0, 1, int(number[0]) // 2, int(number[0]) - 1):
-            yield b"%b%d%b" % (data[: number.start()], lower, data[number.end() :])
+    # Every number takes its long steps before any takes a short one, since one may bound another.
+    numbers = [(each, _lower(int(each[0]))) for each in re.finditer(rb"[0-9]{1,100}", data)]
+    for step in range(max((len(lower) for _, lower in numbers), default=0)):
+        for number, lower in numbers:
+            for value in lower[step : step + 1]:
+                yield b"%b%d%b" % (data[: number.start()], value, data[number.end() :])
+
+
+def _lower(value: int) -> list[int]:
+    """0, 1, and then ever closer to the value."""
+    closer = (value - 1 - ((value - 1) >> shift) for shift in range(1, value.bit_length() + 1))
+    return list(dict.fromkeys([0, 1, *closer]))
 
 
 def _cuts(items: list[T]) -> Iterator[tuple[list[T], int]]:

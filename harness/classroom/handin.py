@@ -22,7 +22,7 @@ _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inc", ".tpp")
 # What build tools and package managers fill with code that is not the student's.
 _NOT_THEIRS = re.compile(r"CMakeFiles|cmake-build-.*|node_modules|site-packages")
 _MARKS = ("CACHEDIR.TAG", "pyvenv.cfg", "project.assets.json")
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
+_COMMENT = re.compile(r"//[^\r\n]*|/\*.*?\*/", re.DOTALL)
 _MAIN = re.compile(r"\b(?:main|Main)\s*\([^;{}]*\)[^;{}]*\{")
 
 
@@ -56,8 +56,8 @@ def collect(
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise
-        name = os.path.basename(error.filename or "")
-        raise UnfitError(Unfit.REFUSED, f"cannot take {name}: {error.strerror}") from None
+        file = os.path.basename(error.filename or "")
+        raise UnfitError(Unfit.REFUSED, f"cannot take {file}: {error.strerror}") from None
     others = f"no source file, only {_listed([name for _, name in found])}"
     raise UnfitError(Unfit.MISSING, others if found else "nothing was handed in")
 

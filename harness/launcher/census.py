@@ -64,6 +64,18 @@ class Census:
             return POLLING if b"nanosleep" in named else BLOCKED
         return POLLING if b"poll" in named or b"select" in named or not named else ASLEEP
 
+    def has_open(self, pipe: int) -> bool:
+        """Whether any of the processes has this pipe open too. True if there is no telling."""
+        name = f"pipe:[{os.fstat(pipe).st_ino}]"
+        try:
+            return any(
+                os.readlink(f"/proc/{pid}/fd/{number}") == name
+                for pid in self._descendants()
+                for number in os.listdir(f"/proc/{pid}/fd")
+            )
+        except OSError:
+            return True
+
     def kill(self) -> None:
         # In a PID namespace, -1 is every process there but the first, and forking cannot outrun it.
         everyone = self.own_namespace and os.getpid() == 1

@@ -24,7 +24,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .wire import Message
 
-_ENDED_WELL = b"0"
+_ENDED_WELL, _SAID_ALL = b"0", b"."
 # After this long, the other launcher's last word tells nothing: it may be starved.
 _STALE_SECONDS = 0.1
 # An idle JVM or Go runtime still wakes now and then.
@@ -60,6 +60,8 @@ class _Side(Watch):
                 said = os.read(self._line, CHUNK)
             except ConnectionError:
                 return None  # It left some of ours unread. What it said is still to come.
+            if _SAID_ALL in said:
+                self._let_go(self._streams["peer_stdout"])
             if said:
                 self._heard, self._heard_at = said[-1:], monotonic()
             else:
@@ -121,6 +123,8 @@ class Interactor(_Side):
         self._said: deque[tuple[bool, bytes]] = deque()
         self._kept = self._turns = 0
         self._relayed = False
+        # Our copy of the program's standard output, for as long as the program has that open.
+        self._mouth: int | None = None
 
     def run(self) -> Message:
         try:
@@ -135,13 +139,14 @@ class Interactor(_Side):
 
     def _standard_streams(self) -> tuple[int, int]:
         heard, said = super()._standard_streams()
+        self._mouth = said
         if not self._job["relay"]:
             return heard, said
         self._own = [*os.pipe(), *os.pipe()]
-        stdin, to_program, from_program, stdout = self._own
+        stdin, to_program, from_program, self._mouth = self._own
         self._relays = [_Relay(heard, to_program), _Relay(from_program, said)]
         self._others += [heard, from_program]
-        return stdin, stdout
+        return stdin, self._mouth
 
     def _attend(self, ready: list[int]) -> str | None:
         was_there = not self._peer_is_gone
@@ -181,6 +186,11 @@ class Interactor(_Side):
         now, lately = self._sample(elapsed, awake or self._relayed)
         self._relayed = False
         self._tell(lately)
+        # An interactor may close its output, so that the solution can read to the end.
+        if lately == BLOCKED and self._mouth and not self._census.has_open(self._mouth):
+            self._let_go(self._mouth)
+            self._mouth = None
+            self._tell(_SAID_ALL, 0)
         waits = now != ASLEEP and not self._released
         self._quiet = self._quiet + 1 if waits and lately != BUSY and self._peer_is_gone else 0
         if self._quiet >= _UNHEARD_SAMPLES:
@@ -198,7 +208,7 @@ class Interactor(_Side):
             if outwards.held and goes_on:
                 super()._attend(readable([self._line], None, [outwards.target]))
                 outwards.give()
-            elif readable([outwards.source], 0):
+            elif not outwards.ended and readable([outwards.source], 0):
                 self._keep_said(False, outwards.take())
             else:
                 return

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 _NOT_CODE = re.compile(
-    r'''//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*\'''', re.S
+    r'''//[^\r\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*\'''', re.S
 )
 _PACKAGE = re.compile(r"\bpackage\s+([\w$.\s]+);")
 _LANDMARK = re.compile(
