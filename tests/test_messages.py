@@ -107,7 +107,7 @@ def test_a_long_hangul_message_is_cut_between_characters(sums):
 
 
 def test_names_stay_on_one_line_of_a_wide_scoreboard():
-    assert "td, th { white-space: nowrap; }" in (ROOT / "harness/reports/report.html").read_text()
+    assert "td, th { white-space: nowrap; }" in (ROOT / "harness/reports/page.html").read_text()
 
 
 def test_the_workflow_uses_actions_that_run_on_node_24():

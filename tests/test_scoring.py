@@ -127,6 +127,14 @@ def test_a_legacy_checker_gives_scores_and_a_sample_can_stop_all(legacy):
     assert (solution["score"], len(solution["cases"])) == (0, 1)
 
 
+def test_a_legacy_solution_may_fail_a_later_group_in_another_way(legacy):
+    legacy.write(
+        "p/submissions/wrong_answer/a.py", "print(0 // (int(input().split()[0]) < 50) or 3)"
+    )
+    done = legacy("check", "--problem", "p")
+    assert (done.code, "also gets RTE on secret/b/2" in done.out) == (0, True)
+
+
 def test_check_holds_a_package_to_its_scores(modern):
     modern.write("p/submissions/partially_accepted/small.py", SMALL)
     modern.write("p/submissions/partially_accepted/whole.py", SUM)

@@ -40,7 +40,8 @@ def simpler(record: Record) -> Iterator[Record]:
         lists[draw.site].append(draw)
     # A site that draws only once may well be a size.
     sizes = [draw for draw in record if len(lists[draw.site]) == 1]
-    for size in sizes:
+    # With no loop to shorten, these would only count each draw down one by one.
+    for size in sizes if len(sizes) < len(record) else ():
         yield from _fewer_rounds(record, lists, size)
         yield from _shorter_lists(lists, size)
     yield from _small_and_new(sizes)

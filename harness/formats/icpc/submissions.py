@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness.core.files import programs_in, visible, walk
 from harness.core.known import PARTIAL, GroupPromise, KnownSolution, Promise
-from harness.core.model import Verdict
+from harness.core.model import FAILURES, Verdict
 from harness.formats.icpc import doubts
 from harness.formats.icpc.settings import Settings
 
@@ -57,6 +57,9 @@ def known_solutions(
             warn(f"{name} is not run, since its folder promises nothing{guess}")
             continue
         promises = tuple(promise for rule in matching for promise in _promises(rule, legacy))
+        if legacy and scored:
+            # The package tools look no further than the grader's verdict.
+            promises = tuple(each._replace(tolerated=FAILURES) for each in promises)
         language, entry = (
             next((word for rule in matching for word in rule.words(key)), "")
             for key in ("language", "entrypoint")
