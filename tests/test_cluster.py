@@ -9,6 +9,7 @@ import socket
 import psutil
 import pytest
 
+from harness.cluster.bundle import Packer
 from tests import kernel
 from tests.cluster import Cluster, wait_until
 from tests.driver import ROOT, SUM
@@ -149,3 +150,26 @@ def test_a_scheduler_that_never_answers(sums):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"127.0.0.1:{silent.getsockname()[1]}"
         assert sums.submit("a.py", SUM, "--scheduler", address).refused("cannot reach")
+
+
+@pytest.mark.parametrize(
+    ("entry", "needed"),
+    [
+        ({"a.cpp": '#include "lib/x.h"'}, {"lib/x.h": '#include "../y.h"', "y.h": ""}),
+        (
+            {"app/Main.java": "package app; import util.*; class Main { List a; Helper b; }"},
+            {"util/List.java": "", "app/Helper.java": ""},
+        ),
+        ({"main.rs": "mod graph;"}, {"graph.rs": "mod edge;", "graph/edge.rs": ""}),
+        (
+            {"a.py": "import lib.x; open('words.txt'); open('1.out')"},
+            {"lib/x.py": "", "words.txt": ""},
+        ),
+    ],
+)
+def test_a_source_travels_with_the_files_that_it_names(harness, entry, needed):
+    paths = [harness.write(name, text) for name, text in (entry | needed).items()]
+    for name in ("1.out", "other.cpp", "app/Other.java", "other.rs", "other.py"):
+        harness.write(name, "")
+    packer = Packer(is_hidden=lambda path: path.endswith(".out"))
+    assert set(packer.pack(paths[:1])) == set(map(str, paths))

@@ -53,7 +53,10 @@ def homework(harness):
 
 @pytest.mark.needs("gcc")
 def test_each_student_gets_one_row_and_one_private_page(homework):
-    files = {f"two files/{name}": text for name, text in ADD.items()} | {
+    files = {
+        f"two files/{'include' if '.h' in name else 'src'}/{name}": text
+        for name, text in ADD.items()
+    } | {
         "two files/report.pdf": "%PDF",
         unicodedata.normalize("NFD", "홍길동_12_assignsubmission_file_/a.py"): MINUS,
         "=1+1.py": MINUS,
@@ -204,6 +207,7 @@ def test_the_names_of_moodle_and_canvas(harness):
             ["B.java", "A.java"],
         ),
         ({"a.c": "// Old line ends.\rint main() {}", "b.c": "int b;"}, ["a.c", "b.c"]),
+        ({"a.cpp": MAIN, "add.c": ADD["add.c"]}, ["a.cpp", "add.c"]),
         ({"a.py": SUM, "copy/a.py": SUM, "unused.py": "def f(): pass"}, ["a.py"]),
         ({"a.c": MAIN, "old.c": MAIN + " "}, "ambiguous"),
         ({"a.c": MAIN, "a.py": SUM}, "ambiguous"),

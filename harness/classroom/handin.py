@@ -50,7 +50,12 @@ def collect(
         for path, name in code:
             _copy(path, target, name)
         if sources := [target / name for _, name in code if _row(name)]:
-            return _program(sources, target)
+            program = _program(sources, target)
+            # A project's own build would have searched its include/ folder.
+            for path, name in code:
+                if name.suffix in _HEADERS and not program[0].with_name(name.name).exists():
+                    shutil.copyfile(path, program[0].with_name(name.name))
+            return program
     except UsageError as error:
         raise UnfitError(Unfit.REFUSED, str(error)) from None
     except OSError as error:
@@ -108,12 +113,11 @@ def _copy(path: Path, target: Path, name: Path) -> None:
 
 
 def _program(paths: list[Path], top: Path) -> list[Path]:
-    files = [SourceFile.read(path) for path in dict.fromkeys(paths)]
     # A folder often comes along with a zip of itself.
-    if len({(file.path.name, file.content) for file in files}) < len(files):
-        files = list({(file.path.name, file.content): file for file in reversed(files)}.values())[
-            ::-1
-        ]
+    distinct: dict[tuple[str, bytes], SourceFile] = {}
+    for file in map(SourceFile.read, paths):
+        distinct.setdefault((file.path.name, file.content), file)
+    files = list(distinct.values())
     used = {path for file in files for path in _modules_of(file.path)}
     entries = [
         file for file in files if not files[1:] or (file.path not in used and _is_entry(file))
@@ -128,9 +132,13 @@ def _program(paths: list[Path], top: Path) -> list[Path]:
     rest = (
         file.path
         for file in files
-        if file is not entry and _row(file.path) == row and not _is_included(file, files)
+        if file is not entry and _goes_with(row, _row(file.path)) and not _is_included(file, files)
     )
     return [entry.path, *rest]
+
+
+def _goes_with(row: Language, other: Language | None) -> bool:
+    return other is not None and (other == row or (row.name, other.name) == ("cpp", "c"))
 
 
 def _is_included(file: SourceFile, files: list[SourceFile]) -> bool:

@@ -48,21 +48,21 @@ class Packer:
         elif row and not row.has_sanitizers:
             # Java and Rust name a class or a module, and not its file.
             folders.add(java.package_root(content.decode(errors="replace"), path.parent))
-            folders |= {
-                inner
-                for folder in (*folders, path.with_suffix(""))
-                for word in words
-                for steps in (word.strip("./").split("."), word.strip("./").split(".")[:-1])
-                if steps
-                and steps[0] in self._listing(folder)
-                and (inner := folder.joinpath(*steps)).is_dir()
-            } | {path.with_suffix("")}
+            folders.add(path.with_suffix(""))
+            folders |= {inner for folder in folders for inner in self._packages(folder, words)}
             words |= {part + path.suffix for word in words for part in word.split(".")}
         for folder in folders:
             names = self._listing(folder)
             for word in words:
                 if word.partition("/")[0] in names and (folder / word).is_file():
                     yield folder / word
+
+    def _packages(self, folder: Path, words: Iterable[str]) -> Iterator[Path]:
+        """The folders below this one that a name such as util.List leads to, or through."""
+        for steps in (word.strip("./").split(".") for word in words):
+            if steps[0] in self._listing(folder):
+                whole = folder.joinpath(*steps)
+                yield from filter(Path.is_dir, (whole, whole.parent))
 
 
 def _listing(folder: Path) -> frozenset[str]:

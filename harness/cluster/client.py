@@ -12,6 +12,7 @@ from collections import deque
 from collections.abc import Generator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -112,12 +113,7 @@ class _Batch:
         submissions: Sequence[Submission],
         options: tuple[bool, bool],
     ) -> None:
-        self._client, self._engine, self._submissions, self._options = (
-            client,
-            engine,
-            submissions,
-            options,
-        )
+        self._client, self._engine, self._options = client, engine, options
         self._packer = Packer(engine.sandbox.hides)
         self._problem, blobs = freight.pack_problem(engine, limits, self._packer)
         self._roster = Roster(client, blobs, engine.caution)
@@ -125,13 +121,12 @@ class _Batch:
         self._rivals = {os.path.abspath(each.name) for each in submissions}
         self.results: dict[int, SolutionResult] = {}
         # Each is read now, as a local run builds them all first.
-        self._waiting = deque(filter(None, map(self._job, range(len(submissions)))))
+        self._waiting = deque(filter(None, starmap(self._job, enumerate(submissions))))
         self._running: dict[Any, _Job] = {}
         self._ended: queue.SimpleQueue[tuple[Any, object]] = queue.SimpleQueue()
         self._surveyed, self._served, self._patience = 0.0, time.monotonic(), _FIRST_PATIENCE
 
-    def _job(self, index: int) -> _Job | None:
-        submission = self._submissions[index]
+    def _job(self, index: int, submission: Submission) -> _Job | None:
         try:
             row, files = submit.located(self._engine, submission)
             folder = submission.cell.builds if submission.cell else Path(submission.name)
@@ -149,9 +144,8 @@ class _Batch:
         try:
             if time.monotonic() - self._surveyed > _SURVEY_SECONDS:
                 self._survey()
-            while self._waiting and len(self._running) < _TASKS_A_THREAD * sum(
-                self._roster.ready.values()
-            ):
+            window = _TASKS_A_THREAD * sum(self._roster.ready.values())
+            while self._waiting and len(self._running) < window:
                 self._submit(self._waiting.popleft())
         except (OSError, RuntimeError, TimeoutError) as error:
             self._give_up(f"the scheduler was lost ({error})")
@@ -219,10 +213,8 @@ class _Batch:
         if not (isinstance(reply, Reply) and reply.result):
             self._after_mishap(job, reply)
             return
-        name, result = (
-            self._roster.name(reply.worker),
-            freight.unpack_result(reply.result, self._cases),
-        )
+        name = self._roster.name(reply.worker)
+        result = freight.unpack_result(reply.result, self._cases)
         for caution in reply.cautions:
             self._engine.caution(f"on {name}, {caution}")
         if not result.error:
@@ -257,12 +249,8 @@ class _Batch:
         self._running.clear()
 
     def _fail(self, job: _Job, cause: str) -> None:
-        self._settle(
-            job.index,
-            SolutionResult(
-                job.order.name, job.order.row.name if job.order.row else "", error=cause
-            ),
-        )
+        language = job.order.row.name if job.order.row else ""
+        self._settle(job.index, SolutionResult(job.order.name, language, error=cause))
 
     def _settle(self, index: int, result: SolutionResult) -> None:
         self.results[index] = result

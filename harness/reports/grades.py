@@ -24,7 +24,7 @@ def note(row: Row) -> str:
     if row.result is None:
         return str(row.unfit)
     first = row.result.first_failure
-    return row.result.error or row.result.fault or (f"first on {first.name}" if first else "")
+    return row.result.error or row.result.fault or (f"first fails on {first.name}" if first else "")
 
 
 def _group_names(rows: Sequence[Row]) -> list[str]:
