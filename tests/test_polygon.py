@@ -119,3 +119,14 @@ def test_what_cannot_be_judged_is_refused(polygon, old, new, words):
 def test_another_problem_xml_in_the_current_folder_is_left_alone(sums):
     sums.write("problem.xml", "<notes/>")
     assert sums.submit("a.py", "print(3)").verdict == "AC"
+
+
+@pytest.mark.needs("g++")
+def test_a_solutions_type_chooses_its_standard(polygon):
+    polygon.write(
+        "p/solutions/new.cpp", "int main() { return 0uz; }\nstatic_assert(__cplusplus > 202002);"
+    )
+    old = '"solutions/small.py" type="python.3"'
+    polygon.replace("p/problem.xml", old, '"solutions/new.cpp" type="cpp.gcc14-64-msys2-g++23"')
+    solution = polygon("check", "--problem", "p", "--json", "-").json["solutions"][1]
+    assert (solution["language"], solution["verdict"]) == ("cpp23", "WA")

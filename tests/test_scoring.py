@@ -133,6 +133,9 @@ def test_a_legacy_solution_may_fail_a_later_group_in_another_way(legacy):
     )
     done = legacy("check", "--problem", "p")
     assert (done.code, "also gets RTE on secret/b/2" in done.out) == (0, True)
+    legacy.write("p/submissions/submissions.yaml", "wrong_answer/a.py: {score: 40}")
+    done = legacy("check", "--problem", "p")
+    assert (done.code, "scores 0, but should score 40" in done.out) == (1, True)
 
 
 def test_check_holds_a_package_to_its_scores(modern):

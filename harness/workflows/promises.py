@@ -38,7 +38,7 @@ def with_those_of(plan: Generators, known: Sequence[KnownSolution]) -> tuple[Kno
 
 async def build_known(engine: Engine, known: KnownSolution) -> Runnable | Unbuilt:
     """A package's language codes are ours, but for a version number; else the extension decides."""
-    language = languages().get(known.language.removesuffix("3"))
+    language = languages().get(known.language) or languages().get(known.language.removesuffix("3"))
     usual = of_extension(known.path.suffix)
     if known.language and not language and usual and usual.name not in known.language:
         return Unbuilt(known.name, error=UsageError(f"there is no row for {known.language}"))
@@ -107,9 +107,7 @@ def _findings(known: KnownSolution, result: SolutionResult) -> Iterator[Finding]
         yield finding(f"does not compile:\n{result.compile_error.text}")
     elif result.fault:
         yield finding(f"got {result.fault}", Severity.BROKEN)
-    elif breaches := [
-        each for promise in known.promises for each in _breaches(promise, result)
-    ] or list(_breaches_of_grades(known, result)):
+    elif breaches := _all_breaches(known, result):
         yield from (finding(*breach) for breach in breaches)
     elif known.accepted:
         if result.limits and result.cpu_seconds > result.limits.seconds / 2:
@@ -119,6 +117,14 @@ def _findings(known: KnownSolution, result: SolutionResult) -> Iterator[Finding]
         yield finding(
             f"is caught by only one case, {result.failures[0].case.name}", Severity.WARNING
         )
+
+
+def _all_breaches(known: KnownSolution, result: SolutionResult) -> list[tuple[str, Severity]]:
+    """A wrong verdict explains a wrong score, but a mere warning does not."""
+    found = [each for promise in known.promises for each in _breaches(promise, result)]
+    if all(severity is Severity.WARNING for _, severity in found):
+        found += _breaches_of_grades(known, result)
+    return found
 
 
 def _breaches(promise: Promise, solution: SolutionResult) -> Iterator[tuple[str, Severity]]:
