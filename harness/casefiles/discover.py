@@ -17,14 +17,13 @@ from harness.core.errors import UsageError
 from harness.core.files import natural_key, walk
 from harness.core.model import MAX_FILE_MIB, MIB
 from harness.core.scoring import with_the_rest
-from harness.core.text import tidy
+from harness.core.text import first_few, tidy
 
 ANSWER_SUFFIXES = (".ans", ".out")
 CASE_SUFFIXES = (".in", *ANSWER_SUFFIXES)
 _LIKE_A_CASE = re.compile(r"\.(?:in|out|ans|inp|input|output)\s*(?:\.txt|\.dat)?$", re.IGNORECASE)
 # What `stress --save` writes when it has no solver to give an answer.
 _SAVED_CRASH = re.compile(r"crash-[0-9a-f]{8}")
-_NAMED = 5
 LOCAL_CASES = Path("cases")
 
 
@@ -98,9 +97,8 @@ def _is_program(path: str) -> bool:
 
 def not_judged(strays: list[str]) -> tuple[str, ...]:
     strays = sorted(strays, key=natural_key)
-    more = f" and {len(strays) - _NAMED:,} more" if strays[_NAMED:] else ""
     cause = "a case needs an input and an answer of like names, such as 1.in and 1.out"
-    return (f"not judged: {', '.join(strays[:_NAMED])}{more}, since {cause}",) if strays else ()
+    return (f"not judged: {first_few(strays)}, since {cause}",) if strays else ()
 
 
 def checked(path: str, untidy: bool = False) -> File:

@@ -31,9 +31,14 @@ def what_to_hide(
         in_use = in_use._replace(hidden=(*in_use.hidden, *bare))
     found.append(_unusual_answers(in_use))
     hidden = {path for paths, _ in found for path in paths}
-    histories = {parent / ".git" for folder in folders for parent in (folder, *folder.parents)}
-    hidden.update(str(path) for path in histories if os.path.isdir(path))
+    hidden.update(histories(folders))
     return tuple(sorted(hidden)), tuple({path for _, paths in found for path in paths} - hidden)
+
+
+def histories(folders: Iterable[Path]) -> list[str]:
+    """The .git folders that may hold copies of what lies in these."""
+    paths = {parent / ".git" for folder in folders for parent in (folder, *folder.parents)}
+    return [str(path) for path in paths if os.path.isdir(path)]
 
 
 def _answer_paths(folder: Path, inputs_too: bool) -> tuple[list[str], list[str]]:

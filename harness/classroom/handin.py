@@ -12,12 +12,13 @@ from harness.core.archive import unzip
 from harness.core.errors import UsageError
 from harness.core.files import is_litter
 from harness.core.model import MAX_SOURCE_MIB, MIB
+from harness.core.text import first_few
 from harness.programs import java, languages, modules
 from harness.programs.languages import Language
 from harness.programs.source import SourceFile
 
 MOST_MIB, MOST_FILES = 64, 5000
-_MOST_ZIPS, _MOST_SOURCES, _NAMED = 8, 200, 5
+_MOST_ZIPS, _MOST_SOURCES = 8, 200
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inc", ".tpp")
 # What build tools and package managers fill with code that is not the student's.
 _NOT_THEIRS = re.compile(r"CMakeFiles|cmake-build-.*|node_modules|site-packages")
@@ -63,17 +64,12 @@ def collect(
             raise
         file = os.path.basename(error.filename or "")
         raise UnfitError(Unfit.REFUSED, f"cannot take {file}: {error.strerror}") from None
-    others = f"no source file, only {_listed([name for _, name in found])}"
+    others = f"no source file, only {first_few([name for _, name in found])}"
     raise UnfitError(Unfit.MISSING, others if found else "nothing was handed in")
 
 
 def _row(path: Path) -> Language | None:
     return languages.of_extension(path.suffix)
-
-
-def _listed(names: list[Path]) -> str:
-    more = f" and {len(names) - _NAMED} more" if names[_NAMED:] else ""
-    return ", ".join(map(str, names[:_NAMED])) + more
 
 
 def _files(
@@ -123,7 +119,7 @@ def _program(paths: list[Path], top: Path) -> list[Path]:
         file for file in files if not files[1:] or (file.path not in used and _is_entry(file))
     ]
     if len(entries) != 1:
-        names = _listed([file.path.relative_to(top) for file in entries or files])
+        names = first_few([file.path.relative_to(top) for file in entries or files])
         cause = "each of these is a program" if entries else "none of these starts a program"
         raise UnfitError(Unfit.AMBIGUOUS, f"{cause}: {names}")
     [entry], row = entries, _row(entries[0].path)

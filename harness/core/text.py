@@ -4,7 +4,7 @@ import codecs
 import os
 import re
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from harness.core.blob import Blob, chunks
@@ -119,6 +119,11 @@ def _spell(character: str) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def first_few(names: Sequence[object], most: int = 5) -> str:
+    more = f" and {len(names) - most:,} more" if names[most:] else ""
+    return ", ".join(map(str, names[:most])) + more
 
 
 def shell_words(words: Iterable[str]) -> str:

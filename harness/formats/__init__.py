@@ -27,7 +27,7 @@ async def load(
     hosts = Hosts(root)
     if (root / "reference" / "problem.py").is_file():
         project = await native.load(executor, hosts)
-    elif package := (_archive if root.is_file() else _package)(root, workspace, folder is not None):
+    elif package := _package(root, workspace, named=folder is not None):
         project = package
     elif folder is None:
         project = await native.load(executor, hosts := Hosts(_bundled_root(), bundled=True))
@@ -45,7 +45,9 @@ async def load(
     return replace(project, cases=chosen, guessed=folder is None), hosts
 
 
-def _package(root: Path, workspace: Workspace, named: bool) -> Project | None:
+def _package(root: Path, workspace: Workspace, named: bool = True) -> Project | None:
+    if root.is_file() and root.suffix.lower() == ".zip":
+        return _archive(root, workspace)
     if (root / "problem.yaml").is_file():
         from harness.formats.icpc.load import Package
 
@@ -59,17 +61,15 @@ def _package(root: Path, workspace: Workspace, named: bool) -> Project | None:
     return None
 
 
-def _archive(path: Path, workspace: Workspace, named: bool) -> Project | None:
+def _archive(path: Path, workspace: Workspace) -> Project | None:
     """A package may lie at the root of a zip, or in its only folder."""
-    if path.suffix.lower() != ".zip":
-        return None
     from harness.core.archive import unzip
 
     root = unzip(path, workspace.shelf() / path.stem, find.ZIP_MIB, find.ZIP_FILES)
     if len(inside := visible(root)) == 1:
         [root] = inside
     try:
-        project = _package(root, workspace, named)
+        project = _package(root, workspace) if root.is_dir() else None
     except UsageError as error:
         raise UsageError(str(error).replace(str(root), shown(path))) from None
     if project is None:

@@ -131,8 +131,8 @@ def ruling(
     if exited and run.exit_code in convention.rejects and not _CRASH.search(run.stderr):
         reason = one_line(said) or f"the {role} rejected the output"
         return Ruling((Verdict.WA, Mismatch(reason)), points)
-    rule = f", where one of style {tool.style} accepts with {convention.accepts}"
-    return broken(run.ending + rule * exited)
+    usual = f", where one of style {tool.style} accepts with {convention.accepts}"
+    return broken(run.ending + usual * exited)
 
 
 def _with_testlib_points(project: Project, given: re.Match[bytes], message: str) -> Ruling:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from harness.core.model import Verdict
 from harness.core.scoring import figure
-from harness.core.text import counted, printable
+from harness.core.text import counted, first_few, printable
 from harness.reports.console import Console, badge, paint
 from harness.reports.summary import group_cell
 from harness.reports.terminal import section
@@ -85,16 +85,14 @@ def _show_mistakes(console: Console, rows: Sequence[Row]) -> None:
             paint(f"Mistake {number}", bold=True),
             f", by {counted(len(students), 'student')}: {what}",
         )
-        more = f" and {len(students) - _SHOWN_NAMES} more" if students[_SHOWN_NAMES:] else ""
-        console.line("  ", ", ".join(students[:_SHOWN_NAMES]), more)
-        for each in result.failures:
-            if each.case is smallest and each.failure:
-                console.line(f"  The smallest case is {each.name}: {each.failure.reason}")
-                if each.purpose:
-                    console.line("  About this case: ", each.purpose)
-                section(console, "Input", each.failure.input)
-                if each.verdict is Verdict.RTE and each.failure.stderr.lines:
-                    section(console, f"Standard error of {students[0]}", each.failure.stderr)
+        console.line("  ", first_few(students, _SHOWN_NAMES))
+        if smallest and (failure := smallest.failure):
+            console.line(f"  The smallest case is {smallest.name}: {failure.reason}")
+            if smallest.purpose:
+                console.line("  About this case: ", smallest.purpose)
+            section(console, "Input", failure.input)
+            if smallest.verdict is Verdict.RTE and failure.stderr.lines:
+                section(console, f"Standard error of {students[0]}", failure.stderr)
     if rest := [name for each in found[_SHOWN_MISTAKES:] for name in each.students]:
         console.line()
         console.line(

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.casefiles.find import ZIP_FILES, ZIP_MIB
+from harness.casefiles.hiding import histories
 from harness.classroom.handin import UnfitError, collect
 from harness.classroom.students import Student, students_in
 from harness.core.archive import unzip
-from harness.core.case import Case
 from harness.core.errors import Exit, UsageError
 from harness.core.events import Note
 from harness.core.model import Verdict
-from harness.core.results import SolutionResult
+from harness.core.results import CaseResult, SolutionResult
 from harness.core.tools import programs_of
 from harness.judging.engine import Engine
 from harness.workflows import submit
@@ -57,7 +57,7 @@ class Mistake(NamedTuple):
 
     students: list[str]
     result: SolutionResult
-    smallest: Case | None
+    smallest: CaseResult | None
 
 
 async def roll(engine: Engine, folder: Path, outputs: Collection[Path]) -> list[Student]:
@@ -82,8 +82,7 @@ async def roll(engine: Engine, folder: Path, outputs: Collection[Path]) -> list[
     earlier = (
         page for each in written for page in (each.glob("*.html") if each.is_dir() else [each])
     )
-    histories = filter(Path.is_dir, (each / ".git" for each in real.parents))
-    engine.hide(map(str, (real, *earlier, *histories)), map(str, own))
+    engine.hide([*map(str, (real, *earlier)), *histories([real.parent])], map(str, own))
     return students
 
 
@@ -118,6 +117,6 @@ def mistakes(rows: Sequence[Row]) -> list[Mistake]:
         smallest = min(result.failures, key=lambda each: len(each.case.input), default=None)
         wrong = smallest and smallest.verdict is Verdict.WA and smallest.failure
         way = tuple((each.name, each.verdict) for each in result.failures), wrong and wrong.reason
-        mistake = found.setdefault(way, Mistake([], result, smallest.case if smallest else None))
+        mistake = found.setdefault(way, Mistake([], result, smallest))
         mistake.students.append(row.student)
     return sorted(found.values(), key=lambda each: -len(each.students))
