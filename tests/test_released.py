@@ -71,6 +71,43 @@ def test_an_export_is_judged_and_can_be_replaced(streak, release, name, version)
         assert {each: new.read(each) for each in data} == data
 
 
+GROUPS = ROOT / "tests/released/94e73f0"
+
+
+@pytest.mark.parametrize("name", ["pairs", "guess"])
+def test_a_folder_with_groups_or_an_interactor_keeps_its_cases(harness, name):
+    shutil.copytree(GROUPS / name, harness.folder, dirs_exist_ok=True)
+    before = harness.snapshot()
+    assert harness("gen", "--check").code == harness("gen").code == 0
+    assert harness.snapshot() == before
+
+
+@pytest.mark.parametrize(
+    "name", ["pairs", "groups-icpc.zip", "groups-legacy.zip", "groups-domjudge.zip"]
+)
+def test_groups_keep_their_scores(harness, name):
+    old = json.loads((GROUPS / "groups.json").read_text())
+    done = harness("check", "--problem", GROUPS / name, "--json", "-")
+    assert (done.code, [solution["score"] for solution in done.json["solutions"]]) == (0, [100, 20])
+    assert shape(old["solutions"]) <= shape(done.json["solutions"])
+
+
+def test_grades_keep_their_columns_and_earlier_pages_are_replaced(harness):
+    shutil.copytree(GROUPS, harness.folder, dirs_exist_ok=True)
+    options = "--problem", "pairs", "--csv", "grades.csv", "--feedback", "pages"
+    assert harness("grade", "class", *options).code == 0
+    old = (GROUPS / "grades.csv").read_text().splitlines()
+    new = (harness.folder / "grades.csv").read_text().splitlines()
+    assert all(now.startswith(was) for was, now in zip(old, new, strict=True))
+    assert harness.snapshot("pages").keys() == harness.snapshot(GROUPS / "pages").keys()
+
+
+def test_the_json_of_stress_loses_no_key(harness):
+    shutil.copytree(GROUPS / "streak", harness.folder, dirs_exist_ok=True)
+    done = harness("stress", "reference/solutions/wrong_answer/empty_streak.py", "--json", "-")
+    assert shape(json.loads((GROUPS / "stress.json").read_text())) <= shape(done.json)
+
+
 @pytest.mark.needs("g++")
 def test_a_table_of_languages(sums, release):
     sums.environment["HARNESS_LANGUAGES"] = str(release / "languages.toml")
