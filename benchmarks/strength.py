@@ -7,8 +7,8 @@ import tempfile
 from pathlib import Path
 
 from harness import Judge
-from harness.casefiles.manifest import Selection
-from harness.workflows import gen
+from harness.formats.cases.manifest import Selection
+from harness.workflows.testset import gen
 
 ROOT = Path(__file__).resolve().parents[1]
 

@@ -7,13 +7,13 @@ the command starts quickly.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from harness.api import Judge
-    from harness.core.compare import Comparison
-    from harness.core.errors import HarnessError
-    from harness.core.model import Limits
-    from harness.core.problem import Family, Group, Plan, Problem, family
-    from harness.core.reader import Reader
-    from harness.core.rng import Rng
-    from harness.core.tools import Checker, Program
+    from harness.authoring.problem import Family, Group, Plan, Problem, family
+    from harness.authoring.reader import Reader
+    from harness.authoring.rng import Rng
+    from harness.errors import HarnessError
+    from harness.model.comparison import Comparison
+    from harness.model.limits import Limits
+    from harness.model.tools import Checker, Program
 
 __all__ = [
     "Checker",
@@ -32,18 +32,24 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Checker": "core.tools",
-    "Comparison": "core.compare",
-    "HarnessError": "core.errors",
+    "Checker": "model.tools",
+    "Comparison": "model.comparison",
+    "Family": "authoring.problem",
+    "Group": "authoring.problem",
+    "HarnessError": "errors",
     "Judge": "api",
-    "Limits": "core.model",
-    "Program": "core.tools",
-    "Reader": "core.reader",
-    "Rng": "core.rng",
+    "Limits": "model.limits",
+    "Plan": "authoring.problem",
+    "Problem": "authoring.problem",
+    "Program": "model.tools",
+    "Reader": "authoring.reader",
+    "Rng": "authoring.rng",
+    "family": "authoring.problem",
 }
 
 
 def __getattr__(name: str) -> object:
-    if name not in __all__:
+    if name not in _HOMES:
         raise AttributeError(f"module 'harness' has no attribute {name!r}")
-    return getattr(__import__(f"harness.{_HOMES.get(name, 'core.problem')}", fromlist=[name]), name)
+    module = __import__(f"harness.{_HOMES[name]}", fromlist=[name])
+    return getattr(module, name)

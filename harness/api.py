@@ -11,22 +11,23 @@ from pathlib import Path
 from typing import Concatenate, NamedTuple, ParamSpec, Self, TypeVar
 
 from harness import formats
-from harness.core.compare import Comparison
-from harness.core.errors import UsageError
-from harness.core.events import Caution, Event, Listener
-from harness.core.model import Limits
-from harness.core.project import Project
-from harness.core.results import SolutionResult
-from harness.core.tools import Arbiter, Interaction, Program
+from harness.errors import UsageError
 from harness.judging.engine import Choices, Engine
+from harness.model.comparison import Comparison
+from harness.model.events import Caution, Event, Listener
+from harness.model.limits import Limits
+from harness.model.problem import Project
+from harness.model.results import SolutionResult
+from harness.model.tools import Arbiter, Interaction, Program
 from harness.process import inherited
 from harness.process.executor import Executor, core_count
 from harness.process.tasks import Work
 from harness.process.workspace import Workspace
 from harness.programs import places
 from harness.programs.languages import Tuning
-from harness.workflows import samples, submit
-from harness.workflows.submit import Farm, Submission
+from harness.workflows import samples
+from harness.workflows.submit import judge as submit
+from harness.workflows.submit.judge import Farm, Submission
 
 T = TypeVar("T")
 P = ParamSpec("P")

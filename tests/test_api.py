@@ -44,7 +44,7 @@ def test_a_script_gets_the_same_containment(sums):
 
 
 def test_several_problems_are_open_at_once_and_each_can_be_pickled(streak, package):
-    from harness.workflows.families import load_plan
+    from harness.workflows.testset.plan import load_plan
 
     with Judge(streak.folder) as one, Judge(ROOT) as two, Judge(package.folder / "p") as three:
         assert len(two.perform(load_plan).families) > len(one.perform(load_plan).families) == 3

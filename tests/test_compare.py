@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness import Comparison
-from harness.core.excerpt import Excerpt
-from harness.core.text import printable
+from harness.data.excerpt import Excerpt
+from harness.data.text import printable
 
 texts = st.lists(st.sampled_from([b"1", b"2", b" ", b"\n", b"\r\n", b"\xff"])).map(b"".join)
 

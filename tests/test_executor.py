@@ -5,12 +5,12 @@ from contextlib import closing
 
 import pytest
 
-from harness.core.budget import Budget
 from harness.process.executor import Executor
 from harness.process.job import Job
 from harness.process.sandbox import Sandbox
 from harness.process.tasks import Future, InOrder, Loop
 from harness.process.workspace import Workspace
+from harness.workflows.search.budget import Budget
 
 OPEN = Sandbox(enabled=False)
 

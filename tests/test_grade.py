@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from harness.classroom.handin import UnfitError, collect
-from harness.classroom.students import students_in
+from harness.formats.classes.students import students_in
+from harness.formats.classes.submission import UnfitError, collect
 from harness.reports.feedback import file_names
 from tests.driver import SUM
 from tests.test_containment import require

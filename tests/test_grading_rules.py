@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.core.model import Verdict
-from harness.core.scoring import Member, Points, Subtask, grade, require_order, still_needed
+from harness.judging.scoring import grade, still_needed
+from harness.model.groups import Member, Points, Subtask, require_order
+from harness.model.verdict import Verdict
 
 
 class Outcome(NamedTuple):

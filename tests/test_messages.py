@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.core.text import cut
+from harness.data.text import cut
 from tests.driver import ROOT, SOLUTIONS, program
 
 

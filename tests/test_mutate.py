@@ -1,6 +1,6 @@
 import pytest
 
-from harness.analysis.variants import variants
+from harness.workflows.search.variants import variants
 from tests.driver import BFS
 
 RIGHT = "reference/solutions/accepted/running_best.py"

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness import Reader, Rng
-from harness.core import reader
+from harness.authoring import reader
 
 PARTS = [
     b"0",

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from harness.analysis.variants import variants
+from harness.workflows.search.variants import variants
 from tests.driver import ROOT
 from tests.test_packages import ICPC_CHECKER
 

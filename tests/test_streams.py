@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness import Comparison
-from harness.core import blob, text, tokens
-from harness.core.excerpt import Excerpt
+from harness.data import blob, text, tokens
+from harness.data.excerpt import Excerpt
 
 WORDS = [b"1", b"1.0", b"1.05", b"-2e1", b"-20", b"e", b"nan", b"1e999", b"ab", b"AB", b"1_0", b"."]
 texts = st.lists(st.sampled_from([*WORDS, b" ", b" ", b"\n", b"  "]), max_size=12).map(b"".join)

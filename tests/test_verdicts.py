@@ -4,8 +4,9 @@ import signal
 
 import pytest
 
-from harness.core.model import MIB, Limits
+from harness.data.blob import MIB
 from harness.judging.verdict import misconduct
+from harness.model.limits import Limits
 from harness.process.job import Run
 from tests.driver import SUM, program
 

@@ -11,7 +11,7 @@ from typing import NoReturn
 
 import click
 
-from harness.core.errors import Exit, HarnessError
+from harness.errors import Exit, HarnessError
 
 _COMMANDS = {
     "judge": "Judge solutions, and show why they fail",

@@ -5,10 +5,10 @@ import click
 
 from harness.cli import options, session
 from harness.cli.outputs import Outputs
-from harness.core.errors import Exit
-from harness.core.text import counted
+from harness.data.text import counted
+from harness.errors import Exit
 from harness.reports import coverage, terminal
-from harness.workflows import check as workflow
+from harness.workflows.testset import check as workflow
 
 
 @click.command()

@@ -5,9 +5,9 @@ import re
 import shlex
 import shutil
 
-from harness.core.errors import UsageError
-from harness.core.model import Limits
-from harness.core.tools import Program, Style
+from harness.errors import UsageError
+from harness.model.limits import Limits
+from harness.model.tools import Program, Style
 
 
 def program(option: str, text: str | None, limits: Limits, style: Style = "icpc") -> Program | None:

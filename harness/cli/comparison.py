@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from harness.cli.options import NON_NEGATIVE, PATH, several
-from harness.core.compare import Comparison
-from harness.core.errors import UsageError
-from harness.core.tools import Checker, Program
+from harness.errors import UsageError
+from harness.model.comparison import Comparison
+from harness.model.tools import Checker, Program
 
 tolerance = click.option(
     "--tolerance",

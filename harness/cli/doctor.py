@@ -1,8 +1,8 @@
 import click
 
-from harness.core.errors import Exit
-from harness.core.model import MAX_FILE_MIB, MAX_SOURCE_MIB, Limits
+from harness.errors import Exit
 from harness.launcher import MAX_TASKS
+from harness.model.limits import MAX_FILE_MIB, MAX_SOURCE_MIB, Limits
 from harness.process import inherited
 from harness.process.sandbox import protections
 from harness.programs import places, toolchain

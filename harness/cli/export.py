@@ -5,10 +5,10 @@ from typing import Any
 import click
 
 from harness.cli import options, session
-from harness.core.errors import Exit, UsageError
-from harness.core.text import counted
+from harness.data.text import counted
+from harness.errors import Exit, UsageError
 from harness.reports.console import Console
-from harness.workflows import export as workflow
+from harness.workflows.testset import export as workflow
 
 
 @click.command()

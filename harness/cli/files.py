@@ -3,8 +3,9 @@
 import sys
 from pathlib import Path
 
-from harness.core.errors import UsageError
-from harness.core.model import MAX_FILE_MIB, MIB
+from harness.data.blob import MIB
+from harness.errors import UsageError
+from harness.model.limits import MAX_FILE_MIB
 
 
 def label(name: str) -> str:

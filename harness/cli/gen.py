@@ -3,15 +3,15 @@ from typing import Any
 
 import click
 
-from harness.casefiles.discover import LOCAL_CASES
-from harness.casefiles.manifest import Manifest, Selection
 from harness.cli import options, session
-from harness.core.errors import Exit, UsageError
-from harness.core.files import shown
-from harness.core.text import counted
+from harness.data.files import shown
+from harness.data.text import counted
+from harness.errors import Exit, UsageError
+from harness.formats.cases.discover import LOCAL_CASES
+from harness.formats.cases.manifest import Manifest, Selection
 from harness.reports.console import Console, paint
-from harness.workflows import gen as workflow
-from harness.workflows.families import load_plan
+from harness.workflows.testset import gen as workflow
+from harness.workflows.testset.plan import load_plan
 
 
 @click.command()

@@ -6,14 +6,14 @@ import click
 from harness.cli import comparison, options, session
 from harness.cli.files import write_file
 from harness.cli.overwrite import require_folder, require_pages, require_writable
-from harness.core.errors import Exit, UsageError
-from harness.core.project import Project
-from harness.core.text import counted
+from harness.data.text import counted
+from harness.errors import Exit, UsageError
+from harness.model.problem import Project
 from harness.reports import feedback as pages
 from harness.reports import grades
 from harness.reports.console import Console, warn
-from harness.workflows import grade as workflow
-from harness.workflows.submit import for_reports
+from harness.workflows.submit import grade as workflow
+from harness.workflows.submit.judge import for_reports
 
 
 @click.command()

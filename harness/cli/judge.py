@@ -5,15 +5,15 @@ import click
 
 from harness.cli import comparison, options, session
 from harness.cli.outputs import Outputs
-from harness.core.errors import Exit, UsageError
-from harness.core.model import Verdict
-from harness.core.results import SolutionResult
-from harness.core.text import shell_words
+from harness.data.text import shell_words
+from harness.errors import Exit, UsageError
+from harness.model.results import SolutionResult
+from harness.model.verdict import Verdict
 from harness.programs.runnable import command_words
 from harness.programs.submissions import expand
 from harness.reports import terminal
 from harness.reports.console import Console
-from harness.workflows import submit
+from harness.workflows.submit import judge as submit
 
 # With more solutions than this, the terminal gets one line of each failure.
 _SHOWN_IN_FULL = 5

@@ -8,13 +8,13 @@ from harness.cli import options, session
 from harness.cli.files import write_file
 from harness.cli.outputs import Outputs
 from harness.cli.overwrite import require_folder
-from harness.core.budget import Budget
-from harness.core.errors import Exit
-from harness.core.text import counted
+from harness.data.text import counted
+from harness.errors import Exit
 from harness.reports import mutation
 from harness.reports.console import Console
-from harness.workflows import mutate as workflow
-from harness.workflows import stress
+from harness.workflows.search import mutate as workflow
+from harness.workflows.search import stress
+from harness.workflows.search.budget import Budget
 
 _WINDING_UP_SECONDS = 1
 

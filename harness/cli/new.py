@@ -4,12 +4,12 @@ from pathlib import Path
 import click
 
 import harness
-from harness.casefiles.manifest import Selection
 from harness.cli import options, session
-from harness.core.errors import Exit, UsageError
-from harness.core.text import shell_words
+from harness.data.text import shell_words
+from harness.errors import Exit, UsageError
+from harness.formats.cases.manifest import Selection
 from harness.reports.console import Console
-from harness.workflows import gen
+from harness.workflows.testset import gen
 
 _TEMPLATES = Path(harness.__file__).with_name("templates")
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
-from harness.core.model import MAX_OUTPUT_MIB
+from harness.model.limits import MAX_OUTPUT_MIB
 
 Command = TypeVar("Command", bound=Callable[..., object])
 

@@ -9,10 +9,10 @@ from typing import Any
 from harness.api import Judge
 from harness.cli.files import write_file
 from harness.cli.overwrite import require_writable
-from harness.core.results import Finding, SolutionResult
+from harness.model.results import Finding, SolutionResult
 from harness.reports.console import Console
 from harness.reports.summary import Report
-from harness.workflows.submit import for_reports
+from harness.workflows.submit.judge import for_reports
 
 _KINDS = ("json", "junit", "html")
 

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from harness.core.errors import UsageError
-from harness.core.files import walk
-from harness.core.model import MIB
+from harness.data.blob import MIB
+from harness.data.files import walk
+from harness.errors import UsageError
 from harness.programs import languages, places
 
 _EARLIER_REPORT = re.compile(

@@ -6,17 +6,17 @@ from typing import Any
 
 import click
 
-from harness.casefiles.discover import checked
 from harness.cli import options, session, watching
 from harness.cli.files import read_file
-from harness.core.blob import Blob, chunks
-from harness.core.errors import Exit
-from harness.core.excerpt import Excerpt
-from harness.core.results import SolutionResult
-from harness.core.text import tidy
+from harness.data.blob import Blob, chunks
+from harness.data.excerpt import Excerpt
+from harness.data.text import tidy
+from harness.errors import Exit
+from harness.formats.cases.discover import checked
+from harness.model.results import SolutionResult
 from harness.reports import terminal
 from harness.reports.console import Console, badge, paint
-from harness.workflows import run as workflow
+from harness.workflows.submit import run as workflow
 
 
 @click.command()

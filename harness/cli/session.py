@@ -8,11 +8,11 @@ from typing import Any
 from harness.api import Judge, Near
 from harness.cli import comparison
 from harness.cli.files import read_file
-from harness.core.errors import UsageError
-from harness.core.results import SolutionResult
+from harness.errors import UsageError
+from harness.model.results import SolutionResult
 from harness.reports.console import Console
 from harness.reports.display import Display
-from harness.workflows.submit import Submission
+from harness.workflows.submit.judge import Submission
 
 _AS_THEY_ARE = (
     *("problem", "cases", "jobs", "seconds", "memory_mib", "output_mib"),

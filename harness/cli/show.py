@@ -5,11 +5,11 @@ import click
 from harness.cli import options, session
 from harness.cli.files import label, read_file, write_file
 from harness.cli.overwrite import require_writable
-from harness.core.errors import Exit
-from harness.core.results import Lesson
-from harness.core.text import tidy
+from harness.data.text import tidy
+from harness.errors import Exit
+from harness.model.results import Lesson
 from harness.reports.console import Console
-from harness.workflows import single
+from harness.workflows.testset import single
 
 
 @click.command()

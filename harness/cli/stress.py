@@ -6,21 +6,21 @@ from typing import Any
 import click
 
 from harness.api import Judge
-from harness.casefiles.find import SAMPLE_FOLDERS
 from harness.cli import commands, comparison, options, session
 from harness.cli.files import write_file
 from harness.cli.outputs import Outputs
 from harness.cli.overwrite import require_folder
-from harness.core.errors import Exit, UsageError
-from harness.core.files import shown
-from harness.core.project import Project
-from harness.core.text import counted
-from harness.core.tools import TOOL_LIMITS
+from harness.data.files import shown
+from harness.data.text import counted
+from harness.errors import Exit, UsageError
+from harness.formats.cases.find import SAMPLE_FOLDERS
+from harness.model.problem import Project
+from harness.model.tools import TOOL_LIMITS
 from harness.programs.runnable import command_words
-from harness.reports import hunt as report
+from harness.reports import stress as report
 from harness.reports import terminal
 from harness.reports.console import Console
-from harness.workflows import stress as workflow
+from harness.workflows.search import stress as workflow
 
 _TOOL_SECONDS = 10
 

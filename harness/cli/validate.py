@@ -4,9 +4,9 @@ import click
 
 from harness.cli import options, session
 from harness.cli.files import label, read_file
-from harness.core.errors import Exit, UsageError
+from harness.errors import Exit, UsageError
 from harness.reports.console import Console, paint
-from harness.workflows import single
+from harness.workflows.testset import single
 
 
 @click.command()

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from harness.core.errors import HarnessError
-from harness.core.files import walk
+from harness.data.files import walk
+from harness.errors import HarnessError
 from harness.reports.console import Console, paint
 
 _HEADERS = (".h", ".hh", ".hpp", ".hxx")

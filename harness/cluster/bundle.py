@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from harness.core.errors import UsageError
-from harness.core.files import walk
-from harness.core.model import MAX_FILE_MIB, MAX_SOURCE_MIB, MIB
-from harness.core.text import to_utf8
+from harness.data.blob import MIB
+from harness.data.files import walk
+from harness.data.text import to_utf8
+from harness.errors import UsageError
+from harness.model.limits import MAX_FILE_MIB, MAX_SOURCE_MIB
 from harness.programs import java, languages, modules
 
 # By absolute path: the content, and whether it is executable.

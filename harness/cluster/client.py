@@ -18,17 +18,17 @@ from typing import Any
 
 from distributed import Client
 
-from harness.cluster import freight, worker
+from harness.cluster import upload, worker
 from harness.cluster.bundle import Packer
-from harness.cluster.freight import Order, Reply
 from harness.cluster.roster import Roster
-from harness.core.errors import UsageError
-from harness.core.events import Reads, Steps
-from harness.core.model import Limits
-from harness.core.results import SolutionResult
+from harness.cluster.upload import Order, Reply
+from harness.errors import UsageError
 from harness.judging.engine import Engine
-from harness.workflows import submit
-from harness.workflows.submit import Submission
+from harness.model.events import Reads, Steps
+from harness.model.limits import Limits
+from harness.model.results import SolutionResult
+from harness.workflows.submit import judge as submit
+from harness.workflows.submit.judge import Submission
 
 _CONNECT_SECONDS, _SURVEY_SECONDS = 4, 0.5
 # How long to wait for a worker: before any has been seen, and after the last has gone.
@@ -115,7 +115,7 @@ class _Batch:
     ) -> None:
         self._client, self._engine, self._options = client, engine, options
         self._packer = Packer(engine.sandbox.hides)
-        self._problem, blobs = freight.pack_problem(engine, limits, self._packer)
+        self._problem, blobs = upload.pack_problem(engine, limits, self._packer)
         self._roster = Roster(client, blobs, engine.caution)
         self._cases = {case.name: case for case in engine.project.cases.cases}
         self._rivals = {os.path.abspath(each.name) for each in submissions}
@@ -214,7 +214,7 @@ class _Batch:
             self._after_mishap(job, reply)
             return
         name = self._roster.name(reply.worker)
-        result = freight.unpack_result(reply.result, self._cases)
+        result = upload.unpack_result(reply.result, self._cases)
         for caution in reply.cautions:
             self._engine.caution(f"on {name}, {caution}")
         if not result.error:

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from harness.cluster import freight, worker
-from harness.core.blob import Blob
-from harness.core.model import MIB
+from harness.cluster import upload, worker
+from harness.data.blob import MIB, Blob
 
 _BATCH_BYTES = 32 * MIB
 _SILENCE_SECONDS = 60
@@ -38,10 +37,10 @@ class Roster:
         alike = []
         for address, (name, version) in self._ask(addresses, worker.introduce).items():
             self._names[address] = name
-            if version == freight.version():
+            if version == upload.version():
                 alike.append(address)
             else:
-                self._refuse(address, f"runs harness version {version}, not {freight.version()}")
+                self._refuse(address, f"runs harness version {version}, not {upload.version()}")
         # Those that lack the same data get it by one upload to the scheduler.
         needs: dict[tuple[str, ...], list[str]] = {}
         for address, lacks in self._ask(alike, worker.lacking, list(self._blobs)).items():

@@ -7,19 +7,20 @@ from typing import Any
 
 from distributed import get_worker
 
-from harness.cluster import freight
+from harness.cluster import upload
 from harness.cluster.bundle import mirrored, unpack
-from harness.cluster.freight import Order, Reply
 from harness.cluster.service import Service
-from harness.core.blob import Blob
-from harness.core.errors import HarnessError
+from harness.cluster.upload import Order, Reply
+from harness.data.blob import Blob
+from harness.errors import HarnessError
 from harness.judging.engine import Engine
 from harness.process.executor import core_count
 from harness.process.host import Hosts
-from harness.programs import languages, memo, places
-from harness.programs.memo import Memo
-from harness.workflows import submit
-from harness.workflows.submit import Submission
+from harness.programs import languages, places
+from harness.tools import cache as memo
+from harness.tools.cache import Memo
+from harness.workflows.submit import judge as submit
+from harness.workflows.submit.judge import Submission
 
 
 class _LostError(Exception):
@@ -28,7 +29,7 @@ class _LostError(Exception):
 
 def introduce(dask_worker: Any) -> tuple[str, str]:
     """Its name, and its version. Every version must keep this function as it is."""
-    return str(dask_worker.name), freight.version()
+    return str(dask_worker.name), upload.version()
 
 
 def lacking(digests: Sequence[str]) -> list[str]:
@@ -80,7 +81,7 @@ async def _judge(
         engine, submission, built, engine.project.limits, run_all, explain
     )
     mirrors = [mirror, engine.hosts.root]
-    return Reply(address, freight.pack_result(result, mirrors), cautions=list(engine.cautions))
+    return Reply(address, upload.pack_result(result, mirrors), cautions=list(engine.cautions))
 
 
 def _open(service: Service, problem: str) -> Engine:
@@ -92,7 +93,7 @@ def _open(service: Service, problem: str) -> Engine:
             raise _LostError
         return data
 
-    project, choices = freight.unpack_problem(problem, recall, mirror)
+    project, choices = upload.unpack_problem(problem, recall, mirror)
     root = executor.workspace.root
     # A path of the client's may mean something else here.
     theirs = [each for each in choices.hidden if not root.is_relative_to(each)]

@@ -5,15 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 
 import harness
-from harness.casefiles import find
-from harness.casefiles.discover import LOCAL_CASES, discover, generated_here
-from harness.core.blob import File, on_disk
-from harness.core.case import CaseSet
-from harness.core.errors import UsageError
-from harness.core.files import shown, visible
-from harness.core.model import Limits
-from harness.core.project import Project
+from harness.data.blob import File, on_disk
+from harness.data.files import shown, visible
+from harness.errors import UsageError
+from harness.formats.cases import find
+from harness.formats.cases.discover import LOCAL_CASES, discover, generated_here
 from harness.formats.native import load as native
+from harness.model.case import CaseSet
+from harness.model.limits import Limits
+from harness.model.problem import Project
 from harness.process.executor import Executor
 from harness.process.host import Hosts
 from harness.process.workspace import Workspace
@@ -63,7 +63,7 @@ def _package(root: Path, workspace: Workspace, named: bool = True) -> Project | 
 
 def _archive(path: Path, workspace: Workspace) -> Project | None:
     """A package may lie at the root of a zip, or in its only folder."""
-    from harness.core.archive import unzip
+    from harness.data.archive import unzip
 
     root = unzip(path, workspace.shelf() / path.stem, find.ZIP_MIB, find.ZIP_FILES)
     if len(inside := visible(root)) == 1:

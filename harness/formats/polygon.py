@@ -9,18 +9,20 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from harness.casefiles.discover import checked
-from harness.core.case import SAMPLE_FAMILY, Case, CaseSet, Unmade
-from harness.core.compare import Comparison
-from harness.core.documents import read_settings
-from harness.core.errors import UsageError
-from harness.core.known import AC, MLE, TLE, WA, KnownSolution, Promise
-from harness.core.model import FAILURES, MAX_FILE_MIB, MIB, Limits
-from harness.core.project import Project
-from harness.core.results import Severity
-from harness.core.scoring import Member, Subtask, require_order
-from harness.core.store import Store
-from harness.core.tools import Arbiter, Checker, Interaction, Program
+from harness.data.blob import MIB
+from harness.data.documents import read_settings
+from harness.data.store import Store
+from harness.errors import UsageError
+from harness.formats.cases.discover import checked
+from harness.model.case import SAMPLE_FAMILY, Case, CaseSet, Unmade
+from harness.model.comparison import Comparison
+from harness.model.groups import Member, Subtask, require_order
+from harness.model.limits import MAX_FILE_MIB, Limits
+from harness.model.problem import Project
+from harness.model.results import Severity
+from harness.model.solutions import AC, MLE, TLE, WA, KnownSolution, Promise
+from harness.model.tools import Arbiter, Checker, Interaction, Program
+from harness.model.verdict import FAILURES
 
 # The verdicts of which a solution with each tag must get one. Any other case may pass.
 _TAGS = {

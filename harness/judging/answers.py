@@ -2,18 +2,17 @@
 
 from dataclasses import replace
 
-from harness.core.blob import Blob, sha256
-from harness.core.case import Case
-from harness.core.compare import Comparison
-from harness.core.errors import HarnessError, UsageError
-from harness.core.model import MIB
-from harness.core.results import CaseResult, Lesson
-from harness.core.tools import Arbiter, Function, Interaction, Tool, programs_of
+from harness.data.blob import MIB, Blob, sha256
+from harness.errors import HarnessError, UsageError
 from harness.judging import tools
 from harness.judging.batch import Pass
 from harness.judging.case import run_passes
 from harness.judging.checkers import check
 from harness.judging.engine import Engine
+from harness.model.case import Case
+from harness.model.comparison import Comparison
+from harness.model.results import CaseResult, Lesson
+from harness.model.tools import Arbiter, Function, Interaction, Tool, programs_of
 
 # Nobody reads the explanation of a larger case, and nobody should wait longer for one.
 _LESSON_BYTES = MIB

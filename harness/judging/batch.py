@@ -4,13 +4,14 @@ import signal
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from harness.core.case import Case
-from harness.core.compare import Comparison, Mismatch
-from harness.core.model import Limits, Verdict
-from harness.core.tools import Program
 from harness.judging.checkers import NO_FILES, Files, Ruling, rule
 from harness.judging.engine import Engine
 from harness.judging.verdict import misconduct
+from harness.model.case import Case
+from harness.model.comparison import Comparison, Mismatch
+from harness.model.limits import Limits
+from harness.model.tools import Program
+from harness.model.verdict import Verdict
 from harness.process.job import Run
 from harness.programs.runnable import Runnable
 

@@ -3,17 +3,18 @@
 import os
 from dataclasses import replace
 
-from harness.core.blob import Blob
-from harness.core.case import Case
-from harness.core.compare import Mismatch
-from harness.core.excerpt import Excerpt
-from harness.core.model import Limits, Verdict
-from harness.core.results import CaseResult, Failure, Transcript
-from harness.core.tools import Interaction
+from harness.data.blob import Blob
+from harness.data.excerpt import Excerpt
 from harness.judging.batch import Pass, run_batch
 from harness.judging.checkers import NEXT_PASS, Ruling, check
 from harness.judging.engine import Engine
 from harness.judging.hints import hint
+from harness.model.case import Case
+from harness.model.comparison import Mismatch
+from harness.model.limits import Limits
+from harness.model.results import CaseResult, Failure, Transcript
+from harness.model.tools import Interaction
+from harness.model.verdict import Verdict
 from harness.process.job import Run
 from harness.programs.runnable import Runnable
 

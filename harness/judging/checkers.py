@@ -5,17 +5,17 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from harness.core.blob import Blob
-from harness.core.case import Case
-from harness.core.compare import Comparison, Mismatch
-from harness.core.model import Verdict
-from harness.core.project import Project
-from harness.core.scoring import Points, figure
-from harness.core.text import one_line
-from harness.core.tools import Interaction, Program
+from harness.data.blob import Blob
+from harness.data.text import one_line
 from harness.judging import tools
 from harness.judging.engine import Engine
 from harness.judging.tools import ICPC_ACCEPTS, ICPC_REJECTS
+from harness.model.case import Case
+from harness.model.comparison import Comparison, Mismatch
+from harness.model.groups import Points, figure
+from harness.model.problem import Project
+from harness.model.tools import Interaction, Program
+from harness.model.verdict import Verdict
 from harness.process.job import Run
 
 FEEDBACK = "feedback"

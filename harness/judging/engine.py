@@ -14,15 +14,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from harness.casefiles.hiding import what_to_hide
-from harness.core.blob import Blob
-from harness.core.budget import Budget, Clock
-from harness.core.compare import Comparison
-from harness.core.errors import UsageError
-from harness.core.events import Caution, Listener
-from harness.core.model import Limits
-from harness.core.project import Project
-from harness.core.tools import Function, programs_of
+from harness.data.blob import Blob
+from harness.errors import UsageError
+from harness.model.comparison import Comparison
+from harness.model.events import Caution, Listener
+from harness.model.limits import Limits
+from harness.model.problem import Project
+from harness.model.tools import Function, programs_of
 from harness.process import inherited
 from harness.process.executor import Executor
 from harness.process.host import Call, Hosts, Reply
@@ -31,8 +29,10 @@ from harness.process.sandbox import Sandbox
 from harness.programs import places
 from harness.programs.build import Builder
 from harness.programs.languages import Tuning
-from harness.programs.memo import Memo
 from harness.programs.runnable import Runnable
+from harness.tools.cache import Memo
+from harness.tools.hiding import what_to_hide
+from harness.workflows.search.budget import Budget, Clock
 
 _NOT_STARTABLE = {
     errno.ENOENT: "check that the interpreter in its #! line exists, and that the line ends in LF",

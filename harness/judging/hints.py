@@ -4,8 +4,9 @@ import os
 import re
 from pathlib import Path
 
-from harness.core.model import Limits, Verdict
-from harness.core.text import one_line
+from harness.data.text import one_line
+from harness.model.limits import Limits
+from harness.model.verdict import Verdict
 from harness.process import inherited
 from harness.process.job import Run
 from harness.programs.runnable import Runnable

@@ -11,11 +11,12 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 
-from harness.core.compare import Comparison, Mismatch
-from harness.core.model import MIB, Verdict
-from harness.core.tools import CHECKER_LIMITS, Interaction, Program
+from harness.data.blob import MIB
 from harness.judging.batch import Pass
 from harness.judging.checkers import CONVENTIONS, FEEDBACK, Ruling, files_for, rule, ruling
+from harness.model.comparison import Comparison, Mismatch
+from harness.model.tools import CHECKER_LIMITS, Interaction, Program
+from harness.model.verdict import Verdict
 from harness.process.job import Run
 
 _RELAYED_TURNS = 2000

@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from harness.core.blob import Blob, on_disk, sha256
-from harness.core.errors import HarnessError
-from harness.core.text import cut, one_line
-from harness.core.tools import Function, Program, Tool
+from harness.data.blob import Blob, on_disk, sha256
+from harness.data.text import cut, one_line
+from harness.errors import HarnessError
 from harness.judging.engine import Engine
+from harness.model.tools import Function, Program, Tool
 from harness.process.job import Run
 from harness.process.tasks import Work
 from harness.programs.cache import digest

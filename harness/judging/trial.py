@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from harness.core.case import Case
-from harness.core.errors import HarnessError, UsageError
-from harness.core.model import Limits, Verdict
-from harness.core.results import CaseResult, SolutionResult
-from harness.core.scoring import Subtask, grade, still_needed
+from harness.errors import HarnessError, UsageError
 from harness.judging.case import judge_case
 from harness.judging.engine import Engine
+from harness.judging.scoring import grade, still_needed
+from harness.model.case import Case
+from harness.model.groups import Subtask
+from harness.model.limits import Limits
+from harness.model.results import CaseResult, SolutionResult
+from harness.model.verdict import Verdict
 from harness.process.tasks import Work
 from harness.programs.runnable import OVERRUN, Runnable
 

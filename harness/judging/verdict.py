@@ -4,7 +4,9 @@ import re
 import signal
 from collections.abc import Iterable
 
-from harness.core.model import MAX_FILE_MIB, MIB, Limits, Verdict
+from harness.data.blob import MIB
+from harness.model.limits import MAX_FILE_MIB, Limits
+from harness.model.verdict import Verdict
 from harness.process.job import Run
 
 _CAUSES: dict[int, str] = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 import _socket
 import os
 
-from . import parcel, rlimits, wire
+from . import archive, rlimits, wire
 from .census import Census
 from .scratch import Cleaner
 from .watch import Watch
@@ -36,20 +36,20 @@ def serve(channel: _socket.socket, cancel: int, private: list[str], census: Cens
             for name, target in job["links"].items():
                 os.symlink(target, name)
             if job["files"]:
-                parcel.unpack(streams["parcel"], job["files"])
+                archive.unpack(streams["parcel"], job["files"])
             if job["fork"]:
                 from .forks import Forks
 
                 forks = forks or Forks(census, cancel)
                 reply = forks.run(job, streams["stdin"], streams["output"])
             elif job["side"]:
-                from .talk import SIDES
+                from .interaction import SIDES
 
                 reply = SIDES[job["side"]](job, streams, census, cancel).run()
             else:
                 reply = Watch(job, streams, census, cancel).run()
             if job["collect"]:
-                reply["files"] = parcel.pack(streams["parcel"], job["collect"])
+                reply["files"] = archive.pack(streams["parcel"], job["collect"])
         except OSError as error:
             reply = {"errno": error.errno, "error": error.strerror}
         for descriptor in descriptors:

@@ -12,12 +12,12 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, NamedTuple
 
-from harness.core.blob import Blob, File
-from harness.core.errors import HarnessError
-from harness.core.model import Limits
-from harness.core.tools import Function
+from harness.data.blob import Blob, File
+from harness.errors import HarnessError
 from harness.launcher import census, wire
 from harness.launcher.deadline import Deadline
+from harness.model.limits import Limits
+from harness.model.tools import Function
 from harness.process.boot import connect
 from harness.process.job import Run
 from harness.process.worker import Order, Ticket, Worker

@@ -4,8 +4,8 @@ import os
 import resource
 from resource import RLIM_INFINITY, getrlimit
 
-from harness.core.errors import UsageError
-from harness.core.model import MIB
+from harness.data.blob import MIB
+from harness.errors import UsageError
 from harness.launcher import MAX_FILE_BYTES
 
 # Two for each of its workers, busy or idle, and two for each order under way.

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from harness.core.blob import Blob
+from harness.data.blob import Blob
 from harness.launcher import LANDLOCK_SIGNALS, MAX_FILE_BYTES
 from harness.process.worker import Order
 
@@ -40,7 +40,7 @@ class Job(Order["Run"]):
     piped: bool = False
     # To fork a started Python: where in `argv` the script is, and the modules to import for it.
     fork: tuple[int, tuple[str, ...]] | None = None
-    # For an interaction, which launcher/talk.py explains: its side, the exit codes after which the
+    # For an interaction, see launcher/interaction.py: its side, the exit codes after which the
     # other may go on, how many turns to relay if any, and how much the solution may say in those.
     side: Literal["", "solution", "interactor"] = ""
     good_exits: tuple[int, ...] = (0,)

@@ -10,8 +10,8 @@ from contextlib import suppress
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
-from harness.core.blob import CHUNK, Blob, chunks
-from harness.core.errors import HarnessError
+from harness.data.blob import CHUNK, Blob, chunks
+from harness.errors import HarnessError
 from harness.launcher import wire
 from harness.process import boot
 from harness.process.job import Job, Protections, Run

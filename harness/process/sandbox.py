@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.core.errors import UsageError
+from harness.errors import UsageError
 from harness.launcher import wire
 from harness.process.executor import Executor
 from harness.process.job import Job, Protections

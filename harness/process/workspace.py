@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from harness.core.store import Store
+from harness.data.store import Store
 
 
 class Area:

@@ -11,21 +11,21 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from harness.core.errors import HarnessError, UsageError
-from harness.core.excerpt import Excerpt
-from harness.core.results import SolutionResult
+from harness.data.excerpt import Excerpt
+from harness.errors import HarnessError, UsageError
+from harness.model.results import SolutionResult
 from harness.process.executor import Executor
 from harness.process.job import Job, Run
 from harness.process.sandbox import Sandbox
 from harness.process.workspace import Area
 from harness.programs import places
 from harness.programs.cache import Cache, digest
+from harness.programs.diagnosis import Trouble
 from harness.programs.included import with_included
 from harness.programs.languages import Language, languages
 from harness.programs.recipe import COMPILE_MIB, COMPILE_SECONDS, FIRST, Recipe, compile_job
 from harness.programs.runnable import Runnable, in_place
 from harness.programs.source import Source, SourceFile, read_source
-from harness.programs.trouble import Trouble
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from harness.core.blob import Blob, chunks, on_disk
+from harness.data.blob import Blob, chunks, on_disk
 
 _INPUTS = "inputs.json"
 _DAY = 24 * 60 * 60

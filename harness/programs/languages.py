@@ -12,9 +12,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from harness.core import documents
-from harness.core.errors import UsageError
-from harness.core.model import Limits
+from harness.data import documents
+from harness.errors import UsageError
+from harness.model.limits import Limits
 from harness.programs import places
 
 FORMAT_VERSION = 1

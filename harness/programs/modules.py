@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from harness.core.model import MAX_SOURCE_MIB, MIB
+from harness.data.blob import MIB
+from harness.model.limits import MAX_SOURCE_MIB
 
 _IMPORT_LINE = re.compile(rb"\b(?:from|import|require|require_relative|use|load)\b.{0,500}")
 _READS_INPUT = re.compile(rb"\binput\s*\(|\bstdin\b|\bopen\s*\(\s*0")

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from harness.core.model import MIB
+from harness.data.blob import MIB
 from harness.launcher import MAX_BUILT_BYTES
 from harness.process.job import Job
 from harness.process.workspace import Area

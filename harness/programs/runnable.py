@@ -12,9 +12,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from harness.core.blob import on_disk, sha256
-from harness.core.errors import UsageError
-from harness.core.model import MIB, Limits
+from harness.data.blob import MIB, on_disk, sha256
+from harness.errors import UsageError
+from harness.model.limits import Limits
 from harness.process.job import Job
 from harness.process.sandbox import Sandbox
 from harness.programs import modules, toolchain

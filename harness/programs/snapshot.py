@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from harness.core.errors import UsageError
-from harness.core.model import MAX_SOURCE_MIB, MIB
+from harness.data.blob import MIB
+from harness.errors import UsageError
+from harness.model.limits import MAX_SOURCE_MIB
 
 
 class Snapshot:

@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.core.errors import UsageError
-from harness.core.files import walk
-from harness.core.model import MAX_SOURCE_MIB, MIB
-from harness.core.text import to_utf8
+from harness.data.blob import MIB
+from harness.data.files import walk
+from harness.data.text import to_utf8
+from harness.errors import UsageError
+from harness.model.limits import MAX_SOURCE_MIB
 from harness.programs import languages
 from harness.programs.languages import Language
 from harness.programs.toolchain import UnsupportedError

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterable
 
-from harness.core.errors import UsageError
-from harness.core.files import natural_key, walk
+from harness.data.files import natural_key, walk
+from harness.errors import UsageError
 
 # What lies beside solutions without being one. Any other file is judged, or said not to be.
 _COMPANIONS = (".h", ".hpp", ".hh", ".in", ".ans", ".md", ".json", ".yaml", ".class", ".pyc")

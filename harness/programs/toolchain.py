@@ -7,7 +7,7 @@ import sys
 from functools import cache
 from typing import NamedTuple
 
-from harness.core.errors import UsageError
+from harness.errors import UsageError
 from harness.process.probe import probe
 from harness.programs.languages import Language
 
@@ -24,12 +24,12 @@ class UnsupportedError(UsageError):
         self.cause = cause
 
 
-class Tool(NamedTuple):
+class Executable(NamedTuple):
     path: str
     library: str = ""
 
 
-def find(language: Language, word: str) -> Tool:
+def find(language: Language, word: str) -> Executable:
     """The real program behind the first word of one of the language's commands."""
     name = language.tools.get(word, word)
     if (path := shutil.which(os.path.expanduser(name))) is None:
@@ -37,13 +37,13 @@ def find(language: Language, word: str) -> Tool:
         raise UnsupportedError(f"{language.title} needs {name}, which is not on PATH", cure)
     path = os.path.abspath(path)
     if not language.locate or word != language.run[0]:
-        return Tool(path)
+        return Executable(path)
     # A shim such as pyenv's costs more than a whole run, and chooses by the current folder.
     lines = [line for line in _ask(path, language.locate).stdout.splitlines() if line]
-    return Tool(*lines[:2]) if lines and os.path.isfile(lines[0]) else Tool(path)
+    return Executable(*lines[:2]) if lines and os.path.isfile(lines[0]) else Executable(path)
 
 
-def identity(language: Language, tool: Tool) -> str:
+def identity(language: Language, tool: Executable) -> str:
     """Changes whenever the tool's version does. Only a wrapper is asked, since asking is slow."""
     real = os.path.realpath(tool.path)
     status = os.stat(real)
@@ -51,7 +51,7 @@ def identity(language: Language, tool: Tool) -> str:
     return stamp + version(language, tool) if _is_wrapper(real) else stamp
 
 
-def version(language: Language, tool: Tool) -> str:
+def version(language: Language, tool: Executable) -> str:
     reply = _ask(tool.path, language.version)
     return (reply.stdout + reply.stderr).strip()
 
@@ -61,7 +61,7 @@ def is_working_wrapper(language: Language, path: str) -> bool:
     return _is_wrapper(path) and _ask(path, language.version).returncode == 0
 
 
-def required(language: Language) -> list[Tool]:
+def required(language: Language) -> list[Executable]:
     """The tools that the language needs. Raises UnsupportedError for a missing one."""
     words = [command[0] for command in (language.compile, language.run) if command]
     return [find(language, word) for word in dict.fromkeys(words) if "{" not in word]

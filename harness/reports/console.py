@@ -9,8 +9,8 @@ from contextlib import AbstractContextManager, nullcontext
 
 import click
 
-from harness.core.model import Verdict
-from harness.core.text import printable
+from harness.data.text import printable
+from harness.model.verdict import Verdict
 
 _COLOURS = {Verdict.AC: "green", Verdict.WA: "red", Verdict.JE: "magenta"}
 # GitHub Actions obeys a line that starts with "::", and "##[" anywhere in a line.

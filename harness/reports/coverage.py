@@ -4,9 +4,9 @@ import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
-from harness.core.case import Case
-from harness.core.results import Finding, SolutionResult
-from harness.core.text import counted
+from harness.data.text import counted
+from harness.model.case import Case
+from harness.model.results import Finding, SolutionResult
 from harness.reports.console import Console, badge, paint
 
 

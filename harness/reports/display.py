@@ -4,8 +4,8 @@ import sys
 from collections.abc import Callable
 from typing import Any, Self
 
-from harness.core.events import Caution, Event, Judged, Note, Reads, Stage, Steps
-from harness.core.results import SolutionResult
+from harness.model.events import Caution, Event, Judged, Note, Reads, Stage, Steps
+from harness.model.results import SolutionResult
 from harness.reports.console import Console, warn
 
 

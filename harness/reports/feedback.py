@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from harness.core.excerpt import Excerpt, Line
-from harness.core.results import CaseResult
-from harness.core.text import printable
+from harness.data.excerpt import Excerpt, Line
+from harness.data.text import printable
+from harness.model.results import CaseResult
 from harness.reports import html, summary
-from harness.workflows.grade import Row
+from harness.workflows.submit.grade import Row
 
 # A program may print for ever, and a browser should still open the page.
 _MOST_BYTES = 1 << 20

@@ -6,13 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from harness.core.model import Verdict
-from harness.core.scoring import figure
-from harness.core.text import counted, first_few, printable
+from harness.data.text import counted, first_few, printable
+from harness.model.groups import figure
+from harness.model.verdict import Verdict
 from harness.reports.console import Console, badge, paint
 from harness.reports.summary import group_cell
 from harness.reports.terminal import section
-from harness.workflows.grade import Row, mistakes
+from harness.workflows.submit.grade import Row, mistakes
 
 COLUMNS = ("student", "verdict", "passed", "cases", "score", "note")
 _SHOWN_MISTAKES, _SHOWN_NAMES = 3, 12

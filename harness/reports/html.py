@@ -5,7 +5,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from harness.core.text import counted, printable
+from harness.data.text import counted, printable
 from harness.reports import summary
 from harness.reports.summary import Report
 

@@ -4,9 +4,9 @@ import json
 import re
 from typing import Any
 
-from harness.core.results import CaseResult, SolutionResult
-from harness.core.scoring import GroupResult
-from harness.core.text import printable
+from harness.data.text import printable
+from harness.model.groups import GroupResult
+from harness.model.results import CaseResult, SolutionResult
 from harness.reports.summary import Report
 
 FORMAT_VERSION = 1

@@ -4,9 +4,9 @@ import io
 
 from junitparser import Error, Failure, JUnitXml, TestCase, TestSuite
 
-from harness.core.model import Verdict
-from harness.core.results import SolutionResult
-from harness.core.text import printable
+from harness.data.text import printable
+from harness.model.results import SolutionResult
+from harness.model.verdict import Verdict
 from harness.reports.summary import (
     Report,
     as_text,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from harness.core.text import printable
+from harness.data.text import printable
 from harness.reports.summary import (
     SCOREBOARD,
     Report,

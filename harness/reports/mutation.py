@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from harness.core.model import Verdict
-from harness.core.text import counted
+from harness.data.text import counted
+from harness.model.verdict import Verdict
 from harness.reports import json
 from harness.reports.console import Console, badge, paint
 from harness.reports.terminal import section
-from harness.workflows.mutate import Mutant
+from harness.workflows.search.mutate import Mutant
 
 
 def _counts(mutants: Sequence[Mutant]) -> dict[str, int]:

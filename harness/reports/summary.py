@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from harness.core.case import Case, CaseSet
-from harness.core.errors import Exit
-from harness.core.excerpt import Excerpt
-from harness.core.results import CaseResult, Finding, SolutionResult
-from harness.core.scoring import GroupResult, figure
-from harness.core.text import counted, printable
+from harness.data.excerpt import Excerpt
+from harness.data.text import counted, printable
+from harness.errors import Exit
+from harness.model.case import Case, CaseSet
+from harness.model.groups import GroupResult, figure
+from harness.model.results import CaseResult, Finding, SolutionResult
 
 SCOREBOARD = ("Solution", "Verdict", "First failure", "Time", "Memory")
 TRANSCRIPT = ("Input", "Expected", "Output", "Standard error")

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from harness.core.excerpt import Excerpt
-from harness.core.model import Verdict
-from harness.core.results import CaseResult, SolutionResult
-from harness.core.text import counted
+from harness.data.excerpt import Excerpt
+from harness.data.text import counted
+from harness.model.results import CaseResult, SolutionResult
+from harness.model.verdict import Verdict
 from harness.reports.console import Console, Styled, badge, paint
 from harness.reports.summary import (
     SCOREBOARD,

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from harness import formats
-from harness.casefiles import find
-from harness.casefiles.discover import LOCAL_CASES
-from harness.core.blob import sha256
-from harness.core.case import CaseSet
-from harness.core.errors import UsageError
-from harness.core.project import Project
+from harness.data.blob import sha256
+from harness.errors import UsageError
+from harness.formats.cases import find
+from harness.formats.cases.discover import LOCAL_CASES
 from harness.judging.answers import belongs
 from harness.judging.engine import Engine
+from harness.model.case import CaseSet
+from harness.model.problem import Project
 from harness.programs.cache import digest
 
 

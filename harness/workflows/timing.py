@@ -3,14 +3,14 @@
 import math
 from dataclasses import replace
 
-from harness.core.errors import UsageError
-from harness.core.known import KnownSolution
-from harness.core.model import Limits
-from harness.core.results import CaseResult
+from harness.errors import UsageError
 from harness.judging.engine import Engine
 from harness.judging.trial import Trial
+from harness.model.limits import Limits
+from harness.model.results import CaseResult
+from harness.model.solutions import KnownSolution
 from harness.programs.runnable import Runnable
-from harness.workflows.promises import build_known
+from harness.workflows.testset.promises import build_known
 
 
 async def settled_limits(engine: Engine) -> Limits:

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from harness.core.blob import Blob
-from harness.core.case import Case, Unmade
-from harness.core.errors import UsageError
-from harness.core.events import Note, Stage, Steps
-from harness.core.text import counted
-from harness.core.tools import Program
+from harness.data.blob import Blob
+from harness.data.text import counted
+from harness.errors import UsageError
 from harness.judging import tools
 from harness.judging.answers import answer_of
 from harness.judging.engine import Engine
+from harness.model.case import Case, Unmade
+from harness.model.events import Note, Stage, Steps
+from harness.model.tools import Program
 
 
 async def all_cases(engine: Engine) -> tuple[Case, ...]:

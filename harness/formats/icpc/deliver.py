@@ -8,9 +8,9 @@ import uuid
 import zipfile
 from pathlib import Path
 
-from harness.core import blob
-from harness.core.blob import Blob, chunks, on_disk
-from harness.core.errors import UsageError, uninterrupted
+from harness.data import blob
+from harness.data.blob import Blob, chunks, on_disk
+from harness.errors import UsageError, uninterrupted
 
 Files = dict[str, Blob]
 

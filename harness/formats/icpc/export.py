@@ -10,18 +10,18 @@ from typing import NamedTuple
 
 import yaml
 
-from harness.core.blob import Blob, sha256
-from harness.core.case import Case
-from harness.core.compare import Comparison
-from harness.core.errors import UsageError
-from harness.core.known import FOLDERS, PARTIAL, KnownSolution
-from harness.core.project import Project
-from harness.core.results import SolutionResult
-from harness.core.scoring import GroupEntry
-from harness.core.text import tidy
-from harness.core.tools import Interaction, Program, programs_of
+from harness.data.blob import Blob, sha256
+from harness.data.text import tidy
+from harness.errors import UsageError
 from harness.formats.icpc.export_groups import Layout, layout
 from harness.formats.icpc.export_tools import Tools, program_files
+from harness.model.case import Case
+from harness.model.comparison import Comparison
+from harness.model.groups import GroupEntry
+from harness.model.problem import Project
+from harness.model.results import SolutionResult
+from harness.model.solutions import FOLDERS, PARTIAL, KnownSolution
+from harness.model.tools import Interaction, Program, programs_of
 from harness.programs import java
 
 _ANSWER_VALIDATOR = '''\

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from harness.core.errors import UsageError
-from harness.core.scoring import GroupEntry, figure
+from harness.errors import UsageError
+from harness.model.groups import GroupEntry, figure
 
 
 class Layout(NamedTuple):

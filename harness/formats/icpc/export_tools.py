@@ -4,10 +4,10 @@ import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from harness.core.blob import Blob
-from harness.core.compare import Comparison
-from harness.core.errors import UsageError
-from harness.core.tools import Arbiter, Interaction, Program, programs_of
+from harness.data.blob import Blob
+from harness.errors import UsageError
+from harness.model.comparison import Comparison
+from harness.model.tools import Arbiter, Interaction, Program, programs_of
 
 _START = """\
 #!/bin/sh

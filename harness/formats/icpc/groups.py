@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from harness.core.blob import sha256
-from harness.core.case import Case
-from harness.core.errors import UsageError
-from harness.core.scoring import Member, Subtask, aggregate, require_order
+from harness.data.blob import sha256
+from harness.errors import UsageError
 from harness.formats.icpc.settings import Settings
+from harness.model.case import Case
+from harness.model.groups import Member, Subtask, aggregate, require_order
 
 GROUP_FILES = ("testdata.yaml", "test_group.yaml")
 LEGACY_KEYS = ("on_reject", "grader_flags", "accept_score", "reject_score", "range")

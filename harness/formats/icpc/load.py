@@ -9,20 +9,20 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from harness.casefiles.discover import checked, not_judged
-from harness.core.case import Case, CaseSet
-from harness.core.compare import Comparison
-from harness.core.errors import UsageError
-from harness.core.files import programs_in, visible, walk
-from harness.core.model import MAX_OUTPUT_MIB, Limits
-from harness.core.project import Project, TimeRule
-from harness.core.results import Severity
-from harness.core.scoring import Subtask
-from harness.core.tools import CHECKER_LIMITS, Arbiter, Interaction, Program
-from harness.formats.icpc import doubts, groups
+from harness.data.files import programs_in, visible, walk
+from harness.errors import UsageError
+from harness.formats.cases.discover import checked, not_judged
+from harness.formats.icpc import groups, slips
 from harness.formats.icpc.constants import Constants
 from harness.formats.icpc.settings import Settings
 from harness.formats.icpc.submissions import known_solutions
+from harness.model.case import Case, CaseSet
+from harness.model.comparison import Comparison
+from harness.model.groups import Subtask
+from harness.model.limits import MAX_OUTPUT_MIB, Limits
+from harness.model.problem import Project, TimeRule
+from harness.model.results import Severity
+from harness.model.tools import CHECKER_LIMITS, Arbiter, Interaction, Program
 
 _LEGACY = ("legacy", "legacy-icpc")
 _MODERN = ("2025-09", "2025-09-draft", "2023-07-draft", "2023-07")
@@ -64,7 +64,7 @@ class Package:
         limits = self._limits
         stated = self._time_limits()
         seconds = next(iter(stated.values()), 0)
-        warnings = [*doubts.in_settings(self._settings, self._legacy)]
+        warnings = [*slips.in_settings(self._settings, self._legacy)]
         if len(set(stated.values())) > 1:
             both = " and ".join(f"{each:g} s in {name}" for name, each in stated.items())
             warnings.append(f"the time limit is {both}: the first is used")
@@ -107,7 +107,7 @@ class Package:
             ),
             solutions=tuple(solutions),
             solutions_error=error,
-            warnings=(*notes, *doubts.ignored_names(self.root, self.root / "submissions")),
+            warnings=(*notes, *slips.ignored_names(self.root, self.root / "submissions")),
             included={each.name: each for each in visible(self._programs / "include")},
             # The format allows both a sample that is also secret, and a constant answer.
             repeats=Severity.WARNING,
@@ -124,7 +124,7 @@ class Package:
             if re.search(r"\.(?:ans|in\.txt|IN)$", name)
             and f"{name.rpartition('.')[0]}.in" not in names
         ]
-        warnings += [*not_judged(strays), *doubts.ignored_names(self.root, self.case_folder, ".in")]
+        warnings += [*not_judged(strays), *slips.ignored_names(self.root, self.case_folder, ".in")]
         error = "" if cases else f"no cases in {self.case_folder}: add them under sample and secret"
         if (self.root / "generators" / "generators.yaml").is_file() and not self._inputs("secret"):
             cure = "running it is not supported, so run `bt generate` first"
@@ -177,7 +177,7 @@ class Package:
 
     def _programs_in(self, folder: str) -> list[Path]:
         paths = programs_in(self._programs / folder)
-        return [path for path in paths if doubts.counts(path, self._programs)]
+        return [path for path in paths if slips.counts(path, self._programs)]
 
     def _validators_with(self, settings: Settings) -> tuple[Program, ...]:
         keys = "input_validator_args", "input_validator_flags"
@@ -196,7 +196,7 @@ class Package:
             raise self._settings.error("this problem is submit-answer, which is not supported")
         if unknown := self._kinds.difference(_KINDS):
             kind = min(unknown)
-            raise self._settings.error(f"the type {kind} is unknown{doubts.guess(kind, _KINDS)}")
+            raise self._settings.error(f"the type {kind} is unknown{slips.guess(kind, _KINDS)}")
         for name, trait in _UNSUPPORTED_FOLDERS.items():
             if visible(self.root / name):
                 raise UsageError(f"{self.root} {trait} ({name}/), which is not supported")
@@ -245,7 +245,7 @@ class Package:
         paths = [
             Path(path, name) for path, names in listing for name in names if name.endswith(".in")
         ]
-        paths = [path for path in paths if doubts.counts(path, self.root)]
+        paths = [path for path in paths if slips.counts(path, self.root)]
         return sorted(paths, key=lambda path: path.with_suffix("").parts)
 
     def _settings_of(self, data: Path) -> Settings:

@@ -10,8 +10,8 @@ from typing import Any
 
 import yaml
 
-from harness.core.documents import read_settings
-from harness.core.errors import UsageError
+from harness.data.documents import read_settings
+from harness.errors import UsageError
 from harness.formats.icpc.yaml_limits import parse_yaml
 
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from harness.core.files import programs_in, visible, walk
-from harness.core.known import PARTIAL, GroupPromise, KnownSolution, Promise
-from harness.core.model import FAILURES, Verdict
-from harness.formats.icpc import doubts
+from harness.data.files import programs_in, visible, walk
+from harness.formats.icpc import slips
 from harness.formats.icpc.settings import Settings
+from harness.model.solutions import PARTIAL, GroupPromise, KnownSolution, Promise
+from harness.model.verdict import FAILURES, Verdict
 
 # The formats know no MLE or OLE: both count as a run-time error.
 _MEANINGS = {
@@ -44,7 +44,7 @@ def known_solutions(
         rules[pattern] = stated.table(pattern).over(rules.get(pattern, Settings(stated.path)))
     found = []
     for path in (path for group in visible(folder) for path in programs_in(group)):
-        if not doubts.counts(path, folder):
+        if not slips.counts(path, folder):
             continue
         name = f"{path.parent.name}/{path.name}"
         inside = (Path(parent, each) for parent, names in walk(path, str) for each in names)
@@ -53,7 +53,7 @@ def known_solutions(
         if not (
             matching := [rules[each] for each in rules if any(map(patterns[each].fullmatch, names))]
         ):
-            guess = doubts.guess(path.parent.name, defaults)
+            guess = slips.guess(path.parent.name, defaults)
             warn(f"{name} is not run, since its folder promises nothing{guess}")
             continue
         promises = tuple(promise for rule in matching for promise in _promises(rule, legacy))

@@ -4,7 +4,7 @@ from typing import Any
 
 import yaml
 
-from harness.core.documents import MAX_DEPTH, TOO_DEEP
+from harness.data.documents import MAX_DEPTH, TOO_DEEP
 
 _MOST_VALUES = 50_000
 

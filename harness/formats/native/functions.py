@@ -10,19 +10,19 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, SupportsBytes
 
-from harness.core import reader
-from harness.core.case import Case
-from harness.core.errors import HarnessError
-from harness.core.model import MIB
-from harness.core.problem import Plan, Problem
-from harness.core.project import Generator, Generators, Selector
-from harness.core.rng import Rng
-from harness.core.scoring import GroupEntry
-from harness.core.tools import Arbiter, Function, Interaction, Program, Tool
+from harness.authoring import reader
+from harness.authoring.problem import Plan, Problem
+from harness.authoring.rng import Rng
+from harness.data.blob import MIB
+from harness.errors import HarnessError
 from harness.formats.native import modules
 from harness.formats.native.fingerprint import Outside, fingerprint
 from harness.formats.native.promises import promised
 from harness.formats.native.state import SharedState
+from harness.model.case import Case
+from harness.model.groups import GroupEntry
+from harness.model.problem import Generator, Generators, Selector
+from harness.model.tools import Arbiter, Function, Interaction, Program, Tool
 
 _SOLVERS = ("reference", "second_opinion", "brute")
 _TEXTS = ("explain", "picture", "svg")

@@ -5,19 +5,19 @@ import pickle
 from pathlib import Path
 from typing import Any
 
-from harness import core
-from harness.core.case import CaseSet
-from harness.core.errors import UsageError
-from harness.core.files import programs_in, visible
-from harness.core.known import AC, FOLDERS, PARTIAL, GroupPromise, KnownSolution, Promise
-from harness.core.model import FAILURES
-from harness.core.project import Project
-from harness.core.tools import TOOL_LIMITS, Function
+from harness import model
+from harness.data.files import programs_in, visible
+from harness.errors import UsageError
+from harness.model.case import CaseSet
+from harness.model.problem import Project
+from harness.model.solutions import AC, FOLDERS, PARTIAL, GroupPromise, KnownSolution, Promise
+from harness.model.tools import TOOL_LIMITS, Function
+from harness.model.verdict import FAILURES
 from harness.process.executor import Executor
 from harness.process.host import Call, Hosts
 from harness.programs import places
 from harness.programs.cache import digest
-from harness.programs.memo import Memo
+from harness.tools.cache import Memo
 
 
 async def load(executor: Executor, hosts: Hosts) -> Project:
@@ -48,7 +48,7 @@ async def _rules(executor: Executor, hosts: Hosts) -> dict[str, Any]:
 
 async def _remembered_rules(executor: Executor, hosts: Hosts) -> dict[str, Any]:
     """Most runs on the bundled problem need none of its code, so it is asked only once."""
-    folders = (hosts.root / "reference", core.__path__[0], os.path.dirname(__file__))
+    folders = (hosts.root / "reference", model.__path__[0], os.path.dirname(__file__))
     files = (entry for each in folders for entry in os.scandir(each) if entry.is_file())
     key = digest(sorted((entry.path, entry.stat().st_mtime_ns) for entry in files))
     memo = Memo(places.cache_folder(), executor.workspace.store)

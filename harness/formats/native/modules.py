@@ -9,8 +9,8 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import TypeVar
 
-from harness.core.errors import HarnessError
-from harness.core.files import shown
+from harness.data.files import shown
+from harness.errors import HarnessError
 
 T = TypeVar("T")
 PACKAGES = ("reference", "generators")

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from re import escape
 
-from harness.core.errors import HarnessError
-from harness.core.known import GroupPromise
-from harness.core.model import Verdict
-from harness.core.problem import Plan
+from harness.authoring.problem import Plan
+from harness.errors import HarnessError
+from harness.model.solutions import GroupPromise
+from harness.model.verdict import Verdict
 
 
 def promised(plan: Plan) -> dict[str, tuple[GroupPromise, ...]]:

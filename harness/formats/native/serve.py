@@ -8,7 +8,7 @@ import sys
 import traceback
 from pathlib import Path
 
-from harness.core.blob import CHUNK
+from harness.data.blob import CHUNK
 from harness.formats.native.functions import Functions
 from harness.formats.native.modules import described
 from harness.launcher import wire

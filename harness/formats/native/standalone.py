@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
 
-from harness.core import reader
+from harness.authoring import reader
 from harness.formats.native.modules import blame
 
 _PROGRAM = '''\

@@ -1,1 +1,0 @@
-"""Pure transformations of texts: smaller inputs, and faulty variants of programs."""

@@ -1,0 +1,1 @@
+"""What a setter imports to write a problem down."""

@@ -1,0 +1,140 @@
+"""How a setter writes a problem down. On loading, this is turned into a `Project`."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, SupportsBytes
+
+from harness.authoring.rng import Rng
+from harness.model.comparison import Comparison
+from harness.model.groups import Subtask, require_order
+from harness.model.limits import Limits
+from harness.model.tools import TOOL_LIMITS, Program
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+Data = bytes | str | SupportsBytes
+KEPT_FAMILY = "kept"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Problem:
+    """The rules of a problem: the value of `PROBLEM` in `reference/problem.py`."""
+
+    name: str
+    limits: Limits = field(default_factory=Limits)
+    checker: Comparison | Program = field(default_factory=Comparison)
+    # It talks with the solution, which then never sees the input.
+    interactor: Program | None = None
+    # How many times the checker or interactor may have the solution run on one case.
+    passes: int = 1
+    # Raises ValueError for a bad input. A `line` attribute on the error locates the fault.
+    validator: Callable[[bytes], object] | Program | None = None
+    reference: Callable[[bytes], Data] | Program | None = None
+    second_opinion: Callable[[bytes], Data] | Program | None = None
+    # Right, but only quick on small inputs.
+    brute: Callable[[bytes], Data] | Program | None = None
+    explain: Callable[[bytes], str] | None = None
+    picture: Callable[[bytes], str] | None = None
+    svg: Callable[[bytes], str] | None = None
+    # What one call of any of these functions, or of a generator, may use.
+    tool_limits: Limits = TOOL_LIMITS
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.interactor, Program | None):
+            raise ValueError("the interactor must be a Program")
+        if not (isinstance(self.passes, int) and self.passes >= 1):
+            raise ValueError("passes must be a whole number, 1 or more")
+        decides = self.interactor or self.checker
+        in_icpc_style = isinstance(decides, Program) and decides.style == "icpc"
+        if self.passes > 1 and not in_icpc_style:
+            raise ValueError("several passes need a checker or an interactor of style icpc")
+        if self.interactor and in_icpc_style and isinstance(self.checker, Program):
+            raise ValueError("an interactor of style icpc decides alone: leave out the checker")
+
+
+@dataclass(frozen=True)
+class Family:
+    """`count` inputs made for one purpose. `build` gets random numbers and an index from 0.
+
+    A `heavy` family is meant to exhaust time or memory, so its purpose also explains a TLE.
+    """
+
+    name: str
+    purpose: str
+    build: Callable[[Rng, int], Data] | Program
+    count: int
+    heavy: bool = False
+
+    @classmethod
+    def command(
+        cls, name: str, purpose: str, command: str, count: int = 1, *, heavy: bool = False
+    ) -> Family:
+        """A program and its arguments, in which {seed} and {index} differ from case to case."""
+        path, *arguments = shlex.split(command) or [""]
+        if not path or (count > 1 and "{seed}" not in command and "{index}" not in command):
+            raise ValueError(
+                f"the command of {name} needs a program, and for several cases a {{seed}}"
+            )
+        return cls(name, purpose, Program(path, arguments=tuple(arguments)), count, heavy)
+
+
+def family(count: int, *, heavy: bool = False) -> Callable[[Callable[[Rng, int], Data]], Family]:
+    """Make a family of a generator. Its docstring is what a failing contestant reads."""
+
+    def decorate(build: Callable[[Rng, int], Data]) -> Family:
+        purpose = " ".join((build.__doc__ or "").strip().partition("\n\n")[0].split())
+        return Family(build.__name__.replace("_", "-"), purpose, build, count, heavy)
+
+    return decorate
+
+
+@dataclass(frozen=True)
+class Group:
+    """A subtask: every case that it `accepts`, or all of them. It `needs` other groups to pass.
+
+    With "min" its worst case decides its score, and with "sum" its cases share its points.
+    """
+
+    name: str
+    points: float
+    accepts: Callable[[bytes], object] | Program | None = None
+    needs: Sequence[str] = ()
+    aggregation: Literal["min", "sum"] = "min"
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.name, str) and self.name.strip()):
+            raise ValueError("a group needs a name")
+        if not (isinstance(self.points, int | float) and 0 <= self.points < 1e9):
+            raise ValueError(f"the points of {self.name} must be a number, 0 or more")
+        if self.aggregation not in ("min", "sum"):
+            raise ValueError(f"the aggregation of {self.name} is 'min' or 'sum'")
+        if isinstance(self.needs, str):
+            raise ValueError(f"the needs of {self.name} are a list: write [{self.needs!r}]")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """How a problem is tested: the value of `PLAN` in `generators/plan.py`."""
+
+    families: Sequence[Family]
+    bounds: Mapping[str, Callable[[bytes], bool]] = field(default_factory=dict)
+    malformed: Mapping[str, bytes] = field(default_factory=dict)
+    strategy: Callable[[], SearchStrategy[Data]] | None = None
+    simplify: Callable[[bytes], Iterable[Data]] | None = None
+    # Whether a case's name begins with its place in the set, which changes as cases are added.
+    numbered: bool | None = None
+    groups: Sequence[Group] = ()
+    # For a solution's name: its score, or a score or a verdict for each of some groups.
+    promises: Mapping[str, float | Mapping[str, float | str]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for kind, items in (("families", self.families), ("groups", self.groups)):
+            names = [each.name for each in items]
+            if repeated := [name for name in names if names.count(name) > 1]:
+                raise ValueError(f"two {kind} are named {repeated[0]}")
+        groups = [Subtask(each.name, (), 0, needs=tuple(each.needs)) for each in self.groups]
+        require_order(Subtask.total(groups))

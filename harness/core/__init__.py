@@ -1,1 +1,0 @@
-"""The vocabulary that every other layer shares. Nothing here runs a program."""

@@ -1,0 +1,1 @@
+"""Bytes, text, folders and archives. Nothing here knows about problems."""

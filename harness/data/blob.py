@@ -1,0 +1,88 @@
+"""Inputs, answers and outputs of any size. A small one is bytes, and a large one stays on disk."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+CHUNK = 1 << 18
+
+
+@dataclass(frozen=True)
+class File:
+    """A file that can be sliced and searched like bytes, without being read whole.
+
+    It is `untidy` if a person saved it, so that its encoding and line ends do not count.
+    """
+
+    path: str
+    size: int
+    untidy: bool = False
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __bytes__(self) -> bytes:
+        return self[:]
+
+    def __getitem__(self, part: slice) -> bytes:
+        start, stop, _ = part.indices(self.size)
+        descriptor = os.open(self.path, os.O_RDONLY)
+        try:
+            return os.pread(descriptor, max(stop - start, 0), start)
+        finally:
+            os.close(descriptor)
+
+    @cached_property
+    def sha256(self) -> str:
+        digest = hashlib.sha256()
+        for chunk in chunks(self):
+            digest.update(chunk)
+        return digest.hexdigest()
+
+    def count(self, byte: bytes, start: int, end: int) -> int:
+        starts = range(start, end, CHUNK)
+        return sum(self[at : min(at + CHUNK, end)].count(byte) for at in starts)
+
+    def find(self, byte: bytes, start: int) -> int:
+        for at in range(start, self.size, CHUNK):
+            if (found := self[at : at + CHUNK].find(byte)) >= 0:
+                return at + found
+        return -1
+
+    def rfind(self, byte: bytes, start: int, end: int) -> int:
+        for stop in range(end, start, -CHUNK):
+            at = max(stop - CHUNK, start)
+            if (found := self[at:stop].rfind(byte)) >= 0:
+                return at + found
+        return -1
+
+
+Blob = bytes | File
+
+
+def chunks(data: Blob) -> Iterator[bytes]:
+    return (data[at : at + CHUNK] for at in range(0, len(data), CHUNK))
+
+
+def sha256(data: Blob) -> str:
+    return data.sha256 if isinstance(data, File) else hashlib.sha256(data).hexdigest()
+
+
+def line_count(data: Blob) -> int:
+    return data.count(b"\n", 0, len(data)) + (data[-1:] not in b"\n")
+
+
+def on_disk(path: str | os.PathLike[str], untidy: bool = False) -> File:
+    return File(os.fspath(path), os.path.getsize(path), untidy)
+
+
+def write(path: str | os.PathLike[str], data: Blob, mode: str = "wb") -> None:
+    with open(path, mode) as file:
+        file.writelines(chunks(data))
+
+
+MIB = 1 << 20

@@ -1,0 +1,144 @@
+"""Writing a test set into a folder without harming anything else there, and auditing one."""
+
+import fcntl
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from harness.data import blob
+from harness.data.blob import on_disk, sha256
+from harness.errors import UsageError
+from harness.formats.cases import manifest
+from harness.formats.cases.manifest import Entry, Manifest, Selection
+from harness.model.case import Case
+from harness.model.groups import GroupEntry
+
+
+def describe(
+    problem: str, selection: Selection, cases: Sequence[Case], groups: Sequence[GroupEntry]
+) -> Manifest:
+    entries = (
+        Entry(
+            case.name,
+            case.family,
+            case.purpose,
+            sha256(case.input),
+            sha256(case.answer or b""),
+            case.heavy,
+        )
+        for case in cases
+    )
+    return Manifest(problem, selection, tuple(entries), groups=tuple(groups))
+
+
+def require_own(folder: Path, problem: str, home: Path) -> None:
+    """Refuse the cases of another problem. In its `home`, a problem is free to change its name."""
+    written = Manifest.read(folder)
+    if written is None or folder.resolve() == home.resolve():
+        return
+    owner = folder.resolve().parent
+    if written.problem != problem:
+        whose = f"another problem, {written.problem}"
+    elif folder.resolve().name == home.name and (owner / "reference" / "problem.py").is_file():
+        whose = f"the problem in {owner}"
+    else:
+        return
+    raise UsageError(f"{folder} holds the cases of {whose}: use another --out, or remove them")
+
+
+def write(
+    folder: Path, wanted: Manifest, cases: Sequence[Case], advance: Callable[[], object]
+) -> list[Path]:
+    """Bring the folder in step. Returns the new names of edited files that were set aside."""
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file: give a folder with --out")
+    folder.mkdir(parents=True, exist_ok=True)
+    with _locked(folder):
+        old = _own_manifest(folder, wanted.problem)
+        ours, new = old.files(), wanted.files()
+        present = _present(folder, {*ours, *new})
+        changed = {name for name, found in present.items() if found not in new.get(name, ())}
+        if foreign := changed.difference(ours):
+            path = folder / min(foreign)
+            raise UsageError(f"{path} was not written by gen: move it, or use another --out")
+
+        both = tuple(dict.fromkeys(old.cases + wanted.cases))
+        replace(wanted, cases=both, complete=False).write(folder)
+        set_aside = []
+        for name in sorted(changed):
+            cut_short = not old.complete and present[name] == sha256(b"")
+            if present[name] in ours[name] or cut_short:
+                (folder / name).unlink()
+            else:
+                set_aside.append(_set_aside(folder / name))
+        for case in cases:
+            for name, content in (
+                (f"{case.name}.out", case.answer),
+                (f"{case.name}.in", case.input),
+            ):
+                if name in changed or name not in present:
+                    blob.write(f"{folder}/{name}", content or b"", "xb")
+            advance()
+        wanted.write(folder)
+    return set_aside
+
+
+def audit(folder: Path, wanted: Manifest) -> list[str]:
+    """One line for each file that is not what `gen` would write now."""
+    old = Manifest.read(folder)
+    ours, new = old.files() if old else {}, wanted.files()
+    strays = [path.name for path in folder.glob("*.[iI][nN]")]
+    present = _present(folder, {*ours, *new, *strays})
+    faults = []
+    for name in sorted({*new, *present}):
+        if name not in present:
+            fault = "missing"
+        elif present[name] in new.get(name, ()):
+            continue
+        elif name not in ours:
+            fault = "not written by gen; put it in generators/kept to keep it"
+        else:
+            fault = "stale" if present[name] in ours[name] else "edited"
+        faults.append(f"{folder / name}: {fault}")
+    if old != wanted:
+        faults.append(f"{folder / manifest.NAME}: {'stale' if old else 'missing'}")
+    return faults
+
+
+def _own_manifest(folder: Path, problem: str) -> Manifest:
+    old = Manifest.read(folder)
+    if old is None and os.path.lexists(path := folder / manifest.NAME):
+        raise UsageError(f"{path} was not written by gen: move it, or use another --out")
+    return old or Manifest(problem)
+
+
+def _present(folder: Path, names: set[str]) -> dict[str, str]:
+    """The hash of each of these files that exists. What is no plain file matches no hash."""
+    if not folder.is_dir():
+        return {}
+    with os.scandir(folder) as entries:
+        return {
+            entry.name: sha256(on_disk(entry.path)) if entry.is_file() else ""
+            for entry in entries
+            if entry.name in names
+        }
+
+
+def _set_aside(path: Path) -> Path:
+    names = (path.with_name(f"{path.name}.edited{number or ''}") for number in count())
+    return path.rename(next(name for name in names if not os.path.lexists(name)))
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        # Some network file systems cannot lock a folder.
+        with suppress(OSError):
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,21 @@
+"""Saving single cases that a search has found."""
+
+from pathlib import Path
+
+from harness.data import blob
+from harness.data.blob import Blob, on_disk, sha256
+from harness.errors import UsageError
+
+
+def save_case(folder: Path, prefix: str, data: Blob, answer: Blob | None) -> Path:
+    """The name comes from the content, so that nothing saved earlier is replaced."""
+    path = folder / f"{'crash' if answer is None else prefix}-{sha256(data)[:8]}.in"
+    folder.mkdir(parents=True, exist_ok=True)
+    for target, content in ((path.with_suffix(".out"), answer), (path, data)):
+        if content is None:
+            continue
+        if not target.exists():
+            blob.write(target, content, "xb")
+        elif sha256(on_disk(target)) != sha256(content):
+            raise UsageError(f"{target} holds something else: move it, or save to another folder")
+    return path

@@ -1,0 +1,59 @@
+"""What in a package is probably a slip, and would otherwise be passed over in silence."""
+
+import difflib
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from harness.data.files import visible, walk
+from harness.formats.icpc.settings import Settings
+
+_KEYS = (
+    *("problem_format_version", "type", "name", "uuid", "version", "credits", "author", "source"),
+    *("source_url", "license", "rights_owner", "embargo_until", "limits", "keywords", "languages"),
+    *("allow_file_writing", "constants", "validation", "validator_flags", "grading", "scoring"),
+)
+_LIMITS = (
+    *("time_multipliers", "time_limit", "time_resolution", "time_multiplier", "time_safety_margin"),
+    *("memory", "output", "code", "compilation_time", "compilation_memory"),
+    *("validation_time", "validation_memory", "validation_output", "validation_passes"),
+)
+_ONLY_IN = {True: ("validation", "validator_flags"), False: ("time_multipliers", "time_resolution")}
+_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}")
+
+
+def counts(path: Path, root: Path) -> bool:
+    """The format ignores a file or folder with any other name."""
+    return all(map(_NAME.fullmatch, path.relative_to(root).parts))
+
+
+def in_settings(settings: Settings, legacy: bool) -> Iterator[str]:
+    for table, known in ((settings, _KEYS), (settings.table("limits"), _LIMITS)):
+        for key in map(str, table.values):
+            if key not in known:
+                yield f"{settings.path}: the unknown key {key} is ignored{guess(key, known)}"
+            elif key in _ONLY_IN[not legacy]:
+                yield f"{settings.path}: the key {key} belongs to the other version of the format"
+    custom = "custom" in settings.words("validation")
+    unused = visible(folder := settings.path.with_name("output_validators"))
+    if (
+        legacy
+        and (unused or not custom)
+        and visible(singular := folder.with_name("output_validator"))
+    ):
+        yield f"{singular} is ignored: a legacy package has output_validators, with an s"
+    if legacy and unused and not custom:
+        yield f"{folder} is ignored, since problem.yaml does not say `validation: custom`"
+
+
+def ignored_names(root: Path, folder: Path, suffix: str = "") -> Iterator[str]:
+    for parent, names in walk(folder) if folder.is_dir() else ():
+        for path in (Path(parent, name) for name in sorted(names) if name.endswith(suffix)):
+            if not counts(path, root):
+                yield f"{path.relative_to(root)} is ignored: the format forbids its name"
+
+
+def guess(word: str, known: Collection[str]) -> str:
+    return "".join(
+        f": did you mean {each}?" for each in difflib.get_close_matches(word.lower(), known, 1)
+    )

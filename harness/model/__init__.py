@@ -1,0 +1,1 @@
+"""The vocabulary that the other layers share. Nothing here runs a program."""

@@ -1,0 +1,168 @@
+"""What judging finds. Every report is a rendering of these objects."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import NamedTuple
+
+from harness.data.blob import Blob
+from harness.data.excerpt import Excerpt
+from harness.errors import Exit
+from harness.model.case import Case
+from harness.model.groups import Grade, GroupResult, Points
+from harness.model.limits import Limits
+from harness.model.verdict import EXHAUSTED, Verdict
+
+
+class Lesson(NamedTuple):
+    """What the problem itself has to say about one of its cases."""
+
+    explanation: str = ""
+    picture: str = ""
+    svg: str = ""
+
+
+class Transcript(NamedTuple):
+    input: Blob
+    expected: Blob | None
+    output: Blob
+    stderr: bytes
+
+
+class Failure(NamedTuple):
+    reason: str
+    input: Excerpt
+    expected: Excerpt | None
+    output: Excerpt
+    stderr: Excerpt
+    hint: str = ""
+    # Set once the case is known to be one of this problem.
+    lesson: Lesson | None = None
+    # The end of it, if there was an interactor.
+    conversation: Excerpt | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class CaseResult:
+    case: Case
+    verdict: Verdict
+    cpu_seconds: float
+    wall_seconds: float
+    memory_kib: int
+    failure: Failure | None = None
+    # A time that is over the limit, but might not be if it were measured alone.
+    borderline: bool = False
+    # Only if it was asked for.
+    transcript: Transcript | None = None
+    points: Points | None = None
+
+    @property
+    def name(self) -> str:
+        return self.case.name
+
+    @property
+    def purpose(self) -> str:
+        """What the case is about, unless that was written for wrong answers and this is none."""
+        return self.case.purpose if self.case.heavy or self.verdict not in EXHAUSTED else ""
+
+
+@dataclass(frozen=True)
+class SolutionResult:
+    """A solution that ran has `cases`; one that did not has a `compile_error` or an `error`."""
+
+    path: str
+    language: str
+    limits: Limits | None = None
+    cases: tuple[CaseResult, ...] = ()
+    compile_error: Excerpt | None = None
+    error: str = ""
+    # The compiler's, if they were asked for.
+    warnings: Excerpt | None = None
+    # Only on a problem that is scored.
+    grade: Grade | None = None
+
+    def with_case(self, result: CaseResult) -> SolutionResult:
+        cases = (result if each.case is result.case else each for each in self.cases)
+        return replace(self, cases=tuple(cases))
+
+    @property
+    def score(self) -> float | None:
+        return self.grade.score if self.grade else None
+
+    @property
+    def max_score(self) -> float | None:
+        return self.grade.max_score if self.grade else None
+
+    @property
+    def groups(self) -> list[GroupResult]:
+        return [self.grade.groups[name] for name in self.grade.listed] if self.grade else []
+
+    @property
+    def fault(self) -> str:
+        """What went wrong with the problem's own tools as it was judged, if anything."""
+        for result in self.failures:
+            if result.failure and result.verdict is Verdict.JE:
+                return f"JE on {result.name} ({result.failure.reason})"
+        return f"JE ({self.grade.fault})" if self.grade and self.grade.fault else ""
+
+    @property
+    def failures(self) -> list[CaseResult]:
+        return [result for result in self.cases if result.failure]
+
+    @property
+    def first_failure(self) -> CaseResult | None:
+        return next((result for result in self.cases if result.failure), None)
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.error:
+            return Verdict.JE
+        if self.compile_error:
+            return Verdict.CE
+        if self.grade and (self.fault or self.grade.full):
+            return Verdict.JE if self.fault else Verdict.AC
+        return self.first_failure.verdict if self.first_failure else Verdict.AC
+
+    @property
+    def cpu_seconds(self) -> float:
+        return max((result.cpu_seconds for result in self.cases), default=0)
+
+    @property
+    def memory_kib(self) -> int:
+        return max((result.memory_kib for result in self.cases), default=0)
+
+    @property
+    def exit_code(self) -> Exit:
+        if self.error:
+            return Exit.UNUSABLE
+        if self.fault:
+            return Exit.BROKEN
+        passed = self.grade.full if self.grade else self.verdict is Verdict.AC
+        return Exit.PASSED if passed else Exit.FAILED
+
+
+class Severity(Enum):
+    """How bad a finding is, and the exit code that it leads to."""
+
+    WARNING = Exit.PASSED
+    FAILED = Exit.FAILED
+    UNCHECKED = Exit.UNUSABLE
+    BROKEN = Exit.BROKEN
+
+
+class Finding(NamedTuple):
+    """Something that `check` found."""
+
+    check: str
+    message: str
+    severity: Severity = Severity.FAILED
+    solution: str = ""
+
+    @property
+    def is_error(self) -> bool:
+        return self.severity is not Severity.WARNING
+
+    @property
+    def level(self) -> str:
+        return "error" if self.is_error else "warning"

@@ -1,0 +1,80 @@
+"""A problem's own solutions, and the verdicts that are promised of them."""
+
+import math
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from harness.model.verdict import FAILURES, Verdict
+
+AC, WA, TLE, MLE, OLE, RTE = map(Verdict, ("AC", "WA", "TLE", "MLE", "OLE", "RTE"))
+PARTIAL = "partially_accepted"
+
+
+class Folder(NamedTuple):
+    verdicts: frozenset[Verdict]
+    in_a_package: str
+
+
+# The folders of reference/solutions. Packages know no MLE or OLE.
+FOLDERS = {
+    "accepted": Folder(frozenset({AC}), "accepted"),
+    "wrong_answer": Folder(frozenset({WA}), "wrong_answer"),
+    "time_limit_exceeded": Folder(frozenset({TLE}), "time_limit_exceeded"),
+    "memory_limit_exceeded": Folder(frozenset({MLE}), "run_time_error"),
+    "output_limit_exceeded": Folder(frozenset({OLE}), "rejected"),
+    "run_time_error": Folder(frozenset({RTE}), "run_time_error"),
+    "time_or_memory_limit_exceeded": Folder(frozenset({TLE, MLE}), "brute_force"),
+    "rejected": Folder(FAILURES, "rejected"),
+    PARTIAL: Folder(FAILURES | {AC}, PARTIAL),
+}
+
+
+class Promise(NamedTuple):
+    """Of the cases that it covers, one gets a `required` verdict and all get `permitted` ones.
+
+    After the first failure, a `tolerated` verdict is only worth a warning.
+    """
+
+    required: frozenset[Verdict]
+    permitted: frozenset[Verdict]
+    tolerated: frozenset[Verdict] = frozenset()
+    # A regular expression for the names of the cases, if it is not about all of them.
+    scope: str = ""
+    # Whether a time limit that is not stated must leave room for these runs.
+    sets_time_limit: bool = False
+
+    def covers(self, case_name: str) -> bool:
+        return not self.scope or re.fullmatch(self.scope, case_name) is not None
+
+
+class GroupPromise(NamedTuple):
+    """The verdict and the score of the groups whose names match, or else of the whole problem."""
+
+    groups: str = ""
+    verdicts: frozenset[Verdict] = frozenset(Verdict)
+    scores: tuple[float, float] = (-math.inf, math.inf)
+    # Whether it must get the full score, or must not.
+    full: bool | None = None
+    # If not, breaking it is only worth a warning.
+    binding: bool = True
+
+
+class KnownSolution(NamedTuple):
+    path: Path
+    promises: tuple[Promise, ...]
+    language: str = ""
+    # True if it may be in a language that nobody here has heard of.
+    optional: bool = False
+    # The file or class that starts it, if it is a folder.
+    entry: str = ""
+    # What is promised besides, if the problem is scored.
+    grades: tuple[GroupPromise, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return f"{self.path.parent.name}/{self.path.name}"
+
+    @property
+    def accepted(self) -> bool:
+        return any(each.permitted == {AC} and not each.scope for each in self.promises)

@@ -1,0 +1,72 @@
+"""A problem's own code: programs in any language, and a setter's Python functions."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, get_args
+
+from harness.errors import HarnessError
+from harness.model.comparison import Comparison
+from harness.model.limits import MAX_FILE_MIB, Limits
+
+# A validator of style "either" accepts with the exit code of one or the other.
+Style = Literal["icpc", "testlib", "either"]
+TOOL_LIMITS = Limits(seconds=60, memory_mib=4096, output_mib=MAX_FILE_MIB, allowance=False)
+CHECKER_LIMITS = Limits(seconds=10, memory_mib=2048, output_mib=8, allowance=False)
+
+
+@dataclass(frozen=True)
+class Program:
+    """A source file, a folder of them, or an executable. `style` is how it gives a verdict."""
+
+    path: Path | str
+    style: Style = "icpc"
+    limits: Limits | None = None
+    arguments: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.style not in get_args(Style):
+            raise ValueError(f"a program's style is 'icpc' or 'testlib', not {self.style!r}")
+
+    def blame(self, message: str) -> HarnessError:
+        return HarnessError(f"{self.path}: {message}")
+
+
+@dataclass(frozen=True)
+class Checker(Program):
+    """A program that decides whether an output is right."""
+
+    limits: Limits = CHECKER_LIMITS
+
+
+@dataclass(frozen=True)
+class Interaction:
+    """An interactor. If it is of testlib's style, what it writes to its file goes to `checker`."""
+
+    interactor: Program
+    checker: Comparison | Program = Comparison()  # noqa: RUF009 (it is frozen)
+
+
+@dataclass(frozen=True)
+class Function:
+    """One of the setter's functions. It stays in a process of its own, which knows it by `key`."""
+
+    key: str
+    name: str
+    # The file and line of its definition.
+    place: str
+    # Changes with anything in the setter's code that the function depends on.
+    digest: str = ""
+
+    def blame(self, message: str) -> HarnessError:
+        return HarnessError(f"{self.place}: {message}")
+
+
+Tool = Function | Program
+# What decides whether a solution is right.
+Arbiter = Comparison | Program | Interaction
+
+
+def programs_of(arbiter: Arbiter | None) -> list[Program]:
+    if isinstance(arbiter, Interaction):
+        return [arbiter.interactor, *programs_of(arbiter.checker)]
+    return [arbiter] if isinstance(arbiter, Program) else []

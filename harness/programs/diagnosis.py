@@ -1,0 +1,83 @@
+"""Telling a broken machine from a broken source, so that no solution is blamed for its tools."""
+
+import re
+import signal
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from pathlib import Path
+
+from harness.model.limits import Limits
+from harness.process import inherited
+from harness.process.job import Job, Run
+from harness.programs import toolchain
+from harness.programs.languages import Language
+from harness.programs.recipe import COMPILE_MIB, COMPILE_SECONDS, Recipe
+
+_SYMPTOMS = re.compile(
+    r"(?im)^.*: (?:No space left on device|Disk quota exceeded|Read-only file system"
+    r"|Resource temporarily unavailable|Too many open files|fatal error: cannot execute "
+    r"|fatal error: Killed signal terminated|signal: killed).*"
+)
+_NO_ROOM = re.compile(
+    r"(?i)out of memory|memory exhausted|insufficient memory|not (?:reserve|allocate)"
+)
+
+
+class Trouble:
+    """A tool may work in the user's shell, and yet fail without that shell's variables.
+
+    To find out, a suspect is asked for its version under the conditions of its real work.
+    Each method returns the cause, or nothing if the machine is in order.
+    """
+
+    def __init__(
+        self, run: Callable[[Job], Awaitable[Run]], empty_folder: Callable[[], Path]
+    ) -> None:
+        self._run, self._empty_folder = run, empty_folder
+        self._replies: dict[tuple[str, str], Run] = {}
+
+    async def with_compiler(self, recipe: Recipe, job: Job, failure: Run) -> str:
+        """A compiler that fails in just the same way without the source has not judged it."""
+        if symptom := _SYMPTOMS.search(failure.said):
+            return symptom[0]
+        # A compiler that only waits, or that another process kills, has not judged the source.
+        killed = failure.exit_code == -signal.SIGKILL and not failure.stopped
+        if failure.error or failure.stopped in ("wall", "starved") or killed:
+            return f"the compiler {failure.ending}"
+        if failure.stopped:
+            return ""
+        if recipe.lost_its_cache:
+            return "the compiler's cache was deleted while it worked: judge it again"
+        cramped = failure.exit_code < 0 or _NO_ROOM.search(failure.said)
+        if cramped and (limits := inherited.shortfalls(0)):
+            return f"the compiler {failure.ending}, and {'; '.join(limits)}"
+        reply = await self._ask_version("compile", recipe, job)
+        if (reply.exit_code, reply.said) != (failure.exit_code, failure.said):
+            return ""
+        return _advice(recipe.language, job.argv[0], reply)
+
+    async def with_runtime(self, recipe: Recipe, build: Path) -> str:
+        language = recipe.language
+        if "{" in language.run[0]:
+            return ""
+        runtime = toolchain.find(language, language.run[0]).path
+        if not toolchain.is_working_wrapper(language, runtime):
+            return ""
+        job = recipe.program(build).job(Limits(COMPILE_SECONDS, COMPILE_MIB))
+        reply = await self._ask_version("run", recipe, job)
+        return "" if reply.succeeded else _advice(language, runtime, reply)
+
+    async def _ask_version(self, step: str, recipe: Recipe, like: Job) -> Run:
+        if (key := (step, recipe.toolchain_key)) not in self._replies:
+            argv = [like.argv[0], *recipe.language.version]
+            folder = like.folder and str(self._empty_folder())
+            self._replies[key] = await self._run(replace(like, argv=argv, folder=folder))
+        return self._replies[key]
+
+
+def _advice(language: Language, tool: str, reply: Run) -> str:
+    complaint = reply.said.strip().partition("\n")[0] or f"it {reply.ending}"
+    return (
+        f"{tool} does not work under the judge ({complaint}): repair it, or set `tools` "
+        f"or `environment` in [{language.name}] (see `harness doctor`)"
+    )

@@ -1,0 +1,1 @@
+"""Calling the generators, validators, solvers and checkers of a problem."""

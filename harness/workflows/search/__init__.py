@@ -1,0 +1,1 @@
+"""Searching for inputs on which a program fails: `stress` and `mutate`."""

@@ -1,0 +1,1 @@
+"""Judging what users hand in: `judge`, `run` and `grade`."""

@@ -1,0 +1,1 @@
+"""Making and proving a test set: `gen`, `check` and `export`."""
