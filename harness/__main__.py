@@ -43,7 +43,7 @@ def main() -> None:
 
 
 def _stop_at_once(*_: object) -> None:
-    """Until a command starts there is nothing to clean up, and an exception could land anywhere."""
+    """Exit on Ctrl-C. There is nothing to clean up yet, and an exception could land anywhere."""
     os.write(2, b"harness: interrupted\n")
     os._exit(130)
 

@@ -7,7 +7,7 @@ from enum import IntEnum
 
 
 class Exit(IntEnum):
-    """When several apply, the greatest wins."""
+    """The exit codes. When several apply, the greatest wins."""
 
     PASSED = 0
     FAILED = 1
@@ -30,7 +30,7 @@ class UsageError(HarnessError):
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Ctrl-C and its like wait until the block is over."""
+    """Make Ctrl-C and similar signals wait until the block is over."""
     before = signal.pthread_sigmask(
         signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
     )

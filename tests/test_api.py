@@ -50,7 +50,7 @@ def test_several_problems_are_open_at_once_and_each_can_be_pickled(streak, packa
         assert len(two.perform(load_plan).families) > len(one.perform(load_plan).families) == 3
         assert one.submit(streak.folder / RIGHT).verdict == "AC"
         for judge in (one, two, three):
-            assert pickle.loads(pickle.dumps(judge.project)) == judge.project
+            assert pickle.loads(pickle.dumps(judge.problem)) == judge.problem
         assert "reference.solvers" not in sys.modules
     with pytest.raises(HarnessError, match="closed"):
         one.submit("a.py")

@@ -1,12 +1,10 @@
 """A fork of a started interpreter gives the verdict that a new one would."""
 
-import ast
 import sys
 
 import pytest
 
 from harness import Judge
-from harness.programs.forking import may_depend_on_hashes
 from tests.driver import SUM
 
 # A fork is the child of an interpreter that runs with -c.
@@ -115,22 +113,3 @@ def test_each_run_has_its_own_random_numbers_and_hashes(three):
     three.write("order.py", "for word in {'3', '4'}: last = word\nprint(last)")
     for each in three.judge("coin.py", "order.py", "--all", "-j", 1).json["solutions"]:
         assert 3 <= sum(case["verdict"] == "AC" for case in each["cases"]) <= 36
-
-
-@pytest.mark.parametrize(
-    ("source", "depends"),
-    [
-        ("seen = set(); seen.add(a); print(a in seen, len(seen), sorted(seen))", False),
-        ("seen: set[int] = {1}\nwhile seen: seen.remove(1)", False),
-        ("print(a in {1, 2}, len(set(a)), max({b for b in a}))", False),
-        ("print(*set(a))", True),
-        ("seen = set(); other = seen", True),
-        ("seen = set(); seen.pop()", True),
-        ("graph = defaultdict(set)", True),
-        ("print(max(set(a), key=len))", True),
-        ("print(a.keys() & b)", True),
-        ("print(hash(a))", True),
-    ],
-)
-def test_which_programs_may_see_the_order_of_a_set(source, depends):
-    assert may_depend_on_hashes(ast.parse(source)) == depends

@@ -5,7 +5,7 @@ import signal
 import pytest
 
 from harness.data.blob import MIB
-from harness.judging.verdict import misconduct
+from harness.judging.verdict import reject_run
 from harness.model.limits import Limits
 from harness.process.job import Run
 from tests.driver import SUM, program
@@ -56,8 +56,8 @@ def node(body):
     ],
 )
 def test_facts_become_a_verdict(facts, verdict):
-    fault = misconduct(Run(**facts), Limits(), ["bad_alloc"])
-    assert (fault and fault[0]) == verdict
+    fault = reject_run(Run(**facts), Limits(), ["bad_alloc"])
+    assert (fault and fault.verdict) == verdict
 
 
 @pytest.mark.parametrize(

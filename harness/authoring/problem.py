@@ -1,8 +1,9 @@
-"""How a setter writes a problem down. On loading, this is turned into a `Project`."""
+"""How a setter writes a problem down. On loading, this is turned into a `ResolvedProblem`."""
 
 from __future__ import annotations
 
 import shlex
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, SupportsBytes
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 Data = bytes | str | SupportsBytes
-KEPT_FAMILY = "kept"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,9 +73,10 @@ class Family:
     def command(
         cls, name: str, purpose: str, command: str, count: int = 1, *, heavy: bool = False
     ) -> Family:
-        """A program and its arguments, in which {seed} and {index} differ from case to case."""
+        """Make a family of a program and its arguments, in which {seed} and {index} vary."""
         path, *arguments = shlex.split(command) or [""]
-        if not path or (count > 1 and "{seed}" not in command and "{index}" not in command):
+        varies = "{seed}" in command or "{index}" in command
+        if not path or (count > 1 and not varies):
             raise ValueError(
                 f"the command of {name} needs a program, and for several cases a {{seed}}"
             )
@@ -86,7 +87,8 @@ def family(count: int, *, heavy: bool = False) -> Callable[[Callable[[Rng, int],
     """Make a family of a generator. Its docstring is what a failing contestant reads."""
 
     def decorate(build: Callable[[Rng, int], Data]) -> Family:
-        purpose = " ".join((build.__doc__ or "").strip().partition("\n\n")[0].split())
+        first_paragraph = (build.__doc__ or "").strip().partition("\n\n")[0]
+        purpose = " ".join(first_paragraph.split())
         return Family(build.__name__.replace("_", "-"), purpose, build, count, heavy)
 
     return decorate
@@ -132,9 +134,13 @@ class Plan:
     promises: Mapping[str, float | Mapping[str, float | str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for kind, items in (("families", self.families), ("groups", self.groups)):
-            names = [each.name for each in items]
-            if repeated := [name for name in names if names.count(name) > 1]:
-                raise ValueError(f"two {kind} are named {repeated[0]}")
-        groups = [Subtask(each.name, (), 0, needs=tuple(each.needs)) for each in self.groups]
+        _require_different("families", [family.name for family in self.families])
+        _require_different("groups", [group.name for group in self.groups])
+        groups = [Subtask(group.name, (), 0, needs=tuple(group.needs)) for group in self.groups]
         require_order(Subtask.total(groups))
+
+
+def _require_different(kind: str, names: list[str]) -> None:
+    for name, times in Counter(names).items():
+        if times > 1:
+            raise ValueError(f"two {kind} are named {name}")

@@ -27,7 +27,7 @@ class Reader:
         self._data, self._at = data, 0
 
     def require(self, condition: object, message: str) -> None:
-        """For a rule of your own. It is blamed on the line that was read last."""
+        """Check a rule of your own. A breach is blamed on the line that was read last."""
         if not condition:
             self._fail(message, max(self._at - 1, 0))
 
@@ -45,12 +45,13 @@ class Reader:
         token = self._token()
         if not _INTEGER.fullmatch(token):
             self._fail(f"expected the integer {name}, but found {self._found()}")
-        self._bound(value := int(token), value, low, high, name)
+        value = int(token)
+        self._bound(value, value, low, high, name)
         self._at += len(token)
         return value
 
     def integers(self, count: int, low: int, high: int, name: str) -> list[int]:
-        """With one space between each two."""
+        """Read integers with one space between each two."""
         end = self._data.find(b"\n", self._at)
         line = self._data[self._at : max(end, 0)]
         values = _plain_integers(line, line.split(b" "), b" ")
@@ -65,20 +66,28 @@ class Reader:
         return values
 
     def rows(self, count: int, *columns: tuple[int, int, str]) -> list[tuple[int, ...]]:
-        """Whole lines of integers, such as edges. Each column is its bounds and its name."""
-        rest = self._data[self._at :].split(b"\n", count)
-        block = self._data[self._at : len(self._data) - len(rest[-1])]
-        if (
-            count
-            and block.translate(None, _IN_INTEGERS) == (b" " * (len(columns) - 1) + b"\n") * count
-        ):
-            values = _plain_integers(block, block.split(), b" \n") or []
-            lists = [values[index :: len(columns)] for index in range(len(columns))]
-            whole = len(values) == count * len(columns)
-            if whole and all(self._within(lists[n], *column) for n, column in enumerate(columns)):
-                self._at += len(block)
-                return list(zip(*lists))  # noqa: B905 (an export may run on an old Python)
-        return [self._row(columns) for _ in range(count)]
+        """Read whole lines of integers, such as edges. Each column is its bounds and its name."""
+        rows = self._rows_at_once(count, columns)
+        # Row by row is slower, but finds the line and the cause of a fault.
+        return rows or [self._row(columns) for _ in range(count)]
+
+    def _rows_at_once(
+        self, count: int, columns: tuple[tuple[int, int, str], ...]
+    ) -> list[tuple[int, ...]] | None:
+        width = len(columns)
+        after = self._data[self._at :].split(b"\n", count)[-1]
+        block = self._data[self._at : len(self._data) - len(after)]
+        gaps = (b" " * (width - 1) + b"\n") * count
+        if block.translate(None, _IN_INTEGERS) != gaps:
+            return None
+        values = _plain_integers(block, block.split(), b" \n")
+        if not values or len(values) != count * width:
+            return None
+        lists = [values[index::width] for index in range(width)]
+        if not all(self._within(lists[index], *columns[index]) for index in range(width)):
+            return None
+        self._at += len(block)
+        return list(zip(*lists))  # noqa: B905 (an export may run on an old Python)
 
     def _row(self, columns: tuple[tuple[int, int, str], ...]) -> tuple[int, ...]:
         values = []
@@ -90,26 +99,27 @@ class Reader:
         return tuple(values)
 
     def real(self, low: float, high: float, name: str, decimals: int = 15) -> float:
-        """In plain notation, with at most this many digits after the point."""
+        """Read a number in plain notation, with at most this many digits after the point."""
         token = self._token()
-        if not (match := _REAL.fullmatch(token)):
+        match = _REAL.fullmatch(token)
+        if not match:
             self._fail(f"expected the number {name}, but found {self._found()}")
         if len(match[1] or b"") > decimals:
             self._fail(f"{name} has more than {decimals} digits after the point")
-        self._bound(value := float(token), value, low, high, name)
+        value = float(token)
+        self._bound(value, value, low, high, name)
         self._at += len(token)
         return value
 
     def word(self, shortest: int, longest: int, name: str, pattern: str = "[!-~]*") -> str:
-        """Text up to the next white space, all of which must match the regular expression."""
+        """Read text up to the next white space. All of it must match the regular expression."""
         return self._text(self._token(), shortest, longest, name, pattern)
 
     def line(self, shortest: int, longest: int, name: str, pattern: str = "[ -~]*") -> str:
-        """The rest of the line, and its newline."""
+        """Read the rest of the line, and its newline."""
         end = self._data.find(b"\n", self._at)
-        text = self._text(
-            self._data[self._at : end if end >= 0 else None], shortest, longest, name, pattern
-        )
+        raw = self._data[self._at : end] if end >= 0 else self._data[self._at :]
+        text = self._text(raw, shortest, longest, name, pattern)
         self.newline()
         return text
 
@@ -159,7 +169,10 @@ class Reader:
 
 
 def _plain_integers(text: bytes, tokens: list[bytes], gaps: bytes) -> list[int] | None:
-    """None unless each is written in the one plain way. Every loop here runs in C."""
+    """Convert the tokens, or return None unless each is written in the one plain way.
+
+    Every loop here runs in C.
+    """
     if text.translate(None, _IN_INTEGERS + gaps) or b"-0" in text:
         return None
     try:

@@ -25,11 +25,11 @@ class Rng:
         self._fraction = random.Random(int.from_bytes(digest, "big")).random
 
     def fraction(self) -> float:
-        """A number from 0 up to, but not including, 1."""
+        """Draw a number from 0 up to, but not including, 1."""
         return self._fraction()
 
     def between(self, low: int, high: int) -> int:
-        """An integer from `low` to `high`, both included."""
+        """Draw an integer from `low` to `high`, both included."""
         if low > high:
             raise ValueError(f"there is no integer from {low} to {high}")
         span = high - low + 1
@@ -45,7 +45,7 @@ class Rng:
         return items[self.between(0, len(items) - 1)]
 
     def sample(self, items: Iterable[T], count: int) -> list[T]:
-        """`count` of the items, none taken twice, in random order."""
+        """Draw `count` of the items, none twice, in random order."""
         pool = list(items)
         if count > len(pool):
             raise ValueError(f"cannot take {count} of {len(pool)} items")
@@ -62,7 +62,7 @@ class Rng:
         return self.shuffled(range(first, first + size))
 
     def distinct(self, count: int, low: int, high: int) -> list[int]:
-        """Different integers in random order. The range may be huge."""
+        """Draw different integers, in random order. The range may be huge."""
         if not 0 <= count <= max(high - low + 1, 0):
             raise ValueError(f"cannot take {count} different integers from {low} to {high}")
         # A shuffle of the whole range, which only notes the places that it has changed.
@@ -75,7 +75,7 @@ class Rng:
         return taken
 
     def partition(self, total: int, parts: int, least: int = 1) -> list[int]:
-        """This many integers, none below `least`, that add up to `total`."""
+        """Draw `parts` integers, none below `least`, that add up to `total`."""
         spare = total - parts * least
         if parts < 1 or spare < 0:
             raise ValueError(f"cannot split {total} into {parts} parts of at least {least}")
@@ -86,23 +86,23 @@ class Rng:
         return "".join([self.choice(alphabet) for _ in range(length)])
 
     def tree(self, nodes: int, shape: str = "uniform", first: int = 1) -> Edges:
-        """The shape is uniform, path, star, caterpillar, binary or deep."""
-        return self._disguised(structures.tree(self, nodes, shape), nodes, first)
+        """Draw a tree's edges. The shape is uniform, path, star, caterpillar, binary or deep."""
+        return self._relabelled(structures.tree(self, nodes, shape), nodes, first)
 
     def graph(self, nodes: int, edges: int, kind: str = "any", first: int = 1) -> Edges:
-        """No loop or repeated edge. The kind is any, connected, bipartite or acyclic."""
+        """Draw a simple graph's edges. The kind is any, connected, bipartite or acyclic."""
         found = structures.graph(self, nodes, edges, kind)
-        return self._disguised(found, nodes, first, directed=kind == "acyclic")
+        return self._relabelled(found, nodes, first, directed=kind == "acyclic")
 
     def grid(self, rows: int, columns: int, first: int = 1) -> Edges:
-        return self._disguised(structures.grid(rows, columns), rows * columns, first)
+        return self._relabelled(structures.grid(rows, columns), rows * columns, first)
 
-    def _disguised(self, edges: Edges, nodes: int, first: int, directed: bool = False) -> Edges:
-        """So that no solution can lean on the order in which a structure was built."""
+    def _relabelled(self, edges: Edges, nodes: int, first: int, directed: bool = False) -> Edges:
+        """Shuffle labels and edges, so that no solution can lean on the order of building."""
         label = self.permutation(nodes, first)
-        return [
-            (label[one], label[other])
-            if directed or self._fraction() < 0.5
-            else (label[other], label[one])
-            for one, other in self.shuffled(edges)
-        ]
+        relabelled = []
+        for one, other in self.shuffled(edges):
+            if not directed and self._fraction() >= 0.5:
+                one, other = other, one
+            relabelled.append((label[one], label[other]))
+        return relabelled

@@ -27,20 +27,20 @@ def tree(rng: Rng, size: int, shape: str) -> Edges:
     if size < 1:
         raise ValueError(f"a tree needs a node, and cannot have {size}")
     if shape == "uniform":
-        return (
-            _from_pruefer([rng.between(0, size - 1) for _ in range(size - 2)]) if size > 1 else []
-        )
+        code = [rng.between(0, size - 1) for _ in range(size - 2)]
+        return _from_pruefer(code) if size > 1 else []
     if shape not in _PARENTS:
         raise ValueError(f"a tree is uniform or one of {', '.join(_PARENTS)}, not {shape!r}")
     return [(_PARENTS[shape](rng, node, size), node) for node in range(1, size)]
 
 
 def _from_pruefer(code: list[int]) -> Edges:
-    """Every labelled tree has one code, so a random code gives each the same chance."""
+    """Decode a Prüfer code. Every labelled tree has one, so all get the same chance."""
     degrees = [1] * (len(code) + 2)
     for node in code:
         degrees[node] += 1
-    edges, leaf = [], (scanned := degrees.index(1))
+    edges = []
+    leaf = scanned = degrees.index(1)
     for node in code:
         edges.append((leaf, node))
         degrees[node] -= 1
@@ -52,7 +52,7 @@ def _from_pruefer(code: list[int]) -> Edges:
 
 
 def graph(rng: Rng, size: int, count: int, kind: str) -> Edges:
-    """Every edge goes from a lower node to a higher."""
+    """Draw a simple graph, in which every edge goes from a lower node to a higher."""
     if kind not in ("any", "connected", "acyclic", "bipartite"):
         raise ValueError(f"a graph is any, connected, acyclic or bipartite, not {kind!r}")
     left = size // 2
@@ -68,7 +68,7 @@ def graph(rng: Rng, size: int, count: int, kind: str) -> Edges:
 
 
 def _pair(number: int) -> tuple[int, int]:
-    """Pairs are numbered (0, 1), (0, 2), (1, 2), (0, 3) and so on."""
+    """Return the pair with this number, in the order (0, 1), (0, 2), (1, 2), (0, 3) and so on."""
     high = (1 + isqrt(1 + 8 * number)) // 2
     return number - high * (high - 1) // 2, high
 

@@ -38,9 +38,8 @@ class _Commands(click.Group):
             return None
         if sys.platform == "win32":
             raise click.UsageError("harness needs Linux or macOS: on Windows, run it inside WSL")
-        command: click.Command = getattr(
-            importlib.import_module(f"{__name__}.{cmd_name}"), cmd_name
-        )
+        module = importlib.import_module(f"{__name__}.{cmd_name}")
+        command: click.Command = getattr(module, cmd_name)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

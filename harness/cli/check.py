@@ -8,7 +8,8 @@ from harness.cli.outputs import Outputs
 from harness.data.text import counted
 from harness.errors import Exit
 from harness.reports import coverage, terminal
-from harness.workflows.testset import check as workflow
+from harness.workflows.bundled import require_meant
+from harness.workflows.testset.check import check_problem
 
 
 @click.command()
@@ -30,17 +31,18 @@ def check(run_all: bool, allow_missing: bool, **given: Any) -> Exit:
     console = outputs.console
     with session.open_judge(console, given, partial(terminal.headline, console)) as judge:
         outputs.require_writable(judge)
-        results, findings = judge.perform(workflow.check, run_all, allow_missing)
-        cases, known = judge.project.cases.cases, judge.project.solutions
+        require_meant(judge.problem)
+        found, results, findings = judge.perform(check_problem, run_all, allow_missing)
+        cases = found.cases
+        pairs = zip(judge.problem.solutions, results, strict=False)
+        wrong = [result for known, result in pairs if not known.accepted]
         if any(result.grade for result in results):
             terminal.groups(console, results)
-        elif wrong := [
-            result for each, result in zip(known, results, strict=False) if not each.accepted
-        ]:
+        elif wrong:
             console.line()
             coverage.catches(console, cases, wrong)
         console.line()
         summary = f"{counted(len(cases), 'case')}, {counted(len(results), 'solution')}"
         coverage.conclusion(console, findings, summary)
-        outputs.write(judge, results, findings)
+        outputs.write(judge, results, findings, found)
     return max((finding.severity.value for finding in findings), default=Exit.PASSED)

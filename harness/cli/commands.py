@@ -18,7 +18,7 @@ def program(option: str, text: str | None, limits: Limits, style: Style = "icpc"
     except ValueError as error:
         raise UsageError(f"cannot read {option} ({error}): check its quotes") from None
     # As a source file it can be forked, and its draws recorded.
-    if words[1:] and re.fullmatch(r"python3?", words[0]) and words[1].endswith(".py"):
+    if len(words) > 1 and re.fullmatch(r"python3?", words[0]) and words[1].endswith(".py"):
         del words[0]
     path = words and (words[0] if os.path.exists(words[0]) else shutil.which(words[0]))
     if not path:

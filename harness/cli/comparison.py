@@ -33,19 +33,22 @@ options = several(tolerance, exact, ignore_case, checker, interactor, checker_st
 
 
 def chosen(given: dict[str, Any]) -> Comparison | Checker | None:
-    """What these options ask for, or None to keep the problem's own."""
-    tolerance, exact = given.get("tolerance"), given.get("exact", False)
-    checker, style = given.get("checker"), given.get("checker_style")
-    if (tolerance is not None) + exact + (checker is not None) > 1:
+    """Return what these options ask for, or None to keep the problem's own."""
+    tolerance = given.get("tolerance")
+    exact = given.get("exact", False)
+    ignore_case = given.get("ignore_case", False)
+    checker = given.get("checker")
+    style = given.get("checker_style")
+    if [tolerance is not None, exact, checker is not None].count(True) > 1:
         raise UsageError("give only one of --tolerance, --exact and --checker")
-    if checker and given.get("ignore_case"):
+    if checker and ignore_case:
         raise UsageError("a checker decides for itself: leave out --ignore-case")
     if checker:
         return Checker(checker, style or "icpc")
     if style and not given.get("interactor"):
         raise UsageError("--checker-style needs --checker or --interactor")
-    if exact or tolerance is not None or given.get("ignore_case"):
-        return Comparison(not given.get("ignore_case"), exact, tolerance, tolerance)
+    if exact or tolerance is not None or ignore_case:
+        return Comparison(not ignore_case, exact, tolerance, tolerance)
     return None
 
 

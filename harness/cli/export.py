@@ -8,7 +8,7 @@ from harness.cli import options, session
 from harness.data.text import counted
 from harness.errors import Exit, UsageError
 from harness.reports.console import Console
-from harness.workflows.testset import export as workflow
+from harness.workflows.testset.export import export_problem
 
 
 @click.command()
@@ -40,7 +40,8 @@ def export(version: str, out: Path, **given: Any) -> Exit:
         raise UsageError("DOMjudge imports an archive: give an --out that ends in .zip")
     console = Console()
     with session.open_judge(console, given) as judge:
-        name, count = judge.project.name, judge.perform(workflow.export, version, out)
+        name = judge.problem.name
+        count = judge.perform(export_problem, version, out)
     if not re.fullmatch(r"[a-z0-9]+(\.zip)?", out.resolve().name):
         console.line("Rename it before you upload it: a package's name may hold only a-z and 0-9")
     console.line(f"Wrote {name}, with {counted(count, 'case')}, to {out}")

@@ -1,9 +1,10 @@
 """Files named on the command line, where - is standard input or output."""
 
+import os
 import sys
 from pathlib import Path
 
-from harness.data.blob import MIB
+from harness.data.blob import MIB, write_whole
 from harness.errors import UsageError
 from harness.model.limits import MAX_FILE_MIB
 
@@ -28,6 +29,17 @@ def write_file(name: str, text: str) -> None:
         sys.stdout.buffer.write(text.encode())
         return
     try:
-        Path(name).write_bytes(text.encode())
+        if _can_be_replaced(Path(name)):
+            write_whole(name, text.encode())
+        else:
+            Path(name).write_bytes(text.encode())
     except OSError as error:
         raise UsageError(f"cannot write {name}: {error.strerror}") from None
+
+
+def _can_be_replaced(path: Path) -> bool:
+    """Whether a new file may take its place. A device or a pipe must be written to as it is."""
+    is_special = str(path).startswith(("/dev/std", "/dev/fd/")) or (
+        path.exists() and not path.is_file()
+    )
+    return not is_special and os.access(path.resolve().parent, os.W_OK)

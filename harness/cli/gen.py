@@ -7,9 +7,9 @@ from harness.cli import options, session
 from harness.data.files import shown
 from harness.data.text import counted
 from harness.errors import Exit, UsageError
-from harness.formats.cases.discover import LOCAL_CASES
 from harness.formats.cases.manifest import Manifest, Selection
 from harness.reports.console import Console, paint
+from harness.workflows.bundled import require_meant
 from harness.workflows.testset import gen as workflow
 from harness.workflows.testset.plan import load_plan
 
@@ -42,22 +42,27 @@ def gen(
     """
     if count and not family:
         raise UsageError("--count needs --family: `harness gen --list` shows the families")
-    console, selection = Console(), Selection(seed or 0, family, count)
+    console = Console()
+    selection = Selection(seed or 0, family, count)
     with session.open_judge(console, given) as judge:
-        project = judge.project
-        out = out or (LOCAL_CASES if project.bundled else Path(shown(project.case_folder)))
+        problem = judge.problem
+        if out is None and family is None and not list_families:
+            require_meant(problem)
+        out = out or problem.output_folder or Path(shown(problem.case_folder))
         if list_families:
             families = judge.perform(load_plan).families
-            console.table(
-                [(paint(each.name, bold=True), str(each.count), each.purpose) for each in families],
-                "<><",
-            )
+            rows = [
+                (paint(source.name, bold=True), str(source.count), source.purpose)
+                for source in families
+            ]
+            console.table(rows, "<><")
             return Exit.PASSED
         if not check:
             cases = judge.perform(workflow.write, out, selection)
-            console.line(f"Wrote {counted(len(cases), 'case')} of {project.name} to {out}")
+            console.line(f"Wrote {counted(len(cases), 'case')} of {problem.name} to {out}")
             return Exit.PASSED
-        if seed is None and family is None and (written := Manifest.read(out)):
+        written = Manifest.read(out)
+        if written and seed is None and family is None:
             selection = written.selection
         cases, faults = judge.perform(workflow.audit, out, selection)
     for fault in faults:

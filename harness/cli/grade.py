@@ -8,12 +8,13 @@ from harness.cli.files import write_file
 from harness.cli.overwrite import require_folder, require_pages, require_writable
 from harness.data.text import counted
 from harness.errors import Exit, UsageError
-from harness.model.problem import Project
+from harness.model.groups import rounded
+from harness.model.problem import ResolvedProblem
 from harness.reports import feedback as pages
 from harness.reports import grades
 from harness.reports.console import Console, warn
-from harness.workflows.submit import grade as workflow
-from harness.workflows.submit.judge import for_reports
+from harness.workflows.submit.grade import StudentRow, find_class, grade_class
+from harness.workflows.submit.judge import report_title
 
 
 @click.command()
@@ -47,39 +48,41 @@ def grade(
         raise UsageError("--show-hidden needs --feedback")
     require_folder(feedback)
     console = Console(stderr=csv_file == "-")
-    outputs = [Path(each) for each in (csv_file, feedback) if each and each != "-"]
+    outputs = [Path(name) for name in (csv_file, feedback) if name and name != "-"]
     given |= {"near": session.near([]), "whole_samples": feedback is not None}
     with session.open_judge(console, given) as judge:
-        students = judge.perform(workflow.roll, folder, outputs)
-        project, names = judge.project, pages.file_names([each.name for each in students])
-        handed_in = (path for each in students for path in each.handed_in)
+        problem = judge.problem
+        found = judge.perform(find_class, folder, outputs)
+        names = pages.file_names([student.name for student in found.students])
+        handed_in = (path for student in found.students for path in student.handed_in)
         reads: list[str | Path] = [
             folder,
             *handed_in,
             *comparison.programs(given),
-            *project.parts,
-            *project.cases.places,
+            *problem.paths,
+            *problem.cases.paths,
         ]
         require_writable([csv_file], reads)
         paths = [feedback / name for name in names] if feedback else []
         require_pages(paths)
-        rows = judge.perform(workflow.grade, students, judge.farm)
+        rows = judge.perform(grade_class, found, judge.remote)
         if csv_file:
             write_file(csv_file, grades.as_csv(rows))
         grades.show(console, rows)
         if feedback:
-            title, _ = judge.perform(for_reports, [], False, False)
-            _write_pages(title, judge.project, dict(zip(paths, rows, strict=True)), show_hidden)
+            title = judge.perform(report_title)
+            _write_pages(title, judge.problem, dict(zip(paths, rows, strict=True)), show_hidden)
             console.line(f"Wrote {counted(len(rows), 'page')} to {feedback}")
     return max(row.exit_code for row in rows)
 
 
 def _write_pages(
-    title: str, project: Project, rows: dict[Path, workflow.Row], show_hidden: bool
+    title: str, problem: ResolvedProblem, rows: dict[Path, StudentRow], show_hidden: bool
 ) -> None:
-    if not (show_hidden or any(case.is_sample for case in project.cases.cases)):
+    if not (show_hidden or any(case.is_sample for case in problem.cases.cases)):
         warn("no case is named like sample-1, so the pages show none: see --show-hidden")
-    most = project.cases.scoring.max_score if project.cases.scoring else 100
+    most = problem.cases.scoring.max_score if problem.cases.scoring else 100
+    most = most and rounded(most)
     for path, row in rows.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         write_file(str(path), pages.render(title, row, most, show_hidden))

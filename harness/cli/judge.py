@@ -13,7 +13,7 @@ from harness.programs.runnable import command_words
 from harness.programs.submissions import expand
 from harness.reports import terminal
 from harness.reports.console import Console
-from harness.workflows.submit import judge as submit
+from harness.workflows.submit.judge import judge_all
 
 # With more solutions than this, the terminal gets one line of each failure.
 _SHOWN_IN_FULL = 5
@@ -64,11 +64,12 @@ def judge(
       harness judge submissions --html report.html
       harness judge --command 'pypy3 solution.py' --cases tests -t 2
     """
-    submissions = session.submissions(names := expand(solutions), command, lang)
-    outputs, count = Outputs(given), len(submissions)
-    show = partial(
-        _show, outputs.console, count, not (comparison.chosen(given) or given["interactor"])
-    )
+    names = expand(solutions)
+    submissions = session.submissions(names, command, lang)
+    count = len(submissions)
+    outputs = Outputs(given)
+    as_the_problem = not (comparison.chosen(given) or given["interactor"])
+    show = partial(_show, outputs.console, count, as_the_problem)
     named = [
         *(names or command_words(command or "")),
         *comparison.programs(given),
@@ -78,11 +79,10 @@ def judge(
         with session.open_judge(
             outputs.console, given | {"near": session.near(names)}, show, reads
         ) as judge:
-            reads.update(map(str, judge.project.cases.places))
+            reads.update(map(str, judge.problem.cases.paths))
             outputs.require_writable(judge, named)
-            results = judge.perform(
-                submit.judge, submissions, run_all, count <= _SHOWN_IN_FULL, judge.farm
-            )
+            explain = count <= _SHOWN_IN_FULL
+            results = judge.perform(judge_all, submissions, run_all, explain, judge.remote)
             if count > 1:
                 outputs.console.line()
                 terminal.scoreboard(outputs.console, results)
@@ -108,19 +108,22 @@ def _show(console: Console, count: int, as_the_problem: bool, result: SolutionRe
         return
     terminal.details(console, result)
     first = result.first_failure
-    is_own = first and first.failure and first.failure.lesson and first.verdict is not Verdict.JE
+    is_own = (
+        first and first.failure and first.failure.explanation and first.verdict is not Verdict.JE
+    )
     if is_own and as_the_problem and result.path != "-":
         console.line("  Shrink it: ", _stress_command(result))
 
 
 def _stress_command(result: SolutionResult) -> str:
-    """The `stress` command for this solution, with those of the given options that it shares."""
+    """Return the `stress` command for this solution, with those given options that it shares."""
     context = click.get_current_context()
     words = ["harness", "stress"]
     if context.params["command"] is None:
         words.append(f"./{result.path}" if result.path.startswith("-") else result.path)
     for option in context.command.params:
-        flag, value = option.opts[0], context.params.get(str(option.name))
+        flag = option.opts[0]
+        value = context.params.get(str(option.name))
         if value and flag in _SHARED_WITH_STRESS:
             words += [flag] if value is True else [flag, str(value)]
     return shell_words(words)

@@ -12,9 +12,10 @@ from harness.data.text import counted
 from harness.errors import Exit
 from harness.reports import mutation
 from harness.reports.console import Console
-from harness.workflows.search import mutate as workflow
-from harness.workflows.search import stress
+from harness.workflows.bundled import require_meant
 from harness.workflows.search.budget import Budget
+from harness.workflows.search.mutate import Mutant, mutation_test
+from harness.workflows.search.stress import save_found
 
 _WINDING_UP_SECONDS = 1
 
@@ -44,32 +45,29 @@ def mutate(
     time = Budget(max(budget - _WINDING_UP_SECONDS, budget * 0.9))
     require_folder(save)
     outputs = Outputs(given)
-    mutants: list[workflow.Mutant] = []
+    mutants: list[Mutant] = []
     with session.open_judge(outputs.console, given) as judge:
+        if not solutions:
+            require_meant(judge.problem)
         outputs.require_writable(judge, solutions)
         try:
-            judge.perform(workflow.mutate, mutants, solutions, seed, time)
+            judge.perform(mutation_test, mutants, solutions, seed, time)
         finally:
-            if any(each.judged for each in mutants):
+            if any(mutant.judged for mutant in mutants):
                 _report(outputs.console, judge, mutants, save)
                 if given["json_file"]:
                     write_file(given["json_file"], mutation.render(mutants, seed))
-    if any(each.gap for each in mutants):
+    if any(mutant.gap for mutant in mutants):
         return Exit.FAILED
-    return (
-        Exit.UNUSABLE
-        if any(not each.judged or each.unsearched for each in mutants)
-        else Exit.PASSED
-    )
+    if any(not mutant.judged or mutant.unsearched for mutant in mutants):
+        return Exit.UNUSABLE
+    return Exit.PASSED
 
 
-def _report(
-    console: Console, judge: Judge, mutants: list[workflow.Mutant], save: Path | None
-) -> None:
+def _report(console: Console, judge: Judge, mutants: list[Mutant], save: Path | None) -> None:
     mutation.show(console, mutants)
-    gaps = [each.gap.case for each in mutants if each.gap]
+    gaps = [mutant.gap.case for mutant in mutants if mutant.gap]
     if save and gaps:
-        saved = counted(
-            len({judge.perform(stress.save, case, save, "gap") for case in gaps}), "case"
-        )
+        paths = {judge.perform(save_found, case, save, "gap") for case in gaps}
+        saved = counted(len(paths), "case")
         console.line(f"Saved {saved} in {save}. `gen` keeps those in generators/kept.")

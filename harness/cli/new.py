@@ -41,10 +41,11 @@ def new(destination: Path, template: str) -> Exit:
                 target = destination / path.relative_to(source)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, target)
-    with session.open_judge(console := Console(), {"problem": destination}) as judge:
-        judge.perform(gen.write, judge.project.case_folder, Selection())
+    console = Console()
+    with session.open_judge(console, {"problem": destination}) as judge:
+        judge.perform(gen.write, judge.problem.case_folder, Selection())
         console.line(
-            f"Wrote {judge.project.name} to {destination}. Its README.md says what to change."
+            f"Wrote {judge.problem.name} to {destination}. Its README.md says what to change."
         )
     console.line(f"Try it: {shell_words(['cd', str(destination)])} && harness check")
     return Exit.PASSED

@@ -13,6 +13,11 @@ from harness.model.limits import MAX_OUTPUT_MIB
 
 Command = TypeVar("Command", bound=Callable[..., object])
 
+_TAKE_A_PATH = (
+    *("-I", "-L", "-B", "-include", "-imacros", "-isystem", "-iquote", "-idirafter", "--sysroot"),
+    *("-cp", "-classpath", "--class-path", "-sourcepath"),
+)
+
 PATH = click.Path(path_type=Path, readable=False)
 
 
@@ -97,16 +102,23 @@ files = click.option(
 
 
 def _compiler_flags(ctx: click.Context, param: click.Parameter, text: str | None) -> list[str]:
-    """The compiler runs in a folder of its own, so relative paths are made absolute."""
+    """Split the flags. The compiler runs in a folder of its own, so paths are made absolute."""
     try:
         words = shlex.split(text or "")
     except ValueError as error:
         raise click.BadParameter(f"{error}: check its quotes") from None
-    for index, word in enumerate(words):
-        prefix = word[:2] if word[:2] in ("-I", "-L") and word[2:] else ""
-        if os.path.exists(path := word.removeprefix(prefix)):
-            words[index] = prefix + os.path.abspath(path)
-    return words
+    flags: list[str] = []
+    for word in words:
+        previous = flags[-1] if flags else None
+        if previous in ("-D", "-U", "-l"):
+            flags[-1] += word
+        elif word.startswith(("-I", "-L")) and os.path.exists(word[2:]):
+            flags.append(word[:2] + os.path.abspath(word[2:]))
+        elif os.path.exists(word) and (previous in _TAKE_A_PATH or Path(word).suffix):
+            flags.append(os.path.abspath(word))
+        else:
+            flags.append(word)
+    return flags
 
 
 flags = click.option(

@@ -9,10 +9,11 @@ from typing import Any
 from harness.api import Judge
 from harness.cli.files import write_file
 from harness.cli.overwrite import require_writable
+from harness.model.case import CaseSet
 from harness.model.results import Finding, SolutionResult
 from harness.reports.console import Console
 from harness.reports.summary import Report
-from harness.workflows.submit.judge import for_reports
+from harness.workflows.submit.judge import explain_all, report_title
 
 _KINDS = ("json", "junit", "html")
 
@@ -24,22 +25,26 @@ class Outputs:
         self.console = Console(stderr="-" in self.files.values())
 
     def require_writable(self, judge: Judge, reads: Iterable[str | Path | None] = ()) -> None:
-        """Refuses a bad path at once, so that no judging is wasted."""
-        project = judge.project
-        require_writable(self.files.values(), [*reads, *project.parts, *project.cases.places])
+        """Refuse a bad path at once, so that no judging is wasted."""
+        problem = judge.problem
+        require_writable(self.files.values(), [*reads, *problem.paths, *problem.cases.paths])
 
     def write(
         self,
         judge: Judge,
         results: Sequence[SolutionResult],
         findings: Sequence[Finding] | None = None,
+        cases: CaseSet | None = None,
     ) -> None:
         summary = os.environ.get("GITHUB_STEP_SUMMARY")
         if not (self.files or summary):
             return
-        explain = bool(summary or self.files.keys() - {"json"})
-        title, results = judge.perform(for_reports, results, explain, "html" in self.files)
-        report = Report(title, judge.project.cases, results, findings)
+        # JSON has no explanations.
+        if summary or self.files.keys() - {"json"}:
+            results = judge.perform(explain_all, results, draw="html" in self.files)
+        report = Report(
+            judge.perform(report_title), cases or judge.problem.cases, results, findings
+        )
         for kind, name in self.files.items():
             write_file(name, _render(kind, report))
         if summary:
@@ -51,6 +56,6 @@ class Outputs:
 
 
 def _render(kind: str, report: Report) -> str:
-    """Each renderer is imported on demand, since its library costs more than most judgings."""
+    """Render a report. Its module is imported only now, as that takes longer than most judging."""
     text: str = importlib.import_module(f"harness.reports.{kind}").render(report)
     return text

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from harness.data.blob import MIB
-from harness.data.files import walk
+from harness.data.files import files_below
 from harness.errors import UsageError
 from harness.programs import languages, places
 
@@ -22,18 +22,20 @@ _PRECIOUS = (".h", ".hh", ".hpp", ".hxx", ".in", ".ans", ".out", ".a", ".tex", "
 def require_writable(
     outputs: Iterable[str | None], reads: Iterable[str | Path | None] = ()
 ) -> None:
-    """`reads` are the files and folders that the command may read."""
+    """Refuse outputs that cannot be written, or would replace something that is in `reads`."""
     inputs = [Path(name) for name in (*reads, places.languages_file()) if name and name != "-"]
     taken = {os.path.realpath(path) for path in inputs}
     for name in outputs:
         if name is None:
             continue
-        if (real := name if name == "-" else os.path.realpath(name)) in taken:
+        real = name if name == "-" else os.path.realpath(name)
+        if real in taken:
             raise UsageError(f"{name} is already an input or an output here: choose another file")
         taken.add(real)
         if name == "-" or Path(name).is_fifo():
             continue
-        if os.path.isfile(name) and (what := _what_would_be_lost(Path(name), inputs)):
+        what = _what_would_be_lost(Path(name), inputs) if os.path.isfile(name) else None
+        if what:
             raise UsageError(f"{name} is {what}, and would be replaced: name a file for the report")
         existed = os.path.exists(name)
         try:
@@ -45,7 +47,7 @@ def require_writable(
 
 
 def require_pages(paths: Iterable[Path]) -> None:
-    """Their names are not the user's choice, so they may replace nothing but earlier pages."""
+    """Refuse to replace anything but earlier pages, since the user has not chosen these names."""
     for path in paths:
         if os.path.lexists(path) and (
             path.is_symlink() or not _EARLIER_REPORT.match(_start_of(path))
@@ -53,25 +55,25 @@ def require_pages(paths: Iterable[Path]) -> None:
             raise UsageError(f"{path} is no page of ours, and would be replaced: move it away")
 
 
-def _what_would_be_lost(path: Path, inputs: list[Path]) -> str:
-    start, real = _start_of(path), path.resolve()
+def _what_would_be_lost(path: Path, inputs: list[Path]) -> str | None:
+    start = _start_of(path)
+    real = path.resolve()
     if _EARLIER_REPORT.match(start) or str(path).startswith("/dev/"):
-        return ""
+        return None
     if start.startswith((b"#!", b"\x7fELF")) or languages.of_extension(real.suffix):
         return "a program"
     if (start and real.suffix.lower() in _PRECIOUS) or b'"generator": "harness"' in start:
         return "a case or a source file"
-    for each in inputs:
-        if each.is_dir():
-            # A link may lead into the folder, or out of it.
-            found = (f"{folder}/{name}" for folder, names in walk(each, str) for name in names)
-            if start and any(os.path.exists(name) and path.samefile(name) for name in found):
-                return f"part of {each}"
-        elif each.is_file() and (
-            path.samefile(each) or (start and os.fsencode(real.name) in _start_of(each))
-        ):
-            return f"used by {each}"
-    return ""
+    for read in inputs:
+        # A link may lead into a folder, or out of it.
+        inside = files_below(read) if start and read.is_dir() else []
+        if any(file.exists() and path.samefile(file) for file in inside):
+            return f"part of {read}"
+        if not read.is_file():
+            continue
+        if path.samefile(read) or (start and os.fsencode(real.name) in _start_of(read)):
+            return f"used by {read}"
+    return None
 
 
 def _start_of(path: Path) -> bytes:

@@ -12,11 +12,11 @@ from harness.data.blob import Blob, chunks
 from harness.data.excerpt import Excerpt
 from harness.data.text import tidy
 from harness.errors import Exit
-from harness.formats.cases.discover import checked
+from harness.formats.cases.discover import case_file
 from harness.model.results import SolutionResult
 from harness.reports import terminal
 from harness.reports.console import Console, badge, paint
-from harness.workflows.submit import run as workflow
+from harness.workflows.submit.run import build_or_result, run_once
 
 
 @click.command()
@@ -50,7 +50,8 @@ def run(
       echo 1 2 | harness run solution.py
     """
     [submission] = session.submissions([solution] if solution else [], command, lang)
-    console, reads_a_file = Console(stderr=True), bool(given["files"])
+    console = Console(stderr=True)
+    reads_a_file = bool(given["files"])
     if reads_a_file and not input_file and os.isatty(0) and Path(given["files"][0]).is_file():
         input_file = given["files"][0]
     input_file = None if input_file == "-" else input_file
@@ -59,9 +60,10 @@ def run(
     piped = tidy(read_file("-")) if whole and not input_file else None
 
     def once(reads: set[str]) -> Exit:
-        data: Blob | None = checked(input_file, untidy=True) if input_file else piped
+        data: Blob | None = case_file(input_file, untidy=True) if input_file else piped
         with session.open_judge(console, given, reads=reads) as judge:
-            if isinstance(built := judge.perform(workflow.prepare, submission), SolutionResult):
+            built = judge.perform(build_or_result, submission)
+            if isinstance(built, SolutionResult):
                 terminal.headline(console, built)
                 terminal.details(console, built)
                 return Exit.FAILED
@@ -69,7 +71,7 @@ def run(
                 terminal.section(console, "The compiler warns", Excerpt.head(built.warnings))
             if data is None and os.isatty(0):
                 console.line(paint("Type the input. Ctrl-D ends it.", dim=True))
-            result, written = judge.perform(workflow.run, submission, built, data)
+            result, written = judge.perform(run_once, submission, built, data)
             sys.stdout.buffer.writelines(chunks(written))
             sys.stdout.flush()
         if not result.failure:

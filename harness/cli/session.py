@@ -5,14 +5,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from harness.api import Judge, Near
+from harness.api import Judge
 from harness.cli import comparison
 from harness.cli.files import read_file
 from harness.errors import UsageError
 from harness.model.results import SolutionResult
 from harness.reports.console import Console
 from harness.reports.display import Display
-from harness.workflows.submit.judge import Submission
+from harness.workflows.resolve import SampleSearch
+from harness.workflows.submit.submission import Submission
 
 _AS_THEY_ARE = (
     *("problem", "cases", "jobs", "seconds", "memory_mib", "output_mib"),
@@ -27,7 +28,7 @@ def open_judge(
     on_result: Callable[[SolutionResult], object] = id,
     reads: set[str] | None = None,
 ) -> Iterator[Judge]:
-    """`options` go by the names that they have in click. `reads` learns what the run depends on."""
+    """Open a judge. `options` go by their names in click. `reads` learns what a run depends on."""
     with (
         Display(console, on_result) as display,
         Judge(
@@ -43,12 +44,12 @@ def open_judge(
         yield judge
 
 
-def near(names: Sequence[str], own_generator: bool = False) -> Near:
-    """Several solutions share their samples only if they share a folder."""
+def near(names: Sequence[str], own_generator: bool = False) -> SampleSearch:
+    """Say where to look for samples. Several solutions share them only if they share a folder."""
     paths = [Path(name) for name in names if name != "-"]
     if len({path.parent for path in paths}) != 1:
-        return Near(None, own_generator)
-    return Near(paths[0] if len(paths) == 1 else paths[0].with_name("_"), own_generator)
+        return SampleSearch(None, own_generator)
+    return SampleSearch(paths[0] if len(paths) == 1 else paths[0].with_name("_"), own_generator)
 
 
 def submissions(names: list[str], command: str | None, language: str | None) -> list[Submission]:

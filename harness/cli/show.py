@@ -7,9 +7,9 @@ from harness.cli.files import label, read_file, write_file
 from harness.cli.overwrite import require_writable
 from harness.data.text import tidy
 from harness.errors import Exit
-from harness.model.results import Lesson
+from harness.model.results import Explanation
 from harness.reports.console import Console
-from harness.workflows.testset import single
+from harness.workflows.testset.single import show_input
 
 
 @click.command()
@@ -26,14 +26,15 @@ def show(file: str, svg_file: str | None, **given: Any) -> Exit:
       harness show cases/001-sample-1.in
       harness show mine.in --svg mine.svg
     """
-    with session.open_judge(console := Console(), given) as judge:
-        require_writable([svg_file], [file, *judge.project.parts])
-        lesson = judge.perform(single.show, label(file), tidy(read_file(file)), bool(svg_file))
-    if not isinstance(lesson, Lesson):
-        Console(stderr=True).line(label(file), str(lesson))
+    console = Console()
+    with session.open_judge(console, given) as judge:
+        require_writable([svg_file], [file, *judge.problem.paths])
+        explanation = judge.perform(show_input, label(file), tidy(read_file(file)), bool(svg_file))
+    if not isinstance(explanation, Explanation):
+        Console(stderr=True).line(label(file), str(explanation))
         return Exit.FAILED
     if svg_file != "-":
-        console.lines(f"{lesson.picture}\n\n{lesson.explanation}")
+        console.lines(f"{explanation.picture}\n\n{explanation.text}")
     if svg_file:
-        write_file(svg_file, lesson.svg)
+        write_file(svg_file, explanation.svg)
     return Exit.PASSED

@@ -14,13 +14,19 @@ from harness.data.files import shown
 from harness.data.text import counted
 from harness.errors import Exit, UsageError
 from harness.formats.cases.find import SAMPLE_FOLDERS
-from harness.model.problem import Project
+from harness.model.problem import ResolvedProblem
 from harness.model.tools import TOOL_LIMITS
 from harness.programs.runnable import command_words
 from harness.reports import stress as report
 from harness.reports import terminal
 from harness.reports.console import Console
-from harness.workflows.search import stress as workflow
+from harness.workflows.search.stress import (
+    OwnTools,
+    Search,
+    explain_failure,
+    save_found,
+    stress_test,
+)
 
 _TOOL_SECONDS = 10
 
@@ -73,37 +79,40 @@ def stress(
       harness stress solution.cpp --gen 'gen.cpp 10 {seed}' --brute brute.cpp --multi --save
       harness stress solution.py --budget 120 --save failing
     """
-    [submission] = session.submissions(names := [solution] if solution else [], command, lang)
+    names = [solution] if solution else []
+    [submission] = session.submissions(names, command, lang)
     require_folder(Path(save) if save else None)
-    parts, outputs, hunt = _parts(given), Outputs(given), workflow.Hunt()
+    own = _own_tools(given)
+    outputs = Outputs(given)
+    console = outputs.console
+    search = Search()
     if seed is None:
-        seed = 1 if parts.generator else random.randrange(1_000_000)
-    console, near = outputs.console, session.near(names, own_generator=parts.generator is not None)
+        seed = 1 if own.generator else random.randrange(1_000_000)
+    near = session.near(names, own_generator=own.generator is not None)
     with session.open_judge(console, given | {"near": near, "verbose": True}) as judge:
-        tools = [each for each in (parts.generator, parts.brute, parts.validator) if each]
-        words = [word for each in tools for word in (each.path, *each.arguments)]
+        words = [word for tool in own.programs for word in (tool.path, *tool.arguments)]
         outputs.require_writable(
             judge, [*(names or command_words(command or "")), *words, *comparison.programs(given)]
         )
         try:
-            judge.perform(workflow.stress, hunt, submission, parts, seed, budget)
+            judge.perform(stress_test, search, submission, own, seed, budget)
         finally:
-            _show_failure(console, judge, hunt, save, Path(solution or "").parent)
-            if given["json_file"] and (hunt.tried or hunt.unbuilt):
-                write_file(given["json_file"], report.as_json(hunt, seed))
-    if hunt.unbuilt:
-        terminal.headline(console, hunt.unbuilt)
-        terminal.details(console, hunt.unbuilt)
-    if hunt.unbuilt or hunt.found:
+            _show_failure(console, judge, search, save, Path(solution or "").parent)
+            if given["json_file"] and (search.tried or search.unbuilt):
+                write_file(given["json_file"], report.as_json(search, seed))
+    if search.unbuilt:
+        terminal.headline(console, search.unbuilt)
+        terminal.details(console, search.unbuilt)
+    if search.unbuilt or search.found:
         return Exit.FAILED
-    if hunt.untried:
-        left = f"{counted(len(hunt.untried), 'case')} untried, and every fresh input"
+    if search.untried:
+        left = f"{counted(len(search.untried), 'case')} untried, and every fresh input"
         raise UsageError(f"the budget ran out with {left}: raise --budget")
-    report.no_failure(console, hunt)
+    report.no_failure(console, search)
     return Exit.PASSED
 
 
-def _parts(given: dict[str, Any]) -> workflow.Parts:
+def _own_tools(given: dict[str, Any]) -> OwnTools:
     limits = replace(TOOL_LIMITS, seconds=_TOOL_SECONDS * max(given["seconds"] or 1, 1))
     generator = commands.program("--gen", given["gen"], limits)
     if generator and not any("{seed}" in word for word in generator.arguments):
@@ -112,25 +121,27 @@ def _parts(given: dict[str, Any]) -> workflow.Parts:
         raise UsageError("--multi needs --gen")
     brute = commands.program("--brute", given["brute"], limits)
     validator = commands.program("--validator", given["validator"], limits, "either")
-    return workflow.Parts(generator, brute, validator, given["multi"])
+    return OwnTools(generator, brute, validator, given["multi"])
 
 
 def _show_failure(
-    console: Console, judge: Judge, hunt: workflow.Hunt, save: str | None, home: Path
+    console: Console, judge: Judge, search: Search, save: str | None, home: Path
 ) -> None:
-    if hunt.failure is None:
+    if search.failure is None:
         return
-    folder = None if save is None else Path(save) if save else _usual_folder(judge.project, home)
-    saved = folder and judge.perform(workflow.save, hunt.failure.case, folder, "stress")
-    report.failure(console, hunt, judge.perform(workflow.explained, hunt.failure))
+    folder = Path(save) if save else _usual_folder(judge.problem, home)
+    saved = None
+    if save is not None:
+        saved = judge.perform(save_found, search.failure.case, folder, "stress")
+    report.failure(console, search, judge.perform(explain_failure, search.failure))
     if saved:
-        answer = "" if hunt.failure.case.answer is None else " and its answer"
+        answer = "" if search.failure.case.answer is None else " and its answer"
         console.line(f"Saved {saved}{answer}, for `harness judge --cases {folder}`")
 
 
-def _usual_folder(project: Project, home: Path) -> Path:
-    """One that `judge` finds by itself or, in a problem folder, that `gen` does."""
-    if project.plan and not project.bundled:
-        return Path(shown(project.kept_folder))
-    found = project.cases
+def _usual_folder(problem: ResolvedProblem, home: Path) -> Path:
+    """Choose a folder that `judge` finds by itself or, in a problem folder, that `gen` does."""
+    if problem.plan and problem.output_folder is None:
+        return Path(shown(problem.kept_folder))
+    found = problem.cases
     return found.folder if found.cases and found.folder.name in SAMPLE_FOLDERS else home / "tests"

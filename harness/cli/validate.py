@@ -6,7 +6,8 @@ from harness.cli import options, session
 from harness.cli.files import label, read_file
 from harness.errors import Exit, UsageError
 from harness.reports.console import Console, paint
-from harness.workflows.testset import single
+from harness.workflows.bundled import require_meant
+from harness.workflows.testset.single import validate_input
 
 
 @click.command()
@@ -20,8 +21,10 @@ def validate(files: tuple[str, ...], **given: Any) -> Exit:
       harness validate mine.in
       harness validate cases/*.in
     """
-    console, worst = Console(), Exit.PASSED
+    console = Console()
+    worst = Exit.PASSED
     with session.open_judge(console, given) as judge:
+        require_meant(judge.problem)
         for name in files:
             try:
                 data = read_file(name)
@@ -29,7 +32,8 @@ def validate(files: tuple[str, ...], **given: Any) -> Exit:
                 Console(stderr=True).line(f"harness: {error}")
                 worst = Exit.UNUSABLE
                 continue
-            if complaint := judge.perform(single.validate, label(name), data):
+            complaint = judge.perform(validate_input, label(name), data)
+            if complaint:
                 console.line(label(name), paint(str(complaint), "red"))
                 worst = max(worst, Exit.FAILED)
             else:

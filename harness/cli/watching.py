@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from harness.data.files import walk
+from harness.data.files import files_below
 from harness.errors import HarnessError
 from harness.reports.console import Console, paint
 
@@ -20,12 +20,14 @@ def watch(
     named: Iterable[str],
     writes: Iterable[str | None] = (),
 ) -> NoReturn:
-    """`once` adds the files and folders that it reads to the set that it is given."""
+    """Run a command for ever. `once` adds what it reads to the set that it is given."""
     import watchfiles
 
-    reads, ours = set(named), {os.path.abspath(name) for name in writes if name}
+    reads = set(named)
+    ours = {os.path.abspath(name) for name in writes if name}
     while True:
-        started, before = time.time_ns(), _stamps(reads, ours)
+        started = time.time_ns()
+        before = _stamps(reads, ours)
         try:
             once(reads)
         except HarnessError as error:
@@ -53,14 +55,12 @@ def watch(
 
 
 def _stamps(reads: Iterable[str], ours: set[str]) -> dict[str, int]:
-    """Also of the headers beside a source, since a failed build does not say which it needs."""
-    paths = set()
+    """Return when the files were saved, and the headers near them: a failed build names none."""
+    paths: set[str] = set()
     for name in map(os.path.abspath, reads):
-        paths |= {f"{folder}/{each}" for folder, names in walk(name, str) for each in names} or {
-            name
-        }
+        paths.update(map(str, files_below(name) or [Path(name)]))
     for folder in {Path(name).absolute().parent for name in reads}:
-        paths |= {str(each) for each in folder.glob("*.h*") if each.suffix in _HEADERS}
+        paths |= {str(header) for header in folder.glob("*.h*") if header.suffix in _HEADERS}
     stamps = {}
     for path in paths - ours:
         with suppress(OSError):

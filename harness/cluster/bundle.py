@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from harness.data.blob import MIB
-from harness.data.files import walk
+from harness.data.files import files_below
 from harness.data.text import to_utf8
 from harness.errors import UsageError
 from harness.model.limits import MAX_FILE_MIB, MAX_SOURCE_MIB
@@ -17,11 +17,11 @@ from harness.programs import java, languages, modules
 Bundle = dict[str, tuple[bytes, bool]]
 
 _WORD = re.compile(rb"[\w./+-]{1,200}")
-_MOST_FILES = 2000
+_MAX_FILES = 2000
 
 
 class Packer:
-    """A compiler cannot be asked here what it will read, so this takes every file that is named."""
+    """Gathers a program's files. No compiler can be asked here, so it takes every file named."""
 
     def __init__(self, is_hidden: Callable[[str], bool]) -> None:
         self._is_hidden = is_hidden
@@ -29,23 +29,26 @@ class Packer:
 
     def pack(self, paths: Iterable[Path], includes: Iterable[Path] = ()) -> Bundle:
         found = list(dict.fromkeys(file for path in paths for file in _files_in(path)))
-        bases, bundle = {*includes, *(path.parent for path in found[:1])}, {}
+        bases = {*includes, *(path.parent for path in found[:1])}
+        bundle = {}
         for path in found:
-            if path.stat().st_size > MAX_FILE_MIB * MIB or found[_MOST_FILES:]:
+            if path.stat().st_size > MAX_FILE_MIB * MIB or len(found) > _MAX_FILES:
                 raise UsageError(f"{found[0]} needs more files than can be sent to a worker")
-            bundle[str(path)] = content, _ = path.read_bytes(), os.access(path, os.X_OK)
-            if len(content) <= MAX_SOURCE_MIB * MIB and b"\0" not in (text := to_utf8(content)):
-                named = {Path(os.path.normpath(each)) for each in self._named(path, text, bases)}
-                found += sorted(
-                    each for each in named.difference(found) if not self._is_hidden(str(each))
-                )
+            content = path.read_bytes()
+            bundle[str(path)] = content, os.access(path, os.X_OK)
+            if len(content) > MAX_SOURCE_MIB * MIB or b"\0" in to_utf8(content):
+                continue
+            named = self._named(path, to_utf8(content), bases)
+            new = {Path(os.path.normpath(file)) for file in named}.difference(found)
+            found += sorted(file for file in new if not self._is_hidden(str(file)))
         return bundle
 
     def _named(self, path: Path, content: bytes, bases: set[Path]) -> Iterator[Path]:
         words = set(map(os.fsdecode, _WORD.findall(content)))
-        row, folders = languages.of_extension(path.suffix), {path.parent, *bases}
+        row = languages.of_extension(path.suffix)
+        folders = {path.parent, *bases}
         if row and row.interpreted:
-            yield from modules.imported(path, row.extensions)
+            yield from modules.loaded_by(path, row)
         elif row and not row.has_sanitizers:
             # Java and Rust name a class or a module, and not its file.
             folders.add(java.package_root(content.decode(errors="replace"), path.parent))
@@ -59,7 +62,7 @@ class Packer:
                     yield folder / word
 
     def _packages(self, folder: Path, words: Iterable[str]) -> Iterator[Path]:
-        """The folders below this one that a name such as util.List leads to, or through."""
+        """Yield the folders below this one that a name such as util.List leads to, or through."""
         for steps in (word.strip("./").split(".") for word in words):
             if steps[0] in self._listing(folder):
                 whole = folder.joinpath(*steps)
@@ -73,12 +76,9 @@ def _listing(folder: Path) -> frozenset[str]:
         return frozenset()
 
 
-def _files_in(path: Path) -> Iterator[Path]:
+def _files_in(path: Path) -> list[Path]:
     path = Path(os.path.abspath(path))
-    if not path.is_dir():
-        yield path
-    for folder, names in walk(path) if path.is_dir() else ():
-        yield from (Path(folder, name) for name in sorted(names))
+    return files_below(path) if path.is_dir() else [path]
 
 
 def unpack(bundle: Bundle, mirror: Path) -> None:

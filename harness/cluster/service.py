@@ -11,13 +11,14 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent import futures
 from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
-from harness.judging.engine import Engine
 from harness.process.executor import Executor
 from harness.process.tasks import Future, Task, Work
 from harness.process.workspace import Workspace
 from harness.programs import places
+from harness.tools.toolset import Toolset
 
 T = TypeVar("T")
 _IDLE_SECONDS = 30
@@ -32,10 +33,10 @@ class Service:
         # All the workers of a machine work in one folder, so that each can hide the others.
         self.home = places.cache_folder() / "workers"
         self.executor = Executor(cores, Workspace(self.home, always_there=True))
-        # By the digest of the problem.
-        self.engines: dict[str, Engine] = {}
+        # By the digest of each problem: its toolset, and the mirror of its files.
+        self.problems: dict[str, tuple[Toolset, Path]] = {}
         self._inbox: deque[Callable[[], object]] = deque()
-        self._bell, self._button = os.pipe()
+        self._wake_reader, self._wake_writer = os.pipe()
         self._stop: Future[None] = Future()
         self._ended: futures.Future[None] = futures.Future()
         self._users = 0
@@ -45,7 +46,7 @@ class Service:
     @classmethod
     @contextmanager
     def shared(cls, cores: int) -> Iterator[Service]:
-        """It starts when it is needed, and removes its files once it has been idle for a while."""
+        """Use the service. It starts when needed, and removes its files once it has been idle."""
         with cls._lock:
             if cls._current is None or cls._current._ended.done():
                 cls._current = cls(cores)
@@ -64,12 +65,13 @@ class Service:
                     service._timer.start()
 
     def perform(self, start: Callable[[], Work[T]], is_wanted: Callable[[], bool]) -> T | None:
-        """For any other thread. None if the work was given up, because nobody wanted it."""
+        """Do work for another thread. Returns None if it was given up, as nobody wanted it."""
         outcome: futures.Future[Task[T]] = futures.Future()
         tasks: list[Task[T]] = []
 
         def begin() -> None:
-            tasks.append(task := Task(self.executor.loop, start()))
+            task = Task(self.executor.loop, start())
+            tasks.append(task)
             task.callbacks.append(lambda: outcome.set_result(task))
 
         self._post(begin)
@@ -85,10 +87,10 @@ class Service:
     def _post(self, action: Callable[[], object]) -> None:
         self._inbox.append(action)
         with suppress(BrokenPipeError):
-            os.write(self._button, b"!")
+            os.write(self._wake_writer, b"!")
 
     def _take(self) -> None:
-        os.read(self._bell, 1 << 16)
+        os.read(self._wake_reader, 1 << 16)
         while self._inbox:
             self._inbox.popleft()()
 
@@ -98,14 +100,14 @@ class Service:
 
         try:
             with closing(self.executor.workspace), closing(self.executor):
-                self.executor.bells[self._bell] = self._take
+                self.executor.listeners[self._wake_reader] = self._take
                 self.executor.loop.finish(until_stopped())
         except Exception as error:
             self._ended.set_exception(error)
         else:
             self._ended.set_result(None)
         finally:
-            os.close(self._bell)
+            os.close(self._wake_reader)
 
     def _retire(self) -> None:
         with self._lock:
@@ -114,4 +116,4 @@ class Service:
             if Service._current is self:
                 Service._current = None
             self._post(lambda: self._stop.succeed(None))
-            os.close(self._button)
+            os.close(self._wake_writer)

@@ -15,22 +15,33 @@ import harness
 from harness.cluster.bundle import Bundle, Packer, mirrored, unpack
 from harness.data.blob import Blob, File, sha256
 from harness.errors import HarnessError
-from harness.judging.engine import Choices, Engine
 from harness.model.case import Case, CaseSet
-from harness.model.limits import Limits
-from harness.model.problem import Project
+from harness.model.problem import ResolvedProblem
 from harness.model.results import SolutionResult
-from harness.model.tools import Program, programs_of
+from harness.model.tools import Program
 from harness.programs.languages import Language
+from harness.tools.runner import RunOptions
+from harness.tools.toolset import Toolset
 
-# All of a project that judging needs, besides the cases and the limits.
+# All of a problem that judging needs, besides the cases.
 _NEEDED = (
-    *("name", "root", "case_folder", "checker", "passes", "testlib_whole"),
-    *("files", "included", "plan", "tool_limits"),
+    *("name", "root", "case_folder", "limits", "exact_seconds", "exact_memory_mib", "protocol"),
+    *("testlib_full_points", "included", "languages", "plan", "tool_limits"),
 )
+# Stands for a value that replaces the one being pickled.
+_REPLACED = "replaced"
 
 
-class Order(NamedTuple):
+class UploadedProblem(NamedTuple):
+    problem: ResolvedProblem
+    options: RunOptions
+    # Where a worker can see the client's files after all, its programs still must not.
+    hidden: tuple[str, ...]
+    spared: tuple[str, ...]
+    bundle: Bundle
+
+
+class TaskRequest(NamedTuple):
     """One submission. Without a `row` it is an executable."""
 
     name: str
@@ -39,22 +50,23 @@ class Order(NamedTuple):
     bundle: Bundle
     # Those of the bundle's files that are solutions in their own right.
     rivals: tuple[str, ...]
-    apart: bool
+    private: bool
 
 
-class Reply(NamedTuple):
+class TaskReply(NamedTuple):
     """A `result`; or the problem's `fault`; or neither, if the worker has lost the problem."""
 
     worker: str
     result: bytes = b""
     fault: HarnessError | None = None
-    cautions: Sequence[str] = ()
+    warnings: Sequence[str] = ()
 
 
 @cache
 def version() -> str:
-    """Two checkouts may have one number, so this covers the code itself."""
-    root, digest = Path(harness.__file__).parent, hashlib.sha256()
+    """Return the version with a digest of the code, since two checkouts may have one number."""
+    root = Path(harness.__file__).parent
+    digest = hashlib.sha256()
     for path in sorted(root.rglob("*")):
         ours = path.relative_to(root).parts[0] not in ("_bundled", "templates")
         if ours and path.suffix in (".py", ".toml", ".h"):
@@ -62,71 +74,70 @@ def version() -> str:
     return f"{metadata.version('harness')} ({digest.hexdigest()[:8]})"
 
 
-def pack_problem(engine: Engine, limits: Limits, packer: Packer) -> tuple[str, dict[str, Blob]]:
-    """Its digest, and it and all its data by their digests."""
-    project, blobs = engine.project, dict[str, Blob]()
+def pack_problem(toolset: Toolset, packer: Packer) -> tuple[str, dict[str, Blob]]:
+    """Return the problem's digest, and it and all its data by their digests."""
+    problem = toolset.problem
+    runner = toolset.runner
+    blobs: dict[str, Blob] = {}
 
-    def named(data: Blob, tidy: bool = True) -> File:
-        data = engine.store.tidied(data) if tidy else data
-        blobs[digest := sha256(data)] = data
+    def named(data: Blob) -> File:
+        digest = sha256(data)
+        blobs[digest] = data
         return File(digest, len(data))
 
     cases = tuple(
         replace(
             case,
-            input=named(case.input),
-            answer=None if case.answer is None else named(case.answer),
-            files={name: named(data, tidy=False) for name, data in case.files.items()},
+            input=named(runner.store.tidied(case.input)),
+            answer=None if case.answer is None else named(runner.store.tidied(case.answer)),
+            files={name: named(data) for name, data in case.files.items()},
             validators=None,
         )
-        for case in project.cases.cases
+        for case in problem.cases.cases
     )
-    light = Project(
-        **{name: getattr(project, name) for name in _NEEDED},
-        cases=CaseSet(project.cases.folder, cases, "", scoring=project.cases.scoring),
-        limits=limits,
+    light = ResolvedProblem(
+        **{name: getattr(problem, name) for name in _NEEDED},
+        cases=CaseSet(problem.cases.folder, cases, "", scoring=problem.cases.scoring),
     )
-    arbiters = {project.checker, *(case.checker for case in cases)}
-    tools = {Path(tool.path) for each in arbiters for tool in programs_of(each)}
+    protocols = {problem.protocol, *map(problem.protocol_of, cases)}
+    tools = {Path(tool.path) for protocol in protocols for tool in protocol.programs}
     bundle: Bundle = {}
-    for path in sorted((*tools, *project.included.values())):
-        bundle |= packer.pack([path], project.includes)
-    # Where a worker can see the client's files after all, its programs still must not.
-    hidden = (*engine.sandbox.hidden, str(engine.executor.workspace.root))
-    choices = engine.choices._replace(hidden=hidden, spared=engine.sandbox.spared)
+    for path in sorted((*tools, *problem.included.values())):
+        bundle |= packer.pack([path], problem.include_folders)
+    sandbox = toolset.isolation.sandbox
+    hidden = (*sandbox.hidden, str(runner.workspace.root))
+    uploaded = UploadedProblem(light, runner.options, hidden, sandbox.spared, bundle)
 
     def stand_in(thing: object) -> object:
         if isinstance(thing, Program) and isinstance(thing.path, str):
-            return "as it is", replace(thing, path=Path(thing.path))
+            return _REPLACED, replace(thing, path=Path(thing.path))
         if isinstance(thing, Path):
             return "path", os.path.abspath(thing)
         return ("blob", thing.path) if isinstance(thing, File) else None
 
-    return named(_dumps((light, choices, bundle), stand_in)).path, blobs
+    return named(_dumps(uploaded, stand_in)).path, blobs
 
 
-def unpack_problem(
-    digest: str, recall: Callable[[str], Blob], mirror: Path
-) -> tuple[Project, Choices]:
+def unpack_problem(digest: str, recall: Callable[[str], Blob], mirror: Path) -> UploadedProblem:
     revive = {"blob": cache(recall), "path": lambda name: mirrored(mirror, name)}
-    project, choices, bundle = _loads(bytes(recall(digest)), revive)
-    unpack(bundle, mirror)
-    return project, choices
+    uploaded: UploadedProblem = _loads(bytes(recall(digest)), revive)
+    unpack(uploaded.bundle, mirror)
+    return uploaded
 
 
 def pack_result(result: SolutionResult, mirrors: Sequence[Path]) -> bytes:
-    """The client has the cases, and knows every file by its own path."""
+    """Pickle a result for the client, which has the cases, and knows files by its own paths."""
     prefixes = tuple(map(str, mirrors))
 
     def stand_in(thing: object) -> object:
         if isinstance(thing, Case):
             return "case", thing.name
         if isinstance(thing, File):
-            return "as it is", bytes(thing)
+            return _REPLACED, bytes(thing)
         if type(thing) is str and any(prefix in thing for prefix in prefixes):
             for prefix in prefixes:
                 thing = thing.replace(prefix, "")
-            return "as it is", thing
+            return _REPLACED, thing
         return None
 
     return _dumps(result, stand_in)
@@ -141,7 +152,8 @@ def _dumps(thing: object, stand_in: Callable[[object], object]) -> bytes:
     class Pickler(pickle.Pickler):
         persistent_id = staticmethod(stand_in)
 
-    Pickler(buffer := io.BytesIO(), protocol=5).dump(thing)
+    buffer = io.BytesIO()
+    Pickler(buffer, protocol=5).dump(thing)
     return buffer.getvalue()
 
 
@@ -149,6 +161,6 @@ def _loads(data: bytes, revive: dict[str, Any]) -> Any:
     class Unpickler(pickle.Unpickler):
         def persistent_load(self, stand_in: Any) -> Any:
             kind, value = stand_in
-            return value if kind == "as it is" else revive[kind](value)
+            return value if kind == _REPLACED else revive[kind](value)
 
     return Unpickler(io.BytesIO(data)).load()

@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from distributed import get_worker
@@ -10,17 +11,18 @@ from distributed import get_worker
 from harness.cluster import upload
 from harness.cluster.bundle import mirrored, unpack
 from harness.cluster.service import Service
-from harness.cluster.upload import Order, Reply
+from harness.cluster.upload import TaskReply, TaskRequest
 from harness.data.blob import Blob
 from harness.errors import HarnessError
-from harness.judging.engine import Engine
 from harness.process.executor import core_count
-from harness.process.host import Hosts
 from harness.programs import languages, places
-from harness.tools import cache as memo
-from harness.tools.cache import Memo
-from harness.workflows.submit import judge as submit
-from harness.workflows.submit.judge import Submission
+from harness.tools import cache
+from harness.tools.cache import ResultCache
+from harness.tools.isolation import Isolation
+from harness.tools.runner import Runner
+from harness.tools.toolset import Toolset
+from harness.workflows.submit.judge import judge_built
+from harness.workflows.submit.submission import Submission, build_all
 
 
 class _LostError(Exception):
@@ -28,76 +30,81 @@ class _LostError(Exception):
 
 
 def introduce(dask_worker: Any) -> tuple[str, str]:
-    """Its name, and its version. Every version must keep this function as it is."""
+    """Return the worker's name and version. Every version must keep this function as it is."""
     return str(dask_worker.name), upload.version()
 
 
 def lacking(digests: Sequence[str]) -> list[str]:
-    return [each for each in digests if not memo.holds(places.cache_folder(), each)]
+    return [digest for digest in digests if not cache.holds(places.cache_folder(), digest)]
 
 
 def keep(blobs: Mapping[str, bytes]) -> None:
     for digest, data in blobs.items():
-        memo.write(places.cache_folder(), digest, data)
+        cache.write(places.cache_folder(), digest, data)
 
 
-def judge(problem: str, order: bytes, run_all: bool, explain: bool) -> Reply | None:
-    """The order is pickled, or Dask would search it for tasks."""
+def judge(problem: str, request: bytes, run_all: bool, explain: bool) -> TaskReply | None:
+    """Judge one submission. The request is pickled, or Dask would search it for tasks."""
     worker = get_worker()
     task = worker.state.tasks[worker.get_current_task()]
     with Service.shared(min(worker.state.nthreads, core_count())) as service:
         try:
             return service.perform(
                 lambda: _judge(
-                    service, worker.address, problem, pickle.loads(order), run_all, explain
+                    service, worker.address, problem, pickle.loads(request), run_all, explain
                 ),
                 # Dask cannot stop a thread, and only marks the task that nobody waits for.
                 lambda: task.state != "cancelled",
             )
         except _LostError:
-            return Reply(worker.address)
+            return TaskReply(worker.address)
         except HarnessError as error:
-            return Reply(worker.address, fault=error)
+            return TaskReply(worker.address, fault=error)
 
 
 async def _judge(
-    service: Service, address: str, problem: str, order: Order, run_all: bool, explain: bool
-) -> Reply:
-    if problem not in service.engines:
-        service.engines[problem] = _open(service, problem)
-    engine, workspace = service.engines[problem], service.executor.workspace
-    cell = workspace.cell() if order.apart else None
-    unpack(order.bundle, mirror := (cell or workspace).shelf())
-    row = order.row
-    if row and (own := languages.languages().get(row.name)):
+    service: Service, address: str, problem: str, request: TaskRequest, run_all: bool, explain: bool
+) -> TaskReply:
+    if problem not in service.problems:
+        service.problems[problem] = _open(service, problem)
+    toolset, problem_mirror = service.problems[problem]
+    workspace = service.executor.workspace
+    area = workspace.private_area() if request.private else None
+    mirror = (area or workspace).readable_folder()
+    unpack(request.bundle, mirror)
+    row = request.row
+    if row and row.name in languages.languages():
         # The client says how to build and what to allow, and the worker where its tools are.
-        row = replace(row, tools={**row.tools, **own.tools})
-    files, rivals = (
-        [mirrored(mirror, each) for each in names] for names in (order.files, order.rivals)
-    )
-    submission = Submission(order.name, row, files=tuple(files), cell=cell)
-    [built] = await submit.build(engine, [submission], rivals)
-    result = await submit.judge_built(
-        engine, submission, built, engine.project.limits, run_all, explain
-    )
-    mirrors = [mirror, engine.hosts.root]
-    return Reply(address, upload.pack_result(result, mirrors), cautions=list(engine.cautions))
+        row = replace(row, tools={**row.tools, **languages.languages()[row.name].tools})
+    files = tuple(mirrored(mirror, name) for name in request.files)
+    rivals = [mirrored(mirror, name) for name in request.rivals]
+    submission = Submission(request.name, row, files=files, area=area)
+    [built] = await build_all(toolset, [submission], rivals)
+    result = await judge_built(toolset, submission, built, run_all, explain)
+    packed = upload.pack_result(result, [mirror, problem_mirror])
+    return TaskReply(address, packed, warnings=list(toolset.runner.warnings))
 
 
-def _open(service: Service, problem: str) -> Engine:
-    executor, mirror = service.executor, service.executor.workspace.shelf()
-    kept = Memo(places.cache_folder(), executor.workspace.store)
+def _open(service: Service, problem: str) -> tuple[Toolset, Path]:
+    """Return the problem's toolset, and the folder in which the client's files are mirrored."""
+    workspace = service.executor.workspace
+    mirror = workspace.readable_folder()
+    kept = ResultCache(places.cache_folder(), workspace.store)
 
     def recall(digest: str) -> Blob:
-        if (data := kept.recall(digest)) is None:
+        data = kept.recall(digest)
+        if data is None:
             raise _LostError
         return data
 
-    project, choices = upload.unpack_problem(problem, recall, mirror)
-    root = executor.workspace.root
+    uploaded = upload.unpack_problem(problem, recall, mirror)
+    runner = Runner(service.executor, uploaded.options, lambda event: None)
     # A path of the client's may mean something else here.
-    theirs = [each for each in choices.hidden if not root.is_relative_to(each)]
-    choices = choices._replace(
-        hidden=(*theirs, str(service.home)), spared=(*choices.spared, str(root))
+    hidden = [path for path in uploaded.hidden if not workspace.root.is_relative_to(path)]
+    isolation = Isolation(
+        runner,
+        uploaded.problem,
+        hidden=(*hidden, str(service.home)),
+        spared=(*uploaded.spared, str(workspace.root)),
     )
-    return Engine(project, executor, Hosts(mirror), choices, lambda event: None)
+    return Toolset(runner, uploaded.problem, isolation), mirror

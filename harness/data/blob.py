@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import os
+import stat
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
+MIB = 1 << 20
 CHUNK = 1 << 18
 
 
@@ -73,16 +76,40 @@ def sha256(data: Blob) -> str:
 
 
 def line_count(data: Blob) -> int:
-    return data.count(b"\n", 0, len(data)) + (data[-1:] not in b"\n")
+    newlines = data.count(b"\n", 0, len(data))
+    return newlines if ends_a_line(data) else newlines + 1
+
+
+def word_count(data: Blob) -> int:
+    return sum(len(chunk.split()) for chunk in chunks(data))
+
+
+def ends_a_line(data: Blob) -> bool:
+    """Whether it is empty, or ends with a newline."""
+    return data[-1:] in (b"", b"\n")
 
 
 def on_disk(path: str | os.PathLike[str], untidy: bool = False) -> File:
     return File(os.fspath(path), os.path.getsize(path), untidy)
 
 
-def write(path: str | os.PathLike[str], data: Blob, mode: str = "wb") -> None:
-    with open(path, mode) as file:
+def write(path: str | os.PathLike[str], data: Blob) -> None:
+    with open(path, "wb") as file:
         file.writelines(chunks(data))
 
 
-MIB = 1 << 20
+def write_whole(path: str | os.PathLike[str], data: Blob) -> None:
+    """Write a file whole or not at all, even if the disk fills up or the judge is killed."""
+    target = os.path.realpath(path)
+    draft = os.path.join(os.path.dirname(target), f".harness-{os.urandom(8).hex()}")
+    try:
+        write(draft, data)
+        if os.path.exists(target):
+            os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+        os.replace(draft, target)
+    except BaseException as error:
+        with suppress(OSError):
+            os.unlink(draft)
+        if isinstance(error, OSError):
+            error.filename = os.fspath(path)
+        raise

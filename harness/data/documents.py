@@ -1,7 +1,7 @@
 """Reading settings files, within limits that keep a hostile or mangled one from taking long."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from harness.data.text import tidy
 MAX_SETTINGS_MIB = 1
 MAX_DEPTH = 32
 TOO_DEEP = f"it is nested more than {MAX_DEPTH} deep, which is the limit"
-# tomllib takes quadratic time over these.
+# A dotted key of more parts than that. tomllib takes quadratic time over one.
 _LONG_KEY = re.compile(rf"""(?<![\w"'.-])(?:[\w"'-]++[ \t]*\.[ \t]*){{{MAX_DEPTH}}}""")
 
 
@@ -39,18 +39,20 @@ def parse_json(content: bytes) -> Any:
 
 
 def _shallow(parse: Callable[[], Any]) -> Any:
+    """Parse a document, and raise ValueError if it is nested too deep."""
     try:
         document = parse()
     except RecursionError:
         raise ValueError(TOO_DEEP) from None
     level = [document]
     for _ in range(MAX_DEPTH + 1):
-        containers = (each for each in level if isinstance(each, dict | list))
-        level = [
-            value
-            for each in containers
-            for value in (each.values() if isinstance(each, dict) else each)
-        ]
+        level = [child for value in level for child in _children(value)]
         if not level:
             return document
     raise ValueError(TOO_DEEP)
+
+
+def _children(value: object) -> Iterable[object]:
+    if isinstance(value, dict):
+        return value.values()
+    return value if isinstance(value, list) else ()

@@ -23,7 +23,7 @@ _TAIL_LINES = 12
 
 
 class Line(NamedTuple):
-    """Printable text. `marked` is None on every line but that of the first difference."""
+    """One printable line. `marked` is the first difference, and None on every other line."""
 
     number: int
     before: str
@@ -62,7 +62,7 @@ class Excerpt(NamedTuple):
 
     @classmethod
     def of_errors(cls, data: bytes, sources: Mapping[str, str]) -> Excerpt:
-        """From standard error: the error itself, the user's own lines in its trace, and the end.
+        """Cut standard error down to the error, the user's own lines in its trace, and the end.
 
         `sources` gives the path of each source file, and the shorter name to show for it.
         """
@@ -71,10 +71,12 @@ class Excerpt(NamedTuple):
         texts = data.removesuffix(b"\n").split(b"\n") if data else []
         names = [os.fsencode(os.path.basename(path)) for path in sources]
         lines: list[Line] = []
-        for index in _telling(texts, names):
-            if lines and (gap := index - lines[-1].number):
-                lines.append(Line(index, f"… {counted(gap, 'line')}"))
-            lines.append(Line(index + 1, _clip(texts[index], 0, len(texts[index]), 2 * _WIDTH)))
+        for index in _lines_to_show(texts, names):
+            skipped = index - lines[-1].number if lines else 0
+            if skipped:
+                lines.append(Line(index, f"… {counted(skipped, 'line')}"))
+            text = texts[index]
+            lines.append(Line(index + 1, _clip(text, 0, len(text), 2 * _WIDTH)))
         return cls(tuple(lines), len(texts))
 
     @classmethod
@@ -99,8 +101,8 @@ class Excerpt(NamedTuple):
         return cls(tuple(lines), line_count(data))
 
 
-def _telling(texts: list[bytes], names: list[bytes]) -> list[int]:
-    """Which lines to show. A trace runs from the fault outwards, but Python's the other way."""
+def _lines_to_show(texts: list[bytes], names: list[bytes]) -> list[int]:
+    """Choose lines by index. A trace runs from the fault outwards, but Python's the other way."""
     every = range(len(texts))
     errors = [index for index in every if _ERROR.search(texts[index][:1000])]
     if len(texts) <= _TAIL_LINES or not errors:
@@ -115,7 +117,7 @@ def _telling(texts: list[bytes], names: list[bytes]) -> list[int]:
 
 
 def _rewind(data: Blob, position: int, lines: int) -> int:
-    """The start of the line that lies `lines` above the one at `position`."""
+    """Return the start of the line that lies `lines` above the one at `position`."""
     start = data.rfind(b"\n", 0, position) + 1
     for _ in range(lines):
         start = data.rfind(b"\n", 0, max(start - 1, 0)) + 1

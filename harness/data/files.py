@@ -2,6 +2,8 @@
 
 import os
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -14,27 +16,39 @@ _LITTER = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 is_litter = _LITTER.fullmatch
+# Links to folders of links would multiply without end.
+_MAX_VISITS = 100
 
 
 def shown(path: Path) -> str:
-    """A path as the user would write it from the current folder."""
-    return f"./{path.relative_to(Path.cwd())}" if Path.cwd() in path.parents else str(path)
+    """Return a path as the user would write it from the current folder."""
+    if Path.cwd() in path.parents:
+        return f"./{path.relative_to(Path.cwd())}"
+    return str(path)
+
+
+def name_key(name: str) -> str:
+    """Return a key that is the same for names that differ only in letter case or Unicode form.
+
+    macOS stores Hangul and accents decomposed, and most other systems do not.
+    """
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def natural_key(name: str) -> tuple[list[str | int], str]:
-    """Sorts case 2 before case 10."""
+    """Return a key that sorts case 2 before case 10."""
     parts = re.split(r"([0-9]+)", name.casefold())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
 
 
 def visible(folder: Path) -> list[Path]:
-    """What lies directly in a folder, which need not exist."""
+    """List what lies directly in a folder, but for litter. The folder need not exist."""
     paths = [path for path in folder.glob("*") if not is_litter(path.name)]
     return sorted(paths, key=lambda path: natural_key(path.name))
 
 
 def programs_in(folder: Path) -> list[Path]:
-    """The same, less the headers and notes that lie beside a problem's own programs."""
+    """List a folder of a problem's programs, less the headers and notes beside them."""
     return [path for path in visible(folder) if path.suffix not in (".h", ".hpp", ".md")]
 
 
@@ -45,13 +59,27 @@ def _refuse(path: str) -> None:
 def walk(
     folder: str | Path, unreadable: Callable[[str], object] = _refuse
 ) -> Iterator[tuple[str, list[str]]]:
-    """Each folder with its files, less what archivers and version control leave about."""
-    seen = set()
-    tree = os.walk(folder, onerror=lambda error: unreadable(error.filename), followlinks=True)
+    """Yield each folder with its files, but for litter. Links are followed, unless they loop."""
+    # For each folder, the real paths of itself and of the folders on the way to it.
+    routes: dict[str, frozenset[str]] = {}
+    visits: Counter[str] = Counter()
+    top = os.fspath(folder).rstrip("/") or "/"
+    tree = os.walk(top, onerror=lambda error: unreadable(error.filename), followlinks=True)
     for path, folders, files in tree:
-        if (real := os.path.realpath(path)) in seen:
+        real = os.path.realpath(path)
+        route = routes.get(os.path.dirname(path), frozenset())
+        if real in route:
             folders.clear()
             continue
-        seen.add(real)
+        routes[path] = route | {real}
+        visits[real] += 1
+        if visits[real] > _MAX_VISITS:
+            raise UsageError(f"links lead to {real} in more than {_MAX_VISITS} ways: remove some")
         folders[:] = sorted(name for name in folders if not is_litter(name))
         yield path, [name for name in files if not is_litter(name)]
+
+
+def files_below(folder: str | Path) -> list[Path]:
+    """List the files in a folder and its subfolders, passing over any that cannot be read."""
+    listing = walk(folder, unreadable=lambda path: None)
+    return [Path(parent, name) for parent, names in listing for name in sorted(names)]

@@ -18,12 +18,16 @@ class Store:
         self._tidied: dict[File, Blob] = {}
 
     def keep(self, pieces: Iterable[bytes]) -> Blob:
-        rest, start = iter(pieces), b""
+        """Join the pieces: in memory if they are small, and otherwise in a file."""
+        rest = iter(pieces)
+        start = b""
         while len(start) <= CHUNK:
-            if (piece := next(rest, None)) is None:
+            piece = next(rest, None)
+            if piece is None:
                 return start
             start += piece
-        with open(path := self.new_path(), "wb") as file:
+        path = self.new_path()
+        with open(path, "wb") as file:
             file.writelines(chain([start], rest))
         return self.adopt(path)
 
@@ -31,13 +35,13 @@ class Store:
         return next(self._names)
 
     def adopt(self, path: str) -> File:
-        """The file is removed once nothing refers to it."""
+        """Take charge of a file, and remove it once nothing refers to it."""
         file = File(path, os.path.getsize(path))
         weakref.finalize(file, _remove, path).atexit = False
         return file
 
     def tidied(self, data: Blob) -> Blob:
-        """The data as programs get to see it."""
+        """Return a case's data as programs get to see it. Only what a person saved is changed."""
         if isinstance(data, bytes):
             return data
         if data.size <= CHUNK:
@@ -46,6 +50,13 @@ class Store:
             pieces = tidy_stream(data)
             self._tidied[data] = self.keep(pieces) if pieces else File(data.path, data.size)
         return self._tidied.get(data, data)
+
+    def as_if_saved(self, data: Blob) -> Blob:
+        """Return what programs would see of this data, if it were saved as a case and read back."""
+        if isinstance(data, bytes):
+            return tidy(data)
+        pieces = tidy_stream(data)
+        return self.keep(pieces) if pieces else data
 
 
 def _remove(path: str) -> None:

@@ -6,8 +6,9 @@ import re
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 
-from harness.data.blob import Blob, chunks
+from harness.data.blob import Blob, chunks, ends_a_line
 
 # UTF-32 comes first: its little-endian mark starts with that of UTF-16.
 _MARKS = (
@@ -21,18 +22,32 @@ _UNMARKED = (
     (re.compile(rb"(?:\0[\t-\r -~])++"), "utf-16-be"),
 )
 
-
 _CR_RUN_AND_LF = re.compile(rb"(?<!\r)\r++\n")
+# A few words are too small a sample to choose among more. Latin-1 can read anything.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp949", "latin_1"]
+
+
+def decode(raw: bytes) -> str:
+    """Decode text that a person has saved in an encoding that it does not state."""
+    try:
+        return raw.decode("utf-8-sig")
+    except UnicodeError:
+        # It is slow to import, and most text needs no guess.
+        import charset_normalizer
+
+        return str(charset_normalizer.from_bytes(raw, cp_isolation=_ENCODINGS, threshold=9).best())
 
 
 def to_utf8(data: bytes) -> bytes:
-    """Drop a byte-order mark and undo UTF-16 or UTF-32. Anything else is left as it is."""
-    if b"\0" in data and (encoding := _wide_encoding(data)):
+    """Drop a byte-order mark and undo UTF-16 or UTF-32. Other bytes of a case stay as they are."""
+    encoding = _wide_encoding(data) if b"\0" in data else None
+    if encoding:
         return data.decode(encoding).encode()
     return data.removeprefix(codecs.BOM_UTF8)
 
 
-def _wide_encoding(data: Blob) -> str:
+def _wide_encoding(data: Blob) -> str | None:
+    """Return the kind of UTF-16 or UTF-32 that the data is in, or None if it is binary."""
     encodings = [name for mark, name in _MARKS if data[:4].startswith(mark)]
     encodings += [name for pattern, name in _UNMARKED if all(map(pattern.fullmatch, chunks(data)))]
     for encoding in encodings:
@@ -40,7 +55,7 @@ def _wide_encoding(data: Blob) -> str:
             for _ in codecs.iterdecode(chunks(data), encoding):
                 pass
             return encoding
-    return ""
+    return None
 
 
 def tidy(data: bytes) -> bytes:
@@ -48,20 +63,23 @@ def tidy(data: bytes) -> bytes:
     data = to_utf8(data)
     if b"\0" in data:
         return data
-    data = _with_lf(data) if b"\r" in data else data
-    return data if data.endswith(b"\n") or not data else data + b"\n"
+    if b"\r" in data:
+        data = _with_lf(data)
+    return data if ends_a_line(data) else data + b"\n"
 
 
 def tidy_stream(data: Blob) -> Iterator[bytes] | None:
-    """The same, piece by piece, or None if there is nothing to undo."""
-    binary = data.find(b"\0", 0) >= 0
-    if binary and (encoding := _wide_encoding(data)):
-        return _lines_with_lf(map(str.encode, codecs.iterdecode(chunks(data), encoding)))
-    marked = data[:3] == codecs.BOM_UTF8
-    if not marked and (binary or (data[-1:] in b"\n" and data.find(b"\r", 0) < 0)):
+    """Do what `tidy` does, piece by piece. Returns None if there is nothing to undo."""
+    has_nul = data.find(b"\0", 0) >= 0
+    encoding = _wide_encoding(data) if has_nul else None
+    if encoding:
+        return _lines_with_lf(text.encode() for text in codecs.iterdecode(chunks(data), encoding))
+    pieces = chunks(data)
+    if data[:3] == codecs.BOM_UTF8:
+        pieces = chain([next(pieces).removeprefix(codecs.BOM_UTF8)], pieces)
+    elif has_nul or (ends_a_line(data) and data.find(b"\r", 0) < 0):
         return None
-    pieces = (piece[3 * (marked and not at) :] for at, piece in enumerate(chunks(data)))
-    return pieces if binary else _lines_with_lf(pieces)
+    return pieces if has_nul else _lines_with_lf(pieces)
 
 
 def _with_lf(data: bytes) -> bytes:
@@ -70,18 +88,23 @@ def _with_lf(data: bytes) -> bytes:
 
 
 def _lines_with_lf(pieces: Iterable[bytes]) -> Iterator[bytes]:
-    held, last = b"", b"\n"
+    held = b""
+    last_byte = b"\n"
     for piece in pieces:
         piece = held + piece
-        # What a CR stands for depends on what follows it.
+        # What a CR stands for depends on what follows it, so one at the end is held back.
         whole = piece.rstrip(b"\r")
-        held, last = piece[len(whole) :], whole[-1:] or last
+        held = piece[len(whole) :]
+        last_byte = whole[-1:] or last_byte
         yield _with_lf(whole)
-    yield _with_lf(held) if held else b"\n" * (last != b"\n")
+    if held:
+        yield _with_lf(held)
+    elif last_byte != b"\n":
+        yield b"\n"
 
 
 def cut(data: Blob, start: int, end: int) -> bytes:
-    """A slice whose ends are moved back, if need be, so that no UTF-8 character is split."""
+    """Slice the data, moving both ends back, if need be, so that no character is split."""
     return data[_boundary(data, start) : _boundary(data, end)]
 
 
@@ -96,14 +119,13 @@ def _boundary(data: Blob, position: int) -> int:
     return position
 
 
-def one_line(said: bytes, most: int = 300) -> str:
-    """The start of what a tool said, or with a negative `most` its end, on one line."""
-    part = cut(said, 0, most) if most > 0 else cut(said, len(said) + most, len(said))
-    return printable(b" ".join(part.split()))
+def one_line(text: bytes, length: int = 300) -> str:
+    """Return the start of what a tool printed, on one printable line."""
+    return printable(b" ".join(cut(text, 0, length).split()))
 
 
 def printable(text: str | bytes) -> str:
-    """One line of text in which controls, invisible characters and stray bytes are spelled out."""
+    """Spell out controls, invisible characters and stray bytes, so that one line results."""
     if isinstance(text, bytes):
         text = text.decode(errors="surrogateescape")
     return text if text.isprintable() else "".join(map(_spell, text))
@@ -118,26 +140,31 @@ def _spell(character: str) -> str:
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    """Return a number with its noun, as in "1 case" and "2,000 cases"."""
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {plural or noun + 's'}"
 
 
 def first_few(names: Sequence[object], most: int = 5) -> str:
-    more = f" and {len(names) - most:,} more" if names[most:] else ""
-    return ", ".join(map(str, names[:most])) + more
+    text = ", ".join(map(str, names[:most]))
+    if len(names) > most:
+        text += f" and {len(names) - most:,} more"
+    return text
 
 
 def shell_words(words: Iterable[str]) -> str:
-    """A command that can be pasted, even if a word holds characters that cannot be shown."""
+    """Quote a command so that it can be pasted, even if a word cannot be shown as it is."""
     return " ".join(
         shlex.quote(word) if word.isprintable() else _dollar_quote(word) for word in words
     )
 
 
 def _dollar_quote(word: str) -> str:
-    spelled = (
-        each
-        if each.isprintable() and each not in "\\'"
-        else "".join(f"\\x{byte:02x}" for byte in os.fsencode(each))
-        for each in word
-    )
-    return f"$'{''.join(spelled)}'"
+    spelled = ""
+    for character in word:
+        if character.isprintable() and character not in "\\'":
+            spelled += character
+        else:
+            spelled += "".join(f"\\x{byte:02x}" for byte in os.fsencode(character))
+    return f"$'{spelled}'"

@@ -14,7 +14,7 @@ _SPACES = [bytes([byte]) for byte in b" \t\n\r\v\f"]
 
 
 class Tokens:
-    """A list of all the tokens would be many times the text, so one block is held at a time.
+    """The tokens of a text, one block at a time, since a list of all would be many times the text.
 
     A token longer than a block comes in parts, cut alike in every text. A space at either end of a
     part says that it goes on, and keeps it from being taken for a number.
@@ -65,10 +65,11 @@ class Tokens:
         return self._tokens[self._taken - count : self._taken]
 
     def span(self, offset: int) -> Span:
-        """Where the token lies that is this far from the next one; or the end, if there is none."""
+        """Locate the token that is `offset` places from the next one, or else the text's end."""
         pattern = _TOKEN_OR_SPACE if self._with_spaces else _TOKEN
-        if token := next(islice(pattern.finditer(self.block), self._taken + offset, None), None):
-            goes_on = self._continues
-            return self._start + token.start(), self._start + token.end() + goes_on
-        end = len(self._data) - (self._data[-1:] == b"\n")
-        return end, end
+        token = next(islice(pattern.finditer(self.block), self._taken + offset, None), None)
+        if token is None:
+            end = len(self._data) - 1 if self._data[-1:] == b"\n" else len(self._data)
+            return end, end
+        end = token.end() + 1 if self._continues else token.end()
+        return self._start + token.start(), self._start + end

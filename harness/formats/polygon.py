@@ -9,19 +9,20 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from harness.data.blob import MIB
+from harness.data.blob import MIB, Blob
 from harness.data.documents import read_settings
 from harness.data.store import Store
 from harness.errors import UsageError
-from harness.formats.cases.discover import checked
-from harness.model.case import SAMPLE_FAMILY, Case, CaseSet, Unmade
-from harness.model.comparison import Comparison
+from harness.formats.cases.discover import case_file
+from harness.model.case import Case, CaseSet, MissingTest
 from harness.model.groups import Member, Subtask, require_order
+from harness.model.inputs import SAMPLE_FAMILY, InputSource
 from harness.model.limits import MAX_FILE_MIB, Limits
-from harness.model.problem import Project
+from harness.model.problem import ResolvedProblem
+from harness.model.protocol import Protocol
 from harness.model.results import Severity
 from harness.model.solutions import AC, MLE, TLE, WA, KnownSolution, Promise
-from harness.model.tools import Arbiter, Checker, Interaction, Program
+from harness.model.tools import Checker, Program
 from harness.model.verdict import FAILURES
 
 # The verdicts of which a solution with each tag must get one. Any other case may pass.
@@ -45,9 +46,11 @@ _LANGUAGES = {
 }
 
 
-class Package:
+class PolygonPackage:
     def __init__(self, root: Path, store: Store) -> None:
-        self._root, self._store, self._path = root, store, root / "problem.xml"
+        self._root = root
+        self._store = store
+        self._path = root / "problem.xml"
         self._warnings: list[str] = []
         self._hidden: list[str] = []
         try:
@@ -62,38 +65,32 @@ class Package:
         if self._xml.find("files/resources/file/assets/asset[@name='solution']") is not None:
             raise self._error("a grader that is compiled with the solution is not supported")
 
-    def project(self) -> Project:
-        judging, tests = self._judging, self._tests
-        names = {each.get("language"): each.get("value") for each in self._xml.findall("names/*")}
-        reads, writes = (judging.get(f"{each}-file", "") for each in ("input", "output"))
-        if "/" in reads + writes:
-            raise self._error("input-file and output-file must be plain file names")
+    def problem(self) -> ResolvedProblem:
+        names = {name.get("language"): name.get("value") for name in self._xml.findall("names/*")}
+        milliseconds = self._number(self._tests.findtext("time-limit"), "time-limit", 1)
+        memory_bytes = self._number(self._tests.findtext("memory-limit"), "memory-limit", 1)
+        in_percent = self._judging.get("treat-points-from-checker-as-percent") == "true"
         main = self._xml.find("assets/solutions/solution[@tag='main']")
-        notes = [
-            f"the tests of the {tool.tag} are not run"
-            for tool in self._xml.findall("assets/checker")
-            if tool.find("testset/tests/test") is not None
-        ]
+        notes = []
+        if self._xml.find("assets/checker/testset/tests/test") is not None:
+            notes.append("the tests of the checker are not run")
         cases = self._cases()
-        return Project(
+        solutions = tuple(self._solutions(notes))
+        return ResolvedProblem(
             name=names.get("english") or next(iter(names.values()), "") or self._root.name,
             root=self._root,
             cases=cases,
             case_folder=cases.folder,
-            parts=(self._root,),
+            paths=(self._root,),
             limits=Limits(
-                self._number(tests.findtext("time-limit"), "time-limit", 1) / 1000,
-                math.ceil(self._number(tests.findtext("memory-limit"), "memory-limit", 1) / MIB),
-                MAX_FILE_MIB,
-                allowance=False,
+                milliseconds / 1000, math.ceil(memory_bytes / MIB), MAX_FILE_MIB, allowance=False
             ),
-            checker=self._arbiter(),
-            testlib_whole=100 * (judging.get("treat-points-from-checker-as-percent") == "true"),
-            files=(reads * (reads != "stdin"), writes * (writes != "stdout")),
+            protocol=self._protocol(),
+            testlib_full_points=100 if in_percent else None,
             validators=self._validators(None),
             malformed=tuple(self._malformed()),
             main_solution=None if main is None else Program(self._source(main)),
-            solutions=tuple(self._solutions(notes)),
+            solutions=solutions,
             warnings=tuple(notes),
             repeats=Severity.WARNING,
         )
@@ -102,17 +99,19 @@ class Package:
         return UsageError(f"{self._path}: {message}")
 
     def _one(self, parent: Element, query: str) -> Element:
-        if (found := parent.find(query)) is None:
+        found = parent.find(query)
+        if found is None:
             raise self._error(f"<{parent.tag}> has no {query}")
         return found
 
     def _number(self, text: str | None, what: str, least: float = 0) -> float:
         try:
-            if least <= (value := float(text or "")) < 1e15:
-                return value
+            value = float(text or "")
         except ValueError:
-            pass
-        raise self._error(f"{what} must be a number, {least} or more, not {text!r}")
+            value = math.nan
+        if not least <= value < 1e15:
+            raise self._error(f"{what} must be a number, {least} or more, not {text!r}")
+        return value
 
     def _inside(self, name: str) -> Path:
         path = Path(os.path.normpath(self._root / name.replace("\\", "/")))
@@ -121,7 +120,8 @@ class Package:
         return path
 
     def _source(self, parent: Element) -> Path:
-        if not (path := self._inside(self._one(parent, "source").get("path", ""))).is_file():
+        path = self._inside(self._one(parent, "source").get("path", ""))
+        if not path.is_file():
             raise self._error(f"the {parent.tag} {path.relative_to(self._root)} is missing")
         return path
 
@@ -131,24 +131,30 @@ class Package:
             raise self._error(f"{kind}-path-pattern must be like tests/%02d, not {pattern!r}")
         return self._inside(pattern % number)
 
-    def _arbiter(self) -> Arbiter:
-        checker: Comparison | Program = Comparison()
-        if (element := self._xml.find("assets/checker")) is not None:
-            checker = Checker(self._source(element), "testlib")
-        if (element := self._xml.find("assets/interactor")) is not None:
-            return Interaction(Program(self._source(element), "testlib"), checker)
-        return checker
+    def _protocol(self) -> Protocol:
+        input_file = self._judging.get("input-file", "")
+        output_file = self._judging.get("output-file", "")
+        if "/" in input_file + output_file:
+            raise self._error("input-file and output-file must be plain file names")
+        protocol = Protocol()
+        checker = self._xml.find("assets/checker")
+        if checker is not None:
+            protocol = Protocol(Checker(self._source(checker), "testlib"))
+        interactor = self._xml.find("assets/interactor")
+        if interactor is not None:
+            return protocol._replace(interactor=Program(self._source(interactor), "testlib"))
+        return protocol._replace(
+            input_file=None if input_file in ("", "stdin") else input_file,
+            output_file=None if output_file in ("", "stdout") else output_file,
+        )
 
     def _validators(self, group: str | None, testset: str | None = "tests") -> tuple[Program, ...]:
-        words = ("--testset", testset) if testset else ()
+        arguments = ["--testset", testset] if testset else []
+        if group:
+            arguments += ["--group", group]
         return tuple(
-            Program(
-                self._source(each),
-                "testlib",
-                None,
-                (*words, *(("--group", group) if group else ())),
-            )
-            for each in self._xml.findall("assets/validators/validator")
+            Program(self._source(validator), "testlib", arguments=tuple(arguments))
+            for validator in self._xml.findall("assets/validators/validator")
         )
 
     def _malformed(self) -> Iterator[Case]:
@@ -157,107 +163,141 @@ class Package:
                 if test.get("verdict") == "invalid":
                     path = self._file(testset, "input", number)
                     validators = self._validators(test.get("group"), test.get("testset"))
-                    yield Case(path.name, checked(str(path)), validators=validators)
+                    yield Case(path.name, case_file(str(path)), validators=validators)
 
     def _cases(self) -> CaseSet:
         for other in self._judging.findall("testset"):
             if other is not self._tests:
                 self._warnings.append(f"the testset {other.get('name')} is not judged, only tests")
-        cases, unmade, tests = [], [], self._tests.findall("tests/test")
-        for number, test in enumerate(tests, 1):
-            paths = [self._file(self._tests, kind, number) for kind in ("input", "answer")]
-            # A package for Windows has CRLF, which a validator that is built here would refuse.
-            data, answer = (
-                self._store.tidied(checked(str(path), untidy=True)) if path.exists() else None
-                for path in paths
-            )
-            secret = paths[self._xml.find("assets/interactor") is None :]
-            self._hidden += [os.path.realpath(path) for path in secret if path.exists()]
-            cases.append(
-                Case(
-                    name := paths[0].name,
-                    data or b"",
-                    answer,
-                    SAMPLE_FAMILY * (test.get("sample") == "true"),
-                    test.get("description", ""),
-                    validators=self._validators(test.get("group")),
-                )
-            )
-            if data is None or answer is None:
-                generator = self._generator(test, paths[0]) if data is None else None
-                unmade.append(
-                    Unmade(name, generator, test.get("from-file", ""), answer is not None)
-                )
-        folder = self._file(self._tests, "input", 1).parent
+        tests = {}
+        cases = []
+        missing = []
+        for number, test in enumerate(self._tests.findall("tests/test"), 1):
+            input_path = self._file(self._tests, "input", number)
+            case = self._case(test, input_path, self._file(self._tests, "answer", number))
+            tests[case.name] = test
+            cases.append(case)
+            source = None if input_path.exists() else self._input_source(test, case.name)
+            if source or case.answer is None:
+                missing.append(MissingTest(case.name, source, has_answer=case.answer is not None))
         return CaseSet(
-            folder,
+            self._file(self._tests, "input", 1).parent,
             tuple(cases),
             "its tests",
             tuple(self._warnings),
-            "" if cases else f"{self._path} lists no tests",
+            error=None if cases else f"{self._path} lists no tests",
             hidden=tuple(self._hidden),
-            scoring=self._scoring(dict(zip((case.name for case in cases), tests, strict=True))),
-            unmade=tuple(unmade),
+            scoring=self._scoring(tests),
+            missing=tuple(missing),
         )
 
-    def _generator(self, test: Element, path: Path) -> Program:
+    def _case(self, test: Element, input_path: Path, answer_path: Path) -> Case:
+        is_interactive = self._xml.find("assets/interactor") is not None
+        secrets = [input_path, answer_path] if is_interactive else [answer_path]
+        self._hidden += [os.path.realpath(path) for path in secrets if path.exists()]
+        return Case(
+            input_path.name,
+            self._read(input_path) or b"",
+            self._read(answer_path),
+            family=SAMPLE_FAMILY if test.get("sample") == "true" else "",
+            purpose=test.get("description", ""),
+            validators=self._validators(test.get("group")),
+            group=test.get("group", ""),
+        )
+
+    def _read(self, path: Path) -> Blob | None:
+        # A package for Windows has CRLF, which a validator that is built here would refuse.
+        return self._store.tidied(case_file(str(path), untidy=True)) if path.exists() else None
+
+    def _input_source(self, test: Element, case_name: str) -> InputSource:
+        command = test.get("cmd", "")
         try:
-            name, *arguments = shlex.split(test.get("cmd", ""))
+            name, *arguments = shlex.split(command)
         except ValueError:
-            raise self._error(f"{path.name} is missing, and has no command that makes it") from None
-        for each in self._xml.findall("files/executables/executable"):
-            if Path(self._one(each, "source").get("path", "")).stem == name.removesuffix(".exe"):
-                return Program(self._source(each), arguments=tuple(arguments))
-        raise self._error(f"{path.name} is missing, and so is its generator {name}")
+            raise self._error(f"{case_name} is missing, and has no command that makes it") from None
+        siblings = [
+            other for other in self._tests.findall("tests/test") if other.get("cmd") == command
+        ]
+        files = tuple(filter(None, (other.get("from-file") for other in siblings)))
+        for executable in self._xml.findall("files/executables/executable"):
+            if Path(self._one(executable, "source").get("path", "")).stem == name.removesuffix(
+                ".exe"
+            ):
+                generator = Program(self._source(executable), arguments=tuple(arguments))
+                return InputSource(name, generator, file=test.get("from-file"), files_written=files)
+        raise self._error(f"{case_name} is missing, and so is its generator {name}")
 
     def _scoring(self, tests: dict[str, Element]) -> Subtask | None:
         members: dict[str, list[Member]] = {}
         for name, test in tests.items():
             worth = self._number(test.get("points", "0"), f"the points of test {name}")
             members.setdefault(test.get("group") or "tests", []).append(Member(name, worth))
-        stated = {each.get("name"): each for each in self._tests.findall("groups/group")}
-        groups = []
-        for name, inner in members.items():
-            group = stated.get(name, Element("group"))
-            needs = (each.get("group", "") for each in group.findall("dependencies/dependency"))
-            known = tuple(each for each in needs if each in members or each not in stated)
-            points = math.fsum(each.worth or 0 for each in inner)
-            if group.get("points-policy") == "complete-group":
-                points = points or self._number(group.get("points", "0"), f"the points of {name}")
-                groups.append(Subtask.of(name, [each.name for each in inner], points, "min", known))
-            else:
-                groups.append(Subtask(name, tuple(inner), points, "sum", known))
+        groups = [self._group(name, members) for name in members]
+        root = Subtask.total(groups)
         try:
-            require_order(root := Subtask.total(groups))
+            require_order(root)
         except ValueError as error:
             raise self._error(str(error)) from None
-        return root if root.max_score else None
+        if root.max_score:
+            return root
+        if any("points" in test.attrib for test in tests.values()) and self._gives_points():
+            # The checker alone gives the points, and nothing says how many there can be.
+            return Subtask.total([group._replace(max_score=None, strict=False) for group in groups])
+        return None
+
+    def _group(self, name: str, members: dict[str, list[Member]]) -> Subtask:
+        stated = {group.get("name"): group for group in self._tests.findall("groups/group")}
+        group = stated.get(name, Element("group"))
+        named = (need.get("group", "") for need in group.findall("dependencies/dependency"))
+        # A group that has no tests cannot fail.
+        needs = tuple(need for need in named if need in members or need not in stated)
+        points = math.fsum(member.worth or 0 for member in members[name])
+        if group.get("points-policy") != "complete-group":
+            return Subtask(name, tuple(members[name]), points, "sum", needs)
+        points = points or self._number(group.get("points", "0"), f"the points of {name}")
+        return Subtask.of(name, [member.name for member in members[name]], points, "min", needs)
+
+    def _gives_points(self) -> bool:
+        sources = (Path(tool.path).read_bytes() for tool in self._protocol().programs)
+        return any(re.search(rb"""\bquitp\b|["']points\b""", source) for source in sources)
 
     def _solutions(self, notes: list[str]) -> Iterator[KnownSolution]:
         for solution in self._xml.findall("assets/solutions/solution"):
-            source, tag = self._one(solution, "source"), solution.get("tag", "")
+            source = self._one(solution, "source")
+            tag = solution.get("tag", "")
             if tag not in _TAGS:
                 notes.append(f"{source.get('path')} is not run, since its tag is {tag}")
                 continue
             promises = [_promise(tag)]
             for extra in solution.findall("extra-tags/extra-tag"):
-                tests = enumerate(self._tests.findall("tests/test"), 1)
-                names = [
-                    re.escape(self._file(self._tests, "input", number).name)
-                    for number, test in tests
-                    if extra.get("group") in (None, test.get("group"))
-                ]
-                if names and extra.get("tag") in _TAGS and extra.get("testset", "tests") == "tests":
-                    promises.append(_promise(extra.get("tag", ""))._replace(scope="|".join(names)))
+                promise = self._extra_promise(extra)
+                if promise:
+                    promises.append(promise)
                 else:
                     notes.append(f"an extra tag of {source.get('path')} is not checked")
-            kind = source.get("type", "")
-            language = next(
-                (_LANGUAGES[each] for each in _LANGUAGES if re.fullmatch(each, kind)), ""
-            )
+            language = _language_of(source.get("type", ""))
             yield KnownSolution(self._source(solution), tuple(promises), language, optional=True)
+
+    def _extra_promise(self, extra: Element) -> Promise | None:
+        """Return what an extra tag promises of some tests, if it is about any that are judged."""
+        names = [
+            re.escape(self._file(self._tests, "input", number).name)
+            for number, test in enumerate(self._tests.findall("tests/test"), 1)
+            if extra.get("group") in (None, test.get("group"))
+        ]
+        tag = extra.get("tag", "")
+        if names and tag in _TAGS and extra.get("testset", "tests") == "tests":
+            return _promise(tag)._replace(scope="|".join(names))
+        return None
 
 
 def _promise(tag: str) -> Promise:
     verdicts = frozenset(_TAGS[tag])
     return Promise(verdicts, verdicts | {AC}, FAILURES)
+
+
+def _language_of(source_type: str) -> str:
+    for pattern, name in _LANGUAGES.items():
+        if re.fullmatch(pattern, source_type):
+            return name
+    return ""

@@ -1,152 +1,115 @@
-"""Answers from the reference, and what else the problem can say about a case."""
+"""Answers from the problem's solvers."""
 
 from dataclasses import replace
 
-from harness.data.blob import MIB, Blob, sha256
-from harness.errors import HarnessError, UsageError
-from harness.judging import tools
-from harness.judging.batch import Pass
+from harness.data.blob import Blob, sha256
+from harness.data.digests import digest
+from harness.errors import UsageError
 from harness.judging.case import run_passes
-from harness.judging.checkers import check
-from harness.judging.engine import Engine
+from harness.judging.checkers import reject_output
+from harness.judging.protocols import Pass
 from harness.model.case import Case
 from harness.model.comparison import Comparison
-from harness.model.results import CaseResult, Lesson
-from harness.model.tools import Arbiter, Function, Interaction, Tool, programs_of
-
-# Nobody reads the explanation of a larger case, and nobody should wait longer for one.
-_LESSON_BYTES = MIB
-_LESSON_SECONDS = 10
+from harness.model.tools import Function, Program, Tool
+from harness.tools.calls import ToolCall, on_input
+from harness.tools.toolset import Toolset
+from harness.tools.validation import complaint_about
 
 
-async def answered(engine: Engine, case: Case) -> Case:
-    """The case with the reference's answer, once the second solver has agreed with it."""
-    project, data = engine.project, engine.store.tidied(case.input)
-    if project.reference is None:
-        if project.hides_inputs:
+async def solve(toolset: Toolset, solver: Tool, role: str, name: str, data: Blob) -> Blob:
+    """Return what a solver makes of an input, which is called `name` if it fails."""
+    result = await toolset.call(ToolCall(solver, role, data, cached=True))
+    output: Blob = result.require_on(name)
+    return output
+
+
+async def with_answer(toolset: Toolset, case: Case) -> Case:
+    """Add the reference's answer to a case, once the second solver has agreed with it."""
+    problem = toolset.problem
+    if problem.reference is None:
+        if not problem.protocol.is_batch:
             return replace(case, answer=b"")
-        raise UsageError(f"{project.name} has no reference: set one in reference/problem.py")
-    case = replace(case, input=data, answer=None)
-    answer = await answer_of(engine, project.reference, project.reference_role, case)
-    if second := project.second_opinion:
-        output = await answer_of(engine, second, "second opinion", case)
-        await agree(engine, replace(case, answer=answer), second, output)
+        raise UsageError(f"{problem.name} has no reference: set one in reference/problem.py")
+    # Solvers get the bytes that a solution will get, once the case has been saved.
+    store = toolset.runner.store
+    given = replace(case, input=store.as_if_saved(store.tidied(case.input)), answer=None)
+    answer = await answer_of(toolset, problem.reference, problem.reference_role, given)
+    if problem.second_opinion:
+        output = await answer_of(toolset, problem.second_opinion, "second opinion", given)
+        await require_agreement(
+            toolset, replace(given, answer=answer), problem.second_opinion, output
+        )
     return replace(case, answer=answer)
 
 
-async def answer_of(engine: Engine, solver: Tool, role: str, case: Case) -> Blob:
-    """A program that cannot just be given the input is run as any solution is, and must pass."""
-    project = engine.project
-    if isinstance(solver, Function) or not (project.hides_inputs or project.solvers_use_files):
-        return await tools.solve(engine, solver, role, case.name, case.input)
-    runnable = await engine.builder.tool(solver.path, role)
-    arbiter: Arbiter = case.checker or project.checker
-    # There is no answer yet for a checker of its output to go by.
-    if isinstance(arbiter, Interaction):
-        arbiter = replace(arbiter, checker=Comparison())
-    elif project.passes == 1:
-        arbiter = Comparison()
+async def as_saved_case(toolset: Toolset, case: Case) -> Case:
+    """Return a new input as `judge` would read it back, with its answer if there is a solver.
 
-    async def make() -> tuple[Blob, bool]:
-        bare = replace(case, answer=None, checker=arbiter)
-        limits = solver.limits or project.tool_limits
-        _, runs, ruling = await run_passes(Pass(engine, runnable, limits, bare, alone=False))
-        if ruling.rejection:
-            verdict, where = ruling.rejection[0], tools.on(case.name, case.input)
-            raise solver.blame(f"the {role} gets {verdict} {where}: {ruling.rejection[1].reason}")
-        return runs[-1].stdout, True
-
-    others = [
-        (await engine.builder.tool(each.path, "tool")).digest for each in programs_of(arbiter)
-    ]
-    given = sha256(case.input), others, arbiter, project.files, project.passes
-    return await tools.remembered(engine, solver, role, lambda: given, make)
+    Without one, a solution can still crash, pass a limit, or be rejected by the checker.
+    """
+    store = toolset.runner.store
+    case = replace(case, input=store.as_if_saved(case.input))
+    if toolset.problem.reference is None:
+        return case
+    case = await with_answer(toolset, case)
+    return replace(case, answer=store.as_if_saved(case.answer or b""))
 
 
-async def agree(engine: Engine, case: Case, solver: Tool, output: Blob) -> None:
-    """Through the checker, since two different answers may both be right."""
-    if sha256(output) != sha256(case.answer or b"") and (
-        rejection := await check(engine, case, output)
-    ):
-        where = tools.on(case.name, engine.store.tidied(case.input))
-        raise solver.blame(f"this solver and the reference disagree {where}: {rejection[1].reason}")
+async def answer_of(toolset: Toolset, solver: Tool, role: str, case: Case) -> Blob:
+    problem = toolset.problem
+    protocol = problem.protocol_of(case)
+    # A package's solvers are its solutions. Those of a setter keep to the standard streams.
+    uses_files = protocol.uses_files and problem.main_solution is not None
+    if isinstance(solver, Function) or (protocol.is_batch and not uses_files):
+        return await solve(toolset, solver, role, case.name, case.input)
+    # There is no answer yet for a checker of the output to go by.
+    if protocol.interactor or protocol.passes == 1:
+        protocol = protocol._replace(checker=Comparison())
+    tools = [solver, *protocol.programs]
+    keys = [await toolset.cache_key(ToolCall(tool, role, case.input)) for tool in tools]
+    key = digest(keys, protocol) if all(keys) else None
+    answer = toolset.recall(key) if key else None
+    if answer is None:
+        bare = replace(case, answer=None, protocol=protocol)
+        answer = await _run_as_a_solution(toolset, solver, role, bare)
+        if key:
+            toolset.keep(key, answer, [])
+    return answer
 
 
-async def answered_if_possible(engine: Engine, case: Case) -> Case:
-    """Without a reference, a solution can still crash, pass a limit, or displease the checker."""
-    return await answered(engine, case) if engine.project.reference else case
+async def _run_as_a_solution(toolset: Toolset, solver: Program, role: str, case: Case) -> Blob:
+    program = await toolset.build(solver, role)
+    limits = solver.limits or toolset.problem.tool_limits
+    passes = await run_passes(Pass(toolset, program, limits, case))
+    run, ruling = passes.outcome
+    if ruling.rejection:
+        where = on_input(case.name, case.input)
+        verdict = ruling.rejection.verdict
+        raise solver.blame(f"the {role} gets {verdict} {where}: {ruling.rejection.reason}")
+    return run.stdout
 
 
-async def belongs(engine: Engine, case: Case) -> bool:
+async def require_agreement(toolset: Toolset, case: Case, solver: Tool, output: Blob) -> None:
+    """Blame a solver whose output the checker rejects. Two different answers may both be right."""
+    if sha256(output) == sha256(case.answer or b""):
+        return
+    rejection = await reject_output(toolset, case, output)
+    if rejection:
+        where = on_input(case.name, toolset.runner.store.tidied(case.input))
+        raise solver.blame(f"this solver and the reference disagree {where}: {rejection.reason}")
+
+
+async def belongs(toolset: Toolset, case: Case) -> bool:
     """Whether a case is one of this problem, as `--cases` may hold those of any other."""
-    project = engine.project
-    if not (project.validators and (project.reference or project.hides_inputs)) or (
-        project.bundled and len(case.input) > MIB
-    ):
+    problem = toolset.problem
+    if not problem.validators or (problem.reference is None and problem.protocol.is_batch):
         return False
-    data = engine.store.tidied(case.input)
-    if await tools.complaint(engine, case.name, data):
+    tidied = toolset.runner.store.tidied
+    data = tidied(case.input)
+    if await complaint_about(toolset, case.name, data):
         return False
-    if case.answer is None or not (project.reference and isinstance(project.checker, Comparison)):
+    comparison = None if problem.protocol.interactor else problem.protocol.comparison
+    if case.answer is None or problem.reference is None or comparison is None:
         return True
-    answer = await tools.solve(engine, project.reference, project.reference_role, case.name, data)
-    return not project.checker.mismatch(answer, engine.store.tidied(case.answer))
-
-
-class Teacher:
-    """Adds lessons to failures. Whatever goes wrong here costs a warning, and no more."""
-
-    def __init__(self, engine: Engine) -> None:
-        project = engine.project
-        seconds = min(project.tool_limits.seconds, _LESSON_SECONDS)
-        limits = replace(project.tool_limits, seconds=seconds)
-        self._engine = replace(engine, project=replace(project, tool_limits=limits))
-        self._known: dict[tuple[str, str], Lesson | None] = {}
-        self._broken: set[Function | None] = set()
-
-    async def teach(self, result: CaseResult, *, draw: bool = False) -> CaseResult:
-        if result.failure is None or self._engine.project.plan is None:
-            return result
-        lesson = await self.lesson(result.case, draw=draw)
-        return replace(result, failure=result.failure._replace(lesson=lesson))
-
-    async def lesson(self, case: Case, *, draw: bool = False) -> Lesson | None:
-        """None if the case may not be one of this problem."""
-        project = self._engine.project
-        if len(case.input) > _LESSON_BYTES:
-            return Lesson() if project.cases.folder == project.case_folder else None
-        data = self._engine.store.tidied(case.input)
-        key = sha256(data), sha256(case.answer or b"")
-        if key not in self._known:
-            if not await self._belongs(case):
-                self._known[key] = None
-            else:
-                texts = [
-                    await self._text(each, case.name, data)
-                    for each in (project.explain, project.picture)
-                ]
-                self._known[key] = Lesson(*texts)
-        if (lesson := self._known[key]) and draw and not lesson.svg:
-            self._known[key] = lesson._replace(svg=await self._text(project.svg, case.name, data))
-        return self._known[key]
-
-    async def _belongs(self, case: Case) -> bool:
-        try:
-            return None not in self._broken and await belongs(self._engine, case)
-        except HarnessError as error:
-            self._give_up(None, error)
-            return False
-
-    async def _text(self, function: Function | None, name: str, data: Blob) -> str:
-        if function is None or function in self._broken:
-            return ""
-        try:
-            reply = await self._engine.call(function, data)
-            return str(reply.require(function, tools.on(name, data)))
-        except HarnessError as error:
-            self._give_up(function, error)
-            return ""
-
-    def _give_up(self, function: Function | None, error: HarnessError) -> None:
-        self._broken.add(function)
-        self._engine.caution(f"some failures go unexplained: {error}")
+    answer = await solve(toolset, problem.reference, problem.reference_role, case.name, data)
+    return comparison.mismatch(answer, tidied(case.answer)) is None

@@ -2,88 +2,92 @@
 
 import os
 from dataclasses import replace
+from typing import NamedTuple
 
 from harness.data.blob import Blob
 from harness.data.excerpt import Excerpt
-from harness.judging.batch import Pass, run_batch
-from harness.judging.checkers import NEXT_PASS, Ruling, check
-from harness.judging.engine import Engine
-from harness.judging.hints import hint
+from harness.judging.advice import advice_on, faulty_line
+from harness.judging.checkers import NEXT_PASS, Ruling, reject_output
+from harness.judging.protocols import Outcome, Pass, judge_batch
+from harness.judging.reruns import is_borderline, run_pass
 from harness.model.case import Case
-from harness.model.comparison import Mismatch
-from harness.model.limits import Limits
+from harness.model.rejection import Cause, Rejection
 from harness.model.results import CaseResult, Failure, Transcript
-from harness.model.tools import Interaction
 from harness.model.verdict import Verdict
 from harness.process.job import Run
-from harness.programs.runnable import Runnable
 
 
-async def judge_case(
-    engine: Engine,
-    runnable: Runnable,
-    limits: Limits,
-    case: Case,
-    *,
-    alone: bool = False,
-    scored: bool = False,
-) -> CaseResult:
-    """Unless it is `scored`, a part of the score is a wrong answer."""
-    first = Pass(engine, runnable, limits.for_answer(len(case.answer or b"")), case, alone)
-    last, runs, ruling = await run_passes(first)
-    rejection, run = (ruling if scored else ruling.all_or_nothing()).rejection, runs[-1]
-    verdict = rejection[0] if rejection else Verdict.AC
-    failure = await _failure(last, run, *rejection) if rejection else None
-    # Neighbours inflate a time, as does any other work on the machine, but put none to sleep.
-    inflated = not run.stopped or (run.stopped == "cpu" and run.crowded)
+class Passes(NamedTuple):
+    """The last pass on a case, its outcome, and the runs of the passes before it."""
+
+    last: Pass
+    outcome: Outcome
+    earlier: list[Run]
+
+
+async def run_passes(current: Pass) -> Passes:
+    """Run the first pass, and each further one that the checker asks for."""
+    allowed = current.protocol.passes
+    earlier: list[Run] = []
+    while True:
+        outcome = await run_pass(current)
+        if allowed == 1 or NEXT_PASS not in outcome.ruling.feedback:
+            return Passes(current, outcome, earlier)
+        if len(earlier) + 1 == allowed:
+            ruling = Ruling(Cause.TOO_MANY_PASSES.rejection(passes=allowed))
+            return Passes(current, Outcome(outcome.run, ruling), earlier)
+        earlier.append(outcome.run)
+        feedback = dict(outcome.ruling.feedback)
+        case = replace(current.case, input=feedback.pop(NEXT_PASS))
+        current = current._replace(case=case, earlier_passes=len(earlier), feedback=feedback)
+
+
+async def judge_case(first: Pass, *, scored: bool = False) -> CaseResult:
+    """Judge a case, from its first pass on. Unless `scored`, part of the score is a WA."""
+    passes = await run_passes(first)
+    last, outcome, _ = passes
+    result = await _result(first.case, passes, scored)
+    if not is_borderline(last, outcome):
+        return result
+    result = replace(result, borderline=True)
+    if outcome.run.stopped or last.protocol.interactor:
+        return result
+    # It ended by itself, so it may be wrong or have crashed as well as being slow.
+    untimed = await judge_batch(last, replace(outcome.run, cpu_seconds=0))
+    in_time = passes._replace(outcome=Outcome(outcome.run, untimed.ruling))
+    other = await _result(first.case, in_time, scored)
+    return replace(result, if_in_time=other) if other.failure else result
+
+
+async def _result(case: Case, passes: Passes, scored: bool) -> CaseResult:
+    last, (run, ruling), earlier = passes
+    rejection = ruling.rejection if scored else ruling.all_or_nothing().rejection
+    runner = last.toolset.runner
     transcript = None
-    if engine.choices.verbose or (failure and engine.choices.whole_samples and case.is_sample):
-        data = engine.store.tidied(case.input)
-        transcript = Transcript(data, _answer(last), _said(run), run.stderr)
+    if runner.options.verbose or (rejection and runner.options.whole_samples and case.is_sample):
+        data = runner.store.tidied(case.input)
+        transcript = Transcript(data, _expected(last), _output(run), run.stderr)
+    runs = [*earlier, run]
     return CaseResult(
         case,
-        verdict,
-        max(each.cpu_seconds for each in runs),
-        max(each.wall_seconds for each in runs),
-        max(each.memory_kib for each in runs),
-        failure,
-        verdict is Verdict.TLE and inflated and not alone,
-        transcript,
-        ruling.points,
+        rejection.verdict if rejection else Verdict.AC,
+        cpu_seconds=max(run.cpu_seconds for run in runs),
+        wall_seconds=max(run.wall_seconds for run in runs),
+        memory_kib=max(run.memory_kib for run in runs),
+        failure=await _failure(last, run, rejection) if rejection else None,
+        transcript=transcript,
+        points=ruling.points,
     )
 
 
-async def run_passes(this: Pass) -> tuple[Pass, list[Run], Ruling]:
-    """The last pass, the run of each, and the ruling on the last."""
-    project, runs = this.engine.project, []
-    checker = this.case.checker or project.checker
-    while True:
-        if isinstance(checker, Interaction):
-            from harness.judging.interaction import run_interaction
-
-            run, ruling = await run_interaction(this, checker)
-        else:
-            run, ruling = await run_batch(this, checker)
-        runs.append(run)
-        if project.passes == 1 or NEXT_PASS not in ruling.feedback:
-            return this, runs, ruling
-        if len(runs) == project.passes:
-            reason = f"the checker asked for more than the problem's {project.passes} passes"
-            return this, runs, Ruling((Verdict.JE, Mismatch(reason)))
-        feedback = dict(ruling.feedback)
-        case = replace(this.case, input=feedback.pop(NEXT_PASS))
-        this = this._replace(case=case, number=len(runs), feedback=feedback)
-
-
-def _answer(this: Pass) -> Blob | None:
-    """The answer file of an interactive case is for the interactor, and is no expected output."""
-    answer = this.case.answer
-    if answer is None or isinstance(this.engine.project.checker, Interaction):
+def _expected(current: Pass) -> Blob | None:
+    """Return the expected output. An interactive case has none: its answer is the interactor's."""
+    if current.case.answer is None or current.protocol.interactor:
         return None
-    return this.engine.store.tidied(answer)
+    return current.toolset.runner.store.tidied(current.case.answer)
 
 
-def _said(run: Run) -> Blob:
+def _output(run: Run) -> Blob:
     if run.conversation is None:
         return run.stdout
     from harness.judging.interaction import as_text
@@ -91,27 +95,33 @@ def _said(run: Run) -> Blob:
     return as_text(run.conversation)
 
 
-async def _failure(this: Pass, run: Run, verdict: Verdict, mismatch: Mismatch) -> Failure:
-    engine, runnable, answer = this.engine, this.runnable, _answer(this)
-    advice = hint(runnable, run, this.limits, verdict, engine.project.files)
-    if isinstance(engine.project.checker, Interaction) and run.conversation is None:
-        advice = f"{advice} A second run went differently, so the conversation is not known."
-    elif not engine.project.hides_inputs and verdict is Verdict.WA and answer == b"":
-        advice = "The answer file is empty. If it should not be, the fault is in the case."
-    elif (
-        verdict is Verdict.RTE
-        and not engine.project.hides_inputs
-        and answer
-        and run.stdout
-        and not await check(engine, this.case, run.stdout)
-    ):
-        advice = f"The output is right, but a program must also exit with code 0. {advice}"
+async def _failure(current: Pass, run: Run, rejection: Rejection) -> Failure:
+    program = current.program
+    expected = _expected(current)
+    short_names = {path: os.path.basename(path) for path in program.sources}
     return Failure(
-        f"in pass {this.number + 1}, " * (engine.project.passes > 1) + mismatch.reason,
-        Excerpt.head(engine.store.tidied(this.case.input)),
-        None if answer is None else Excerpt.around(answer, mismatch.in_answer),
-        Excerpt.around(run.stdout, mismatch.in_output),
-        Excerpt.of_errors(run.stderr, {path: os.path.basename(path) for path in runnable.sources}),
-        advice.strip(),
-        conversation=None if run.conversation is None else Excerpt.tail(_said(run)),
+        rejection,
+        input=Excerpt.head(current.toolset.runner.store.tidied(current.case.input)),
+        expected=None if expected is None else Excerpt.around(expected, rejection.in_answer),
+        output=Excerpt.around(run.stdout, rejection.in_output),
+        stderr=Excerpt.of_errors(run.stderr, short_names),
+        advice=await _advice(current, run, rejection, expected),
+        faulty_line=faulty_line(program, run, rejection),
+        conversation=None if run.conversation is None else Excerpt.tail(_output(run)),
+        pass_number=current.earlier_passes + 1 if current.protocol.passes > 1 else None,
     )
+
+
+async def _advice(current: Pass, run: Run, rejection: Rejection, expected: Blob | None) -> str:
+    protocol = current.protocol
+    advice = advice_on(current.program, run, current.limits, rejection, protocol)
+    if protocol.interactor and run.conversation is None:
+        return f"{advice} A second run went differently, so the conversation is not known.".strip()
+    if protocol.is_batch and rejection.verdict is Verdict.WA and expected == b"":
+        return "The answer file is empty. If it should not be, the fault is in the case."
+    may_be_right = (
+        protocol.is_batch and rejection.verdict is Verdict.RTE and expected and run.stdout
+    )
+    if may_be_right and not await reject_output(current.toolset, current.case, run.stdout):
+        return f"The output is right, but a program must also exit with code 0. {advice}".strip()
+    return advice

@@ -3,38 +3,42 @@
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from harness.data.blob import Blob
 from harness.data.text import one_line
-from harness.judging import tools
-from harness.judging.engine import Engine
-from harness.judging.tools import ICPC_ACCEPTS, ICPC_REJECTS
 from harness.model.case import Case
-from harness.model.comparison import Comparison, Mismatch
+from harness.model.comparison import Comparison
 from harness.model.groups import Points, figure
-from harness.model.problem import Project
-from harness.model.tools import Interaction, Program
-from harness.model.verdict import Verdict
+from harness.model.problem import ResolvedProblem
+from harness.model.rejection import Cause, Rejection
+from harness.model.tools import Program
 from harness.process.job import Run
+from harness.tools.calls import ToolCall, last_words
+from harness.tools.toolset import Toolset
+from harness.tools.validation import ICPC_ACCEPTS, ICPC_REJECTS
 
 FEEDBACK = "feedback"
 NEXT_PASS = f"{FEEDBACK}/nextpass.in"
-_MESSAGES = (f"{FEEDBACK}/judgemessage.txt", f"{FEEDBACK}/teammessage.txt")
-_SCORES = {f"{FEEDBACK}/score.txt": False, f"{FEEDBACK}/score_multiplier.txt": True}
+TESTLIB_POINTS_EXIT = 7
+_MESSAGE_FILES = (f"{FEEDBACK}/judgemessage.txt", f"{FEEDBACK}/teammessage.txt")
+_SCORE_FILE, _SHARE_FILE = f"{FEEDBACK}/score.txt", f"{FEEDBACK}/score_multiplier.txt"
+_MESSAGE_BYTES = 4096
 _CRASH = re.compile(
     rb"(?m)^(?:Traceback \(most recent call last\)|Exception in thread |Node\.js v|panic: "
     rb"|Unhandled Exception|\S+:\d+:in [`'])"
 )
-# testlib exits with the percentage, so none at all looks like an acceptance.
-_TESTLIB_POINTS = re.compile(rb"(?m)^(?:partially correct \((\d+)\)|points (-?\d*\.?\d+))")
+_POINTS = rb"points (-?\d*\.?\d+)"
+_PERCENT = re.compile(rb"partially correct \((\d+)\)")
+_ASKS_FOR_ITS_GROUP = re.compile(rb"(?:\.|->)\s*(?:group|testset)\s*\(\s*\)|getGroup|--group")
 
-Rejection = tuple[Verdict, Mismatch]
 Files = Mapping[str, Blob]
-NO_FILES: Files = {}
 
 
 class Convention(NamedTuple):
+    """How a checker or an interactor of one style is called, and what its exit codes mean."""
+
     arguments: tuple[str, ...]
     accepts: int
     rejects: tuple[int, ...]
@@ -48,113 +52,146 @@ CONVENTIONS = {
 
 
 class Ruling(NamedTuple):
+    """What is decided about one run."""
+
     rejection: Rejection | None = None
     points: Points | None = None
     # What the checker has left in its feedback folder.
-    feedback: Files = NO_FILES
+    feedback: Mapping[str, Blob] = {}
 
     def all_or_nothing(self) -> "Ruling":
-        """For where there is no score, and so no part of one."""
-        if self.rejection or not (self.points and self.points.is_share) or self.points.value == 1:
+        """Turn a part of the score into a wrong answer, for where there is no score."""
+        points = self.points
+        if self.rejection or points is None or not points.is_share or points.value == 1:
             return self
-        reason = self.points.message or f"the checker gave {figure(self.points.value)} of the score"
-        return self._replace(rejection=(Verdict.WA, Mismatch(reason)))
+        if points.message:
+            return self._replace(rejection=Cause.CHECKER_SAYS.rejection(message=points.message))
+        return self._replace(rejection=Cause.PARTIAL_SCORE.rejection(share=figure(points.value)))
 
 
-async def check(engine: Engine, case: Case, output: Blob) -> Rejection | None:
-    """Whether the output is wholly right. Only an interactor can tell, if there is one."""
-    checker = case.checker or engine.project.checker
-    if isinstance(checker, Interaction) or engine.project.passes > 1:
+async def reject_output(toolset: Toolset, case: Case, output: Blob) -> Rejection | None:
+    """Return why an output is not wholly right. None also if only a real run could tell."""
+    if not toolset.problem.protocol_of(case).is_batch:
         return None
-    return (await rule(engine, checker, case, output)).all_or_nothing().rejection
+    ruling = await check_output(toolset, case, output)
+    return ruling.all_or_nothing().rejection
 
 
-async def rule(
-    engine: Engine,
-    checker: Comparison | Program,
-    case: Case,
-    output: Blob,
-    feedback: Files = NO_FILES,
+async def check_output(
+    toolset: Toolset, case: Case, output: Blob, feedback: Files | None = None
 ) -> Ruling:
-    """`feedback` is what the checker left in the pass before."""
+    """Have the case's checker decide. `feedback` is what it left in the pass before."""
+    checker = toolset.problem.protocol_of(case).checker
     if isinstance(checker, Comparison):
-        answer = None if case.answer is None else engine.store.tidied(case.answer)
-        mismatch = None if answer is None else checker.mismatch(answer, output)
-        return Ruling((Verdict.WA, mismatch) if mismatch else None)
-    arguments, files = CONVENTIONS[checker.style].arguments, files_for(engine, case, feedback)
-    run = await tools.execute(
-        engine,
-        checker,
-        "checker",
-        lambda run: not ruling(engine.project, checker, run).rejection,
-        arguments,
-        stdin=output,
-        files=files | {"output": output} if "output" in arguments else files,
-        collect=[FEEDBACK],
-    )
-    return ruling(engine.project, checker, run, feedback)
+        if case.answer is None:
+            return Ruling()
+        return Ruling(checker.mismatch(toolset.runner.store.tidied(case.answer), output))
+    arguments = CONVENTIONS[checker.style].arguments
+    files = checker_files(toolset, case, feedback or {})
+    if "output" in arguments:
+        files["output"] = output
+    checker = await _told_its_group(toolset, checker, case)
+    call = ToolCall(checker, "checker", output, arguments, files=files, collect=[FEEDBACK])
+    result = await toolset.call(call)
+    assert result.run is not None
+    return interpret(toolset.problem, checker, "checker", result.run, feedback or {})
 
 
-def files_for(engine: Engine, case: Case, feedback: Files) -> dict[str, Blob]:
-    """What a checker or an interactor finds in its folder."""
-    data, answer = map(engine.store.tidied, (case.input, case.answer or b""))
-    return {"input": data, "answer": answer, f"{FEEDBACK}/": b"", **feedback}
+async def _told_its_group(toolset: Toolset, checker: Program, case: Case) -> Program:
+    """Only a checker that asks is told, since an older testlib.h refuses these arguments."""
+    if checker.style != "testlib" or case.group is None:
+        return checker
+    built = await toolset.build(checker, "checker")
+    if not built.mentions(_ASKS_FOR_ITS_GROUP):
+        return checker
+    told = "--testset", "tests", "--group", case.group
+    return replace(checker, arguments=(*checker.arguments, *told))
 
 
-def ruling(
-    project: Project, tool: Program, run: Run, earlier: Files = NO_FILES, role: str = "checker"
+def checker_files(toolset: Toolset, case: Case, feedback: Files) -> dict[str, Blob]:
+    """Return what a checker or an interactor finds in its folder."""
+    tidied = toolset.runner.store.tidied
+    files = {"input": tidied(case.input), "answer": tidied(case.answer or b"")}
+    return {**files, f"{FEEDBACK}/": b"", **feedback}
+
+
+def interpret(
+    problem: ResolvedProblem, tool: Program, role: str, run: Run, earlier: Files
 ) -> Ruling:
-    """What a checker meant by the way that it ended."""
+    """Return what a checker or an interactor meant by the way that it ended."""
     convention = CONVENTIONS[tool.style]
     feedback = {name: data for name, data in run.files.items() if name.startswith(FEEDBACK)}
-    news = (feedback.get(name, b"")[len(earlier.get(name, b"")) :] for name in _MESSAGES)
-    said = b"".join(each[:4096] for each in news) or run.stderr or run.stdout[:4096]
-    exited = not (run.stopped or run.error) and run.exit_code >= 0
+    said = _new_messages(feedback, earlier) or run.stderr or run.stdout[:_MESSAGE_BYTES]
 
-    def broken(how: str) -> Ruling:
-        reason = f"the {role} {tool.path} {how}. {tools.last_words(said)}"
-        return Ruling((Verdict.JE, Mismatch(reason.strip())))
+    def broken(fault: str) -> Ruling:
+        facts = {"role": role, "path": str(tool.path), "fault": fault, "message": last_words(said)}
+        return Ruling(Cause.CHECKER_FAILED.rejection(**facts))
 
-    if exited and tool.style == "testlib" and (given := _TESTLIB_POINTS.search(run.stderr)):
-        return _with_testlib_points(project, given, one_line(run.stderr))
+    scored = _testlib_points(problem, run) if run.exited and tool.style == "testlib" else None
+    if scored:
+        return scored
     try:
         points = _written_points(feedback, one_line(said))
     except ValueError as error:
-        if project.cases.scoring:
+        if problem.cases.scoring:
             return broken(str(error))
         points = None
-    if exited and run.exit_code == convention.accepts:
+    if run.exited and run.exit_code == convention.accepts:
         return Ruling(None, points, feedback)
-    if project.passes > 1 and NEXT_PASS in feedback:
+    if problem.protocol.passes > 1 and NEXT_PASS in feedback:
         return broken(f"wrote nextpass.in, and yet {run.ending}")
+    if not run.exited:
+        return broken(run.ending)
     # An interpreter exits with 1 on an uncaught exception, which testlib takes for a rejection.
-    if exited and run.exit_code in convention.rejects and not _CRASH.search(run.stderr):
-        reason = one_line(said) or f"the {role} rejected the output"
-        return Ruling((Verdict.WA, Mismatch(reason)), points)
-    usual = f", where one of style {tool.style} accepts with {convention.accepts}"
-    return broken(run.ending + usual * exited)
+    if run.exit_code not in convention.rejects or _CRASH.search(run.stderr):
+        return broken(
+            f"{run.ending}, where one of style {tool.style} accepts with {convention.accepts}"
+        )
+    if said.strip():
+        return Ruling(Cause.CHECKER_SAYS.rejection(message=one_line(said)), points)
+    return Ruling(Cause.CHECKER_REJECTS.rejection(role=role), points)
 
 
-def _with_testlib_points(project: Project, given: re.Match[bytes], message: str) -> Ruling:
-    value, whole = (int(given[1]), 100) if given[1] else (float(given[2]), project.testlib_whole)
-    if whole:
-        return Ruling(None, Points(value / whole, True, message))
-    if project.cases.scoring:
+def _new_messages(feedback: Files, earlier: Files) -> bytes:
+    said = b""
+    for name in _MESSAGE_FILES:
+        start = len(earlier.get(name, b""))
+        said += feedback.get(name, b"")[start : start + _MESSAGE_BYTES]
+    return said
+
+
+def _testlib_points(problem: ResolvedProblem, run: Run) -> Ruling | None:
+    """Read the score that testlib prints as it exits, after whatever else the checker printed."""
+    message = one_line(run.stderr)
+    for match in _PERCENT.finditer(run.stderr):
+        percent = int(match[1])
+        # It exits with the percentage, so none at all looks like an acceptance.
+        if run.exit_code in (percent, percent + 50):
+            return Ruling(None, Points(percent / 100, True, message))
+    given = re.search(b"(?m)^" + _POINTS, run.stderr) or re.search(_POINTS, run.stderr)
+    if run.exit_code != TESTLIB_POINTS_EXIT or given is None:
+        return None
+    value = float(given[1])
+    if problem.testlib_full_points:
+        return Ruling(None, Points(value / problem.testlib_full_points, True, message))
+    if problem.cases.scoring:
         return Ruling(None, Points(value, False, message))
-    return Ruling((Verdict.WA, Mismatch(message)))
+    return Ruling(Cause.CHECKER_SAYS.rejection(message=message))
 
 
 def _written_points(feedback: Files, message: str) -> Points | None:
-    """Raises ValueError with what the checker did wrong."""
-    written = [name for name in _SCORES if name in feedback]
-    if written[1:]:
+    """Read the score in the feedback folder. Raises ValueError with what the checker did wrong."""
+    written = [name for name in (_SCORE_FILE, _SHARE_FILE) if name in feedback]
+    if not written:
+        return None
+    if len(written) > 1:
         raise ValueError("wrote both score.txt and score_multiplier.txt")
-    for name in written:
-        text = feedback[name][:100]
-        try:
-            if math.isfinite(value := float(text)):
-                return Points(value, _SCORES[name], message)
-        except ValueError:
-            pass
+    [name] = written
+    text = feedback[name][:100]
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
         raise ValueError(f"wrote '{one_line(text)}' to {name}, which must hold one number")
-    return None
+    return Points(value, name == _SHARE_FILE, message)

@@ -1,131 +1,132 @@
-"""One run of a program that talks with an interactor, and which of the two is to blame.
-
-A conversation is relayed, so that it can be shown. Relaying is slow, so a program that turns out to
-be talkative is joined to the interactor directly, and relayed only to explain a failure.
-"""
+"""One run of a program that talks with an interactor, and which of the two is to blame."""
 
 import os
 import socket
-import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
 
 from harness.data.blob import MIB
-from harness.judging.batch import Pass
-from harness.judging.checkers import CONVENTIONS, FEEDBACK, Ruling, files_for, rule, ruling
-from harness.model.comparison import Comparison, Mismatch
-from harness.model.tools import CHECKER_LIMITS, Interaction, Program
-from harness.model.verdict import Verdict
+from harness.judging.checkers import (
+    CONVENTIONS,
+    FEEDBACK,
+    TESTLIB_POINTS_EXIT,
+    Ruling,
+    check_output,
+    checker_files,
+    interpret,
+)
+from harness.judging.protocols import Outcome, Pass
+from harness.model.rejection import Cause
+from harness.model.tools import CHECKER_LIMITS, Program
 from harness.process.job import Run
-
-_RELAYED_TURNS = 2000
-_TESTLIB_POINTS_EXIT = 7
+from harness.tools.runner import require_fair_start
 
 
-async def run_interaction(this: Pass, interaction: Interaction) -> tuple[Run, Ruling]:
-    """The run's `stdout` is what the interactor wrote to its output file, if it has one."""
-    talkative = this.engine.talkative
-    if this.runnable not in talkative:
-        solution, interactor = await _converse(this, interaction.interactor, _RELAYED_TURNS)
-        if interactor.stopped != "talkative":
-            return await _judged(this, interaction, solution, interactor)
-        talkative.add(this.runnable)
-    run, first = await _judged(this, interaction, *await _converse(this, interaction.interactor, 0))
-    if not first.rejection:
-        return run, first
-    relayed = await _converse(this, interaction.interactor, sys.maxsize)
-    again, second = await _judged(this, interaction, *relayed)
-    # Only a relay can see a flood, which may be what brought the interactor down.
-    if second.rejection and second.rejection[0] in (first.rejection[0], Verdict.OLE):
-        return replace(again, cpu_seconds=run.cpu_seconds, stopped=run.stopped), second
-    return run, first
+class Conversation(NamedTuple):
+    solution: Run
+    interactor: Run
 
 
-async def _converse(this: Pass, program: Program, relay: int) -> tuple[Run, Run]:
-    engine, case = this.engine, this.case
-    tool = await engine.builder.tool(program.path, "interactor")
-    usual = replace(CHECKER_LIMITS, seconds=max(CHECKER_LIMITS.seconds, 2 * this.limits.seconds))
-    convention = CONVENTIONS[program.style]
+async def converse(current: Pass, interactor: Program, relayed_turns: int) -> Conversation:
+    """Run both sides. With 0 `relayed_turns` they are joined directly, and nothing is kept."""
+    toolset = current.toolset
+    case = current.case
+    tool = await toolset.build(interactor, "interactor")
+    seconds = max(CHECKER_LIMITS.seconds, 2 * current.limits.seconds)
+    convention = CONVENTIONS[interactor.style]
+    good_exits = [convention.accepts]
+    if interactor.style == "testlib":
+        good_exits.append(TESTLIB_POINTS_EXIT)
+    version = current.program.as_read()
     with ExitStack() as ours:
-        lines = [end.detach() for end in socket.socketpair()]
-        (heard, said), (asked, told) = os.pipe(), os.pipe()
-        for descriptor in (*lines, heard, said, asked, told):
-            ours.callback(os.close, descriptor)
-        version = this.runnable.as_read()
-        solution = version.job(
-            this.limits,
+        solution_streams, interactor_streams = _connect(ours)
+        solution_job = version.job(
+            current.limits,
             case.arguments,
             side="solution",
             program=0,
             files=case.files,
-            streams={"stdin": asked, "stdout": said, "line": lines[0]}
-            | {"peer_stdin": heard, "peer_stdout": told},
+            streams=solution_streams,
         )
-        interactor = tool.as_read().job(
-            program.limits or usual,
-            (*convention.arguments, *program.arguments),
+        interactor_job = tool.as_read().job(
+            interactor.limits or replace(CHECKER_LIMITS, seconds=seconds),
+            (*convention.arguments, *interactor.arguments),
             side="interactor",
             program=0,
-            files=files_for(engine, case, this.feedback),
+            files=checker_files(toolset, case, current.feedback),
             collect=[FEEDBACK, "output"],
-            streams={"stdin": heard, "stdout": told, "line": lines[1]}
-            | {"peer_stdin": asked, "peer_stdout": said},
-            good_exits=(convention.accepts, *[_TESTLIB_POINTS_EXIT] * (program.style == "testlib")),
-            relay=relay,
-            peer_bytes=this.limits.output_mib * MIB,
+            streams=interactor_streams,
+            good_exits=tuple(good_exits),
+            relay=relayed_turns,
+            peer_bytes=current.limits.output_mib * MIB,
         )
-        orders = [(engine.room(this.runnable, this.number), solution), (engine.sandbox, interactor)]
-        runs = await engine.executor.run_together(orders, ours.close, alone=this.alone)
-    if version is not this.runnable.as_read():
-        return await _converse(this, program, relay)
-    return engine.started(this.runnable, runs[0]), engine.started(tool, runs[1])
+        jobs = [(current.sandbox, solution_job), (toolset.isolation.sandbox, interactor_job)]
+        runs = await toolset.runner.executor.run_together(jobs, ours.close, alone=current.alone)
+    if version is not current.program.as_read():
+        return await converse(current, interactor, relayed_turns)
+    conversation = Conversation(*runs)
+    require_fair_start(current.program, conversation.solution)
+    require_fair_start(tool, conversation.interactor)
+    return conversation
 
 
-async def _judged(
-    this: Pass, interaction: Interaction, solution: Run, interactor: Run
-) -> tuple[Run, Ruling]:
-    output = interactor.files.get("output", b"")
-    run = replace(solution, stdout=output, conversation=interactor.conversation)
-    said = ruling(
-        this.engine.project, interaction.interactor, interactor, this.feedback, "interactor"
+def _connect(ours: ExitStack) -> tuple[dict[str, int], dict[str, int]]:
+    """Open the streams of the solution's launcher and the interactor's. `ours` closes them."""
+    one_line, other_line = (end.detach() for end in socket.socketpair())
+    from_solution, to_interactor = os.pipe()
+    from_interactor, to_solution = os.pipe()
+    solution = {"stdin": from_interactor, "stdout": to_interactor, "line": one_line}
+    interactor = {"stdin": from_solution, "stdout": to_solution, "line": other_line}
+    for descriptor in (*solution.values(), *interactor.values()):
+        ours.callback(os.close, descriptor)
+    return (
+        solution | {"peer_stdin": from_solution, "peer_stdout": to_solution},
+        interactor | {"peer_stdin": from_interactor, "peer_stdout": to_interactor},
     )
-    if blame := blamed(this, solution, interactor, said):
-        return run, blame
-    checks = interaction.interactor.style == "testlib" and not said.points
+
+
+async def judge_conversation(current: Pass, interactor: Program, runs: Conversation) -> Outcome:
+    """The outcome's `stdout` is what the interactor wrote to its output file, if it has one."""
+    toolset = current.toolset
+    output = runs.interactor.files.get("output", b"")
+    run = replace(runs.solution, stdout=output, conversation=runs.interactor.conversation)
+    said = interpret(toolset.problem, interactor, "interactor", runs.interactor, current.feedback)
+    blame = _first_to_fail(current, runs, said)
+    if blame:
+        return Outcome(run, blame)
     # With no checker of its own, an interactor that writes nothing has had the last word.
-    if checks and (
-        not isinstance(interaction.checker, Comparison) or (output and this.case.answer)
-    ):
-        return run, await rule(this.engine, interaction.checker, this.case, output)
-    return run, said
+    can_be_checked = current.protocol.comparison is None or (output and current.case.answer)
+    if interactor.style == "testlib" and not said.points and can_be_checked:
+        return Outcome(run, await check_output(toolset, current.case, output))
+    return Outcome(run, said)
 
 
-def blamed(this: Pass, solution: Run, interactor: Run, said: Ruling) -> Ruling | None:
-    """The ruling against the side that failed first, if either did."""
+def _first_to_fail(current: Pass, runs: Conversation, said: Ruling) -> Ruling | None:
+    """Return the ruling against the side that failed first, if either did."""
+    solution, interactor = runs
     if interactor.stopped == "flooded":
-        reason = f"the program printed more than {this.limits.output_mib} MiB"
-        return Ruling((Verdict.OLE, Mismatch(reason)))
+        return Ruling(Cause.OUTPUT_SIZE.rejection(mib=current.limits.output_mib))
     # It is stopped like this only if it had no complaint by the time that the solution failed.
     if interactor.stopped == "peer" or not said.rejection:
-        fault = None if solution.stopped == "peer" else this.misconduct(solution)
-        return fault or (said if said.rejection else None)
-    verdict, mismatch = said.rejection
-    if verdict is Verdict.JE and interactor.heard_the_end and not interactor.stopped:
-        remark = "The solution had ended by then: if that was too soon, it should be rejected."
-        return Ruling((verdict, Mismatch(f"{mismatch.reason} {remark}")))
+        rejection = None if solution.stopped == "peer" else current.reject(solution)
+        if rejection:
+            return Ruling(rejection)
+    if not said.rejection:
+        return None
+    crashed = said.rejection.cause is Cause.CHECKER_FAILED and not interactor.stopped
+    if crashed and interactor.heard_the_end:
+        return Ruling(said.rejection._replace(cause=Cause.EARLY_END))
     return said
 
 
 def as_text(conversation: Sequence[tuple[bool, bytes]]) -> bytes:
-    """As in a package's samples: the solution's lines follow a ">", and the others a "<"."""
-    turns: list[tuple[bool, list[bytes]]] = []
-    for by_solution, piece in conversation:
-        if not turns or turns[-1][0] != by_solution:
-            turns.append((by_solution, []))
-        turns[-1][1].append(piece)
-    return b"".join(
-        b"%b%b\n" % (b">" if by_solution else b"<", line)
-        for by_solution, pieces in turns
-        for line in b"".join(pieces).splitlines()
-    )
+    """Write it as a package's samples do: the solution's lines after ">", the others after "<"."""
+    lines = []
+    for by_solution, turn in groupby(conversation, key=lambda said: said[0]):
+        mark = b">" if by_solution else b"<"
+        text = b"".join(piece for _, piece in turn)
+        lines += [mark + line + b"\n" for line in text.splitlines()]
+    return b"".join(lines)

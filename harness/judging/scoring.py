@@ -6,15 +6,24 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Protocol
 
-from harness.model.groups import Grade, GroupResult, Member, Points, Subtask, aggregate, figure
+from harness.model.groups import (
+    Grade,
+    GroupResult,
+    Member,
+    Points,
+    Subtask,
+    aggregate,
+    figure,
+    rounded,
+)
 from harness.model.verdict import Verdict
 
-# Scores that differ by less than this are equal.
+# Scores that differ by less than this are equal, since checkers write few decimals.
 _SLACK = 2e-6
 _WORST_FIRST = ("JE", "RTE", "MLE", "TLE", "OLE", "WA", "AC")
 
 
-class Outcome(Protocol):
+class Scorable(Protocol):
     """All that scoring needs to know about the result of a case."""
 
     @property
@@ -23,56 +32,74 @@ class Outcome(Protocol):
     def points(self) -> Points | None: ...
 
 
-def grade(root: Subtask, results: Mapping[str, Outcome]) -> Grade:
-    """It is the same whether or not the cases that no longer mattered were run."""
+def grade(root: Subtask, results: Mapping[str, Scorable]) -> Grade:
+    """Grade a solution. The cases that no longer mattered may be left out of `results`."""
     grader = _Grader(root, results)
-    whole, best = grader.result(root), root.max_score
-    if root.strict or whole.verdict is Verdict.AC:
-        return grader.grade(best is None or not _is_better(root, best, whole.score))
-    # The legacy format ignores the score of a solution that is rejected.
-    grader.groups[""] = whole._replace(score=0)
-    return grader.grade(False)
+    whole = grader.result(root)
+    if not root.strict and whole.verdict is not Verdict.AC:
+        # The legacy format ignores the score of a solution that is rejected.
+        grader.groups[""] = whole._replace(score=0)
+    is_best = root.max_score is None or not _is_better(root, root.max_score, whole.score)
+    return grader.grade(is_best)
 
 
-def unrun(root: Subtask, verdict: Verdict) -> Grade:
-    """The grade of a solution that could not be run at all."""
+def grade_unrun(root: Subtask, verdict: Verdict) -> Grade:
+    """Grade a solution that could not be run at all."""
     grader = _Grader(root, {})
     grader.block(root, verdict, "")
-    return grader.grade(False)
+    return grader.grade(is_best=False)
 
 
-def still_needed(root: Subtask, results: Mapping[str, Outcome]) -> set[str]:
-    """The cases that have no result, and could still change the grade."""
+def still_needed(root: Subtask, results: Mapping[str, Scorable]) -> set[str]:
+    """Return the cases that have no result, and could still change the grade."""
     grader = _Grader(root, results)
     grader.result(root)
     return grader.pending
 
 
 def _is_better(group: Subtask, score: float, other: float) -> bool:
-    return (other - score if group.minimises else score - other) > _SLACK
+    lead = other - score if group.minimises else score - other
+    return lead > _SLACK
+
+
+def _for_reports(result: GroupResult) -> GroupResult:
+    """Round a group's score and its maximum. Until now neither has been."""
+    if result.max_score is None:
+        return result._replace(score=rounded(result.score))
+    score = result.score
+    slack = _SLACK if result.verdict is Verdict.AC else 0
+    if math.isclose(score, result.max_score, abs_tol=slack):
+        score = result.max_score
+    return result._replace(
+        score=rounded(score, result.max_score), max_score=rounded(result.max_score)
+    )
 
 
 class _Grader:
-    def __init__(self, root: Subtask, results: Mapping[str, Outcome]) -> None:
+    def __init__(self, root: Subtask, results: Mapping[str, Scorable]) -> None:
         self._results = results
-        self._by_name = {each.name: each for each in root.tree()}
-        self._fault = ""
-        # Those whose verdict may yet turn from a failure into AC.
+        self._by_name = {group.name: group for group in root.tree()}
+        self._fault: str | None = None
+        # The groups whose verdict may yet turn from a failure into AC.
         self._unsettled: set[str] = set()
         self.groups: dict[str, GroupResult] = {}
         self.pending: set[str] = set()
 
-    def grade(self, best: bool) -> Grade:
-        listed = tuple(name for name, each in self._by_name.items() if each.cases)
-        full = best and self.groups[""].verdict is Verdict.AC and not self._fault
-        return Grade(self.groups, listed, full, self._fault)
+    def grade(self, is_best: bool) -> Grade:
+        listed = tuple(name for name, group in self._by_name.items() if group.cases)
+        full = is_best and self.groups[""].verdict is Verdict.AC and not self._fault
+        groups = {name: _for_reports(result) for name, result in self.groups.items()}
+        return Grade(groups, listed, full, self._fault)
 
     def block(self, group: Subtask, verdict: Verdict, cause: str) -> None:
-        for each in group.tree():
-            self.groups[each.name] = GroupResult(each.name, verdict, 0, each.max_score, "", cause)
+        """Give a group, and all within it, no score, because the group `cause` has failed."""
+        for inner in group.tree():
+            result = GroupResult(inner.name, verdict, 0, inner.max_score, blocked_by=cause)
+            self.groups[inner.name] = result
 
     def result(self, group: Subtask) -> GroupResult:
-        for needed in (self.result(self._by_name[name]) for name in group.needs):
+        for name in group.needs:
+            needed = self.result(self._by_name[name])
             if needed.verdict is not Verdict.AC and group.name not in self.groups:
                 self.block(group, needed.verdict, needed.name)
         if group.name not in self.groups:
@@ -80,48 +107,57 @@ class _Grader:
         return self.groups[group.name]
 
     def _parts(self, group: Subtask) -> Iterator[GroupResult]:
-        """The results of the members that count. A case is taken for a group of one."""
-        for at, member in enumerate(group.members):
-            if isinstance(member, Subtask):
-                part = self.result(member)
-            elif outcome := self._results.get(member.name):
-                score = self._score(group, member, outcome)
-                part = GroupResult(member.name, outcome.verdict, score, None, member.name)
-            else:
+        """Yield the results of the members that count. A case is taken for a group of one."""
+        for place, member in enumerate(group.members):
+            part = self._part(group, member)
+            if part is None:
                 self.pending.add(member.name)
                 self._unsettled.add(group.name)
                 continue
-            if not (isinstance(member, Subtask) and member.ignored):
+            is_ignored = isinstance(member, Subtask) and member.ignored
+            if not is_ignored:
                 yield part
             if isinstance(member, Subtask) and member.name in self._unsettled:
                 self._unsettled.add(group.name)
             elif group.stops and part.verdict is not Verdict.AC:
-                for later in group.members[at + 1 :]:
+                for later in group.members[place + 1 :]:
                     if isinstance(later, Subtask):
                         self.block(later, part.verdict, member.name)
-                if isinstance(member, Subtask) and member.ignored:
+                if is_ignored:
                     yield part
                 return
 
+    def _part(self, group: Subtask, member: Member | Subtask) -> GroupResult | None:
+        if isinstance(member, Subtask):
+            return self.result(member)
+        result = self._results.get(member.name)
+        if result is None:
+            return None
+        score = self._score(group, member, result)
+        return GroupResult(member.name, result.verdict, score, None, failed_on=member.name)
+
     def _combined(self, group: Subtask, parts: list[GroupResult]) -> GroupResult:
-        failed = [each for each in parts if each.verdict is not Verdict.AC]
+        failed = [part for part in parts if part.verdict is not Verdict.AC]
         if group.verdict_mode == "worst_error":
-            failed.sort(key=lambda each: _WORST_FIRST.index(each.verdict))
-        forgiven = group.verdict_mode == "always_accept" or (
-            group.accepts_any and len(failed) < len(parts)
-        )
-        score = aggregate(group.aggregation, [each.score for each in parts])
-        if group.aggregation == "pass-fail":
-            score = 0 if failed else group.max_score or 0
+            failed.sort(key=lambda part: _WORST_FIRST.index(part.verdict))
+        some_passed = len(failed) < len(parts)
+        forgiven = group.verdict_mode == "always_accept" or (group.accepts_any and some_passed)
         best = group.max_score
+        score = aggregate(group.aggregation, [part.score for part in parts])
+        if group.aggregation == "pass-fail":
+            score = 0 if failed else best or 0
         if best is not None and not group.minimises and _is_better(group, score, best):
             whose = f"of {group.name}" if group.name else "in all"
             self._complain(f"the score {whose} is {figure(score)}, but the most is {figure(best)}")
-        verdict = failed[0].verdict if failed and not forgiven else Verdict.AC
-        return GroupResult(group.name, verdict, score, best, failed[0].failed_on if failed else "")
+        if not failed:
+            return GroupResult(group.name, Verdict.AC, score, best)
+        verdict = Verdict.AC if forgiven else failed[0].verdict
+        return GroupResult(group.name, verdict, score, best, failed[0].failed_on)
 
-    def _score(self, group: Subtask, member: Member, outcome: Outcome) -> float:
-        points, worth, accepted = outcome.points, member.worth, outcome.verdict is Verdict.AC
+    def _score(self, group: Subtask, member: Member, result: Scorable) -> float:
+        points = result.points
+        worth = member.worth
+        accepted = result.verdict is Verdict.AC
         if points is None:
             if accepted and worth is None:
                 self._complain(f"the checker gave no score on {member.name}, which needs one")
@@ -129,6 +165,7 @@ class _Grader:
         if group.scoreless or (group.strict and group.max_score == 0):
             return 0
         score = points.value * (worth or 0) if points.is_share else points.value
+        out_of_range = score < 0 or (worth is not None and _is_better(group, score, worth))
         gave = f"the checker gave a score of {figure(points.value)} on {member.name}"
         if group.strict and not accepted:
             self._complain(f"{gave}, which it rejected")
@@ -136,9 +173,7 @@ class _Grader:
             self._complain(f"{gave}, in a group that is pass-fail")
         elif points.is_share and (worth is None or not 0 <= points.value <= 1):
             self._complain(f"{gave}, but a share must be from 0 to 1, of a case that has a maximum")
-        elif group.strict and (
-            score < 0 or (worth is not None and _is_better(group, score, worth))
-        ):
+        elif group.strict and out_of_range:
             self._complain(f"{gave}, but it must be from 0 to {figure(worth or math.inf)}")
         return score if accepted else group.reject_score
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from harness.errors import HarnessError, UsageError
 from harness.judging.case import judge_case
-from harness.judging.engine import Engine
+from harness.judging.protocols import Pass
+from harness.judging.reruns import Retiming
 from harness.judging.scoring import grade, still_needed
 from harness.model.case import Case
 from harness.model.groups import Subtask
@@ -15,121 +16,130 @@ from harness.model.limits import Limits
 from harness.model.results import CaseResult, SolutionResult
 from harness.model.verdict import Verdict
 from harness.process.tasks import Work
-from harness.programs.runnable import OVERRUN, Runnable
+from harness.programs.runnable import Runnable
+from harness.tools.toolset import Toolset
 
 # A case that is only made when its turn comes, and may then turn out to be none.
 Pending = Callable[[], Work[Case | None]]
+ResultTest = Callable[[CaseResult], object]
+
+
+def _passes(result: CaseResult) -> bool:
+    return result.failure is None
+
+
+def _fails(result: CaseResult) -> bool:
+    return result.failure is not None
 
 
 class Trial(NamedTuple):
-    engine: Engine
-    runnable: Runnable
+    toolset: Toolset
+    program: Runnable
     limits: Limits
     scoring: Subtask | None = None
+    # Whether every run is to have a new interpreter.
+    fresh: bool = False
 
-    async def each(
+    async def judge(self, case: Case, *, alone: bool = False) -> CaseResult:
+        limits = self.limits.for_answer(len(case.answer or b""))
+        first = Pass(self.toolset, self.program, limits, case, alone, self.fresh)
+        return await judge_case(first, scored=self.scoring is not None)
+
+    async def judge_in_order(
         self,
         cases: Iterable[Case | Pending],
-        go_on: Callable[[CaseResult], object],
+        go_on: ResultTest,
         *,
-        recheck: bool = True,
-        wanted: Callable[[Case], bool] | None = None,
+        retime: bool = True,
+        is_needed: Callable[[Case], bool] | None = None,
     ) -> None:
         """Give each result to `go_on`, in order, for as long as it says to.
 
-        With `recheck`, a borderline time is measured again alone. Once the program has been too
-        slow alone, its verdict is settled, and only near misses are worth another run.
-
-        A case that is no longer `wanted` is left out, even if it has been started.
+        With `retime`, a borderline time is measured again alone. A case that is no longer needed
+        is left out, even if it has been started.
         """
-        too_slow, started = False, deque[Case | Pending]()
+        retiming = Retiming(self.limits, lambda case: self.judge(case, alone=True))
+        started: deque[Case | Pending] = deque()
 
         def is_wanted(item: Case | Pending) -> bool:
-            return not (wanted and isinstance(item, Case)) or wanted(item)
+            return is_needed is None or not isinstance(item, Case) or is_needed(item)
 
         def start(item: Case | Pending) -> Work[CaseResult | None]:
             started.append(item)
-            return self._judge(item)
+            return self.judge(item) if isinstance(item, Case) else self._make_and_judge(item)
 
-        with self.engine.executor.in_order(map(start, filter(is_wanted, cases))) as results:
+        work = map(start, filter(is_wanted, cases))
+        with self.toolset.runner.executor.in_order(work) as results:
             async for result in results:
                 started.popleft()
                 if result is None:
                     continue
-                far_over = result.cpu_seconds > self.limits.seconds * OVERRUN
-                if recheck and result.borderline and not (too_slow and far_over):
-                    result = await self._case(result.case, alone=True)
-                    too_slow |= result.verdict is Verdict.TLE
+                if retime and result.borderline:
+                    result = await retiming.settle(result)
                 if not go_on(result):
                     return
                 while started and not is_wanted(started[0]):
                     started.popleft()
                     results.skip()
 
-    async def _judge(self, item: Case | Pending) -> CaseResult | None:
-        case = item if isinstance(item, Case) else await item()
-        return await self._case(case) if case else None
+    async def _make_and_judge(self, make: Pending) -> CaseResult | None:
+        case = await make()
+        return await self.judge(case) if case else None
 
-    def _case(self, case: Case, alone: bool = False) -> Work[CaseResult]:
-        return judge_case(*self[:3], case, alone=alone, scored=self.scoring is not None)
-
-    async def solution(
+    async def judge_solution(
         self,
         cases: Iterable[Case],
-        go_on: Callable[[CaseResult], object] = lambda result: not result.failure,
-        wanted: Callable[[Case], bool] | None = None,
+        go_on: ResultTest = _passes,
+        is_needed: Callable[[Case], bool] | None = None,
     ) -> SolutionResult:
-        name, row = self.runnable.name, self.runnable.language
-        language = row.name if row else "executable"
-        judged: list[CaseResult] = []
+        name = self.program.name
+        language = self.program.language.name if self.program.language else "executable"
+        results: list[CaseResult] = []
 
         def keep(result: CaseResult) -> object:
-            judged.append(result)
+            results.append(result)
             return go_on(result)
 
         try:
-            await self.each(cases, keep, wanted=wanted)
+            await self.judge_in_order(cases, keep, is_needed=is_needed)
         except UsageError as error:
             return SolutionResult(name, language, error=str(error))
-        return SolutionResult(name, language, self.limits, tuple(judged))
+        return SolutionResult(name, language, self.limits, tuple(results))
 
-    async def graded(
+    async def judge_groups(
         self, cases: Sequence[Case], run_all: bool, advance: Callable[[], object] = lambda: None
     ) -> SolutionResult:
-        """Every group, each as far as it takes to settle it. Twins share one run."""
-        root, results = self.scoring, dict[str, CaseResult]()
+        """Judge each group as far as it takes to settle its score. Twins share one run."""
+        root = self.scoring
         assert root is not None
+        results: dict[str, CaseResult] = {}
         twins: dict[str, list[Case]] = {}
         for case in cases:
             twins.setdefault(case.twin_of or case.name, []).append(case)
         needed = {case.name for case in cases} if run_all else still_needed(root, results)
 
         def go_on(result: CaseResult) -> bool:
-            for case in twins[result.name]:
-                results[case.name] = replace(result, case=case)
+            for twin in twins[result.name]:
+                results[twin.name] = replace(result, case=twin)
                 advance()
             if result.failure and not run_all:
                 needed.intersection_update(still_needed(root, results))
             return result.verdict is not Verdict.JE
 
-        solution = await self.solution(
-            (each[0] for each in twins.values()),
-            go_on,
-            lambda first: any(case.name in needed for case in twins[first.name]),
-        )
+        def is_needed(case: Case) -> bool:
+            return any(twin.name in needed for twin in twins[case.name])
+
+        firsts = (equal_cases[0] for equal_cases in twins.values())
+        solution = await self.judge_solution(firsts, go_on, is_needed)
         if solution.error:
             return solution
         judged = tuple(results[case.name] for case in cases if case.name in results)
         return replace(solution, cases=judged, grade=grade(root, results))
 
-    async def first(
-        self,
-        cases: Iterable[Case | Pending],
-        wanted: Callable[[CaseResult], object] = lambda result: result.failure,
-        *,
-        recheck: bool = True,
+    async def find(
+        self, cases: Iterable[Case | Pending], wanted: ResultTest = _fails, *, retime: bool = True
     ) -> CaseResult | None:
-        """The first result that is wanted. A judge error is the problem's fault, and ends all."""
+        """Return the first result that is wanted. A judge error is the problem's, and is raised."""
         found: list[CaseResult] = []
 
         def go_on(result: CaseResult) -> bool:
@@ -139,5 +149,5 @@ class Trial(NamedTuple):
                 found.append(result)
             return not found
 
-        await self.each(cases, go_on, recheck=recheck)
+        await self.judge_in_order(cases, go_on, retime=retime)
         return found[0] if found else None

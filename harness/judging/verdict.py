@@ -6,43 +6,42 @@ from collections.abc import Iterable
 
 from harness.data.blob import MIB
 from harness.model.limits import MAX_FILE_MIB, Limits
-from harness.model.verdict import Verdict
+from harness.model.rejection import Cause, Rejection
 from harness.process.job import Run
 
-_CAUSES: dict[int, str] = {
-    signal.SIGSEGV: "often an index out of bounds, a null pointer or endless recursion",
-    signal.SIGFPE: "often a division by zero",
-    signal.SIGABRT: "often a failed assertion or an uncaught exception",
+_SIGNALS: dict[int, Cause] = {
+    signal.SIGSEGV: Cause.SEGMENTATION_FAULT,
+    signal.SIGFPE: Cause.ARITHMETIC_FAULT,
+    signal.SIGABRT: Cause.ABORTED,
 }
 
 
-def misconduct(
-    run: Run, limits: Limits, out_of_memory: Iterable[str]
-) -> tuple[Verdict, str] | None:
-    """The verdict and its reason, or None if the run was clean and its output is to decide."""
+def reject_run(run: Run, limits: Limits, out_of_memory: Iterable[str]) -> Rejection | None:
+    """Return why a run fails, or None if it was clean and its output is to decide.
+
+    `out_of_memory` are patterns for what the program's runtime prints when memory is refused.
+    """
     killer = -run.exit_code
     if run.error or run.stopped == "starved":
-        return Verdict.JE, f"the program {run.ending}"
+        return Cause.NOT_RUN.rejection(ending=run.ending)
     # Size decides, because Java and Node.js exit with 0 when their writes fail.
     if run.output_bytes > limits.output_mib * MIB:
-        return Verdict.OLE, f"the program printed more than {limits.output_mib} MiB"
+        return Cause.OUTPUT_SIZE.rejection(mib=limits.output_mib)
     if run.memory_kib > limits.memory_mib * 1024:
-        return Verdict.MLE, f"the program used more than {limits.memory_mib} MiB"
+        return Cause.MEMORY_USED.rejection(mib=limits.memory_mib)
     if run.stopped == "cpu" or run.cpu_seconds > limits.seconds or killer == signal.SIGXCPU:
-        return Verdict.TLE, f"the program used more than {limits.seconds:g} s of CPU time"
+        return Cause.CPU_TIME.rejection(seconds=limits.seconds)
     if run.stopped == "wall":
-        return (
-            Verdict.TLE,
-            f"the program was still waiting or asleep after {run.wall_seconds:.1f} s",
-        )
+        return Cause.WAITING.rejection(seconds=run.wall_seconds)
     if run.stopped == "deadlock":
-        return Verdict.TLE, "the program and the interactor were both waiting for the other"
+        return Cause.DEADLOCK.rejection()
     if run.succeeded:
         return None
     stderr = run.stderr.decode(errors="replace")
     if any(re.search(pattern, stderr) for pattern in out_of_memory):
-        return Verdict.MLE, f"the program asked for more than its {limits.memory_mib} MiB"
+        return Cause.MEMORY_REFUSED.rejection(mib=limits.memory_mib)
     if killer == signal.SIGXFSZ:
-        return Verdict.OLE, f"the program wrote a file of more than {MAX_FILE_MIB} MiB"
-    cause = f": {_CAUSES[killer]}" if killer in _CAUSES else ""
-    return Verdict.RTE, f"the program {run.ending}{cause}"
+        return Cause.FILE_SIZE.rejection(mib=MAX_FILE_MIB)
+    if run.exited:
+        return Cause.EXIT_CODE.rejection(code=run.exit_code)
+    return _SIGNALS.get(killer, Cause.KILLED).rejection(ending=run.ending)

@@ -6,32 +6,39 @@ from stat import S_ISDIR, S_ISREG
 from . import MAX_FILE_BYTES
 
 _CHUNK = 1 << 16
-_MOST_FILES = 1000
+_MAX_FILES = 1000
 
 
-def unpack(parcel: int, sizes: dict[str, int]) -> None:
-    """A name that ends in a slash is a folder."""
+def unpack(archive: int, sizes: dict[str, int]) -> None:
+    """Write each file from the archive. A name that ends in a slash is a folder."""
     for name, size in sizes.items():
         if "/" in name:
             os.makedirs(os.path.dirname(name), exist_ok=True)
         if not name.endswith("/"):
             with open(name, "wb", buffering=0) as file:
-                _copy(parcel, file.fileno(), size)
-    os.lseek(parcel, 0, os.SEEK_SET)
+                _copy(archive, file.fileno(), size)
+    os.lseek(archive, 0, os.SEEK_SET)
 
 
-def pack(parcel: int, names: list[str]) -> dict[str, tuple[int, int]]:
-    """The start and size of each of these files, and of those in these folders. Links stay."""
-    places, names, start = {}, list(names), 0
+def pack(archive: int, names: list[str]) -> dict[str, tuple[int, int]]:
+    """Copy these files and folders into the archive. Returns the start and size of each file.
+
+    Links are left out.
+    """
+    places = {}
+    names = list(names)
+    start = 0
     for name in names:
         try:
-            status = os.lstat(name)
-            if S_ISDIR(status.st_mode):
-                names += [f"{name}/{each}" for each in os.listdir(name)][: _MOST_FILES - len(names)]
-            elif S_ISREG(status.st_mode):
+            mode = os.lstat(name).st_mode
+            if S_ISDIR(mode):
+                inside = [f"{name}/{child}" for child in os.listdir(name)]
+                names += inside[: _MAX_FILES - len(names)]
+            elif S_ISREG(mode):
                 with open(name, "rb", buffering=0) as file:
-                    size = _copy(file.fileno(), parcel, MAX_FILE_BYTES - start)
-                places[name], start = (start, size), start + size
+                    size = _copy(file.fileno(), archive, MAX_FILE_BYTES - start)
+                places[name] = start, size
+                start += size
         except OSError:
             continue
     return places

@@ -18,9 +18,14 @@ class Deadline:
 
     def check(self, elapsed: float, cpu: float, awake: bool) -> str | None:
         """Take a sample. Returns "wall" for a sleeper, and "starved" if there is no telling."""
-        passed, used = elapsed - self._elapsed, max(cpu - self._cpu, 0)
+        passed = elapsed - self._elapsed
+        used = max(cpu - self._cpu, 0)
         self._charged += min(passed, used) if awake or self._was_awake else passed
-        self._elapsed, self._cpu, self._was_awake = elapsed, cpu, awake
+        self._elapsed = elapsed
+        self._cpu = cpu
+        self._was_awake = awake
         if self._charged > self._seconds:
             return "wall"
-        return "starved" if elapsed > _PATIENCE * self._seconds + _PATIENCE_SECONDS else None
+        if elapsed > _PATIENCE * self._seconds + _PATIENCE_SECONDS:
+            return "starved"
+        return None

@@ -16,7 +16,7 @@ import os
 from collections import deque
 from time import monotonic
 
-from .census import ASLEEP, BLOCKED, BUSY, Census
+from .processes import ASLEEP, BLOCKED, BUSY, ProcessTree
 from .wake import readable
 from .watch import CHUNK, Watch
 
@@ -24,6 +24,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .wire import Message
 
+# Besides its program's state, a launcher may say that it ended well, or has closed its output.
 _ENDED_WELL, _SAID_ALL = b"0", b"."
 # After this long, the other launcher's last word tells nothing: it may be starved.
 _STALE_SECONDS = 0.1
@@ -36,8 +37,10 @@ _KEPT_BYTES = 1 << 20
 
 
 class _Side(Watch):
-    def __init__(self, job: Message, streams: dict[str, int], census: Census, cancel: int) -> None:
-        super().__init__(job, streams, census, cancel)
+    def __init__(
+        self, job: Message, streams: dict[str, int], tree: ProcessTree, cancel: int
+    ) -> None:
+        super().__init__(job, streams, tree, cancel)
         self._line = streams["line"]
         self._others = [self._line]
         self._heard, self._heard_at = BUSY, 0.0
@@ -45,6 +48,8 @@ class _Side(Watch):
         self._quiet = 0
         # Whether the program's input has come to its end.
         self._released = False
+        # Our copy of the program's standard output, for as long as the program has that open.
+        self._stdout: int | None = None
 
     @property
     def _peer_is_gone(self) -> bool:
@@ -84,11 +89,31 @@ class _Side(Watch):
         finally:
             line.detach()
 
+    def _standard_streams(self) -> tuple[int, int]:
+        stdin, self._stdout = super()._standard_streams()
+        return stdin, self._stdout
+
     def _sample(self, elapsed: float, awake: bool) -> tuple[bytes, bytes]:
-        """What the program is doing now, and what it has done since the last sample."""
-        now = BUSY if awake else self._census.sleep()
-        (then, cpu), self._before = self._before, (elapsed, self._sampled_cpu)
-        return now, BUSY if self._sampled_cpu - cpu > (elapsed - then) * _IDLE_SHARE else now
+        """Return what the program is doing now, and what it has done since the last sample."""
+        now = BUSY if awake else self._tree.sleep()
+        elapsed_before, cpu_before = self._before
+        self._before = elapsed, self._sampled_cpu
+        worked = self._sampled_cpu - cpu_before > (elapsed - elapsed_before) * _IDLE_SHARE
+        lately = BUSY if worked else now
+        self._tell(lately)
+        if lately == BLOCKED:
+            self._notice_closed_output()
+        return now, lately
+
+    def _notice_closed_output(self) -> None:
+        """Let the other side read to the end, if this one has closed its output and reads on."""
+        if self._stdout is None or self._tree.has_open(self._stdout):
+            return
+        # A program that has just crashed has closed it too, but waits for nothing.
+        if self._tree.sleep() == BLOCKED:
+            self._let_go(self._stdout)
+            self._stdout = None
+            self._tell(_SAID_ALL, 0)
 
     def _ended(self, stopped: str | None) -> None:
         if not stopped and self._exit_code in self._job["good_exits"]:
@@ -102,9 +127,8 @@ class Solution(_Side):
 
     def _idle(self, elapsed: float, awake: bool) -> str | None:
         now, lately = self._sample(elapsed, awake)
-        self._tell(lately)
         stuck = lately == BLOCKED == self._peer
-        self._quiet = max(self._quiet + (1 if stuck else -_UNDONE), 0)
+        self._quiet = self._quiet + 1 if stuck else max(self._quiet - _UNDONE, 0)
         if self._quiet >= _DEADLOCK_SAMPLES:
             return "deadlock"
         at_work = self._heard != _ENDED_WELL and self._peer in (BUSY, ASLEEP)
@@ -114,17 +138,17 @@ class Solution(_Side):
 
 
 class Interactor(_Side):
-    """With `relay`, all that is said passes through here and is kept, up to that many turns."""
+    """The interactor's side. With `relay`, that many turns pass through here, and are kept."""
 
-    def __init__(self, job: Message, streams: dict[str, int], census: Census, cancel: int) -> None:
-        super().__init__(job, streams, census, cancel)
+    def __init__(
+        self, job: Message, streams: dict[str, int], tree: ProcessTree, cancel: int
+    ) -> None:
+        super().__init__(job, streams, tree, cancel)
         self._relays: list[_Relay] = []
         self._own: list[int] = []
         self._said: deque[tuple[bool, bytes]] = deque()
         self._kept = self._turns = 0
         self._relayed = False
-        # Our copy of the program's standard output, for as long as the program has that open.
-        self._mouth: int | None = None
 
     def run(self) -> Message:
         try:
@@ -139,14 +163,13 @@ class Interactor(_Side):
 
     def _standard_streams(self) -> tuple[int, int]:
         heard, said = super()._standard_streams()
-        self._mouth = said
         if not self._job["relay"]:
             return heard, said
         self._own = [*os.pipe(), *os.pipe()]
-        stdin, to_program, from_program, self._mouth = self._own
+        stdin, to_program, from_program, self._stdout = self._own
         self._relays = [_Relay(heard, to_program), _Relay(from_program, said)]
         self._others += [heard, from_program]
-        return stdin, self._mouth
+        return stdin, self._stdout
 
     def _attend(self, ready: list[int]) -> str | None:
         was_there = not self._peer_is_gone
@@ -175,22 +198,19 @@ class Interactor(_Side):
         return "talkative" if self._turns > self._job["relay"] else None
 
     def _keep_said(self, from_solution: bool, chunk: bytes) -> None:
-        if chunk:
-            self._turns += not self._said or self._said[-1][0] != from_solution
-            self._said.append((from_solution, chunk))
-            self._kept += len(chunk)
-            while self._kept > _KEPT_BYTES:
-                self._kept -= len(self._said.popleft()[1])
+        if not chunk:
+            return
+        if not self._said or self._said[-1][0] != from_solution:
+            self._turns += 1
+        self._said.append((from_solution, chunk))
+        self._kept += len(chunk)
+        while self._kept > _KEPT_BYTES:
+            _, oldest = self._said.popleft()
+            self._kept -= len(oldest)
 
     def _idle(self, elapsed: float, awake: bool) -> str | None:
         now, lately = self._sample(elapsed, awake or self._relayed)
         self._relayed = False
-        self._tell(lately)
-        # An interactor may close its output, so that the solution can read to the end.
-        if lately == BLOCKED and self._mouth and not self._census.has_open(self._mouth):
-            self._let_go(self._mouth)
-            self._mouth = None
-            self._tell(_SAID_ALL, 0)
         waits = now != ASLEEP and not self._released
         self._quiet = self._quiet + 1 if waits and lately != BUSY and self._peer_is_gone else 0
         if self._quiet >= _UNHEARD_SAMPLES:
@@ -198,7 +218,7 @@ class Interactor(_Side):
         return super()._idle(elapsed, awake or waits)
 
     def _ended(self, stopped: str | None) -> None:
-        """What it said last is still to be kept and, if the solution goes on, to be passed on."""
+        """Keep what the interactor said last and, if the solution goes on, pass it on."""
         super()._ended(stopped)
         if not self._relays:
             return

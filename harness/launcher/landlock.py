@@ -17,7 +17,7 @@ _TCP_BIND_AND_CONNECT = _ABSTRACT_SOCKETS_AND_SIGNALS = 0b11
 
 
 def version() -> int:
-    """The kernel's Landlock version, or 0 if it has none."""
+    """Return the kernel's Landlock version, or 0 if it has none."""
     try:
         return call("syscall", _CREATE_RULESET, None, 0, _ASK_VERSION)
     except OSError:
@@ -43,7 +43,7 @@ def restrict(writable: list[str], hidden: list[str], spared: list[str]) -> None:
 
 
 def _all_but(hidden: list[str], spared: list[str]) -> list[str]:
-    """Landlock can only allow, so a path is hidden by allowing its siblings at every level."""
+    """List what to allow. Landlock can only allow, so to hide a path is to allow its siblings."""
     above = set()
     for path in hidden:
         while path != "/":
@@ -57,7 +57,7 @@ def _all_but(hidden: list[str], spared: list[str]) -> list[str]:
             continue
         try:
             with os.scandir(folder) as entries:
-                allowed += [each.path for each in entries if each.path not in closed]
+                allowed += [entry.path for entry in entries if entry.path not in closed]
         except OSError:
             continue
     return allowed

@@ -15,7 +15,7 @@ PR_CAP_AMBIENT = 47
 
 def call(name: str, *arguments: object) -> int:
     """Call a C function that reports failure as -1 and errno."""
-    widened = [ctypes.c_long(each) if isinstance(each, int) else each for each in arguments]
+    widened = [ctypes.c_long(value) if isinstance(value, int) else value for value in arguments]
     result: int = getattr(_libc, name)(*widened)
     if result == -1:
         number = ctypes.get_errno()

@@ -39,7 +39,7 @@ def hide(hidden: list[str], spared: list[str]) -> None:
     # Deepest first, so that a spared folder brings its own covers along.
     for path in sorted(hidden, reverse=True):
         if os.path.isdir(path):
-            _cover(path, [each for each in spared if os.path.dirname(each) == path])
+            _cover(path, [inner for inner in spared if os.path.dirname(inner) == path])
         elif os.path.exists(path):
             _mount(os.devnull, path, "", _MS_BIND)
 
@@ -52,13 +52,16 @@ def _cover(folder: str, spared: list[str]) -> None:
         if os.path.islink(original):
             os.symlink(os.readlink(original), path)
         elif os.path.exists(original):
-            (os.mkdir if os.path.isdir(original) else os.mknod)(path)
+            if os.path.isdir(original):
+                os.mkdir(path)
+            else:
+                os.mknod(path)
             _mount(original, path, "", _MS_BIND | _MS_REC)
     os.close(beneath)
 
 
-def furnish(private: list[str], room: int, writable: list[str]) -> None:
-    """Lay out the file system. `private` folders become empty, with `room` for this many bytes."""
+def lay_out(private: list[str], max_bytes: int, writable: list[str]) -> None:
+    """Lay out the file system. `private` folders become empty, and hold at most `max_bytes`."""
     devices = [path for path in DEVICES if os.path.exists(path)]
     for path in (*devices, *writable):
         _mount(path, path, "", _MS_BIND)
@@ -69,7 +72,7 @@ def furnish(private: list[str], room: int, writable: list[str]) -> None:
     for path in writable:
         _set_attributes(path, 0, 0, _ATTR_RDONLY)
     for path in private:
-        _mount("tmpfs", path, "tmpfs", _MS_NOSUID | _MS_NODEV, f"size={room},nr_inodes=16k")
+        _mount("tmpfs", path, "tmpfs", _MS_NOSUID | _MS_NODEV, f"size={max_bytes},nr_inodes=16k")
     _mount("proc", "/proc", "proc", _MS_RDONLY | _MS_NOSUID | _MS_NODEV | _MS_NOEXEC)
 
 

@@ -1,17 +1,17 @@
-"""The census for systems without Linux's /proc, such as macOS."""
+"""The process tree on systems without Linux's /proc, such as macOS."""
 
 from contextlib import suppress
 from time import monotonic
 
 import psutil
 
-from .census import Census
+from .processes import POLLING, ProcessTree
 
 # A thread's state cannot be read here, so a program is awake if it has used any CPU this lately.
 _DOZE_SECONDS = 0.5
 
 
-class PortableCensus(Census):
+class PortableTree(ProcessTree):
     """Remembers each descendant that it has seen, since an orphan leaves the tree."""
 
     sees_orphans = False
@@ -33,6 +33,13 @@ class PortableCensus(Census):
             self._seconds, self._progressed = seconds, monotonic()
         return seconds, memory, tasks, monotonic() - self._progressed < _DOZE_SECONDS
 
+    def sleep(self) -> bytes:
+        """There is no telling here what a program waits for."""
+        return POLLING
+
+    def has_open(self, pipe: int) -> bool:
+        return True
+
     def kill(self) -> None:
         self._look()
         for process in self._seen:
@@ -43,4 +50,6 @@ class PortableCensus(Census):
     def _look(self) -> None:
         with suppress(psutil.Error):
             top = psutil.Process(self._root or None)
-            self._seen.update(top.children(recursive=True), [top] if self._root else [])
+            if self._root:
+                self._seen.add(top)
+            self._seen.update(top.children(recursive=True))

@@ -14,7 +14,7 @@ _PLAIN_ROOT = 0b1111
 _UNUSED_IDS = 0x7000_0000
 
 
-def drop(become_stranger: bool) -> bool:
+def drop(change_user: bool) -> bool:
     """Drop every capability. True if the process now has a user id all to itself.
 
     Root keeps the right to ignore file modes, or an interpreter in a home folder would be out of
@@ -26,16 +26,16 @@ def drop(become_stranger: bool) -> bool:
     call("capget", header, sets)
     effective, permitted = unpack_from("2I", sets.raw)
     kept = permitted & 1 << _CAP_DAC_OVERRIDE if os.geteuid() == 0 else 0
-    stranger = False
+    has_own_id = False
     if kept:
         try:
             call("capset", header, pack("6I", effective, permitted, kept, 0, 0, 0))
             prctl(PR_CAP_AMBIENT, _AMBIENT_RAISE, _CAP_DAC_OVERRIDE)
             prctl(PR_SET_SECUREBITS, _PLAIN_ROOT)
-            if become_stranger:
+            if change_user:
                 os.setuid(_UNUSED_IDS + int.from_bytes(os.urandom(3)))
-                stranger = True
+                has_own_id = True
         except OSError:
-            pass  # Containers withhold some of these. The census still bounds the processes.
+            pass  # Containers withhold some of these. The launcher still bounds the processes.
     call("capset", header, pack("6I", kept, kept, kept, 0, 0, 0))
-    return stranger
+    return has_own_id

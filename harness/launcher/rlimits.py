@@ -22,14 +22,15 @@ def set_once(counted_alone: bool) -> None:
 
 
 def set_for(memory_bytes: int, file_bytes: int) -> None:
-    """Deep recursion may use all the memory.
+    """Set the stack and file limits for a job. Deep recursion may use all the memory.
 
     Each new thread maps a stack of this same size, so it must be one that the kernel will grant.
     An unlimited stack would shrink those of threads.
     """
     stack = min(memory_bytes, _MACHINE_BYTES // 2)
     for limit in (resource.RLIMIT_AS, resource.RLIMIT_DATA):
-        if (space := getrlimit(limit)[0]) != RLIM_INFINITY:
+        space, _ = getrlimit(limit)
+        if space != RLIM_INFINITY:
             stack = min(stack, space // _THREADS)
     _set_soft(resource.RLIMIT_STACK, stack)
     _set_soft(resource.RLIMIT_FSIZE, file_bytes)

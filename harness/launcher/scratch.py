@@ -6,7 +6,7 @@ _SHALLOW = 8
 
 
 class Cleaner:
-    """The size of a folder `in_memory` counts its entries, so one quick look shows it is empty."""
+    """Empties a folder. One `in_memory` has a size that counts its entries, so a look is enough."""
 
     def __init__(self, folder: str, in_memory: bool) -> None:
         self._folder = folder

@@ -12,9 +12,9 @@ import _thread
 import os
 import sys
 
-from . import MAX_BUILT_BYTES, MAX_FILE_BYTES, census, rlimits, wire
+from . import MAX_BUILT_BYTES, MAX_FILE_BYTES, processes, rlimits, wire
 from .scratch import empty
-from .serve import serve
+from .serve import Server
 from .wake import readable
 
 TYPE_CHECKING = False
@@ -29,8 +29,8 @@ _SHARED_MEMORY = "/dev/shm"
 _WITHHELD = 77
 
 
-class Launcher:
-    """Nothing is ever written to `lifeline`, so it turns readable only when the judge dies."""
+class Keeper:
+    """The first process. Nothing is written to `lifeline`, so it ends only when the judge dies."""
 
     def __init__(self, channel: int) -> None:
         os.set_inheritable(channel, False)
@@ -49,14 +49,14 @@ class Launcher:
             _in_child(self._serve_in_place)
         try:
             while os.waitpid(-1, os.WNOHANG):
-                self._census(False).kill()
+                self._process_tree(False).kill()
         except ChildProcessError:
             pass
         self._clean_up()
         return 0
 
     def _clean_up(self) -> None:
-        """If the judge was killed, the last launcher to leave removes its whole workspace."""
+        """Remove the scratch folder. If the judge was killed, try to remove its workspace too."""
         empty(self._scratch)
         try:
             os.rmdir(self._scratch)
@@ -70,13 +70,13 @@ class Launcher:
     def _wanted(self, feature: str) -> bool:
         return LINUX and feature not in self._setup["disabled"]
 
-    def _census(self, own_namespace: bool) -> census.Census:
-        if own_namespace or (self._wanted("proc") and census.available()):
-            return census.Census(own_namespace)
+    def _process_tree(self, own_namespace: bool) -> processes.ProcessTree:
+        if own_namespace or (self._wanted("proc") and processes.available()):
+            return processes.ProcessTree(own_namespace)
         sys.path += self._setup["sys_path"]
-        from .portable import PortableCensus
+        from .portable import PortableTree
 
-        return PortableCensus()
+        return PortableTree()
 
     def _serve_in_namespaces(self) -> int:
         try:
@@ -88,14 +88,14 @@ class Launcher:
         return _in_child(lambda: self._serve_as_init(own_users and release >= (5, 14)))
 
     def _serve_as_init(self, counted_alone: bool) -> int:
-        """Process 1 ignores its descendants' signals, and takes them all along when it ends."""
+        """Serve as process 1, which ignores its descendants' signals, and takes them along."""
         if os.path.isdir(_SHARED_MEMORY) and not self._setup["needs_shared_memory"]:
             self._private.append(_SHARED_MEMORY)
         _volunteer_for_oom_killer()
         try:
             namespaces.hide(self._setup["hidden"], self._setup["spared"])
-            room = 2 * MAX_BUILT_BYTES if self._setup["writable"] else 4 * MAX_FILE_BYTES
-            namespaces.furnish(self._private, room, self._setup["writable"])
+            max_bytes = 2 * MAX_BUILT_BYTES if self._setup["writable"] else 4 * MAX_FILE_BYTES
+            namespaces.lay_out(self._private, max_bytes, self._setup["writable"])
         except OSError:
             return _WITHHELD
         return self._serve(True, counted_alone)
@@ -106,11 +106,11 @@ class Launcher:
         return self._serve(False, False)
 
     def _serve(self, own_namespace: bool, counted_alone: bool) -> int:
-        counter = self._census(own_namespace)
+        tree = self._process_tree(own_namespace)
         level = landlock.version() if self._wanted("landlock") else 0
         if own_namespace or level:
             # What a compiler writes is kept, so it must belong to the user.
-            counted_alone |= privileges.drop(become_stranger=not self._setup["writable"])
+            counted_alone |= privileges.drop(change_user=not self._setup["writable"])
             libc.prctl(libc.PR_SET_NO_NEW_PRIVS, 1)
             libc.prctl(libc.PR_SET_DUMPABLE, 0)
         rlimits.set_once(counted_alone)
@@ -123,10 +123,10 @@ class Launcher:
             features = {
                 "namespaces": own_namespace,
                 "landlock": level,
-                "proc": counter.sees_orphans,
+                "proc": tree.sees_orphans,
             }
             wire.send(self._channel, {"greeting": features})
-            serve(self._channel, self._cancel, self._private, counter)
+            Server(self._cancel, self._private, tree).serve(self._channel)
             return 0
 
         # Landlock binds one thread. With the first thread outside, a program cannot signal it.
@@ -149,9 +149,12 @@ def _volunteer_for_oom_killer() -> None:
 
 
 def _in_child(action: Callable[[], int]) -> int:
-    if not (pid := os.fork()):
+    """Do something in a child process, and return its exit code."""
+    pid = os.fork()
+    if pid == 0:
         _exit_with(action)
-    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    _, status = os.waitpid(pid, 0)
+    return os.waitstatus_to_exitcode(status)
 
 
 def _exit_with(action: Callable[[], int]) -> None:
@@ -167,4 +170,4 @@ def _exit_with(action: Callable[[], int]) -> None:
 
 
 def main() -> None:
-    _exit_with(lambda: Launcher(int(sys.argv[1])).keep())
+    _exit_with(lambda: Keeper(int(sys.argv[1])).keep())

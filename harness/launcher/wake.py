@@ -7,7 +7,7 @@ from select import POLLIN, POLLOUT, poll
 def readable(
     descriptors: list[int], seconds: float | None, stalled: list[int] | tuple[()] = ()
 ) -> list[int]:
-    """Those that can be read or have been hung up on, waiting this long for one, or for ever.
+    """Wait for descriptors that can be read or have been hung up on, this long or for ever.
 
     A `stalled` one counts as soon as it can be written to.
     """
@@ -20,5 +20,5 @@ def readable(
 
 
 def is_cancelled(cancel: int, serial: int) -> bool:
-    """Read the pipe, which is known to be readable. It ends when the judge hangs up or dies."""
+    """Read the readable pipe, and say whether it cancels this job. Its end cancels any job."""
     return int.from_bytes(os.read(cancel, 8)) in (0, serial)

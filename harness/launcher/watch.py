@@ -9,8 +9,8 @@ import sys
 from time import monotonic
 
 from . import MAX_TASKS
-from .census import PAGE_KIB, SIGKILL, Census
 from .deadline import Deadline
+from .processes import PAGE_KIB, SIGKILL, ProcessTree
 from .wake import is_cancelled, readable
 
 TYPE_CHECKING = False
@@ -28,26 +28,38 @@ _SIGNALS = _signal.valid_signals() - {_signal.SIGKILL, _signal.SIGSTOP}
 
 
 class Watch:
+    """One run. Subclasses watch a fork, and the two sides of an interaction."""
+
     # The launcher's own peak, when it was last asked for. It can only have grown.
     _inherited_kib = 0
 
-    def __init__(self, job: Message, streams: dict[str, int], census: Census, cancel: int) -> None:
-        self._job, self._streams, self._census, self._cancel = job, streams, census, cancel
+    def __init__(
+        self, job: Message, streams: dict[str, int], tree: ProcessTree, cancel: int
+    ) -> None:
+        self._job = job
+        self._streams = streams
+        self._tree = tree
+        self._cancel = cancel
         self._output = streams["output"]
-        self._status: int | None = None
-        self._cpu = 0.0
-        self._sampled_cpu = 0.0
-        self._sampled_kib = self._touched_kib = self._peak_kib = self._output_bytes = 0
-        self._stderr_head = self._stderr_tail = b""
         self._deadline = Deadline(job["wall_seconds"])
-        self._drained, self._children_left = 0, True
+        # The program's wait status, once it has ended.
+        self._status: int | None = None
+        self._children_left = True
+        # Figures from the kernel for the processes that have ended, and from samples for the rest.
+        self._cpu = self._sampled_cpu = 0.0
+        self._peak_kib = self._touched_kib = self._sampled_kib = 0
+        self._output_bytes = 0
+        self._stderr_head = self._stderr_tail = b""
+        # How much has been read from the program's pipes since the last sample.
+        self._drained = 0
         # Further descriptors to `_attend` to, when they can be read, or written to again.
         self._others: list[int] = []
         self._stalled: list[int] = []
 
     def run(self) -> Message:
         self._stderr, stderr = os.pipe()
-        self._pipes, ends = [self._stderr], [stderr]
+        self._pipes = [self._stderr]
+        ends = [stderr]
         stdin, stdout = self._standard_streams()
         if self._job["piped"]:
             ours, stdout = os.pipe()
@@ -87,7 +99,7 @@ class Watch:
         return self._streams["stdin"], self._streams.get("stdout", self._output)
 
     def _attend(self, ready: list[int]) -> str | None:
-        """Returns a reason to stop the program, if there is one."""
+        """Deal with those of `_others` that are ready. Returns a reason to stop, if any."""
         return None
 
     def _ended(self, stopped: str | None) -> None:
@@ -117,7 +129,7 @@ class Watch:
 
         Returns None if it ended by itself, and otherwise the reason to stop it.
         """
-        exited = _exit_descriptor(self._pid)
+        exited = self._exit_descriptors()
         interval = _POLL_SECONDS if exited else _QUICK_SECONDS
         next_poll = self._started + _POLL_SECONDS
         try:
@@ -129,23 +141,38 @@ class Watch:
                     return None
                 if self._overflowed():
                     return "output"
-                if (now := monotonic()) >= next_poll:
-                    if exceeded := self._poll(now - self._started):
+                if monotonic() >= next_poll:
+                    exceeded = self._poll(monotonic() - self._started)
+                    if exceeded:
                         return exceeded
                     next_poll = monotonic() + _POLL_SECONDS
                 ready = self._drain(interval, self._cancel, *exited, *self._others)
-                if self._cancel in ready and is_cancelled(self._cancel, self._job["serial"]):
+                if self._is_cancelled(ready):
                     return "cancelled"
-                if reason := self._attend(ready):
+                reason = self._attend(ready)
+                if reason:
                     return reason
         finally:
             for descriptor in exited:
                 os.close(descriptor)
 
+    def _exit_descriptors(self) -> list[int]:
+        """Open a descriptor that turns readable when the program ends, if the system has such."""
+        try:
+            return [os.pidfd_open(self._pid)]
+        except (AttributeError, OSError):
+            return []
+
+    def _is_cancelled(self, ready: list[int]) -> bool:
+        return self._cancel in ready and is_cancelled(self._cancel, self._job["serial"])
+
     def _poll(self, elapsed: float) -> str | None:
-        """Limits are polled because RLIMIT_AS and RLIMIT_DATA break the JVM, Node.js and Go."""
+        """Take a sample, and return the limit that is passed, if one is.
+
+        Limits are polled because RLIMIT_AS and RLIMIT_DATA break the JVM, Node.js and Go.
+        """
         job = self._job
-        cpu, memory, tasks, awake = self._census.measure(job["memory_kib"])
+        cpu, memory, tasks, awake = self._tree.measure(job["memory_kib"])
         self._sampled_cpu = self._cpu + cpu
         self._sampled_kib = max(self._sampled_kib, memory)
         if memory > job["memory_kib"]:
@@ -155,7 +182,8 @@ class Watch:
         if tasks > MAX_TASKS:
             return "tasks"
         # A program that has filled a pipe is waiting for this process, which may be starved too.
-        blocked, self._drained = self._drained >= CHUNK // 2, 0
+        blocked = self._drained >= CHUNK // 2
+        self._drained = 0
         return self._idle(elapsed, awake or blocked)
 
     def _idle(self, elapsed: float, awake: bool) -> str | None:
@@ -195,17 +223,17 @@ class Watch:
                 return True
 
     def _end_everything(self) -> None:
-        if self._children_left or not self._census.sees_orphans:
+        if self._children_left or not self._tree.sees_orphans:
             try:
                 os.killpg(self._pid, SIGKILL)
             except OSError:
                 pass  # The group is empty: what is left has moved to another.
-            self._census.kill()
+            self._tree.kill()
             while self._reap(0) and self._reap(os.WNOHANG):
-                self._census.kill()
+                self._tree.kill()
 
     def _memory_kib(self) -> int:
-        """The kernel's peak for a child starts at the size of its parent.
+        """Return the peak memory. The kernel's figure for a child starts at its parent's size.
 
         Above that, the peak is exact. Below it, samples and page faults give a lower bound.
         """
@@ -221,11 +249,3 @@ class Watch:
 def _write_all(descriptor: int, data: bytes) -> None:
     while data:
         data = data[os.write(descriptor, data) :]
-
-
-def _exit_descriptor(pid: int) -> list[int]:
-    """A descriptor that becomes readable when the process ends, if the system has such a thing."""
-    try:
-        return [os.pidfd_open(pid)]
-    except (AttributeError, OSError):
-        return []

@@ -29,7 +29,7 @@ def send(channel: _socket.socket, message: Message, descriptors: tuple[int, ...]
 
 
 def receive(channel: _socket.socket) -> tuple[Message, list[int]]:
-    """The next message. Raises EOFError once the other side has gone."""
+    """Return the next message and its descriptors. Raises EOFError once the other side has gone."""
     try:
         header, attached, _, _ = channel.recvmsg(
             _HEADER, _ANCILLARY, _socket.MSG_WAITALL | _CLOEXEC
@@ -39,6 +39,8 @@ def receive(channel: _socket.socket) -> tuple[Message, list[int]]:
     if len(header) < _HEADER:
         raise EOFError
     descriptors = [number for *_, rights in attached for (number,) in iter_unpack("i", rights)]
-    for descriptor in () if _CLOEXEC else descriptors:
-        os.set_inheritable(descriptor, False)
-    return marshal.loads(channel.recv(int.from_bytes(header), _socket.MSG_WAITALL)), descriptors
+    if not _CLOEXEC:
+        for descriptor in descriptors:
+            os.set_inheritable(descriptor, False)
+    body = channel.recv(int.from_bytes(header), _socket.MSG_WAITALL)
+    return marshal.loads(body), descriptors

@@ -32,10 +32,9 @@ class _Libc:
 
 
 _PR_SET_DUMPABLE, _PR_SET_CHILD_SUBREAPER = 4, 36
-_SIGKILL = 9
+_MAX_INT = (1 << 31) - 1
 _prctl = _Function(("prctl", _Libc))  # type: ignore[arg-type]
 _channel = _socket.socket(fileno=3)
-_main = vars(sys.modules["__main__"])
 
 
 def _report(status: int, usage: resource.struct_rusage, strays: bool) -> None:
@@ -43,6 +42,7 @@ def _report(status: int, usage: resource.struct_rusage, strays: bool) -> None:
 
 
 def _prepare(path: str, modules: "list[str]") -> None:
+    """Make this interpreter look like a new one that has run the program's first imports."""
     for name in set(sys.modules) - _modules_at_start:
         parent, _, child = name.rpartition(".")
         if parent in _modules_at_start:
@@ -52,15 +52,36 @@ def _prepare(path: str, modules: "list[str]") -> None:
         __import__(name)
     if sys.path[:1] == [""]:
         sys.path[0] = os.path.dirname(os.path.realpath(path))
-    _main.update(__file__=path, __cached__=None, __loader__=SourceFileLoader("__main__", path))
+    loader = SourceFileLoader("__main__", path)
+    vars(sys.modules["__main__"]).update(__file__=path, __cached__=None, __loader__=loader)
     # No run may write to this process's memory, and none may leave a process behind unseen.
     _prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)
     _prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     gc.freeze()
 
 
+def _nested_calls() -> int:
+    """Count how many calls can be nested from here, this one included."""
+    try:
+        return 1 + _nested_calls()
+    except RecursionError:
+        return 1
+
+
+def _hide_frames(count: int) -> None:
+    """Raise every recursion limit by the frames that lie beneath the program's first."""
+    get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
+
+    def setrecursionlimit(limit: int, /) -> None:
+        set_limit(limit + count if 0 < limit <= _MAX_INT - count else limit)
+
+    setrecursionlimit(get_limit())
+    sys.setrecursionlimit = setrecursionlimit
+    sys.getrecursionlimit = lambda: get_limit() - count
+
+
 def _serve() -> None:
-    """Returns only in a child, which then has the run's streams and arguments.
+    """Fork for each run. Returns only in a child, which then has the run's streams and arguments.
 
     Each child is forked before its run is asked for, while the judge is busy with the last.
     """
@@ -87,27 +108,36 @@ def _serve() -> None:
         _report(status, usage, strays)
 
 
-def _finish(code: int, source: bytes) -> None:
-    """Exit as Python does, but for tearing down, which takes longer than most runs.
-
-    If that could have had any effect, the run is void, and the judge starts the program anew.
-    """
+def _finish(exit_code: int, source: bytes) -> None:
+    """Exit as Python does. Tearing down is slow, and is skipped if it can have no effect."""
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
+    if not _needs_teardown(source):
+        os._exit(exit_code)
+    gc.unfreeze()
+    sys.exit(exit_code)
+
+
+def _needs_teardown(source: bytes) -> bool:
+    """Flush the standard streams, and say whether a finalizer might still do anything."""
+    if "ctypes" in sys.modules or b"weakref" in source or b"__del__" in source:
+        return True
     flushed = set()
     for stream in (sys.stdout, sys.__stdout__, sys.stderr):
-        if stream is not None and not getattr(stream, "closed", False):
-            stream.flush()
+        try:
+            if stream is not None and not getattr(stream, "closed", False):
+                stream.flush()
+        except Exception:
+            return True
         buffer = getattr(stream, "buffer", None)
         flushed |= {id(stream), id(buffer), id(getattr(buffer, "raw", None))}
-    made = gc.get_objects()
-    finalized = {kind for kind in set(map(type, made)) if hasattr(kind, "__del__")}
-    pending = (each for each in made if type(each) in finalized and id(each) not in flushed)
-    void = "ctypes" in sys.modules or b"weakref" in source or b"__del__" in source
-    if void or (finalized and not all(_ends_quietly(each, source) for each in pending)):
-        os.kill(os.getpid(), _SIGKILL)
-    os._exit(code)
+    objects = gc.get_objects()
+    finalized = {kind for kind in set(map(type, objects)) if hasattr(kind, "__del__")}
+    if not finalized:
+        return False
+    pending = (thing for thing in objects if type(thing) in finalized and id(thing) not in flushed)
+    return not all(_ends_quietly(thing, source) for thing in pending)
 
 
 def _ends_quietly(thing: object, source: bytes) -> bool:
@@ -126,18 +156,31 @@ def _run() -> None:
     with open(path, "rb") as file:
         source = file.read()
     code = compile(source, path, "exec", dont_inherit=True)
+    # This runs where the program will. In a new interpreter, only its own frame would be in use.
+    probe = {"nested_calls": _nested_calls}
+    exec("depth = nested_calls()", probe)
+    _hide_frames(sys.getrecursionlimit() - 1 - probe["depth"])  # type: ignore[operator]
     _prepare(path, modules)
     _serve()
+
+    variables = vars(sys.modules["__main__"])
+    exit_code = 0
     try:
-        exec(code, _main)
+        exec(code, variables)
     except SystemExit as stop:
         if stop.code is not None and type(stop.code) is not int:
             raise
-        _finish((stop.code or 0) & 0xFF, source)
-    # Python does this too, before it waits for threads and calls the functions of atexit.
-    _main.pop("__file__", None)
-    _main.pop("__cached__", None)
-    _finish(0, source)
+        exit_code = (stop.code or 0) & 0xFF
+    except BaseException as error:
+        # The first frame of the trace is this one.
+        error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
+        sys.excepthook(type(error), error, error.__traceback__)
+        exit_code = 1
+    else:
+        # Python does this too, before it waits for threads and calls the functions of atexit.
+        variables.pop("__file__", None)
+        variables.pop("__cached__", None)
+    _finish(exit_code, source)
 
 
 if sys.implementation.name == "cpython":

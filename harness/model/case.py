@@ -9,10 +9,16 @@ from typing import NamedTuple
 from harness.data.blob import Blob
 from harness.errors import UsageError
 from harness.model.groups import Subtask
+from harness.model.inputs import SAMPLE_FAMILY, InputSource
 from harness.model.limits import Limits
-from harness.model.tools import Arbiter, Program
+from harness.model.protocol import Protocol
+from harness.model.tools import Program
 
-SAMPLE_FAMILY = "sample"
+ANSWER_SUFFIXES = (".ans", ".out")
+CASE_SUFFIXES = (".in", *ANSWER_SUFFIXES)
+MANIFEST_NAME = "manifest.json"
+# Where `gen` writes when it is not run in a problem folder.
+LOCAL_CASES = Path("cases")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +34,12 @@ class Case:
     arguments: tuple[str, ...] = ()
     files: Mapping[str, Blob] = field(default_factory=dict)
     # In place of the problem's own.
-    checker: Arbiter | None = None
+    protocol: Protocol | None = None
     validators: tuple[Program, ...] | None = None
-    # An earlier case that is the same in all that matters to a solution.
-    twin_of: str = ""
+    # The name of an earlier case that is the same in all that matters to a solution.
+    twin_of: str | None = None
+    # For a checker that asks: the first group that holds it.
+    group: str | None = None
 
     @property
     def is_sample(self) -> bool:
@@ -41,14 +49,17 @@ class Case:
         return re.match(r"(?i)(?:\d+[-_])?(?:sample|example)", self.name) is not None
 
 
-class Unmade(NamedTuple):
-    """A case whose answer is still to be made, and with a `generator` its input too."""
+def input_size(case: Case) -> int:
+    return len(case.input)
+
+
+class MissingTest(NamedTuple):
+    """A case that a package describes, but whose input or answer it does not hold."""
 
     name: str
-    generator: Program | None = None
-    # The file that the generator writes it to, if not to standard output.
-    file: str = ""
-    has_answer: bool = False
+    # None if the input is there.
+    source: InputSource | None
+    has_answer: bool
 
 
 class CaseSet(NamedTuple):
@@ -58,20 +69,22 @@ class CaseSet(NamedTuple):
     origin: str
     warnings: tuple[str, ...] = ()
     # Why there are none, which only matters to a command that needs them.
-    error: str = ""
-    # What they were read from, if not `folder`, and the answers that have no usual name.
+    error: str | None = None
+    # What they were read from, if not `folder`.
     sources: tuple[Path, ...] = ()
+    # The answers that have no usual name, and so must be hidden by their paths.
     hidden: tuple[str, ...] = ()
     limits: Limits | None = None
-    # How they are scored, if they are.
     scoring: Subtask | None = None
-    unmade: tuple[Unmade, ...] = ()
+    missing: tuple[MissingTest, ...] = ()
 
     @property
-    def places(self) -> tuple[Path, ...]:
+    def paths(self) -> tuple[Path, ...]:
+        """The files and folders that they were read from."""
         return self.sources or (self.folder,)
 
     def required(self) -> tuple[Case, ...]:
+        """Return the cases, or raise the reason why there are none."""
         if self.error:
             raise UsageError(self.error)
         return self.cases

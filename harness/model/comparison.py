@@ -8,24 +8,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress, repeat, zip_longest
 from operator import le, lt, mul, ne, sub
-from typing import NamedTuple
 
 from harness.data.blob import Blob
 from harness.data.text import cut, printable
 from harness.data.tokens import Span, Tokens
+from harness.model.rejection import Cause, Rejection
 
 # Stricter than float(), which also takes "nan", "inf" and "1_000".
 _NUMBER = re.compile(rb"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?")
 _IN_NUMBERS = b"0123456789+-.eE"
 _QUOTED = 40
-
-
-class Mismatch(NamedTuple):
-    """Why an output is wrong and, when that is known, where."""
-
-    reason: str
-    in_answer: Span | None = None
-    in_output: Span | None = None
 
 
 @dataclass(frozen=True)
@@ -39,32 +31,35 @@ class Comparison:
 
     @classmethod
     def from_flags(cls, flags: Sequence[str]) -> Comparison:
-        """The comparison that these flags of the ICPC default validator ask for."""
+        """Return the comparison that these flags of the ICPC default validator ask for."""
         tolerances: dict[str, float] = {}
         words = iter(flags)
         for word in words:
             if word in ("float_tolerance", "float_absolute_tolerance", "float_relative_tolerance"):
-                if (value := _number(next(words, "").encode())) is None or value < 0:
+                value = _number(next(words, "").encode())
+                if value is None or value < 0:
                     raise ValueError(f"{word} needs a number, 0 or more, after it")
                 tolerances[word] = value
             elif word not in ("case_sensitive", "space_change_sensitive"):
                 raise ValueError(f"the default validator has no flag {word!r}")
         both = tolerances.get("float_tolerance")
         return cls(
-            "case_sensitive" in flags,
-            "space_change_sensitive" in flags,
-            tolerances.get("float_absolute_tolerance", both),
-            tolerances.get("float_relative_tolerance", both),
+            case_sensitive="case_sensitive" in flags,
+            space_sensitive="space_change_sensitive" in flags,
+            absolute_tolerance=tolerances.get("float_absolute_tolerance", both),
+            relative_tolerance=tolerances.get("float_relative_tolerance", both),
         )
 
     @property
-    def doubt(self) -> str:
+    def warning(self) -> str | None:
         """A warning, if a tolerance is so wide that it is probably a slip."""
         widest = max(self.absolute_tolerance or 0, self.relative_tolerance or 0)
         if widest < 1:
-            return ""
-        meant = f": did you mean {1 / widest:.0e}?".replace("e-0", "e-") if widest >= 10 else ""
-        return f"a tolerance of {widest:g} accepts numbers that are far off{meant}"
+            return None
+        text = f"a tolerance of {widest:g} accepts numbers that are far off"
+        if widest >= 10:
+            text += f": did you mean {1 / widest:.0e}?".replace("e-0", "e-")
+        return text
 
     def flags(self) -> list[str]:
         flags = ["case_sensitive"] if self.case_sensitive else []
@@ -75,28 +70,30 @@ class Comparison:
             flags += ["float_relative_tolerance", repr(self.relative_tolerance)]
         return flags
 
-    def mismatch(self, answer: Blob, output: Blob) -> Mismatch | None:
+    def mismatch(self, answer: Blob, output: Blob) -> Rejection | None:
+        """Return the first difference, or None if the output is right."""
         if isinstance(answer, bytes) and answer == output:
             return None
-        wanted, got = (
-            Tokens(each, self.space_sensitive, not self.case_sensitive) for each in (answer, output)
-        )
+        wanted = Tokens(answer, self.space_sensitive, folded=not self.case_sensitive)
+        got = Tokens(output, self.space_sensitive, folded=not self.case_sensitive)
         begun = False
         while True:
-            if not (wanted.left or got.left):
+            if not wanted.left and not got.left:
                 begun |= _skip_equal_blocks(wanted, got)
             wanted.refill()
             got.refill()
-            if not (count := min(wanted.left, got.left)):
-                if wanted.left == got.left:
-                    return None
-                return _located(answer, output, wanted.span(0), got.span(0), begun)
+            count = min(wanted.left, got.left)
+            if count == 0 and wanted.left == got.left:
+                return None
+            if count == 0:
+                return _difference(answer, output, wanted.span(0), got.span(0), begun)
             begun = True
-            if (index := self._first_unlike(wanted.take(count), got.take(count))) is not None:
-                spans = wanted.span(index - count), got.span(index - count)
-                return _located(answer, output, *spans, begun)
+            index = self._first_difference(wanted.take(count), got.take(count))
+            if index is not None:
+                offset = index - count
+                return _difference(answer, output, wanted.span(offset), got.span(offset), begun)
 
-    def _first_unlike(self, expected: list[bytes], actual: list[bytes]) -> int | None:
+    def _first_difference(self, expected: list[bytes], actual: list[bytes]) -> int | None:
         if expected == actual:
             return None
         differs = list(map(ne, expected, actual))
@@ -118,7 +115,7 @@ class Comparison:
         return abs(got - wanted) <= slack
 
     def _all_close(self, expected: list[bytes], actual: list[bytes]) -> bool:
-        """`_close` for many at once, with every loop in C. False may only mean unsure."""
+        """Do `_close` for many tokens at once, with every loop in C. False may only mean unsure."""
         if any(b"".join(tokens).translate(None, _IN_NUMBERS) for tokens in (expected, actual)):
             return False
         try:
@@ -137,7 +134,7 @@ class Comparison:
 
 
 def _skip_equal_blocks(wanted: Tokens, got: Tokens) -> bool:
-    """Most outputs are the answer byte for byte, and need no splitting. True if any token went."""
+    """Pass over blocks that are equal byte for byte. Returns whether they held any token."""
     skipped = False
     while True:
         wanted.next_block()
@@ -149,34 +146,31 @@ def _skip_equal_blocks(wanted: Tokens, got: Tokens) -> bool:
         skipped = skipped or not wanted.block.isspace()
 
 
-def _located(answer: Blob, output: Blob, wanted: Span, got: Span, begun: bool) -> Mismatch:
-    expected, actual = answer[slice(*wanted)], output[slice(*got)]
+def _difference(answer: Blob, output: Blob, wanted: Span, got: Span, begun: bool) -> Rejection:
+    """Describe the two tokens at these places. `begun` says whether any token came before."""
+    expected = answer[wanted[0] : wanted[1]]
+    actual = output[got[0] : got[1]]
+    if not actual:
+        cause = Cause.SHORT_OUTPUT if begun else Cause.NO_OUTPUT
+    else:
+        cause = Cause.WRONG_TOKEN if expected else Cause.EXTRA_OUTPUT
     skip = _shared_start(expected, actual)
-    reason = _describe(begun, expected, actual, skip)
-    return Mismatch(reason, (wanted[0] + skip, wanted[1]), (got[0] + skip, got[1]))
+    facts = {"expected": _quote(expected, skip), "actual": _quote(actual, skip)}
+    return Rejection(cause, facts, (wanted[0] + skip, wanted[1]), (got[0] + skip, got[1]))
 
 
 def _number(token: bytes) -> float | None:
-    if _NUMBER.fullmatch(token) and math.isfinite(value := float(token)):
-        return value
-    return None
+    if not _NUMBER.fullmatch(token):
+        return None
+    value = float(token)
+    return value if math.isfinite(value) else None
 
 
 def _shared_start(expected: bytes, actual: bytes) -> int:
-    """How much of two long tokens to pass over, so that their difference is in view."""
+    """Return how much of two long tokens to pass over, so that their difference is in view."""
     pairs = enumerate(zip_longest(expected, actual))
     shared = next((index for index, (left, right) in pairs if left != right), 0)
     return shared if shared > _QUOTED // 2 else 0
-
-
-def _describe(begun: bool, expected: bytes, actual: bytes, skip: int) -> str:
-    wanted, got = _quote(expected, skip), _quote(actual, skip)
-    if not actual:
-        ended = "the output ended" if begun else "the program printed nothing"
-        return f"expected {wanted}, but {ended}"
-    if not expected:
-        return f"the output goes on after the answer, with {got}"
-    return f"expected {wanted}, got {got}"
 
 
 def _quote(token: bytes, skip: int) -> str:

@@ -7,13 +7,15 @@ from harness.model.results import SolutionResult
 
 
 class Stage(NamedTuple):
-    """The steps that follow are these. `total` is None if their number is not known."""
+    """A new stage of work has begun. `total` is its number of steps, if that is known."""
 
     unit: str
     total: int | None = None
 
 
 class Steps(NamedTuple):
+    """Some steps of the current stage are done."""
+
     number: int = 1
 
 
@@ -21,7 +23,7 @@ class Note(NamedTuple):
     text: str
 
 
-class Caution(NamedTuple):
+class Warned(NamedTuple):
     text: str
 
 
@@ -30,10 +32,10 @@ class Judged(NamedTuple):
 
 
 class Reads(NamedTuple):
-    """Files and folders that the outcome depends on."""
+    """The outcome depends on these files and folders."""
 
     paths: tuple[str, ...]
 
 
-Event = Stage | Steps | Note | Caution | Judged | Reads
+Event = Stage | Steps | Note | Warned | Judged | Reads
 Listener = Callable[[Event], object]

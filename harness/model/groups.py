@@ -17,7 +17,7 @@ _AGGREGATE: dict[str, Callable[[list[float]], float]] = {
     "avg": lambda scores: math.fsum(scores) / len(scores),
     "max": max,
 }
-# Scores are rounded to this many decimals, so that three thirds make a whole.
+# A score is reported with this many decimals. Sums are taken before it is rounded.
 _DECIMALS = 6
 
 
@@ -69,22 +69,27 @@ class Subtask(NamedTuple):
         aggregation: Aggregation = "min",
         needs: Sequence[str] = (),
     ) -> Subtask:
-        """With "sum" the cases share the points, and otherwise each is worth them all."""
-        worth = points / len(cases) if points and cases and aggregation == "sum" else points
+        """Make a group. With "sum" the cases share the points, and otherwise each is worth all."""
+        worth = points
+        if points and cases and aggregation == "sum":
+            worth = points / len(cases)
         members = tuple(Member(case, worth) for case in cases)
-        return cls(name, members, points, aggregation, tuple(needs), aggregation != "sum")
+        return cls(name, members, points, aggregation, tuple(needs), stops=aggregation != "sum")
 
     @classmethod
     def total(cls, groups: Sequence[Subtask]) -> Subtask:
-        points = round(math.fsum(each.max_score or 0 for each in groups), _DECIMALS)
+        """Make the whole problem, whose score is the sum of these groups' scores."""
+        maxima = [group.max_score for group in groups if group.max_score is not None]
+        points = math.fsum(maxima) if len(maxima) == len(groups) else None
         return cls("", tuple(groups), points, "sum")
 
     @property
     def cases(self) -> list[str]:
-        """Those that lie directly in it."""
-        return [each.name for each in self.members if isinstance(each, Member)]
+        """The names of the cases that lie directly in it."""
+        return [member.name for member in self.members if isinstance(member, Member)]
 
     def tree(self) -> Iterator[Subtask]:
+        """Yield this group, and every group within it."""
         yield self
         for member in self.members:
             if isinstance(member, Subtask):
@@ -116,14 +121,14 @@ class GroupResult(NamedTuple):
 
 
 class Grade(NamedTuple):
-    """`groups` has every group, and the whole problem under the empty name."""
+    """What a solution scored. `groups` also has the whole problem, under the empty name."""
 
     groups: Mapping[str, GroupResult]
     # The names of those that hold cases, in order.
     listed: tuple[str, ...]
     full: bool
     # A rule of scoring that the problem's checker has broken.
-    fault: str = ""
+    fault: str | None = None
 
     @property
     def score(self) -> float:
@@ -135,7 +140,15 @@ class Grade(NamedTuple):
 
 
 def aggregate(aggregation: Aggregation, scores: list[float]) -> float:
-    return round(_AGGREGATE[aggregation](scores), _DECIMALS) if scores else 0
+    return _AGGREGATE[aggregation](scores) if scores else 0
+
+
+def rounded(score: float, max_score: float | None = None, decimals: int = _DECIMALS) -> float:
+    """Round a score, but never up to the full score if it is less."""
+    near = round(score, decimals)
+    if max_score is not None and score < max_score and near >= round(max_score, decimals):
+        return round(near - 10.0**-decimals, decimals)
+    return near
 
 
 def figure(score: float) -> str:
@@ -143,16 +156,18 @@ def figure(score: float) -> str:
 
 
 def with_the_rest(root: Subtask, cases: Sequence[str]) -> Subtask:
-    """The cases that lie in no group must pass too, for no points."""
+    """Add a group for the cases that lie in none. They must pass too, for no points."""
     grouped = {name for group in root.tree() for name in group.cases}
-    if not (rest := [name for name in cases if name not in grouped]):
+    rest = [name for name in cases if name not in grouped]
+    if not rest:
         return root
     return root._replace(members=(*root.members, Subtask.of("(no group)", rest, 0)))
 
 
 def require_order(root: Subtask) -> None:
-    """Raises ValueError for a need that is unknown, or that leads back to its own group."""
-    groups, done = {each.name: each for each in root.tree()}, set[str]()
+    """Raise ValueError for a need that is unknown, or that leads back to its own group."""
+    groups = {group.name: group for group in root.tree()}
+    done: set[str] = set()
 
     def visit(group: Subtask, path: tuple[str, ...]) -> None:
         if group.name in path:
@@ -162,8 +177,9 @@ def require_order(root: Subtask) -> None:
         for name in group.needs:
             if name not in groups:
                 raise ValueError(f"the group {group.name} needs {name}, which is no group")
-        inner = [each for each in group.members if isinstance(each, Subtask)]
-        for other in (*map(groups.__getitem__, group.needs), *inner):
+        needed = [groups[name] for name in group.needs]
+        inner = [member for member in group.members if isinstance(member, Subtask)]
+        for other in (*needed, *inner):
             visit(other, (*path, group.name) if group.name else path)
         done.add(group.name)
 

@@ -25,8 +25,12 @@ class Limits:
             raise ValueError(f"limits must be positive, and output at most {MAX_OUTPUT_MIB} MiB")
 
     def for_answer(self, size: int) -> Limits:
-        """With room for twice an answer of this many bytes, if the output limit is too tight."""
-        if size * (1 + self.allowance) <= self.output_mib * MIB:
+        """Return limits with room for twice an answer of this size, if these are too tight.
+
+        A package, which has no allowance, keeps its limit for as long as the answer fits.
+        """
+        needed = 2 * size if self.allowance else size
+        if needed <= self.output_mib * MIB:
             return self
         return replace(self, output_mib=2 * (size // MIB + 1))
 

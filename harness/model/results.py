@@ -12,13 +12,14 @@ from harness.errors import Exit
 from harness.model.case import Case
 from harness.model.groups import Grade, GroupResult, Points
 from harness.model.limits import Limits
+from harness.model.rejection import Rejection
 from harness.model.verdict import EXHAUSTED, Verdict
 
 
-class Lesson(NamedTuple):
+class Explanation(NamedTuple):
     """What the problem itself has to say about one of its cases."""
 
-    explanation: str = ""
+    text: str = ""
     picture: str = ""
     svg: str = ""
 
@@ -30,17 +31,41 @@ class Transcript(NamedTuple):
     stderr: bytes
 
 
+class SourceLine(NamedTuple):
+    file: str
+    number: int
+    code: str
+
+
 class Failure(NamedTuple):
-    reason: str
+    """A rejection, with all that a report shows of it."""
+
+    rejection: Rejection
     input: Excerpt
     expected: Excerpt | None
     output: Excerpt
     stderr: Excerpt
-    hint: str = ""
+    advice: str = ""
+    faulty_line: SourceLine | None = None
     # Set once the case is known to be one of this problem.
-    lesson: Lesson | None = None
-    # The end of it, if there was an interactor.
+    explanation: Explanation | None = None
+    # The end of the conversation, if there was an interactor.
     conversation: Excerpt | None = None
+    # In which pass it happened, from 1, if the problem has several.
+    pass_number: int | None = None
+
+    @property
+    def reason(self) -> str:
+        if self.pass_number:
+            return f"in pass {self.pass_number}, {self.rejection.reason}"
+        return self.rejection.reason
+
+    @property
+    def hint(self) -> str:
+        if self.faulty_line is None:
+            return self.advice
+        file, number, code = self.faulty_line
+        return f"{self.advice} The fault is at {file}:{number}: {code}".strip()
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +78,8 @@ class CaseResult:
     failure: Failure | None = None
     # A time that is over the limit, but might not be if it were measured alone.
     borderline: bool = False
+    # For such a time: the result that the run would have had in time, if that is a failure too.
+    if_in_time: CaseResult | None = None
     # Only if it was asked for.
     transcript: Transcript | None = None
     points: Points | None = None
@@ -63,8 +90,10 @@ class CaseResult:
 
     @property
     def purpose(self) -> str:
-        """What the case is about, unless that was written for wrong answers and this is none."""
-        return self.case.purpose if self.case.heavy or self.verdict not in EXHAUSTED else ""
+        """What the case is about. That explains an exhausted limit only if the case is heavy."""
+        if self.verdict in EXHAUSTED and not self.case.heavy:
+            return ""
+        return self.case.purpose
 
 
 @dataclass(frozen=True)
@@ -83,7 +112,8 @@ class SolutionResult:
     grade: Grade | None = None
 
     def with_case(self, result: CaseResult) -> SolutionResult:
-        cases = (result if each.case is result.case else each for each in self.cases)
+        """Return a copy in which this result replaces the one on the same case."""
+        cases = (result if old.case is result.case else old for old in self.cases)
         return replace(self, cases=tuple(cases))
 
     @property
@@ -99,12 +129,14 @@ class SolutionResult:
         return [self.grade.groups[name] for name in self.grade.listed] if self.grade else []
 
     @property
-    def fault(self) -> str:
+    def fault(self) -> str | None:
         """What went wrong with the problem's own tools as it was judged, if anything."""
         for result in self.failures:
             if result.failure and result.verdict is Verdict.JE:
                 return f"JE on {result.name} ({result.failure.reason})"
-        return f"JE ({self.grade.fault})" if self.grade and self.grade.fault else ""
+        if self.grade and self.grade.fault:
+            return f"JE ({self.grade.fault})"
+        return None
 
     @property
     def failures(self) -> list[CaseResult]:
@@ -120,8 +152,10 @@ class SolutionResult:
             return Verdict.JE
         if self.compile_error:
             return Verdict.CE
-        if self.grade and (self.fault or self.grade.full):
-            return Verdict.JE if self.fault else Verdict.AC
+        if self.grade and self.fault:
+            return Verdict.JE
+        if self.grade and self.grade.full:
+            return Verdict.AC
         return self.first_failure.verdict if self.first_failure else Verdict.AC
 
     @property

@@ -11,27 +11,29 @@ AC, WA, TLE, MLE, OLE, RTE = map(Verdict, ("AC", "WA", "TLE", "MLE", "OLE", "RTE
 PARTIAL = "partially_accepted"
 
 
-class Folder(NamedTuple):
+class VerdictFolder(NamedTuple):
+    """What a folder of solutions promises, and its name in an export."""
+
     verdicts: frozenset[Verdict]
     in_a_package: str
 
 
 # The folders of reference/solutions. Packages know no MLE or OLE.
 FOLDERS = {
-    "accepted": Folder(frozenset({AC}), "accepted"),
-    "wrong_answer": Folder(frozenset({WA}), "wrong_answer"),
-    "time_limit_exceeded": Folder(frozenset({TLE}), "time_limit_exceeded"),
-    "memory_limit_exceeded": Folder(frozenset({MLE}), "run_time_error"),
-    "output_limit_exceeded": Folder(frozenset({OLE}), "rejected"),
-    "run_time_error": Folder(frozenset({RTE}), "run_time_error"),
-    "time_or_memory_limit_exceeded": Folder(frozenset({TLE, MLE}), "brute_force"),
-    "rejected": Folder(FAILURES, "rejected"),
-    PARTIAL: Folder(FAILURES | {AC}, PARTIAL),
+    "accepted": VerdictFolder(frozenset({AC}), "accepted"),
+    "wrong_answer": VerdictFolder(frozenset({WA}), "wrong_answer"),
+    "time_limit_exceeded": VerdictFolder(frozenset({TLE}), "time_limit_exceeded"),
+    "memory_limit_exceeded": VerdictFolder(frozenset({MLE}), "run_time_error"),
+    "output_limit_exceeded": VerdictFolder(frozenset({OLE}), "rejected"),
+    "run_time_error": VerdictFolder(frozenset({RTE}), "run_time_error"),
+    "time_or_memory_limit_exceeded": VerdictFolder(frozenset({TLE, MLE}), "brute_force"),
+    "rejected": VerdictFolder(FAILURES, "rejected"),
+    PARTIAL: VerdictFolder(FAILURES | {AC}, PARTIAL),
 }
 
 
 class Promise(NamedTuple):
-    """Of the cases that it covers, one gets a `required` verdict and all get `permitted` ones.
+    """A promise that some case gets a `required` verdict, and that all get `permitted` ones.
 
     After the first failure, a `tolerated` verdict is only worth a warning.
     """
@@ -49,7 +51,7 @@ class Promise(NamedTuple):
 
 
 class GroupPromise(NamedTuple):
-    """The verdict and the score of the groups whose names match, or else of the whole problem."""
+    """A promise of a verdict and a score: of the groups whose names match, or of the whole."""
 
     groups: str = ""
     verdicts: frozenset[Verdict] = frozenset(Verdict)
@@ -77,4 +79,4 @@ class KnownSolution(NamedTuple):
 
     @property
     def accepted(self) -> bool:
-        return any(each.permitted == {AC} and not each.scope for each in self.promises)
+        return any(promise.permitted == {AC} and not promise.scope for promise in self.promises)

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from harness.errors import HarnessError
-from harness.model.comparison import Comparison
 from harness.model.limits import MAX_FILE_MIB, Limits
 
 # A validator of style "either" accepts with the exit code of one or the other.
@@ -39,34 +38,18 @@ class Checker(Program):
 
 
 @dataclass(frozen=True)
-class Interaction:
-    """An interactor. If it is of testlib's style, what it writes to its file goes to `checker`."""
-
-    interactor: Program
-    checker: Comparison | Program = Comparison()  # noqa: RUF009 (it is frozen)
-
-
-@dataclass(frozen=True)
 class Function:
-    """One of the setter's functions. It stays in a process of its own, which knows it by `key`."""
+    """One of the setter's functions. It stays in a host process, which knows it by `key`."""
 
     key: str
     name: str
     # The file and line of its definition.
     place: str
-    # Changes with anything in the setter's code that the function depends on.
-    digest: str = ""
+    # Whether it needs generators/plan.py, and not only reference/problem.py.
+    in_plan: bool = False
 
     def blame(self, message: str) -> HarnessError:
         return HarnessError(f"{self.place}: {message}")
 
 
 Tool = Function | Program
-# What decides whether a solution is right.
-Arbiter = Comparison | Program | Interaction
-
-
-def programs_of(arbiter: Arbiter | None) -> list[Program]:
-    if isinstance(arbiter, Interaction):
-        return [arbiter.interactor, *programs_of(arbiter.checker)]
-    return [arbiter] if isinstance(arbiter, Program) else []

@@ -32,7 +32,7 @@ def connect(
 
 
 def launcher() -> Connected:
-    """It waits to be told how to contain itself, and ends if the channel is closed first."""
+    """Start a launcher. It waits to be told how to contain itself, or for its channel to close."""
     if _spares:
         return _spares.pop()
     return connect(

@@ -13,67 +13,68 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 from harness.data.blob import Blob, File
-from harness.errors import HarnessError
-from harness.launcher import census, wire
+from harness.launcher import processes, wire
 from harness.launcher.deadline import Deadline
 from harness.model.limits import Limits
-from harness.model.tools import Function
 from harness.process.boot import connect
-from harness.process.job import Run
-from harness.process.worker import Order, Ticket, Worker
+from harness.process.job import Run, Stop
+from harness.process.worker import Request, Ticket, Worker
 from harness.process.workspace import Workspace
 
 _BOOT = (
-    "import sys; sys.path[:] = sys.argv[5:]; del sys.argv[5:];"
+    "import sys; sys.path[:] = sys.argv[6:]; del sys.argv[6:];"
     "from harness.formats.native.serve import main; main()"
 )
+# A larger message would block the judge until the host came to read it.
+_QUEUED_BYTES = 1 << 15
 
 
 class Reply(NamedTuple):
-    """The `value`; or the ValueError that was raised; or another `error`; or how the host ended."""
+    """What came of a call: a `value`, an exception, or the `death` of the host."""
 
     value: Any = None
+    exception: str | None = None
+    # The line and the message, if the exception was a ValueError.
     invalid: tuple[int, str] | None = None
-    error: str = ""
-    ending: str = ""
+    death: Run | None = None
     # It changed something that later calls in the same process can see.
     stateful: bool = False
-    # Its value came from its code and its input alone.
-    pure: bool = False
-
-    def require(self, function: Function, about: str) -> Any:
-        """The value, or else an error that names the function and what it was working on."""
-        if self.error:
-            raise HarnessError(f"{self.error}, in {function.name} {about}".rstrip())
-        if self.ending:
-            cure = ": raise tool_limits in PROBLEM if it needs more" * ("ran out" in self.ending)
-            raise function.blame(f"{function.name} {self.ending} {about}".rstrip() + cure)
-        return self.value
+    # What the host has read so far, if that was asked for and is all that the value depends on.
+    dependencies: list[tuple[str, str, str]] | None = None
 
 
 @dataclass(frozen=True)
-class Call(Order[Reply]):
+class Call(Request[Reply]):
     key: str
     limits: Limits
-    data: Blob | None = None
+    data: Blob = b""
     arguments: tuple[Any, ...] = ()
+    lists_dependencies: bool = False
 
     @property
     def kind(self) -> Hashable:
-        """Whatever the function, since the calls for one input follow each other closely."""
+        """The same for every function, since the calls for one input follow each other closely."""
         return "call"
 
 
 @dataclass(frozen=True, eq=False)
-class Hosts:
-    """The processes that serve one problem folder. Each imports it anew."""
+class HostPool:
+    """Processes that serve one problem folder. Each imports its code anew."""
 
     root: Path
-    # Whether its code is part of harness, and so is not being edited.
-    bundled: bool = False
+    # Bytecode goes by size and whole seconds, so it is only for code that nobody is editing.
+    writes_bytecode: bool = False
 
     def start(self, workspace: Workspace) -> Host:
         return Host(self, workspace)
+
+
+class _WatchedCall(NamedTuple):
+    ticket: Ticket[Any]
+    deadline: Deadline
+    # The time and the host's CPU time when the watch began.
+    since: float
+    cpu_before: float
 
 
 class Host(Worker):
@@ -81,72 +82,80 @@ class Host(Worker):
 
     poll_seconds = 0.1
 
-    def __init__(self, hosts: Hosts, workspace: Workspace) -> None:
+    def __init__(self, pool: HostPool, workspace: Workspace) -> None:
+        search_path = map(os.path.abspath, sys.path)
+        scratch = workspace.hidden_folder()
         arguments = [
             workspace.lifeline,
-            hosts.root,
-            int(hosts.bundled),
-            *map(os.path.abspath, sys.path),
+            pool.root,
+            scratch,
+            int(pool.writes_bytecode),
+            *search_path,
         ]
         argv = [sys.executable, "-P", "-u", "-c", _BOOT, "{channel}", *map(str, arguments)]
         # The order of a set is to be the same on every run, and no print may end up in a report.
         environment = os.environ | {"PYTHONHASHSEED": "0"}
-        super().__init__(
-            hosts, connect(argv, workspace.lifeline, stdout=2, environment=environment)
-        )
+        super().__init__(pool, connect(argv, workspace.lifeline, stdout=2, environment=environment))
         self._store = workspace.store
-        self._census: census.Census | None = None
-        # For the call under watch: its ticket, its deadline, and the time and CPU time so far.
-        self._watched: tuple[Ticket[Any], Deadline, float, float] | None = None
+        self._tree: processes.ProcessTree | None = None
+        self._watched: _WatchedCall | None = None
         self._polled = 0.0
-        self._stopped = Run()
+        self._stopped: Stop | None = None
 
     def _send(self, ticket: Ticket[Any]) -> None:
-        call = ticket.order
+        call = ticket.request
         assert isinstance(call, Call)
-        data = {"path": call.data.path} if isinstance(call.data, File) else {"data": call.data}
-        message = {"key": call.key, "arguments": call.arguments, "spill": self._store.new_path()}
-        wire.send(self._channel, message | data)
+        message: wire.Message = {
+            "key": call.key,
+            "arguments": call.arguments,
+            "lists_dependencies": call.lists_dependencies,
+            "spill": self._store.new_path(),
+        }
+        if isinstance(call.data, File):
+            message["path"] = call.data.path
+        else:
+            message["data"] = call.data
+        wire.send(self._channel, message)
 
     def can_queue(self, ticket: Ticket[Any]) -> bool:
-        """A large message would block the judge until the host came to read it."""
-        call = ticket.order
-        return (
-            isinstance(call, Call) and len(call.data or b"") < 1 << 15 and super().can_queue(ticket)
-        )
+        call = ticket.request
+        is_small = isinstance(call, Call) and len(call.data) < _QUEUED_BYTES
+        return is_small and super().can_queue(ticket)
 
     def _on_reply(self, ticket: Ticket[Any], reply: wire.Message) -> None:
-        if spilled := reply.pop("spilled", None):
-            reply["value"] = self._store.adopt(spilled)
+        if "spilled" in reply:
+            reply["value"] = self._store.adopt(reply.pop("spilled"))
         ticket.succeed(Reply(**reply))
 
     def _on_death(self, ticket: Ticket[Any]) -> None:
-        run = self._stopped if self._stopped.stopped else Run(exit_code=self._process.wait())
-        ticket.succeed(Reply(ending=run.ending))
+        ticket.succeed(Reply(death=Run(stopped=self._stopped, exit_code=self._process.wait())))
 
     def interrupt_unwanted(self) -> None:
         """A call is left to finish, since a new host would have to import everything again."""
 
     def watch(self) -> None:
-        now, ticket = monotonic(), self.tickets[0]
+        now = monotonic()
         if now - max(self._started, self._polled) < self.poll_seconds:
             return
-        assert isinstance(ticket.order, Call)
-        self._polled, limits = now, ticket.order.limits
-        self._census = self._census or census.of(self._process.pid)
-        cpu, memory_kib, _, awake = self._census.measure(limits.memory_mib * 1024)
-        if not self._watched or self._watched[0] is not ticket:
-            self._watched = ticket, Deadline(limits.seconds), now, cpu
-        _, deadline, since, cpu_before = self._watched
+        self._polled = now
+        ticket = self.tickets[0]
+        assert isinstance(ticket.request, Call)
+        limits = ticket.request.limits
+        self._tree = self._tree or processes.of(self._process.pid)
+        cpu, memory_kib, _, awake = self._tree.measure(limits.memory_mib * 1024)
+        if self._watched is None or self._watched.ticket is not ticket:
+            self._watched = _WatchedCall(ticket, Deadline(limits.seconds), now, cpu)
+        watched = self._watched
+        overdue = watched.deadline.check(now - watched.since, cpu - watched.cpu_before, awake)
         if memory_kib > limits.memory_mib * 1024:
-            self._stopped = Run(stopped="memory")
-        elif stopped := deadline.check(now - since, cpu - cpu_before, awake):
-            self._stopped = Run(stopped="starved" if stopped == "starved" else "cpu")
-        if self._stopped.stopped or self.gone:
+            self._stopped = "memory"
+        elif overdue:
+            self._stopped = "starved" if overdue == "starved" else "cpu"
+        if self._stopped or self.gone:
             self._kill()
 
     def _kill(self) -> None:
-        """Its children go too: one that it forked would hold the channel open."""
+        """Kill it with its children, since one that it forked would hold the channel open."""
         with suppress(OSError):
             os.killpg(self._process.pid, signal.SIGKILL)
 

@@ -8,13 +8,13 @@ from harness.data.blob import MIB
 from harness.errors import UsageError
 from harness.launcher import MAX_FILE_BYTES
 
-# Two for each of its workers, busy or idle, and two for each order under way.
+# Two for each of its workers, busy or idle, and two for each request under way.
 _DESCRIPTORS_A_JOB = 16
 _SPARE_DESCRIPTORS = 64
 
 
 def shortfalls(memory_mib: int) -> list[str]:
-    """One sentence for each hard limit that could fail a right program."""
+    """Return one sentence for each hard limit that could fail a right program."""
     needs = {
         resource.RLIMIT_STACK: ("stack", "s", memory_mib * MIB, "deep recursion may crash"),
         resource.RLIMIT_AS: ("address space", "v", 1 << 46, "Java, Node.js and Go may not start"),
@@ -24,14 +24,15 @@ def shortfalls(memory_mib: int) -> list[str]:
     }
     found = []
     for limit, (name, flag, needed, harm) in needs.items():
-        if (hard := getrlimit(limit)[1]) != RLIM_INFINITY and hard < needed:
+        _, hard = getrlimit(limit)
+        if hard != RLIM_INFINITY and hard < needed:
             amount = f"{hard} s" if limit == resource.RLIMIT_CPU else f"{hard / MIB:.4g} MiB"
             found.append(f"the inherited {name} limit is {amount} (ulimit -{flag}), so {harm}")
     return found
 
 
 def most_jobs() -> int:
-    """How many jobs the limit on open files has room for."""
+    """Return how many jobs the limit on open files allows."""
     soft = getrlimit(resource.RLIMIT_NOFILE)[0]
     if soft == RLIM_INFINITY:
         return 1 << 16

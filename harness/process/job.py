@@ -9,13 +9,36 @@ from typing import Literal, NamedTuple
 
 from harness.data.blob import Blob
 from harness.launcher import LANDLOCK_SIGNALS, MAX_FILE_BYTES
-from harness.process.worker import Order
+from harness.process.worker import Request
 
 _SAID_BYTES = 1 << 20
+# Why a launcher stopped a program. `_STOPS` says what each means.
+Stop = Literal[
+    "cpu",
+    "wall",
+    "memory",
+    "output",
+    "tasks",
+    "starved",
+    "deadlock",
+    "peer",
+    "flooded",
+    "talkative",
+    "unforked",
+]
+
+
+class ForkPlan(NamedTuple):
+    """How to run a Python program as a fork of a started interpreter."""
+
+    # Where in `argv` the script is.
+    script: int
+    # The modules to import before forking.
+    modules: tuple[str, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Job(Order["Run"]):
+class Job(Request["Run"]):
     argv: Sequence[str]
     environment: Mapping[str, str]
     cpu_seconds: float
@@ -25,7 +48,7 @@ class Job(Order["Run"]):
     file_bytes: int = MAX_FILE_BYTES
     stdin: Blob = b""
     timed: bool = False
-    # Any number that is the same for all the runs of one program.
+    # A number that is the same for all the runs of one program, and for no other.
     program: int = 0
     # Open files to use as "stdin" or "stdout", and one to "echo" standard error to.
     streams: Mapping[str, int] = field(default_factory=dict)
@@ -36,14 +59,14 @@ class Job(Order["Run"]):
     collect: Sequence[str] = ()
     # Die of SIGSYS on asking for more memory than the machine has.
     tripwire: bool = False
-    # Standard output is a file, since Node.js drops what a pipe has not taken when it exits.
+    # Standard output is usually a file, since Node.js drops what a pipe has not taken at its exit.
     piped: bool = False
-    # To fork a started Python: where in `argv` the script is, and the modules to import for it.
-    fork: tuple[int, tuple[str, ...]] | None = None
-    # For an interaction, see launcher/interaction.py: its side, the exit codes after which the
-    # other may go on, how many turns to relay if any, and how much the solution may say in those.
-    side: Literal["", "solution", "interactor"] = ""
+    fork: ForkPlan | None = None
+    # For an interaction (see launcher/interaction.py): which side this is.
+    side: Literal["solution", "interactor"] | None = None
+    # The exit codes after which the other side may go on.
     good_exits: tuple[int, ...] = (0,)
+    # How many turns to relay, and how much the solution may say in those.
     relay: int = 0
     peer_bytes: int = 0
 
@@ -54,11 +77,10 @@ class Job(Order["Run"]):
 
 @dataclass(frozen=True, kw_only=True)
 class Run:
-    """`exit_code` is negative for a signal. `error` is set if the program could not be run."""
+    """What a launcher saw. `exit_code` is negative for a signal; with `error`, nothing ran."""
 
     exit_code: int = 0
-    # A key of `_STOPS`.
-    stopped: str | None = None
+    stopped: Stop | None = None
     cpu_seconds: float = 0.0
     wall_seconds: float = 0.0
     memory_kib: int = 0
@@ -70,6 +92,7 @@ class Run:
     files: Mapping[str, Blob] = field(default_factory=dict)
     # Something else ran beside it.
     crowded: bool = False
+    forked: bool = False
     # What starting the interpreter took, which the figures of a forked run leave out.
     start_seconds: float = 0.0
     start_kib: int = 0
@@ -77,12 +100,17 @@ class Run:
     # piece with whether the solution said it.
     heard_the_end: bool = False
     conversation: Sequence[tuple[bool, bytes]] | None = None
-    error: str = ""
+    error: str | None = None
     errno: int = 0
 
     @property
     def succeeded(self) -> bool:
         return not (self.exit_code or self.stopped or self.error)
+
+    @property
+    def exited(self) -> bool:
+        """Whether it ended by itself, with an exit code of any kind."""
+        return not (self.stopped or self.error) and self.exit_code >= 0
 
     @property
     def said(self) -> str:
@@ -126,7 +154,7 @@ class Protections(NamedTuple):
         return [action for action, prevented in self.guarantees.items() if not prevented]
 
 
-_STOPS = {
+_STOPS: dict[Stop, str] = {
     "cpu": "ran out of time",
     "wall": "ran out of time while waiting or sleeping",
     "memory": "ran out of memory",
@@ -137,6 +165,7 @@ _STOPS = {
     "peer": "was stopped, because the other side had failed",
     "flooded": "was stopped, because the other side printed too much",
     "talkative": "was stopped, to be run again without a relay",
+    "unforked": "could not be forked",
 }
 
 

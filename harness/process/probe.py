@@ -7,15 +7,16 @@ import sys
 import time
 from contextlib import suppress
 
-from harness.launcher import census
+from harness.launcher import processes
 from harness.launcher.deadline import Deadline
 
 _POLL_SECONDS = 0.25
 
 
 def probe(argv: list[str], seconds: float) -> subprocess.CompletedProcess[str]:
-    """Raises TimeoutError, having ended all that the tool started, if it takes too long."""
-    started, deadline = time.monotonic(), Deadline(seconds)
+    """Run a command. If it takes too long, end all that it started, and raise TimeoutError."""
+    started = time.monotonic()
+    deadline = Deadline(seconds)
     with subprocess.Popen(
         argv,
         stdin=subprocess.DEVNULL,
@@ -25,14 +26,15 @@ def probe(argv: list[str], seconds: float) -> subprocess.CompletedProcess[str]:
         errors="surrogateescape",
         start_new_session=True,
     ) as process:
-        counter = census.of(process.pid)
+        tree = processes.of(process.pid)
         try:
             while True:
                 with suppress(subprocess.TimeoutExpired):
                     out, err = process.communicate(timeout=_POLL_SECONDS)
                     return subprocess.CompletedProcess(argv, process.returncode, out, err)
-                cpu, _, _, awake = counter.measure(sys.maxsize)
-                if stopped := deadline.check(time.monotonic() - started, cpu, awake):
+                cpu, _, _, awake = tree.measure(sys.maxsize)
+                stopped = deadline.check(time.monotonic() - started, cpu, awake)
+                if stopped:
                     busy = ", but the machine is very busy" if stopped == "starved" else ""
                     raise TimeoutError(f"it gave no answer in {seconds:g} s{busy}")
         finally:

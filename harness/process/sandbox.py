@@ -12,7 +12,7 @@ from harness.errors import UsageError
 from harness.launcher import wire
 from harness.process.executor import Executor
 from harness.process.job import Job, Protections
-from harness.process.launch import Launcher
+from harness.process.launcher import Launcher
 from harness.process.workspace import Workspace
 
 _FEATURES = ("namespaces", "landlock", "proc")
@@ -34,9 +34,9 @@ class Sandbox:
 
     def hides(self, path: str) -> bool:
         real = Path(os.path.realpath(path))
-        for each in map(str, (real, *real.parents)):
-            if each in self.hidden or each in self.spared:
-                return each in self.hidden
+        for step in map(str, (real, *real.parents)):
+            if step in self.hidden or step in self.spared:
+                return step in self.hidden
         return False
 
     def start(self, workspace: Workspace) -> Launcher:
@@ -59,14 +59,15 @@ class Sandbox:
 
     def _disabled_features(self) -> list[str]:
         names = os.environ.get("HARNESS_DISABLE", "").replace(",", " ").split()
-        if unknown := set(names).difference(_FEATURES):
+        unknown = set(names).difference(_FEATURES)
+        if unknown:
             known = ", ".join(_FEATURES)
             raise UsageError(f"HARNESS_DISABLE names {min(unknown)!r}: choose from {known}")
         return names if self.enabled else [*names, "namespaces", "landlock"]
 
 
 def protections(fallback: Path) -> Protections:
-    """What this system gives a launcher, as seen by running a program in one."""
+    """Find out what this system gives a launcher, by running a program in one."""
     found: list[Protections] = []
     job = Job(
         argv=["/bin/sh", "-c", ":"],

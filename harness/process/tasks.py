@@ -49,7 +49,8 @@ class Future(Generic[T]):
 class Task(Future[T]):
     def __init__(self, loop: Loop, work: Work[T]) -> None:
         super().__init__()
-        self._ready, self._work = loop.ready, work
+        self._ready = loop.ready
+        self._work = work
         self._wake()
 
     def _wake(self) -> None:
@@ -66,13 +67,13 @@ class Task(Future[T]):
             self.fail(error)
 
     def cancel(self) -> None:
-        """Its `finally` blocks run at once. Nothing may be waiting for it."""
+        """Stop the task, whose `finally` blocks run at once. Nothing may be waiting for it."""
         self.done = True
         self._work.close()
 
 
 class Loop:
-    """`wait` blocks until some future may have been settled."""
+    """Runs tasks. `wait` blocks until some future may have been settled."""
 
     def __init__(self, wait: Callable[[], object]) -> None:
         self.ready: deque[Callable[[], object]] = deque()
@@ -93,14 +94,14 @@ class Loop:
             task.cancel()
 
     def start(self, work: Work[T]) -> Task[T]:
-        """A task that goes on even if whoever waits for it is cancelled."""
+        """Start a task that goes on even if whoever waits for it is cancelled."""
         task = Task(self, work)
         self._detached.add(task)
         task.callbacks.append(lambda: self._detached.remove(task))
         return task
 
     def once(self, key: Hashable, start: Callable[[], Work[T]]) -> Task[T]:
-        """One such task for all who ask with this key."""
+        """Start one task for all who ask with this key."""
         if key not in self._shared:
             self._shared[key] = self.start(start())
         return self._shared[key]
@@ -119,7 +120,10 @@ class InOrder(Generic[T]):
     def __init__(
         self, loop: Loop, work: Iterable[Work[T]], width: Callable[[], int], lead: int
     ) -> None:
-        self._loop, self._work, self._width, self._lead = loop, iter(work), width, lead
+        self._loop = loop
+        self._work = iter(work)
+        self._width = width
+        self._lead = lead
         self._tasks: deque[Task[T]] = deque()
         self._unfinished = 0
 
@@ -144,16 +148,19 @@ class InOrder(Generic[T]):
 
     def skip(self) -> None:
         """Cancel the work whose result would come next."""
-        if not (task := self._tasks.popleft()).done:
+        task = self._tasks.popleft()
+        if not task.done:
             self._unfinished -= 1
             task.cancel()
 
     def _fill(self) -> None:
         width = self._width()
         while self._unfinished < width and len(self._tasks) < width + self._lead:
-            if (work := next(self._work, None)) is None:
+            work = next(self._work, None)
+            if work is None:
                 return
-            self._tasks.append(task := Task(self._loop, work))
+            task = Task(self._loop, work)
+            self._tasks.append(task)
             self._unfinished += 1
             task.callbacks.append(self._on_finish)
 

@@ -1,4 +1,4 @@
-"""The judge's end of a process that takes orders: a launcher, or the host of a setter's code."""
+"""The judge's end of a process that takes requests: a launcher, or a setter's host."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ T = TypeVar("T")
 _QUICK_SECONDS = 0.05
 
 
-class Order(Generic[T]):
+class Request(Generic[T]):
     """Something for a worker to do, with an outcome of type T."""
 
     # A run that is only there to be timed can be stopped and started again.
@@ -25,24 +25,31 @@ class Order(Generic[T]):
 
     @property
     def kind(self) -> Hashable:
-        """Orders of one kind are expected to take about as long. None is like no other."""
+        """Requests of one kind are expected to take about as long. None is like no other."""
         return None
 
 
-class Crew(Protocol):
+class WorkerPool(Protocol):
     """Workers that are set up alike, and can stand in for one another."""
 
     def start(self, workspace: Workspace) -> Worker: ...
 
 
 class Ticket(Future[T]):
-    """One order on its way."""
+    """One request on its way."""
 
-    def __init__(self, crew: Crew, order: Order[T], alone: bool) -> None:
+    def __init__(self, pool: WorkerPool, request: Request[T], alone: bool) -> None:
         super().__init__()
-        self.crew, self.order, self.alone = crew, order, alone
+        self.pool = pool
+        self.request = request
+        self.alone = alone
         self.worker: Worker | None = None
-        self.abandoned = self.crowded = self.in_the_way = False
+        # Nobody waits for it any more.
+        self.abandoned = False
+        # Something else has run beside it.
+        self.crowded = False
+        # It is to be stopped and sent again, so that another can run alone.
+        self.in_the_way = False
         # Set if it starts along with the ticket before it, and shares that one's job. It is called
         # once both have been sent.
         self.joined: Callable[[], object] | None = None
@@ -57,10 +64,12 @@ class Worker(ABC):
     # How often to `watch` it while it is busy, if at all.
     poll_seconds = 0.0
 
-    def __init__(self, crew: Crew, connected: Connected) -> None:
-        self.crew = crew
+    def __init__(self, pool: WorkerPool, connected: Connected) -> None:
+        self.pool = pool
         self.tickets: deque[Ticket[Any]] = deque()
-        self.alive, self.quick = True, False
+        self.alive = True
+        # Whether its last request was quick, and the last of each kind.
+        self.quick = False
         self._was_quick: dict[Hashable, bool] = {}
         self._started = 0.0
         self._channel, self._process = connected
@@ -69,18 +78,20 @@ class Worker(ABC):
         return self._channel.fileno()
 
     def can_serve(self, ticket: Ticket[Any]) -> bool:
-        return ticket.crew is self.crew
+        return ticket.pool is self.pool
 
     def can_queue(self, ticket: Ticket[Any]) -> bool:
-        """Only behind one order, and only if the last ones of both kinds were quick."""
+        """Whether a ticket may wait behind the one at hand: only if both are likely to be quick."""
         if len(self.tickets) != 1 or not self.can_serve(ticket):
             return False
-        return all(self._was_quick.get(each.order.kind) for each in (self.tickets[0], ticket))
+        kinds = self.tickets[0].request.kind, ticket.request.kind
+        return all(self._was_quick.get(kind) for kind in kinds)
 
     def send(self, ticket: Ticket[Any]) -> None:
         if not self.tickets:
             self._started = monotonic()
-        ticket.worker, ticket.in_the_way, ticket.crowded = self, False, False
+        ticket.worker = self
+        ticket.in_the_way = ticket.crowded = False
         self.tickets.append(ticket)
         try:
             self._send(ticket)
@@ -98,9 +109,10 @@ class Worker(ABC):
         if "greeting" in message:
             self._on_greeting(message["greeting"])
             return []
-        ticket, now = self.tickets.popleft(), monotonic()
+        ticket = self.tickets.popleft()
+        now = monotonic()
         self.quick = now - self._started < _QUICK_SECONDS
-        self._was_quick[ticket.order.kind] = self.quick and ticket.order.kind is not None
+        self._was_quick[ticket.request.kind] = self.quick and ticket.request.kind is not None
         self._started = now
         self._on_reply(ticket, message)
         self.interrupt_unwanted()
@@ -108,7 +120,7 @@ class Worker(ABC):
 
     def make_way(self) -> None:
         for ticket in self.tickets:
-            ticket.in_the_way = ticket.order.timed
+            ticket.in_the_way = ticket.request.timed
         self.interrupt_unwanted()
 
     def hang_up(self) -> None:
@@ -129,15 +141,15 @@ class Worker(ABC):
 
     @abstractmethod
     def _on_reply(self, ticket: Ticket[Any], reply: wire.Message) -> None:
-        """Settle the ticket, unless its order was interrupted."""
+        """Settle the ticket, unless its request was interrupted."""
 
     @abstractmethod
     def _on_death(self, ticket: Ticket[Any]) -> None: ...
 
     @abstractmethod
     def interrupt_unwanted(self) -> None:
-        """Stop the order at hand, if it is abandoned or in the way, and can be stopped."""
+        """Stop the request at hand, if it is abandoned or in the way, and can be stopped."""
 
     @abstractmethod
     def watch(self) -> None:
-        """Enforce the limits of the order at hand, unless the process does that itself."""
+        """Enforce the limits of the request at hand, unless the process does that itself."""

@@ -1,4 +1,4 @@
-"""The temporary folder that holds all of one judge's files."""
+"""The temporary folder that holds all of one runner's files."""
 
 import os
 import shutil
@@ -8,7 +8,7 @@ from pathlib import Path
 from harness.data.store import Store
 
 
-class Area:
+class BuildArea:
     """Where programs are built and kept.
 
     staging/   builds under way, which is all that a compiler can write
@@ -16,20 +16,22 @@ class Area:
     """
 
     def __init__(self, root: Path) -> None:
-        self.root, self.staging, self.builds = root, root / "staging", root / "builds"
-        for folder in (self.staging, self.builds):
-            folder.mkdir()
+        self.root = root
+        self.staging = root / "staging"
+        self.builds = root / "builds"
+        self.staging.mkdir()
+        self.builds.mkdir()
 
-    def stage(self) -> Path:
-        """A new folder for a compiler."""
+    def staging_folder(self) -> Path:
+        """Make a folder for a compiler to write to."""
         return Path(tempfile.mkdtemp(dir=self.staging))
 
-    def shelf(self) -> Path:
-        """A new folder that programs can read, and none can write."""
+    def readable_folder(self) -> Path:
+        """Make a folder that programs can read, and none can write."""
         return Path(tempfile.mkdtemp(dir=self.builds))
 
 
-class Workspace(Area):
+class Workspace(BuildArea):
     """Closing it removes it. If the judge is killed, its launchers see the `lifeline` end, and do.
 
     scratch/   one folder for each launcher, hidden from all the others
@@ -44,17 +46,18 @@ class Workspace(Area):
             fallback.mkdir(parents=True, exist_ok=True)
             parent = str(fallback)
         super().__init__(Path(tempfile.mkdtemp(prefix="harness-", dir=parent)).resolve())
-        self.scratch, self.store = self.root / "scratch", Store(self.root / "data")
-        for folder in (self.scratch, self.store.folder):
-            folder.mkdir()
+        self.scratch = self.root / "scratch"
+        self.scratch.mkdir()
+        self.store = Store(self.root / "data")
+        self.store.folder.mkdir()
         self.lifeline, self._held = os.pipe()
 
-    def cell(self) -> Area:
-        """A new area that only a sandbox that spares it can read."""
-        return Area(self.secret())
+    def private_area(self) -> BuildArea:
+        """Make an area that only a sandbox that spares it can read."""
+        return BuildArea(self.hidden_folder())
 
-    def secret(self) -> Path:
-        """A new folder that no program can read."""
+    def hidden_folder(self) -> Path:
+        """Make a folder that no program can read."""
         return Path(tempfile.mkdtemp(dir=self.store.folder))
 
     def close(self) -> None:

@@ -2,7 +2,7 @@
 
 builds/KEY/BUILD/    KEY covers source, tools and flags; each BUILD lists the other files it read
 staging/             copies under way, which enter the cache by one atomic rename
-results/             what a problem's tools have made; see memo.py
+results/             what a problem's tools have made; see tools/cache.py
 workers/             the files of the Dask workers that are running
 shared/              the compilers' own caches
 
@@ -28,14 +28,11 @@ _DAY = 24 * 60 * 60
 _KEPT_DAYS = {"builds": 14, "results": 14, "staging": 1}
 
 
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
-
-
-class Cache:
+class BuildCache:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._staging, self.shared = root / "staging", root / "shared"
+        self._staging = root / "staging"
+        self.shared = root / "shared"
         self.folders = root / "builds", self._staging, self.shared
         for folder in self.folders:
             folder.mkdir(parents=True, exist_ok=True)
@@ -55,11 +52,14 @@ class Cache:
                     return [str(folder / name) for name in recorded["inputs"]]
                 shutil.rmtree(entry)
             for leftover in target.iterdir():
-                (shutil.rmtree if leftover.is_dir() else os.unlink)(leftover)
+                if leftover.is_dir():
+                    shutil.rmtree(leftover)
+                else:
+                    leftover.unlink()
         return None
 
     def store(self, key: str, build: Path, folder: Path, inputs: Iterable[str]) -> None:
-        """A cache that is full, or has just been deleted, only costs time."""
+        """Keep a build. A cache that is full, or has just been deleted, only costs time."""
         with suppress(OSError):
             hashes = _hashes((name.removeprefix(f"{folder}/") for name in inputs), folder)
             outputs = _checksums(build)
@@ -92,7 +92,7 @@ def link_or_copy(source: str | Path, target: str | Path) -> None:
 
 
 def checksum(data: Blob, start: int = 0) -> int:
-    """Enough to notice damage, and far quicker than a digest."""
+    """Return a CRC, which is enough to notice damage, and far quicker than a digest."""
     for chunk in chunks(data):
         start = zlib.crc32(chunk, start)
     return start
@@ -110,7 +110,7 @@ def _hashes(names: Iterable[str], folder: Path) -> dict[str, str]:
 
 
 def listed_inputs(stage: Path) -> list[str]:
-    """The files in the Makefile rule that the compiler wrote to `inputs.d`, if it did."""
+    """List the files in the Makefile rule that the compiler wrote to `inputs.d`, if it did."""
     with suppress(FileNotFoundError):
         rule = os.fsdecode((stage / "inputs.d").read_bytes()).replace("\\\n", " ")
         words = re.findall(r"(?:\\[ \t]|[^ \t])+", rule.partition("\n")[0].partition(": ")[2])

@@ -18,59 +18,64 @@ _SYMPTOMS = re.compile(
     r"|Resource temporarily unavailable|Too many open files|fatal error: cannot execute "
     r"|fatal error: Killed signal terminated|signal: killed).*"
 )
-_NO_ROOM = re.compile(
+_OUT_OF_MEMORY = re.compile(
     r"(?i)out of memory|memory exhausted|insufficient memory|not (?:reserve|allocate)"
 )
 
 
-class Trouble:
-    """A tool may work in the user's shell, and yet fail without that shell's variables.
+class Diagnosis:
+    """Finds failures of the toolchain itself.
 
-    To find out, a suspect is asked for its version under the conditions of its real work.
-    Each method returns the cause, or nothing if the machine is in order.
+    A tool may work in the user's shell, and yet fail without that shell's variables. To find out,
+    a suspect is asked for its version under the conditions of its real work.
     """
 
     def __init__(
         self, run: Callable[[Job], Awaitable[Run]], empty_folder: Callable[[], Path]
     ) -> None:
-        self._run, self._empty_folder = run, empty_folder
+        self._run = run
+        self._empty_folder = empty_folder
         self._replies: dict[tuple[str, str], Run] = {}
 
-    async def with_compiler(self, recipe: Recipe, job: Job, failure: Run) -> str:
-        """A compiler that fails in just the same way without the source has not judged it."""
-        if symptom := _SYMPTOMS.search(failure.said):
+    async def compiler_failure(self, recipe: Recipe, job: Job, failure: Run) -> str | None:
+        """Return why the compiler itself failed, or None if the source is at fault."""
+        symptom = _SYMPTOMS.search(failure.said)
+        if symptom:
             return symptom[0]
         # A compiler that only waits, or that another process kills, has not judged the source.
         killed = failure.exit_code == -signal.SIGKILL and not failure.stopped
         if failure.error or failure.stopped in ("wall", "starved") or killed:
             return f"the compiler {failure.ending}"
         if failure.stopped:
-            return ""
+            return None
         if recipe.lost_its_cache:
             return "the compiler's cache was deleted while it worked: judge it again"
-        cramped = failure.exit_code < 0 or _NO_ROOM.search(failure.said)
-        if cramped and (limits := inherited.shortfalls(0)):
-            return f"the compiler {failure.ending}, and {'; '.join(limits)}"
+        shortfalls = inherited.shortfalls(0)
+        if shortfalls and (failure.exit_code < 0 or _OUT_OF_MEMORY.search(failure.said)):
+            return f"the compiler {failure.ending}, and {'; '.join(shortfalls)}"
+        # Nor has one that fails in just the same way without the source.
         reply = await self._ask_version("compile", recipe, job)
-        if (reply.exit_code, reply.said) != (failure.exit_code, failure.said):
-            return ""
-        return _advice(recipe.language, job.argv[0], reply)
+        if reply.exit_code == failure.exit_code and reply.said == failure.said:
+            return _advice(recipe.language, job.argv[0], reply)
+        return None
 
-    async def with_runtime(self, recipe: Recipe, build: Path) -> str:
+    async def runtime_failure(self, recipe: Recipe, build: Path) -> str | None:
+        """Return why the language's runtime cannot start, or None if it can."""
         language = recipe.language
         if "{" in language.run[0]:
-            return ""
+            return None
         runtime = toolchain.find(language, language.run[0]).path
         if not toolchain.is_working_wrapper(language, runtime):
-            return ""
+            return None
         job = recipe.program(build).job(Limits(COMPILE_SECONDS, COMPILE_MIB))
         reply = await self._ask_version("run", recipe, job)
-        return "" if reply.succeeded else _advice(language, runtime, reply)
+        return None if reply.succeeded else _advice(language, runtime, reply)
 
     async def _ask_version(self, step: str, recipe: Recipe, like: Job) -> Run:
-        if (key := (step, recipe.toolchain_key)) not in self._replies:
+        key = step, recipe.toolchain_key
+        if key not in self._replies:
             argv = [like.argv[0], *recipe.language.version]
-            folder = like.folder and str(self._empty_folder())
+            folder = str(self._empty_folder()) if like.folder else ""
             self._replies[key] = await self._run(replace(like, argv=argv, folder=folder))
         return self._replies[key]
 

@@ -5,31 +5,43 @@ import shutil
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from harness.programs.source import Source, read_source
+from harness.programs.source import Source, is_main, read_source
 
 
 def with_included(
     source: Source, included: Mapping[str, Path], new_folder: Callable[[], Path]
 ) -> Source:
-    """An included file replaces the solution's own of that name. One named main starts it."""
-    row = source.language
-    codes = (row.name, f"{row.name}3", row.name.rstrip("0123456789"), "default")
-    if (extra := next((included[code] for code in codes if code in included), None)) is None:
+    """Return the source with the problem's files for its language, which replace its own.
+
+    If one of those is named main, it starts the program.
+    """
+    language = source.language
+    codes = [code for code in (*language.codes, "default") if code in included]
+    if not codes:
         return source
-    folder, first = new_folder(), source.files[0].path
-    top = Path(source.name).absolute()
-    is_folder = top.is_dir() and first.is_relative_to(top)
-    if is_folder or source.files[1:]:
-        top = top if is_folder else Path(os.path.commonpath([each.path for each in source.files]))
-        shutil.copytree(top, folder, dirs_exist_ok=True)
-    else:
-        top = first.parent
-        shutil.copyfile(first, folder / first.name)
+    extra = included[codes[0]]
+    folder = new_folder()
+    top = _copy_source(source, folder)
     shutil.copytree(extra, folder, dirs_exist_ok=True)
-    drives = any(
-        path.stem.strip("_").lower() == "main" and path.suffix in row.extensions
-        for path in extra.iterdir()
+    has_driver = any(
+        is_main(path) and path.suffix in language.extensions for path in extra.iterdir()
     )
-    whole = read_source(str(folder), row, "" if drives else str(first.relative_to(top)))
+    entry = None if has_driver else str(source.files[0].path.relative_to(top))
+    whole = read_source(str(folder), language, entry)
     assert whole is not None
     return whole._replace(name=source.name)
+
+
+def _copy_source(source: Source, target: Path) -> Path:
+    """Copy a solution's files, and return the folder that they came from."""
+    first = source.files[0].path
+    named = Path(source.name).absolute()
+    if named.is_dir() and first.is_relative_to(named):
+        top = named
+    elif len(source.files) > 1:
+        top = Path(os.path.commonpath([file.path for file in source.files]))
+    else:
+        shutil.copyfile(first, target / first.name)
+        return first.parent
+    shutil.copytree(top, target, dirs_exist_ok=True)
+    return top

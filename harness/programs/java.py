@@ -23,6 +23,7 @@ class Classes(NamedTuple):
 
 
 def classes(source: str) -> Classes:
+    """Find the public class, after which the file must be named, and the class that starts it."""
     code = _NOT_CODE.sub(" ", source)
     public = declared = ""
     is_public = False
@@ -39,13 +40,15 @@ def classes(source: str) -> Classes:
             # Since Java 25 a method may stand outside any class, which is then named by the file.
             if not scopes:
                 return Classes("Main", "Main")
-            (mains if landmark["main"] else bare_mains).append("$".join(scopes))
+            found = mains if landmark["main"] else bare_mains
+            found.append("$".join(scopes))
         else:
             if landmark["mark"] == "{":
                 scopes.append(declared)
             elif landmark["mark"] == "}":
                 scopes = scopes[:-1]
-            declared, is_public = "", False
+            declared = ""
+            is_public = False
     mains = mains or bare_mains
     preferred = [name for name in (public, "Main") if name in mains]
     main = next(iter(preferred + mains), public or "Main")
@@ -58,16 +61,17 @@ def has_main(source: str) -> bool:
 
 
 def package_root(source: str, folder: Path) -> Path:
-    """Where the other packages lie, for a source file in this folder."""
+    """Return the folder under which the packages lie, for a source file in this folder."""
     package = _package(_NOT_CODE.sub(" ", source))
-    in_place = package and folder.parts[-len(package) :] == tuple(package)
-    return folder.parents[len(package) - 1] if in_place else folder
+    if package and folder.parts[-len(package) :] == tuple(package):
+        return folder.parents[len(package) - 1]
+    return folder
 
 
 def sources_of(build: Path, root: Path) -> list[str]:
-    """The files under `root` that javac may have compiled into these classes."""
-    paths = (root / each.relative_to(build).with_suffix(".java") for each in build.rglob("*.class"))
-    return [str(path) for path in paths if path.is_file()]
+    """List the files under `root` that javac may have compiled into these classes."""
+    names = (path.relative_to(build).with_suffix(".java") for path in build.rglob("*.class"))
+    return [str(root / name) for name in names if (root / name).is_file()]
 
 
 def _package(code: str) -> list[str]:

@@ -6,7 +6,7 @@ import math
 import os
 import re
 import shlex
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -23,9 +23,12 @@ _RELEASE = re.compile(r"-O\w*|-static")
 
 @dataclass(frozen=True)
 class Language:
+    """One row of the table. docs/languages.md explains the fields."""
+
     name: str
     title: str = ""
     extensions: tuple[str, ...] = ()
+    package_codes: tuple[str, ...] = ()
     shebang: str = ""
     copy_as: str = ""
     flags: tuple[str, ...] = ()
@@ -52,11 +55,16 @@ class Language:
         return any("{main}" in word or "{source}" in word for word in self.run)
 
     @property
+    def codes(self) -> tuple[str, ...]:
+        """The names by which a package may know it, the closest first."""
+        return self.name, *self.package_codes
+
+    @property
     def has_sanitizers(self) -> bool:
-        return any(flag.startswith("-fsanitize") for flag in self.debug_flags)
+        return _sanitizes(self.debug_flags)
 
     def allow(self, limits: Limits) -> Limits:
-        """The limits with this language's allowance, if the problem grants allowances."""
+        """Add this language's allowance to the limits, if the problem grants allowances."""
         if not limits.allowance:
             return limits
         return replace(
@@ -70,37 +78,52 @@ class Tuning(NamedTuple):
     """What the user has changed about the way that solutions are built."""
 
     flags: tuple[str, ...] = ()
-    # Checks that catch a fault where it happens; and the macros of the user's own machine.
+    # With checks that catch a fault where it happens.
     checked: bool = False
+    # With the macros of the user's own machine.
     local: bool = False
 
     def apply(self, row: Language) -> Language:
         if self.checked:
-            kept = (
-                flag for flag in row.flags if not (row.debug_flags and _RELEASE.fullmatch(flag))
-            )
-            row = replace(
-                row,
-                flags=(*kept, *row.debug_flags),
-                environment={**row.environment, **row.debug_environment},
-            )
-        if self.checked and row.has_sanitizers:
-            row = replace(row, time=(3, 2), memory=(2, 256))
+            row = _with_checks(row)
         if self.local:
-            flags = tuple(
-                flag.replace("ONLINE_JUDGE", "LOCAL") for flag in row.flags if "BOJ" not in flag
-            )
-            row = replace(
-                row, flags=flags, environment={**row.environment, "ONLINE_JUDGE": "", "LOCAL": "1"}
-            )
-        if not self.flags or row.interpreted:
-            return row
-        if "{flags}" not in row.compile:
-            return replace(row, compile=(*row.compile, *self.flags))
-        # A static library must come after the code that uses it.
-        libraries = [flag for flag in self.flags if flag.startswith("-l")]
-        others = [flag for flag in self.flags if flag not in libraries]
-        return replace(row, flags=(*row.flags, *others), compile=(*row.compile, *libraries))
+            row = _as_local(row)
+        if self.flags and not row.interpreted:
+            row = _with_flags(row, self.flags)
+        return row
+
+
+def _sanitizes(flags: Iterable[str]) -> bool:
+    return any(flag.startswith("-fsanitize") for flag in flags)
+
+
+def _with_checks(row: Language) -> Language:
+    row = replace(row, environment={**row.environment, **row.debug_environment})
+    if row.debug_flags:
+        kept = (flag for flag in row.flags if not _RELEASE.fullmatch(flag))
+        row = replace(row, flags=(*kept, *row.debug_flags))
+    if row.has_sanitizers:
+        row = replace(row, time=(3, 2), memory=(2, 256))
+    return row
+
+
+def _as_local(row: Language) -> Language:
+    flags = tuple(flag.replace("ONLINE_JUDGE", "LOCAL") for flag in row.flags if "BOJ" not in flag)
+    environment = {**row.environment, "ONLINE_JUDGE": "", "LOCAL": "1"}
+    return replace(row, flags=flags, environment=environment)
+
+
+def _with_flags(row: Language, flags: tuple[str, ...]) -> Language:
+    if _sanitizes(flags):
+        # A sanitizer cannot be linked statically, nor look for leaks in a sandbox.
+        dynamic = tuple(flag for flag in row.flags if flag != "-static")
+        row = replace(row, flags=dynamic, environment={**row.environment, **row.debug_environment})
+    if "{flags}" not in row.compile:
+        return replace(row, compile=(*row.compile, *flags))
+    # A static library must come after the code that uses it.
+    libraries = [flag for flag in flags if flag.startswith("-l") or flag.endswith(".a")]
+    others = [flag for flag in flags if flag not in libraries]
+    return replace(row, flags=(*row.flags, *others), compile=(*row.compile, *libraries))
 
 
 def _text(value: object) -> str:
@@ -125,7 +148,7 @@ def _table(parse: Callable[[object], str]) -> Callable[[object], dict[str, str]]
     def parse_table(value: object) -> dict[str, str]:
         if not isinstance(value, dict):
             raise ValueError("expected a table of strings")
-        return {key: parse(each) for key, each in value.items()}
+        return {key: parse(text) for key, text in value.items()}
 
     return parse_table
 
@@ -147,18 +170,18 @@ _KEYS: dict[str, Callable[[object], Any]] = {
     **dict.fromkeys(("tools", "environment", "debug_environment"), _table(_text)),
     **dict.fromkeys(("time", "memory"), _allowance),
     **dict.fromkeys(("optional_flags", "fallback_flags"), _table(_pattern)),
-    "alternatives": _words,
+    **dict.fromkeys(("alternatives", "package_codes"), _words),
     "extensions": _extensions,
 }
 
 
 @cache
 def languages() -> dict[str, Language]:
-    """Every row by name. The user's come last, and so win a disputed extension."""
+    """Return every row by name. The user's come last, and so win a disputed extension."""
     table: dict[str, Language] = {}
     _merge(table, Path(__file__).with_suffix(".toml"))
     users = places.languages_file()
-    if users.exists() or "HARNESS_LANGUAGES" in os.environ:
+    if os.path.exists(users) or "HARNESS_LANGUAGES" in os.environ:
         _merge(table, users)
     return table
 
@@ -192,7 +215,8 @@ def _parse_row(table: dict[str, Language], name: str, row: object) -> Language:
         except (ValueError, re.error) as error:
             raise ValueError(f"{key}: {error}") from None
     base = table.get(name, Language(name, title=name))
-    if like := values.pop("like", None):
+    like = values.pop("like", None)
+    if like:
         if like not in table:
             raise ValueError(f"is like {like!r}, which is not defined before it")
         base = replace(
@@ -208,7 +232,8 @@ def named(name: str) -> Language:
     for language in languages().values():
         if name.lower() in (language.name.lower(), language.title.lower()):
             return language
-    if by_extension := of_extension("." + name):
+    by_extension = of_extension("." + name)
+    if by_extension:
         return by_extension
     raise UsageError(f"unknown language {name!r}: choose from {', '.join(languages())}")
 
@@ -225,3 +250,9 @@ def of_extension(extension: str) -> Language | None:
 def of_shebang(line: str) -> Language | None:
     rows = reversed(languages().values())
     return next((row for row in rows if row.shebang and re.search(row.shebang, line)), None)
+
+
+def of_package_code(code: str) -> Language | None:
+    """Return the row of this name, or else the first that packages know by this code."""
+    rows = languages()
+    return rows.get(code) or next((row for row in rows.values() if code in row.codes), None)

@@ -10,37 +10,52 @@ from pathlib import Path
 
 from harness.data.blob import MIB
 from harness.model.limits import MAX_SOURCE_MIB
+from harness.programs.languages import Language, of_extension
 
-_IMPORT_LINE = re.compile(rb"\b(?:from|import|require|require_relative|use|load)\b.{0,500}")
+_IMPORT_STATEMENT = re.compile(
+    rb"\b(?:from|import|require|require_relative|use|load)\b"
+    rb"(?:[^\n(]{0,500}\([^()]{0,2000}\))?(?:\\\r?\n|.){0,500}"
+)
 _READS_INPUT = re.compile(rb"\binput\s*\(|\bstdin\b|\bopen\s*\(\s*0")
 _DEFINITIONS = ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign
-_MOST_MODULES = 200
+_MAX_MODULES = 200
 
 
-def imported(entry: Path, extensions: Collection[str]) -> list[Path]:
-    """The entry point, and each file that a line of imports may name, in any language."""
-    found = [entry]
+def loaded_by(script: Path, language: Language | None = None) -> list[Path]:
+    """List a script, and each file that one of its imports may name, in any language.
+
+    It errs on the side of too many. A compiled language loads none.
+    """
+    if language is None and script.suffix:
+        language = of_extension(script.suffix)
+    found = [script]
+    if language is None or not language.interpreted:
+        return found
     for path in found:
-        for line in _IMPORT_LINE.findall(_start_of(path)):
-            named = _named(os.fsdecode(line), {entry.parent, path.parent}, extensions)
-            found += [each for each in named if each not in found][: _MOST_MODULES - len(found)]
+        for statement in _IMPORT_STATEMENT.findall(_start_of(path)):
+            folders = {script.parent, path.parent}
+            named = _named(os.fsdecode(statement), folders, language.extensions)
+            found += sorted(named.difference(found))[: _MAX_MODULES - len(found)]
     return found
 
 
-def _named(line: str, folders: set[Path], extensions: Collection[str]) -> set[Path]:
-    words = re.findall(r"\.\.(?=/)|[\w-]{1,100}", line)
-    below: set[Path] = set()
+def _named(statement: str, folders: set[Path], extensions: Collection[str]) -> set[Path]:
+    words = re.findall(r"\.\.(?=/)|[\w-]{1,100}", statement)
+    # In Python, `from ..name import` starts in the folder above.
+    if re.match(r"from\s+\.\.", statement):
+        folders = folders | {folder.parent for folder in folders}
+    packages: set[Path] = set()
     for word in words:
-        paths = (each / word for each in folders | below)
-        below |= {Path(os.path.normpath(path)) for path in paths if path.is_dir()}
-    stems = [f"{each}/{word}" for each in folders | below for word in words]
-    stems += [f"{each}/{stem}" for each in below for stem in ("__init__", "index")]
+        paths = (folder / word for folder in folders | packages)
+        packages |= {Path(os.path.normpath(path)) for path in paths if os.path.isdir(path)}
+    stems = [f"{folder}/{word}" for folder in folders | packages for word in words]
+    stems += [f"{package}/{stem}" for package in packages for stem in ("__init__", "index")]
     files = (stem + suffix for stem in stems for suffix in extensions)
-    return set(map(Path, filter(os.path.isfile, files)))
+    return {Path(file) for file in files if os.path.isfile(file)}
 
 
 def standard_names(folder: Path) -> Iterator[Path]:
-    """The files in a folder that Python would take for modules of its standard library."""
+    """Yield the files in a folder that Python would take for modules of its standard library."""
     with suppress(OSError):
         for name in os.listdir(folder):
             if name.endswith(".py") and name[:-3] in sys.stdlib_module_names:
@@ -56,7 +71,8 @@ def is_library(path: Path) -> bool:
         return False
     defines = any(isinstance(statement, _DEFINITIONS) for statement in statements)
     calls = any(
-        isinstance(each, ast.Expr) and isinstance(each.value, ast.Call) for each in statements
+        isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call)
+        for statement in statements
     )
     return defines and not calls and not _READS_INPUT.search(content)
 

@@ -3,16 +3,18 @@
 import os
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from harness.data.blob import MIB
+from harness.data.digests import digest
 from harness.launcher import MAX_BUILT_BYTES
-from harness.process.job import Job
-from harness.process.workspace import Area
-from harness.programs import forking, java, modules, toolchain
-from harness.programs.cache import digest, listed_inputs
-from harness.programs.runnable import RELATIVE_DEVICE, Runnable, base_environment
+from harness.process.job import ForkPlan, Job
+from harness.process.workspace import BuildArea
+from harness.programs import forking, java, modules, places, toolchain
+from harness.programs.cache import listed_inputs
+from harness.programs.runnable import Runnable, base_environment
 from harness.programs.snapshot import Snapshot
 from harness.programs.source import Source, SourceFile
 
@@ -24,7 +26,7 @@ _COMPILER_SETTINGS = (
 )
 _INCLUDE = Path(__file__).with_name("include")
 # The file that includes the precompiled headers.
-FIRST = "harness-first.h"
+FIRST_HEADER = "harness-first.h"
 _WARNINGS = "warnings.txt"
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _LEADING_COMMENTS = r"(?:\s|//[^\n]*+|/\*(?s:.*?)\*/)*+"
@@ -47,57 +49,70 @@ class Recipe:
     """`shared` is the compilers' own cache, and `rivals` are the other solutions being judged."""
 
     def __init__(
-        self, source: Source, workspace: Area, shared: Path, rivals: Collection[Path] = ()
+        self, source: Source, area: BuildArea, shared: Path, rivals: Collection[Path] = ()
     ) -> None:
-        self.source, self.language = source, source.language
-        self._workspace, self._shared, self._rivals = workspace, shared, rivals
+        self.source = source
+        self.language = source.language
+        self._area = area
+        self._shared = shared
+        self._rivals = rivals
         self._tools = toolchain.required(self.language)
-        self.toolchain_key = digest(
-            [toolchain.identity(self.language, tool) for tool in self._tools],
-            (
-                tuple(map(self._lasting, self.language.flags)),
-                self.language.compile,
-                self.language.precompile,
-            ),
-            self.language.fallback_flags,
-            self.language.environment,
+        # For each source file, the name of its copy, if it needs one.
+        self._copies = {file.path: self._copy_name(file) for file in source.files}
+
+    @cached_property
+    def toolchain_key(self) -> str:
+        """A digest of the tools, and of how they are called."""
+        language = self.language
+        return digest(
+            [toolchain.identity(language, tool) for tool in self._tools],
+            [self._lasting(flag) for flag in language.flags],
+            language.compile,
+            language.precompile,
+            language.fallback_flags,
+            language.environment,
             base_environment(*_COMPILER_SETTINGS) | {"PATH": ""},
         )
-        self._copies = {file.path: self._copy_name(file) for file in source.files}
-        contents = [
-            (self._copies[file.path], file.path.suffix, file.content) for file in source.files
-        ]
-        # A compiler lists the headers of its last source only, so a folder counts as a whole.
-        headers = (
-            [path.read_bytes() for path in sorted(source.folder.rglob("*.h*")) if path.is_file()]
-            if source.files[1:]
-            else []
-        )
-        # A build with debugging information names its source, and so serves that path alone.
-        named = "-g" in self.language.flags and source.files[0].path
-        self.key = digest(self.toolchain_key, contents, headers, named)
+
+    @cached_property
+    def key(self) -> str:
+        """A digest of all that goes into the build, but for the headers that the compiler lists."""
+        files = self.source.files
+        contents = [(self._copies[file.path], file.path.suffix, file.content) for file in files]
+        headers = []
+        if len(files) > 1:
+            # A compiler lists the headers of its last source only, so a folder counts as a whole.
+            paths = sorted(self.source.folder.rglob("*.h*"))
+            headers = [path.read_bytes() for path in paths if path.is_file()]
+        # A build that holds the path of its source serves that path alone.
+        has_path = "-g" in self.language.flags or any(b"__FILE__" in file.content for file in files)
+        return digest(self.toolchain_key, contents, headers, has_path and files[0].path)
 
     @cached_property
     def first_headers(self) -> list[str]:
         """What to precompile, as `#include` takes it. Only what comes first is sure to be safe."""
-        language, found = self.language, []
-        include = re.compile(
-            rf"""{_LEADING_COMMENTS}#\s*include\s*[<"]({re.escape(language.header)}|testlib\.h)[>"]"""
-        )
-        text, at = self.source.files[0].text, 0
-        while language.precompile and (match := include.match(text, at)):
-            folders = (
-                self.source.folder,
-                *(Path(flag[2:]) for flag in language.flags if flag.startswith("-I")),
-            )
-            if match[1] == language.header:
-                found.append(f"<{match[1]}>")
-            elif path := next(filter(Path.is_file, (each / match[1] for each in folders)), None):
-                found.append(f'"{path}"')
-            else:
+        language = self.language
+        if not language.precompile:
+            return []
+        names = rf"{re.escape(language.header)}|testlib\.h"
+        include = re.compile(rf"""{_LEADING_COMMENTS}#\s*include\s*[<"]({names})[>"]""")
+        text = self.source.files[0].text
+        found = []
+        match = include.match(text)
+        while match:
+            header = f"<{match[1]}>" if match[1] == language.header else self._own_header(match[1])
+            if header is None:
                 break
-            at = match.end()
+            found.append(header)
+            match = include.match(text, match.end())
         return found
+
+    def _own_header(self, name: str) -> str | None:
+        searched = [Path(flag[2:]) for flag in self.language.flags if flag.startswith("-I")]
+        for folder in (self.source.folder, *searched):
+            if (folder / name).is_file():
+                return f'"{folder / name}"'
+        return None
 
     @property
     def own_headers(self) -> list[str]:
@@ -110,76 +125,89 @@ class Recipe:
 
     def copy_sources(self, stage: Path) -> None:
         for file in self.source.files:
-            if name := self._copies[file.path]:
+            name = self._copies[file.path]
+            if name:
                 (stage / name).parent.mkdir(parents=True, exist_ok=True)
                 (stage / name).write_bytes(file.content)
 
     def paths(self, build: Path) -> list[str]:
-        """Where the tools find each source file: in place, unless it had to be copied."""
+        """Return where the tools find each source file: in place, unless it had to be copied."""
         return [str(build / copy if copy else path) for path, copy in self._copies.items()]
 
     def job(self, command: Sequence[str], stage: Path, paths: Sequence[str]) -> Job:
         return compile_job(self._expand(command, stage, paths), stage, self._environment(stage))
 
-    def inputs(self, stage: Path) -> set[str]:
-        """The files other than the sources that a finished build has read."""
-        found = {*listed_inputs(stage), *java.sources_of(stage, self._package_root)}
-        found = {
-            path for path in found if not path.startswith(str(stage)) and not path.endswith(FIRST)
-        }
-        found = found.union(self.own_headers).difference(map(str, self._copies))
-        return {os.path.join(self.source.folder, self._lasting(path)) for path in found}
+    def headers(self, stage: Path) -> list[str]:
+        """List the files other than the sources that a finished build has read."""
+        read = {*listed_inputs(stage), *java.sources_of(stage, self._package_root)}
+        ours = {path for path in read if path.startswith(str(stage)) or path.endswith(FIRST_HEADER)}
+        found = (read - ours).union(self.own_headers).difference(map(str, self._copies))
+        return sorted(os.path.join(self.source.folder, self._lasting(path)) for path in found)
 
     def _lasting(self, word: str) -> str:
-        """What lies in the workspace will lie elsewhere the next time, but still by its source."""
-        flag, root, rest = word.partition(f"{self._workspace.root}/")
+        """Make a path in the workspace relative to the source, since both will move together."""
+        flag, root, rest = word.partition(f"{self._area.root}/")
         return flag + os.path.relpath(root + rest, self.source.folder) if root else word
 
     def keep_warnings(self, stage: Path, said: bytes) -> None:
-        """With a stand-in for the path, since the same source may lie elsewhere the next time."""
+        """Save the compiler's words with the build, and a stand-in for the source's path."""
         if said:
             (stage / _WARNINGS).write_bytes(said.replace(os.fsencode(self.paths(stage)[0]), b"\0"))
 
-    def program(self, build: Path, inputs: Collection[str] = ()) -> Runnable:
-        said = (build / _WARNINGS).read_bytes() if (build / _WARNINGS).exists() else b""
-        paths, source = self.paths(build), self.source
-        texts = [file.content for file in source.files]
-        argv = self._expand(self.language.run, build, paths)
-        snapshot = fork = None
-        if self.language.interpreted:
-            first = source.files[0]
-            snapshot = Snapshot(
-                modules.imported(first.path, self.language.extensions), self._workspace.shelf
-            )
-            texts += filter(None, snapshot.contents.values())
-            shadowed = any(modules.standard_names(source.folder))
-            fork = forking.plan(
-                argv, paths[0], snapshot.contents | {first.path: first.content}, shadowed
-            )
-        return Runnable(
+    def program(self, build: Path, headers: Collection[str] = ()) -> Runnable:
+        """Describe the program in a finished build."""
+        source = self.source
+        paths = self.paths(build)
+        warnings = (build / _WARNINGS).read_bytes() if (build / _WARNINGS).exists() else b""
+        program = Runnable(
             source.name,
-            argv,
+            self._expand(self.language.run, build, paths),
             self.language,
             self._environment(build),
             source.local_file,
-            entry=paths[0] if self.language.interpreted else "",
-            sources=(*paths, *map(str, snapshot.contents if snapshot else ())),
-            snapshot=snapshot,
-            opens_relative_device=any(map(RELATIVE_DEVICE.search, texts)),
-            fork=fork,
-            recipe=self.key,
-            inputs=tuple(inputs),
-            warnings=said.replace(b"\0", os.fsencode(source.name)),
+            sources=tuple(paths),
+            texts=tuple(file.content for file in source.files),
+            headers=tuple(headers),
+            warnings=warnings.replace(b"\0", os.fsencode(source.name)),
+            build_key=self.key,
         )
+        return self._with_modules(program, paths[0]) if self.language.interpreted else program
 
-    def _copy_name(self, file: SourceFile) -> str:
-        template, extensions = self.language.copy_as, self.language.extensions
-        if template and not self.source.files[1:]:
+    def _with_modules(self, script: Runnable, entry: str) -> Runnable:
+        """Add the modules that a script loads, and the way to fork it, if there is one."""
+        first = self.source.files[0]
+        snapshot = Snapshot(
+            modules.loaded_by(first.path, self.language), self._area.readable_folder
+        )
+        script = replace(
+            script,
+            entry=entry,
+            sources=(*script.sources, *map(str, snapshot.contents)),
+            texts=(*script.texts, *snapshot.texts),
+            snapshot=snapshot,
+        )
+        position = forking.script_position(script.argv, entry)
+        if position is None:
+            return script
+        contents = snapshot.contents | {first.path: first.content}
+        trees = [tree for tree in map(forking.parse, contents.values()) if tree]
+        if len(trees) < len(contents):
+            return script
+        shadowed = any(modules.standard_names(self.source.folder))
+        imports = () if shadowed else tuple(forking.first_imports(trees[0]))
+        own_modules = list(contents)[1:]
+        exact = forking.cannot_tell(trees, own_modules)
+        return replace(script, fork=ForkPlan(position, imports), fork_is_exact=exact)
+
+    def _copy_name(self, file: SourceFile) -> str | None:
+        template = self.language.copy_as
+        extensions = self.language.extensions
+        if template and len(self.source.files) == 1:
             return template.replace("{public_class}", java.classes(file.text).public)
         name = Path(os.path.relpath(file.path, self.source.folder).replace("../", ""))
         if extensions and file.path.suffix not in extensions:
             return str(name.with_name(name.stem + extensions[0]))
-        return str(name) if file.converted else ""
+        return str(name) if file.converted else None
 
     def _environment(self, build: Path) -> dict[str, str]:
         paths = self.paths(build)
@@ -214,14 +242,14 @@ class Recipe:
                 case "searched":
                     return self._without_colon(self.source.folder)
                 case "shadowed":
-                    return "1" * self._shadowed
+                    return "1" if self._shadowed else ""
             return constants.get(placeholder[1], placeholder[0])
 
         constants = {
             "folder": str(self.source.folder),
             "shared": str(self._shared),
             "include": str(_INCLUDE),
-            "home": os.path.expanduser("~"),
+            "home": places.home(),
             "library": self._tools[-1].library if self._tools else "",
         }
         return _PLACEHOLDER.sub(value, text)
@@ -245,9 +273,9 @@ class Recipe:
         return any(path in solutions or not modules.is_library(path) for path in paths)
 
     def _without_colon(self, folder: Path) -> str:
-        """A search path cannot hold a colon, but it can hold a link."""
+        """Return a path to the folder that can stand in a search path: a link, if need be."""
         if os.pathsep not in str(folder):
             return str(folder)
-        link = self._workspace.shelf() / "folder"
+        link = self._area.readable_folder() / "folder"
         link.symlink_to(folder)
         return str(link)

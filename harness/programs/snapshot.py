@@ -19,10 +19,14 @@ class Snapshot:
         self._stamps = {str(path): _stamp(str(path)) for path in paths}
         self.contents = {Path(path): _content(path) for path in self._stamps}
         self._new_folder = new_folder
-        self._mirror = ""
+        self._mirror: str | None = None
 
-    def mirror(self) -> str:
-        """Nothing while the files are untouched. After that, the prefix of their old selves."""
+    @property
+    def texts(self) -> tuple[bytes, ...]:
+        return tuple(content for content in self.contents.values() if content)
+
+    def mirror(self) -> str | None:
+        """Return the folder that holds the files as they were, or None if they are untouched."""
         if not self._mirror and any(_stamp(path) != was for path, was in self._stamps.items()):
             self._mirror = self._restore(self._new_folder())
         return self._mirror
@@ -54,7 +58,7 @@ def _stamp(path: str) -> tuple[int, int, int] | None:
 
 
 def _content(path: str) -> bytes | None:
-    """None for a file that is too large to keep, or may only be executed."""
+    """Read a file, unless it is too large to keep, or may only be executed."""
     with suppress(OSError):
         if os.path.getsize(path) <= MAX_SOURCE_MIB * MIB:
             return Path(path).read_bytes()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from harness.data.blob import MIB
 from harness.data.files import walk
-from harness.data.text import to_utf8
+from harness.data.text import decode, to_utf8
 from harness.errors import UsageError
 from harness.model.limits import MAX_SOURCE_MIB
 from harness.programs import languages
@@ -18,6 +18,8 @@ from harness.programs.languages import Language
 from harness.programs.toolchain import UnsupportedError
 
 _DECLARED_ENCODING = re.compile(rb"(?:[^\n]*\n)?[ \t]*#[^\n]*coding[:=][ \t]*(?!utf-?8)\w", re.I)
+# ELF, and the two kinds of Mach-O.
+_BINARY_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe\0\0\0\2")
 _LOCAL_FILE = re.compile(r"""["']([^"'\n]*\.(?:txt|in))["']""")
 _COMMENT_LINE = re.compile(r"(?m)^\s*(?://|#).*")
 _CHOOSES_STDIN = re.compile(r"ONLINE_JUDGE|#\s*if|/dev/stdin")
@@ -48,8 +50,10 @@ class SourceFile(NamedTuple):
             raise UsageError(
                 f"{path} is over {limit}: compile it yourself and judge the executable"
             )
-        content = _as_utf8(raw)
-        return cls(path.absolute(), content, content != raw)
+        content = to_utf8(raw)
+        if not _DECLARED_ENCODING.match(content):
+            content = decode(content).encode()
+        return cls(path.absolute(), content, converted=content != raw)
 
 
 class Source(NamedTuple):
@@ -64,21 +68,28 @@ class Source(NamedTuple):
         return self.files[0].path.parent
 
     @property
-    def local_file(self) -> str:
+    def local_file(self) -> str | None:
         """A data file that the program seems to open wherever it runs."""
         text = self.files[0].text
         opened = _LOCAL_FILE.search(_COMMENT_LINE.sub("", text))
-        return opened[1] if opened and not _CHOOSES_STDIN.search(text) else ""
+        return opened[1] if opened and not _CHOOSES_STDIN.search(text) else None
+
+
+def is_main(path: Path) -> bool:
+    return path.stem.strip("_").lower() == "main"
 
 
 def read_source(
-    name: str, language: Language | None = None, entry: str = "", files: Sequence[Path] = ()
+    name: str,
+    language: Language | None = None,
+    entry: str | None = None,
+    files: Sequence[Path] = (),
 ) -> Source | None:
-    """The source at a path, or in these `files`. None if it is an executable."""
+    """Read the source at a path, or in these `files`. Returns None for an executable."""
     if files:
         first = read_source(str(files[0]), language)
         rest = map(SourceFile.read, files[1:])
-        return first and Source(name, first.language, (*first.files, *rest))
+        return Source(name, first.language, (*first.files, *rest)) if first else None
     path = Path(name)
     if not path.exists():
         raise UsageError(f"{name} does not exist: give the path of a source file or an executable")
@@ -87,25 +98,27 @@ def read_source(
     if not path.is_file():
         raise UsageError(f"{name} is not a regular file: save the solution to one")
     with path.open("rb") as file:
-        start = file.readline(200)
-    native = start.startswith((b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe\0\0\0\2"))
-    by_extension = None if native else languages.of_extension(path.suffix)
-    if native or (start.startswith(b"#!") and not (language or by_extension)):
+        first_line = file.readline(200)
+    is_binary = first_line.startswith(_BINARY_MARKS)
+    is_script = first_line.startswith(b"#!")
+    by_extension = None if is_binary else languages.of_extension(path.suffix)
+    if is_binary or (is_script and not language and not by_extension):
         if not os.access(path, os.X_OK):
             raise UsageError(f"{name} is not executable: run chmod +x on it")
         return None
-    shebang = languages.of_shebang(os.fsdecode(start)) if start.startswith(b"#!") else None
-    if (language := language or shebang or by_extension) is None:
+    by_shebang = languages.of_shebang(os.fsdecode(first_line)) if is_script else None
+    language = language or by_shebang or by_extension
+    if language is None:
         cause = f"the unknown extension {path.suffix}" if path.suffix else "no extension or #! line"
-        raise UnsupportedError(
-            f"{name} has {cause}", "choose a language with --lang, or use --command"
-        )
+        cure = "choose a language with --lang, or use --command"
+        raise UnsupportedError(f"{name} has {cause}", cure)
     return Source(name, language, (SourceFile.read(path),))
 
 
-def _read_folder(folder: Path, language: Language | None, entry: str) -> Source:
+def _read_folder(folder: Path, language: Language | None, entry: str | None) -> Source:
     paths = sorted(Path(parent, name) for parent, names in walk(folder) for name in names)
-    found = {path: row for path in paths if (row := languages.of_extension(path.suffix))}
+    by_path = {path: languages.of_extension(path.suffix) for path in paths}
+    found = {path: row for path, row in by_path.items() if row}
     at_top = {row.name: row for path, row in found.items() if path.parent == folder}
     rows = at_top or {row.name: row for row in found.values()}
     if language is None:
@@ -119,7 +132,7 @@ def _read_folder(folder: Path, language: Language | None, entry: str) -> Source:
     def is_entry(file: SourceFile) -> bool:
         """The entry point may be given as a file, or as a class."""
         if not entry:
-            return file.path.stem.strip("_").lower() == "main"
+            return is_main(file.path)
         return file.path == folder.absolute() / entry or file.path.stem == entry.rpartition(".")[2]
 
     files.sort(key=lambda file: (not is_entry(file), len(file.path.parts)))
@@ -129,16 +142,3 @@ def _read_folder(folder: Path, language: Language | None, entry: str) -> Source:
     if several and language.interpreted and not is_entry(files[0]):
         raise UnsupportedError(f"{folder} has no entry point", "name one of its files main")
     return Source(str(folder), language, tuple(files))
-
-
-def _as_utf8(raw: bytes) -> bytes:
-    content = to_utf8(raw)
-    if _DECLARED_ENCODING.match(content):
-        return content
-    # A wrong guess harms only comments and strings that are not ASCII. Latin-1 reads anything.
-    for encoding in ("utf-8", "cp949"):
-        try:
-            return content.decode(encoding).encode()
-        except UnicodeError:
-            continue
-    return content.decode("latin-1").encode()

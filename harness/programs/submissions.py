@@ -11,17 +11,16 @@ _COMPANIONS = (".h", ".hpp", ".hh", ".in", ".ans", ".md", ".json", ".yaml", ".cl
 
 
 def expand(names: Iterable[str]) -> list[str]:
-    found = []
+    """Replace each folder by the solutions in it. One that cannot be read is kept, to be named."""
+    found: list[str] = []
     for name in names:
         if not os.path.isdir(name):
             found.append(name)
             continue
-        paths = [
-            os.path.join(folder, file)
-            for folder, files in walk(name, found.append)
-            for file in files
-        ]
-        if not (solutions := [path for path in paths if not _is_companion(path)]):
+        listing = walk(name, unreadable=found.append)
+        paths = [os.path.join(folder, file) for folder, files in listing for file in files]
+        solutions = [path for path in paths if not _is_companion(path)]
+        if not solutions:
             raise UsageError(f"{name} holds no solution: give a file, or a folder of them")
         found += sorted(solutions, key=natural_key)
     return found

@@ -30,9 +30,10 @@ class Executable(NamedTuple):
 
 
 def find(language: Language, word: str) -> Executable:
-    """The real program behind the first word of one of the language's commands."""
+    """Find the real program behind the first word of one of the language's commands."""
     name = language.tools.get(word, word)
-    if (path := shutil.which(os.path.expanduser(name))) is None:
+    path = shutil.which(os.path.expanduser(name))
+    if path is None:
         cure = f"install it, or set another in [{language.name}] (see `harness doctor`)"
         raise UnsupportedError(f"{language.title} needs {name}, which is not on PATH", cure)
     path = os.path.abspath(path)
@@ -44,7 +45,7 @@ def find(language: Language, word: str) -> Executable:
 
 
 def identity(language: Language, tool: Executable) -> str:
-    """Changes whenever the tool's version does. Only a wrapper is asked, since asking is slow."""
+    """Return text that changes with the tool's version. Only a wrapper is asked: that is slow."""
     real = os.path.realpath(tool.path)
     status = os.stat(real)
     stamp = f"{real} {status.st_size} {status.st_mtime_ns}"
@@ -57,12 +58,12 @@ def version(language: Language, tool: Executable) -> str:
 
 
 def is_working_wrapper(language: Language, path: str) -> bool:
-    """True for a stand-in for another program that, in the user's shell, tells its version."""
+    """Whether a path is a stand-in for another program, and works in the user's shell."""
     return _is_wrapper(path) and _ask(path, language.version).returncode == 0
 
 
 def required(language: Language) -> list[Executable]:
-    """The tools that the language needs. Raises UnsupportedError for a missing one."""
+    """Find the tools that the language needs. Raises UnsupportedError for a missing one."""
     words = [command[0] for command in (language.compile, language.run) if command]
     return [find(language, word) for word in dict.fromkeys(words) if "{" not in word]
 

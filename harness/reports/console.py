@@ -50,7 +50,7 @@ class Console:
             self.line(indent, line)
 
     def table(self, rows: Sequence[Sequence[str]], align: str = "", gap: int = 2) -> None:
-        """`align` has a ">" for each column that is flush right."""
+        """Print rows in columns. `align` has a ">" for each column that is flush right."""
         cells = [[_safe(cell) for cell in row] for row in rows]
         widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
         for row in cells:
@@ -74,7 +74,9 @@ def _defuse(command: re.Match[str]) -> str:
 
 
 def _width(cell: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in click.unstyle(cell))
+    return sum(
+        2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in click.unstyle(cell)
+    )
 
 
 def _above_progress_bar() -> AbstractContextManager[None]:

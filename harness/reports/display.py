@@ -4,18 +4,19 @@ import sys
 from collections.abc import Callable
 from typing import Any, Self
 
-from harness.model.events import Caution, Event, Judged, Note, Reads, Stage, Steps
+from harness.model.events import Event, Judged, Note, Reads, Stage, Steps, Warned
 from harness.model.results import SolutionResult
 from harness.reports.console import Console, warn
 
 
 class Display:
-    """Without a terminal there is no bar, and tqdm is not loaded."""
+    """Shows events. Without a terminal there is no bar, and tqdm is not loaded."""
 
     def __init__(
         self, console: Console, on_result: Callable[[SolutionResult], object] = id
     ) -> None:
-        self._console, self._on_result = console, on_result
+        self._console = console
+        self._on_result = on_result
         self._bar: Any = None
         self.reads: set[str] = set()
 
@@ -41,7 +42,7 @@ class Display:
                 self._bar = tqdm(total=total, unit=f" {unit}", leave=False, dynamic_ncols=True)
             case Note(text):
                 self._console.line(text)
-            case Caution(text):
+            case Warned(text):
                 warn(text)
             case Reads(paths):
                 self.reads.update(paths)

@@ -12,7 +12,7 @@ from harness.model.verdict import Verdict
 from harness.reports.console import Console, badge, paint
 from harness.reports.summary import group_cell
 from harness.reports.terminal import section
-from harness.workflows.submit.grade import Row, mistakes
+from harness.workflows.submit.grade import StudentRow, mistakes
 
 COLUMNS = ("student", "verdict", "passed", "cases", "score", "note")
 _SHOWN_MISTAKES, _SHOWN_NAMES = 3, 12
@@ -20,25 +20,27 @@ _SHOWN_MISTAKES, _SHOWN_NAMES = 3, 12
 _NOT_KEPT = re.compile(r"\s*[=+\-@＝＋－＠].*|0\d+|\d{16,}|\d+[-/:eE][-/:\d]+", re.DOTALL)  # noqa: RUF001
 
 
-def note(row: Row) -> str:
+def note(row: StudentRow) -> str:
     if row.result is None:
         return str(row.unfit)
     first = row.result.first_failure
-    return row.result.error or row.result.fault or (f"first fails on {first.name}" if first else "")
+    first_failure = f"first fails on {first.name}" if first else ""
+    return row.result.error or row.result.fault or first_failure
 
 
-def _group_names(rows: Sequence[Row]) -> list[str]:
+def _group_names(rows: Sequence[StudentRow]) -> list[str]:
     graded = (row.result.groups for row in rows if row.result and row.result.groups)
     return [group.name for group in next(graded, [])]
 
 
-def _score(row: Row) -> str:
+def _score(row: StudentRow) -> str:
     return "" if row.score is None else figure(row.score)
 
 
-def as_csv(rows: Sequence[Row]) -> str:
-    """Excel reads a file as UTF-8 only if it begins with a byte-order mark."""
-    text, names = io.StringIO(), _group_names(rows)
+def as_csv(rows: Sequence[StudentRow]) -> str:
+    """Write the grades. Excel reads a file as UTF-8 only if it begins with a byte-order mark."""
+    text = io.StringIO()
+    names = _group_names(rows)
     writer = csv.writer(text)
     writer.writerow([*COLUMNS, *map(_as_text, names)])
     for row in rows:
@@ -49,12 +51,12 @@ def as_csv(rows: Sequence[Row]) -> str:
 
 
 def _as_text(cell: str) -> str:
-    """Where Excel splits at semicolons, what follows one would begin a cell too."""
+    """Keep a spreadsheet from reading a cell as anything but text, even one that splits at ";"."""
     cell = re.sub(r";(?=\s*[=+\-@])", ";'", printable(cell))
     return f"'{cell}" if _NOT_KEPT.fullmatch(cell) else cell
 
 
-def show(console: Console, rows: Sequence[Row]) -> None:
+def show(console: Console, rows: Sequence[StudentRow]) -> None:
     names = _group_names(rows)
     titles = ["Student", "Verdict", "Passed", "Score", *names, ""]
     table: list[Sequence[str]] = [[paint(title, bold=True) for title in titles]]
@@ -64,17 +66,16 @@ def show(console: Console, rows: Sequence[Row]) -> None:
         passed = f"{row.passed}/{row.cases}"
         table.append([row.student, verdict, passed, _score(row), *groups, note(row)])
     console.table(table, "<<>>")
-    tally = ", ".join(
-        f"{n} {each}" for each, n in Counter(row.verdict for row in rows).most_common()
-    )
+    counts = Counter(row.verdict for row in rows).most_common()
+    tally = ", ".join(f"{number} {verdict}" for verdict, number in counts)
     console.line(f"{counted(len(rows), 'student')}: {tally}")
     _show_mistakes(console, rows)
 
 
-def _show_mistakes(console: Console, rows: Sequence[Row]) -> None:
+def _show_mistakes(console: Console, rows: Sequence[StudentRow]) -> None:
     found = mistakes(rows)
     for number, (students, result, smallest) in enumerate(found[:_SHOWN_MISTAKES], 1):
-        verdicts = " or ".join(dict.fromkeys(each.verdict for each in result.failures))
+        verdicts = " or ".join(dict.fromkeys(failure.verdict for failure in result.failures))
         what = (
             f"{verdicts} on {counted(len(result.failures), 'case')}"
             if smallest
@@ -86,14 +87,16 @@ def _show_mistakes(console: Console, rows: Sequence[Row]) -> None:
             f", by {counted(len(students), 'student')}: {what}",
         )
         console.line("  ", first_few(students, _SHOWN_NAMES))
-        if smallest and (failure := smallest.failure):
+        if smallest and smallest.failure:
+            failure = smallest.failure
             console.line(f"  The smallest case is {smallest.name}: {failure.reason}")
             if smallest.purpose:
                 console.line("  About this case: ", smallest.purpose)
             section(console, "Input", failure.input)
             if smallest.verdict is Verdict.RTE and failure.stderr.lines:
                 section(console, f"Standard error of {students[0]}", failure.stderr)
-    if rest := [name for each in found[_SHOWN_MISTAKES:] for name in each.students]:
+    rest = [name for mistake in found[_SHOWN_MISTAKES:] for name in mistake.students]
+    if rest:
         console.line()
         console.line(
             f"Other mistakes: {len(found) - _SHOWN_MISTAKES}, by {counted(len(rest), 'student')}"

@@ -33,5 +33,5 @@ def _environment() -> Environment:
 
 
 def _finalize(value: object) -> object:
-    """Escaping keeps markup out, but lets controls and stray bytes through."""
+    """Spell out controls and stray bytes, which escaping lets through."""
     return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value

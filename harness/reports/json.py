@@ -19,7 +19,7 @@ def dumps(document: dict[str, Any]) -> str:
 
 
 def _escape(match: re.Match[str]) -> str:
-    """A file name's stray bytes are no Unicode, and the other characters could drive a terminal."""
+    """Escape a file name's stray byte, which is no Unicode, or what could drive a terminal."""
     character = match[0]
     if "\ud800" <= character <= "\udfff":
         return "\\" + printable(character)
@@ -58,8 +58,10 @@ def _solution(solution: SolutionResult) -> dict[str, Any]:
         document["message"] = solution.compile_error.text
     if solution.error:
         document["message"] = solution.error
-    if grade := solution.grade:
-        document["score"], document["max_score"] = _number(grade.score), _number(grade.max_score)
+    grade = solution.grade
+    if grade:
+        document["score"] = _number(grade.score)
+        document["max_score"] = _number(grade.max_score)
         document["groups"] = [_group(group) for group in solution.groups]
         if grade.fault:
             document["message"] = grade.fault
@@ -88,7 +90,8 @@ def _case(result: CaseResult) -> dict[str, Any]:
         "wall_ms": round(result.wall_seconds * 1000, 2),
         "memory_kib": result.memory_kib,
     }
-    if failure := result.failure:
+    failure = result.failure
+    if failure:
         document["message"] = failure.reason
         document["expected"] = failure.expected.text if failure.expected else ""
         document["output"] = failure.output.text

@@ -40,8 +40,9 @@ def _test(suite: str, name: str, seconds: float = 0, *results: Result) -> TestCa
 
 
 def _fault(verdict: str, message: str, text: str = "") -> Result:
-    """XML cannot hold most control characters at all, so everything is made printable."""
-    fault = (Error if verdict == Verdict.JE else Failure)(printable(message), verdict)
+    """Make a failure or an error. XML cannot hold most controls, so they are spelled out."""
+    kind = Error if verdict == Verdict.JE else Failure
+    fault = kind(printable(message), verdict)
     fault.text = printable_lines(text or message)
     return fault
 
@@ -68,24 +69,26 @@ def _judged(solution: SolutionResult) -> TestSuite:
 
 
 def _add_scores(suite: TestSuite, solution: SolutionResult, prefix: str = "") -> None:
-    """JUnit has no tables, so each cell of that of the groups is a property."""
-    if grade := solution.grade:
+    """Add each group's score as a property, since JUnit has no tables."""
+    grade = solution.grade
+    if grade:
         cells = {f"group {group.name}": group_cell(group) for group in solution.groups}
         for name, value in ({"score": out_of(grade.score, grade.max_score)} | cells).items():
             suite.add_property(printable(prefix + name), value)
 
 
 def _checked(report: Report) -> TestSuite:
-    """One test for each solution's promise, one for the test set, and warnings as their output."""
+    """Make a test for every solution and one for the test set. Warnings are their output."""
     suite = TestSuite("harness check")
     for solution in report.solutions:
         _add_scores(suite, solution, f"{solution.path}: ")
     for name in ("", *(solution.path for solution in report.solutions)):
-        found = [each for each in report.findings or () if each.solution == name]
-        errors = "\n".join(each.message for each in found if each.is_error)
+        found = [finding for finding in report.findings or () if finding.solution == name]
+        errors = "\n".join(finding.message for finding in found if finding.is_error)
         faults = [_fault("check", errors.partition("\n")[0], errors)] if errors else []
         test = _test("harness check", name or "the test set", 0, *faults)
-        if warnings := "\n".join(each.message for each in found if not each.is_error):
+        warnings = "\n".join(finding.message for finding in found if not finding.is_error)
+        if warnings:
             test.system_out = printable_lines(warnings)
         suite.add_testcase(test)
     return suite

@@ -14,7 +14,7 @@ from harness.reports.summary import (
 )
 
 # GitHub drops a summary of more than 1 MiB.
-_MOST_ROWS, _MOST_FAILURES = 1000, 10
+_MAX_ROWS, _MAX_FAILURES = 1000, 10
 
 
 def render(report: Report) -> str:
@@ -22,7 +22,7 @@ def render(report: Report) -> str:
 
 
 def _escape(text: str) -> str:
-    """As an entity, a character is text to Markdown, to HTML and to a table alike."""
+    """Write special characters as entities, which are text to Markdown, HTML and tables alike."""
     return re.sub(r"[\\`*_\[\]<>&|~$@#!:]", lambda match: f"&#{ord(match[0])};", printable(text))
 
 
@@ -32,20 +32,23 @@ def _row(cells: Iterable[str]) -> str:
 
 def _lines(report: Report) -> Iterator[str]:
     yield f"## {_escape(report.title)}: {'passed' if report.passed else 'failed'}\n"
-    for finding in (report.findings or ())[:_MOST_ROWS]:
+    for finding in (report.findings or ())[:_MAX_ROWS]:
         yield f"- **{finding.level}**: {_escape(finding.message)}"
     yield f"\n{_row(SCOREBOARD)}\n|---|---|---|--:|--:|"
-    yield from (_row(scoreboard_row(solution)) for solution in report.solutions[:_MOST_ROWS])
-    if table := group_table(report.solutions):
+    yield from (_row(scoreboard_row(solution)) for solution in report.solutions[:_MAX_ROWS])
+    table = group_table(report.solutions)
+    if table:
         yield f"\n{_row(table[0])}\n{'|---' * len(table[0])}|"
-        yield from map(_row, table[1 : _MOST_ROWS + 1])
+        yield from map(_row, table[1 : _MAX_ROWS + 1])
     failed = [solution for solution in report.solutions if not report.as_expected(solution)]
-    for solution in failed[:_MOST_FAILURES]:
+    for solution in failed[:_MAX_FAILURES]:
         yield f"\n### {_escape(solution.path)}: {_escape(outcome(solution))}\n"
-        first, message = solution.first_failure, solution.compile_error
-        if text := as_text(first) if first else message and message.text:
+        text = solution.compile_error.text if solution.compile_error else None
+        if solution.first_failure:
+            text = as_text(solution.first_failure)
+        if text:
             # One line, so that no blank line ends the block and no line starts a command.
             lines = "<br>".join(map(_escape, text.split("\n")))
             yield f"<pre>{lines}</pre>"
-    if len(failed) > _MOST_FAILURES:
-        yield f"\nOnly the first {_MOST_FAILURES} failures are shown. `--html` shows the rest."
+    if len(failed) > _MAX_FAILURES:
+        yield f"\nOnly the first {_MAX_FAILURES} failures are shown. `--html` shows the rest."

@@ -13,19 +13,20 @@ from harness.workflows.search.mutate import Mutant
 
 def _counts(mutants: Sequence[Mutant]) -> dict[str, int]:
     return {
-        "mutants": sum(each.judged for each in mutants),
-        "killed": sum(each.killer is not None for each in mutants),
-        "gaps": sum(each.gap is not None for each in mutants),
-        "undistinguished": sum(each.undistinguished for each in mutants),
-        "untried": sum(not each.judged for each in mutants),
-        "unsearched": sum(each.unsearched for each in mutants),
+        "mutants": sum(mutant.judged for mutant in mutants),
+        "killed": sum(mutant.killer is not None for mutant in mutants),
+        "gaps": sum(mutant.gap is not None for mutant in mutants),
+        "undistinguished": sum(mutant.undistinguished for mutant in mutants),
+        "untried": sum(not mutant.judged for mutant in mutants),
+        "unsearched": sum(mutant.unsearched for mutant in mutants),
     }
 
 
 def _survivors(mutants: Sequence[Mutant]) -> list[Mutant]:
-    survivors = [each for each in mutants if each.judged and not each.killer]
+    survivors = [mutant for mutant in mutants if mutant.judged and not mutant.killer]
     return sorted(
-        survivors, key=lambda each: (bool(each.gap), each.original.source.name, each.variant.line)
+        survivors,
+        key=lambda mutant: (bool(mutant.gap), mutant.original.source.name, mutant.variant.line),
     )
 
 
@@ -54,25 +55,25 @@ def show(console: Console, mutants: Sequence[Mutant]) -> None:
         counted(counts["gaps"], "gap"),
         f", {searched} with no difference found" if searched else "",
     )
-    if slow := [
-        each.original.limits[0].seconds
-        for each in mutants
-        if each.killer and each.killer.verdict is Verdict.TLE
-    ]:
+    slow = [
+        mutant.original.small_limits.seconds
+        for mutant in mutants
+        if mutant.killer and mutant.killer.verdict is Verdict.TLE
+    ]
+    if slow:
         console.line(
             f"{len(slow)} of the killed ran out of time, at a limit of {min(slow):g} s or more"
         )
     left = {"untried": "variant", "unsearched": "survivor"}
-    if parts := [
-        f"{counted(counts[key], noun)} {key}" for key, noun in left.items() if counts[key]
-    ]:
+    parts = [f"{counted(counts[key], noun)} {key}" for key, noun in left.items() if counts[key]]
+    if parts:
         console.line(
             paint("Incomplete", "yellow", bold=True), f": {' and '.join(parts)}. Raise --budget."
         )
 
 
 def render(mutants: Sequence[Mutant], seed: int) -> str:
-    survivors = [_survivor(each) for each in _survivors(mutants)]
+    survivors = [_survivor(mutant) for mutant in _survivors(mutants)]
     return json.dumps({**_counts(mutants), "seed": seed, "survivors": survivors})
 
 

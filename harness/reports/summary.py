@@ -7,7 +7,7 @@ from harness.data.excerpt import Excerpt
 from harness.data.text import counted, printable
 from harness.errors import Exit
 from harness.model.case import Case, CaseSet
-from harness.model.groups import GroupResult, figure
+from harness.model.groups import GroupResult, figure, rounded
 from harness.model.results import CaseResult, Finding, SolutionResult
 
 SCOREBOARD = ("Solution", "Verdict", "First failure", "Time", "Memory")
@@ -30,10 +30,11 @@ class Report(NamedTuple):
         return not any(finding.is_error for finding in self.findings)
 
     def as_expected(self, solution: SolutionResult) -> bool:
-        """For `check`, a wrong solution does well by getting the verdict that was promised."""
+        """Whether a solution did well. For `check`, that is to get the promised verdict."""
         if self.findings is None:
             return solution.exit_code is Exit.PASSED
-        return not any(each.is_error and each.solution == solution.path for each in self.findings)
+        errors = (finding for finding in self.findings if finding.is_error)
+        return all(error.solution != solution.path for error in errors)
 
     def grid_row(self, solution: SolutionResult) -> list[tuple[Case, CaseResult | None]]:
         results = {result.case.name: result for result in solution.cases}
@@ -49,29 +50,32 @@ def mebibytes(kib: int) -> str:
 
 
 def out_of(score: float, max_score: float | None) -> str:
-    return figure(round(score, 2)) + ("" if max_score is None else f"/{figure(max_score)}")
+    if max_score is None:
+        return figure(rounded(score, decimals=2))
+    shown = max_score if score == max_score else rounded(score, max_score, decimals=2)
+    return f"{figure(shown)}/{figure(max_score)}"
 
 
 def group_cell(group: GroupResult) -> str:
-    """A group that was not run, because another had failed, has a dash for a verdict."""
+    """Return a group's verdict and score. One that another's failure has blocked gets a dash."""
     return f"{'-' if group.blocked_by else group.verdict} {out_of(group.score, group.max_score)}"
 
 
 def group_table(solutions: Sequence[SolutionResult]) -> list[list[str]]:
-    """Solutions against groups, under a row of titles. Empty if there are no groups."""
-    rows = [
-        [each.path, *map(group_cell, each.groups), out_of(each.grade.score, each.max_score)]
-        for each in solutions
-        if each.grade
-    ]
-    names = next(([group.name for group in each.groups] for each in solutions if each.grade), [])
-    titles = ["Solution", *(name.removeprefix("secret/") for name in names), "Score"]
-    return [titles, *rows] if rows else []
+    """Return solutions against groups, under a row of titles. Empty if there are no groups."""
+    rows = []
+    names: list[str] = []
+    for solution in solutions:
+        if solution.grade:
+            total = out_of(solution.grade.score, solution.max_score)
+            rows.append([solution.path, *map(group_cell, solution.groups), total])
+            names = [group.name.removeprefix("secret/") for group in solution.groups]
+    return [["Solution", *names, "Score"], *rows] if rows else []
 
 
 def shortfall(solution: SolutionResult) -> str:
-    """The checker's lowest score, where no failure explains why the total is not full."""
-    given = [(each.points, each.name) for each in solution.cases if each.points]
+    """Name the checker's lowest score, where no failure explains why the total is not full."""
+    given = [(result.points, result.name) for result in solution.cases if result.points]
     if solution.failures or not given or solution.exit_code is not Exit.FAILED:
         return ""
     points, name = min(given)
@@ -79,7 +83,8 @@ def shortfall(solution: SolutionResult) -> str:
 
 
 def outcome(solution: SolutionResult) -> str:
-    if (grade := solution.grade) is None or solution.compile_error:
+    grade = solution.grade
+    if grade is None or solution.compile_error:
         return _outcome(solution)
     if grade.fault:
         return f"judge error: {grade.fault}"
@@ -91,7 +96,8 @@ def _outcome(solution: SolutionResult) -> str:
         return f"not judged: {solution.error}"
     if solution.compile_error:
         return solution.verdict.words
-    if first := solution.first_failure:
+    first = solution.first_failure
+    if first:
         others = len(solution.failures) - 1
         more = f", and {counted(others, 'more failure')}" if others else ""
         return f"{first.verdict.words} on {first.case.name}{more}"
@@ -100,9 +106,11 @@ def _outcome(solution: SolutionResult) -> str:
 
 
 def scoreboard_row(solution: SolutionResult) -> tuple[str, str, str, str, str]:
-    """The cells under `SCOREBOARD`."""
+    """Return the cells under `SCOREBOARD`."""
     first = solution.first_failure
-    where = first.case.name if first else "not judged" if solution.error else ""
+    where = first.case.name if first else ""
+    if solution.error:
+        where = "not judged"
     if not solution.cases:
         return solution.path, solution.verdict, where, "", ""
     usage = milliseconds(solution.cpu_seconds), mebibytes(solution.memory_kib)
@@ -110,7 +118,7 @@ def scoreboard_row(solution: SolutionResult) -> tuple[str, str, str, str, str]:
 
 
 def sections(result: CaseResult) -> Iterator[tuple[str, Excerpt]]:
-    """The titled texts that explain a failure."""
+    """Yield the titled texts that explain a failure."""
     assert result.failure is not None
     yield "Input", result.failure.input
     if result.failure.expected:
@@ -121,12 +129,13 @@ def sections(result: CaseResult) -> Iterator[tuple[str, Excerpt]]:
         yield "Output", result.failure.output
     if result.failure.stderr.lines:
         yield "Standard error", result.failure.stderr
-    if (lesson := result.failure.lesson) and lesson.explanation:
-        yield "Explanation", Excerpt.head(lesson.explanation.encode(errors="replace"))
+    explanation = result.failure.explanation
+    if explanation and explanation.text:
+        yield "Explanation", Excerpt.head(explanation.text.encode(errors="replace"))
 
 
 def as_text(result: CaseResult) -> str:
-    """A failure in plain lines, with every line of the program's behind a bar."""
+    """Write a failure in plain lines, with every line of the program's behind a bar."""
     assert result.failure is not None
     lines = [result.failure.reason, result.failure.hint, result.purpose]
     for title, excerpt in sections(result):

@@ -29,7 +29,8 @@ def headline(console: Console, solution: SolutionResult) -> None:
 
 
 def reason(console: Console, solution: SolutionResult) -> None:
-    if (first := solution.first_failure) and first.failure:
+    first = solution.first_failure
+    if first and first.failure:
         console.line("  ", first.failure.reason)
 
 
@@ -39,15 +40,16 @@ def details(console: Console, solution: SolutionResult) -> None:
     if solution.compile_error:
         section(console, "The compiler says", solution.compile_error)
     console.lines(shortfall(solution), "  ")
-    if first := solution.first_failure:
-        failure(console, first)
-    if others := solution.failures[1:]:
+    if solution.first_failure:
+        failure(console, solution.first_failure)
+    others = solution.failures[1:]
+    if others:
         console.line()
         for result in others[:_LISTED_FAILURES]:
             reason = result.failure.reason if result.failure else ""
             console.line("  ", badge(result.verdict), f" {result.case.name}: {reason}")
-        if unlisted := len(others[_LISTED_FAILURES:]):
-            console.line(f"  … and {unlisted:,} more, which --json lists")
+        if len(others) > _LISTED_FAILURES:
+            console.line(f"  … and {len(others) - _LISTED_FAILURES:,} more, which --json lists")
 
 
 def failure(console: Console, result: CaseResult) -> None:
@@ -63,7 +65,7 @@ def failure(console: Console, result: CaseResult) -> None:
 
 
 def transcripts(console: Console, solution: SolutionResult) -> None:
-    """Every case in full."""
+    """Print every case in full."""
     for result in solution.cases:
         console.line(badge(result.verdict), f" {result.name}: {usage(result)}")
         for title, data in zip(TRANSCRIPT, result.transcript or (), strict=False):
@@ -106,7 +108,8 @@ def scoreboard(console: Console, solutions: Sequence[SolutionResult]) -> None:
 
 
 def groups(console: Console, solutions: Sequence[SolutionResult]) -> None:
-    if not (table := group_table(solutions)):
+    table = group_table(solutions)
+    if not table:
         return
 
     def coloured(cell: str) -> str:
@@ -116,5 +119,5 @@ def groups(console: Console, solutions: Sequence[SolutionResult]) -> None:
     rows = [[path, *map(coloured, cells), total] for path, *cells, total in table[1:]]
     console.line()
     console.table([[paint(title, bold=True) for title in table[0]], *rows])
-    if any(group.blocked_by for each in solutions for group in each.groups):
+    if any(group.blocked_by for solution in solutions for group in solution.groups):
         console.line(paint("-: not run, because a group that it needs has failed", dim=True))

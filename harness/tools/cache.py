@@ -12,25 +12,29 @@ from harness.programs.cache import checksum, link_or_copy
 _FOLDER = "results"
 
 
-class Memo:
+class ResultCache:
     """results/KEY/CHECKSUM holds one result. A damaged or missing one is simply made again."""
 
     def __init__(self, cache: Path, store: Store) -> None:
-        self.folder, self._store = cache / _FOLDER, store
+        self.folder = cache / _FOLDER
+        self._store = store
 
     def recall(self, key: str) -> Blob | None:
         with suppress(OSError):
-            for entry in os.scandir(self.folder / key):
-                data: Blob = on_disk(entry.path)
-                if len(data) > CHUNK:
-                    # Its own link or copy, so that deleting the cache cannot take it away.
-                    link_or_copy(entry.path, path := self._store.new_path())
-                    data = self._store.adopt(path)
-                data = self._store.tidied(data)
+            for entry in list(os.scandir(self.folder / key)):
+                data = self._take(entry.path)
                 if _name(data) == entry.name:
                     os.utime(self.folder / key)
                     return data
         return None
+
+    def _take(self, path: str) -> Blob:
+        """Read a file, or link to it, so that deleting the cache cannot take it away."""
+        if os.path.getsize(path) <= CHUNK:
+            return Path(path).read_bytes()
+        own = self._store.new_path()
+        link_or_copy(path, own)
+        return self._store.adopt(own)
 
     def keep(self, key: str, data: Blob) -> None:
         with suppress(OSError):
@@ -38,18 +42,18 @@ class Memo:
 
 
 def write(cache: Path, key: str, data: Blob) -> None:
-    """By a rename, since another judge may be reading the same result."""
-    (folder := cache / _FOLDER / key).mkdir(parents=True, exist_ok=True)
-    blob.write(draft := folder / f".{os.getpid()}", data)
-    kept = draft.replace(folder / _name(data))
+    folder = cache / _FOLDER / key
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / _name(data)
+    blob.write_whole(path, data)
     for other in folder.glob("[0-9]*"):
-        if other != kept:
+        if other != path:
             other.unlink(missing_ok=True)
 
 
 def holds(cache: Path, key: str) -> bool:
     with suppress(OSError):
-        return any(_name(on_disk(each)) == each.name for each in (cache / _FOLDER / key).iterdir())
+        return any(_name(on_disk(path)) == path.name for path in (cache / _FOLDER / key).iterdir())
     return False
 
 

@@ -1,1 +1,1 @@
-"""What each command does. A workflow takes the engine, tells of events, and returns a result."""
+"""What each command does. A workflow takes a toolset, tells of events, and returns a result."""

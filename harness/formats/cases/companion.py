@@ -11,13 +11,13 @@ from harness.model.case import Case, CaseSet
 from harness.model.limits import Limits
 
 SUFFIXES = (".json", ".prob")
-_MOST_MIB = 16
+_MAX_MIB = 16
 
 
-def looks_like_one(path: Path) -> bool:
-    if not (
-        path.suffix.lower() in SUFFIXES and path.is_file() and path.stat().st_size < _MOST_MIB * MIB
-    ):
+def has_samples(path: Path) -> bool:
+    if path.suffix.lower() not in SUFFIXES or not path.is_file():
+        return False
+    if path.stat().st_size >= _MAX_MIB * MIB:
         return False
     text = to_utf8(path.read_bytes())
     return all(key in text for key in (b'"tests"', b'"input"', b'"output"'))
@@ -25,8 +25,8 @@ def looks_like_one(path: Path) -> bool:
 
 def read(path: Path) -> CaseSet:
     try:
-        if path.stat().st_size >= _MOST_MIB * MIB:
-            raise ValueError(f"it is over the limit of {_MOST_MIB} MiB")
+        if path.stat().st_size >= _MAX_MIB * MIB:
+            raise ValueError(f"it is over the limit of {_MAX_MIB} MiB")
         document = parse_json(to_utf8(path.read_bytes()))
         tests = document.get("tests") if isinstance(document, dict) else None
         if not (isinstance(tests, list) and tests):
@@ -41,19 +41,23 @@ def read(path: Path) -> CaseSet:
         )
     except ValueError as error:
         raise UsageError(f"cannot read the samples in {path}: {error}") from None
-    warnings = (
-        f"{path} is of an interactive problem, which needs --interactor and inputs for it",
-    ) * (document.get("interactive") is True)
+    warnings: tuple[str, ...] = ()
+    if document.get("interactive") is True:
+        warnings = (
+            f"{path} is of an interactive problem, which needs --interactor and inputs for it",
+        )
     return CaseSet(path, cases, str(path), warnings, hidden=(str(path.resolve()),), limits=limits)
 
 
 def _text(test: Any, key: str) -> bytes:
-    if not (isinstance(test, dict) and isinstance(text := test.get(key), str)):
+    text = test.get(key) if isinstance(test, dict) else None
+    if not isinstance(text, str):
         raise ValueError(f'a test has no text as its "{key}"')
     return tidy(text.encode(errors="replace"))
 
 
 def _number(document: dict[str, Any], key: str, default: float) -> float:
-    if not (isinstance(value := document.get(key) or default, int | float) and 0 < value < 1e9):
+    value = document.get(key) or default
+    if not (isinstance(value, int | float) and 0 < value < 1e9):
         raise ValueError(f'"{key}" must be a positive number')
     return value

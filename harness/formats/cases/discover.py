@@ -4,105 +4,117 @@ import os
 import re
 import stat
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from harness.data.blob import CHUNK, MIB, File
-from harness.data.files import natural_key, walk
+from harness.data.files import name_key, natural_key, shown, walk
 from harness.data.text import first_few, tidy
 from harness.errors import UsageError
-from harness.formats.cases import manifest
-from harness.formats.cases.layouts import case_name, pair_up, stem_key
+from harness.formats.cases.layouts import Pair, case_name, pair_up
 from harness.formats.cases.manifest import Manifest
-from harness.model.case import Case, CaseSet
+from harness.model.case import ANSWER_SUFFIXES, LOCAL_CASES, MANIFEST_NAME, Case, CaseSet
 from harness.model.comparison import Comparison
 from harness.model.groups import with_the_rest
 from harness.model.limits import MAX_FILE_MIB
+from harness.model.problem import ResolvedProblem
 
-ANSWER_SUFFIXES = (".ans", ".out")
-CASE_SUFFIXES = (".in", *ANSWER_SUFFIXES)
 _LIKE_A_CASE = re.compile(r"\.(?:in|out|ans|inp|input|output)\s*(?:\.txt|\.dat)?$", re.IGNORECASE)
 # What `stress --save` writes when it has no solver to give an answer.
 _SAVED_CRASH = re.compile(r"crash-[0-9a-f]{8}")
-LOCAL_CASES = Path("cases")
+
+
+class NoCasesError(UsageError):
+    """A folder holds nothing that is a case."""
+
+
+class Survey(NamedTuple):
+    found: CaseSet
+    # The .in files that have no answer.
+    unanswered: list[str]
 
 
 def discover(
-    folder: Path, origin: str = "", generated: bool = False, answered: bool = True
+    folder: Path, origin: str | None = None, generated: bool = False, needs_answers: bool = True
 ) -> CaseSet:
-    """Only for a folder that is meant to be `generated` do the errors advise `harness gen`.
-
-    Cases need not be `answered` if there is an interactor.
-    """
+    """Return the cases in a folder. If it is meant to be `generated`, errors advise `gen`."""
     advice = ", or run `harness gen`" if generated else ""
     if not folder.is_dir():
         raise UsageError(f"{folder} is not a folder: give one with cases{advice}")
-    found, lonely = survey(folder, walk(folder), answered)
-    if lonely:
-        stem = os.path.basename(lonely[0]).rpartition(".")[0]
-        raise UsageError(f"{lonely[0]} has no answer: put {stem}.out or {stem}.ans beside it")
+    found, unanswered = survey(folder, walk(folder), needs_answers)
+    if unanswered:
+        stem = os.path.basename(unanswered[0]).rpartition(".")[0]
+        raise UsageError(f"{unanswered[0]} has no answer: put {stem}.out or {stem}.ans beside it")
     if not found.cases:
         cause = f" ({found.warnings[0]})" if found.warnings else ""
-        raise UsageError(f"no cases in {folder}{cause}: add NAME.in with NAME.out{advice}")
+        raise NoCasesError(f"no cases in {folder}{cause}: add NAME.in with NAME.out{advice}")
     return found._replace(origin=origin or str(folder))
 
 
-def survey(
-    root: Path, listing: Iterable[tuple[str, list[str]]], answered: bool = True
-) -> tuple[CaseSet, list[str]]:
-    """The cases among these files, and each .in file that has no answer."""
+def survey(root: Path, listing: Iterable[tuple[str, list[str]]], needs_answers: bool) -> Survey:
+    """Find the cases among these files: first each NAME.in, and then the other layouts."""
     cases: list[Case] = []
     rest: list[str] = []
-    order: dict[str, tuple[int, object]] = {}
-    scoring = None
+    top_manifest = None
     for folder, names in listing:
         prefix = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
         if "a.out" in names and _is_program(f"{folder}/a.out"):
             names.remove("a.out")
-        written = Manifest.read(Path(folder)) if manifest.NAME in names else None
-        if written and not prefix:
-            order = {entry.name: (0, place) for place, entry in enumerate(written.cases)}
-            scoring = written.scoring
-        found, others = _cases_in(prefix, folder, names, written, answered)
+        manifest = Manifest.read(Path(folder)) if MANIFEST_NAME in names else None
+        if not prefix:
+            top_manifest = manifest
+        found, others = _usual_cases(prefix, folder, names, manifest, needs_answers)
         cases += found
         rest += [prefix + name for name in others]
+
     pairs = pair_up(rest)
     # Beside other cases, input.txt and output.txt are more likely a program's scratch files.
-    if cases or sum(all(pair) for pair in pairs) > 1:
-        pairs = [pair for pair in pairs if not {"input.txt", "in.txt"} & {*pair.inputs}]
+    if cases or sum(pair.is_whole for pair in pairs) > 1:
+        pairs = [pair for pair in pairs if {"input.txt", "in.txt"}.isdisjoint(pair.inputs)]
     hidden = []
-    for inputs, answers in filter(all, pairs):
-        cases.append(
-            Case(case_name(inputs[0]), _only(str(root), inputs), _only(str(root), answers))
-        )
+    for inputs, answers in (pair for pair in pairs if pair.is_whole):
+        data, answer = _only(str(root), inputs), _only(str(root), answers)
+        cases.append(Case(case_name(inputs[0]), data, answer))
         hidden += [os.path.realpath(root / name) for name in answers]
-    used = {name for pair in pairs if all(pair) for names in pair for name in names}
-    halves = {name for pair in pairs for names in pair for name in names if re.search(r"\d", name)}
-    left = [
-        name for name in rest if name not in used and (name in halves or _LIKE_A_CASE.search(name))
-    ]
-    paths = [f"{root}/{name}" for name in left]
-    lonely = sorted((path for path in paths if path.lower().endswith(".in")), key=natural_key)
+
     # What `gen` wrote goes in the order of its manifest, which starts with the smallest.
+    entries = top_manifest.cases if top_manifest else ()
+    order = {entry.name: (0, place) for place, entry in enumerate(entries)}
     cases.sort(key=lambda case: order.get(case.name) or (1, natural_key(case.name)))
+    scoring = top_manifest.scoring if top_manifest else None
     if scoring:
         scoring = with_the_rest(scoring, [case.name for case in cases])
-    found_set = CaseSet(root, tuple(cases), str(root), not_judged(paths), scoring=scoring)
-    return found_set._replace(hidden=tuple(hidden)), lonely
+    strays = sorted((f"{root}/{name}" for name in _half_cases(rest, pairs)), key=natural_key)
+    found_set = CaseSet(
+        root, tuple(cases), str(root), not_judged(strays), hidden=tuple(hidden), scoring=scoring
+    )
+    return Survey(found_set, [path for path in strays if path.lower().endswith(".in")])
+
+
+def _half_cases(names: list[str], pairs: list[Pair]) -> list[str]:
+    """List the files that look like part of a case, but have no partner."""
+    used = {name for pair in pairs if pair.is_whole for name in (*pair.inputs, *pair.answers)}
+    with_a_role = {name for pair in pairs for name in (*pair.inputs, *pair.answers)}
+    numbered = {name for name in with_a_role if re.search(r"\d", name)}
+    unused = (name for name in names if name not in used)
+    return [name for name in unused if name in numbered or _LIKE_A_CASE.search(name)]
 
 
 def _is_program(path: str) -> bool:
-    return checked(path)[:4] in (b"\x7fELF", b"\xcf\xfa\xed\xfe")
+    return case_file(path)[:4] in (b"\x7fELF", b"\xcf\xfa\xed\xfe")
 
 
 def not_judged(strays: list[str]) -> tuple[str, ...]:
-    strays = sorted(strays, key=natural_key)
+    """Return the warning, if any, about files that are only half a case."""
+    if not strays:
+        return ()
     cause = "a case needs an input and an answer of like names, such as 1.in and 1.out"
-    return (f"not judged: {first_few(strays)}, since {cause}",) if strays else ()
+    return (f"not judged: {first_few(sorted(strays, key=natural_key))}, since {cause}",)
 
 
-def checked(path: str, untidy: bool = False) -> File:
-    """A case's file, once it is known to be fit to read."""
+def case_file(path: str, untidy: bool = False) -> File:
+    """Return a case's file, once it is known to be fit to read."""
     try:
         status = os.stat(path)
     except OSError as error:
@@ -114,7 +126,7 @@ def checked(path: str, untidy: bool = False) -> File:
     return File(path, status.st_size, untidy)
 
 
-def by_stem(names: Iterable[str], suffixes: tuple[str, ...]) -> dict[str, list[str]]:
+def _by_stem(names: Iterable[str], suffixes: tuple[str, ...]) -> dict[str, list[str]]:
     found = defaultdict(list)
     for name in names:
         if name.lower().endswith(suffixes):
@@ -122,33 +134,39 @@ def by_stem(names: Iterable[str], suffixes: tuple[str, ...]) -> dict[str, list[s
     return found
 
 
-def _cases_in(
-    prefix: str, folder: str, names: list[str], written: Manifest | None, answered: bool
+def _usual_cases(
+    prefix: str, folder: str, names: list[str], manifest: Manifest | None, needs_answers: bool
 ) -> tuple[list[Case], set[str]]:
-    """Each NAME.in with its answer, and the names that are left."""
-    if written:
-        _require_whole(written, folder, names)
-    entries = {entry.name: entry for entry in written.cases} if written else {}
-    answers = by_stem(names, ANSWER_SUFFIXES)
-    by_input = by_stem(names, (".in",))
-    any_case = {stem_key(stem): answers[stem] for stem in answers.keys() - by_input.keys()}
-    cases, rest = [], set(names)
-    for stem, inputs in by_input.items():
-        candidates = answers.get(stem) or any_case.get(stem_key(stem), [])
-        if candidates or not answered or _SAVED_CRASH.fullmatch(stem):
-            entry, answer = entries.get(stem), _only(folder, candidates) if candidates else None
-            about = (entry.family, entry.purpose, entry.heavy) if entry else ("", "", False)
-            cases.append(Case(prefix + stem, _only(folder, inputs), answer, *about))
-            rest.difference_update(inputs, candidates)
+    """Return each NAME.in with its answer, and the names that are left."""
+    inputs_by_stem = _by_stem(names, (".in",))
+    if manifest:
+        _require_whole(manifest, folder, inputs_by_stem)
+    entries = {entry.name: entry for entry in manifest.cases} if manifest else {}
+    groups = manifest.first_groups() if manifest else {}
+    answers = _by_stem(names, ANSWER_SUFFIXES)
+    spelled_otherwise = {name_key(stem): answers[stem] for stem in answers.keys() - inputs_by_stem}
+    cases = []
+    rest = set(names)
+    for stem, inputs in inputs_by_stem.items():
+        candidates = answers.get(stem) or spelled_otherwise.get(name_key(stem), [])
+        if needs_answers and not candidates and not _SAVED_CRASH.fullmatch(stem):
+            continue
+        answer = _only(folder, candidates) if candidates else None
+        entry = entries.get(stem)
+        about = (entry.family, entry.purpose, entry.heavy) if entry else ("", "", False)
+        data = _only(folder, inputs)
+        cases.append(Case(prefix + stem, data, answer, *about, group=groups.get(stem)))
+        rest.difference_update(inputs, candidates)
     return cases, rest
 
 
 def _only(folder: str, names: list[str]) -> File:
+    """Return the first of several files for one purpose, which must all say the same."""
     if len(names) == 1:
-        return checked(f"{folder}/{names[0]}", untidy=True)
-    first, *others = (checked(f"{folder}/{name}", untidy=True) for name in sorted(names))
+        return case_file(f"{folder}/{names[0]}", untidy=True)
+    first, *others = (case_file(f"{folder}/{name}", untidy=True) for name in sorted(names))
     for other in others:
-        texts = (tidy(each[:]) if each.size <= CHUNK else each for each in (first, other))
+        texts = (tidy(file[:]) if file.size <= CHUNK else file for file in (first, other))
         if Comparison().mismatch(*texts):
             raise UsageError(f"{first.path} and {other.path} differ: remove the one that is wrong")
     return first
@@ -156,15 +174,25 @@ def _only(folder: str, names: list[str]) -> File:
 
 def generated_here(problem: str) -> bool:
     """Whether `gen` wrote ./cases for this problem."""
-    written = Manifest.read(LOCAL_CASES)
-    return written is not None and written.problem == problem
+    manifest = Manifest.read(LOCAL_CASES)
+    return manifest is not None and manifest.problem == problem
 
 
-def _require_whole(written: Manifest, folder: str, names: list[str]) -> None:
-    if not written.complete:
+def generated_cases(problem: ResolvedProblem, origin: str | None = None) -> CaseSet:
+    """Return what `gen` wrote for a problem folder: into ./cases, or else into its own folder."""
+    folder = problem.case_folder
+    try:
+        if generated_here(problem.name):
+            return discover(LOCAL_CASES, "./cases", generated=True)
+        return discover(folder, origin or shown(folder), generated=True)
+    except UsageError as error:
+        return CaseSet(folder, (), shown(folder), error=str(error))
+
+
+def _require_whole(manifest: Manifest, folder: str, stems: Collection[str]) -> None:
+    if not manifest.complete:
         raise UsageError(f"`harness gen` was interrupted while writing {folder}: run it again")
-    present = by_stem(names, (".in",))
-    for entry in written.cases:
-        if entry.name not in present:
-            cure = f"run `harness gen`, or remove {manifest.NAME} to judge the cases that are left"
+    for entry in manifest.cases:
+        if entry.name not in stems:
+            cure = f"run `harness gen`, or remove {MANIFEST_NAME} to judge the cases that are left"
             raise UsageError(f"{folder}/{entry.name}.in is missing: {cure}")

@@ -11,9 +11,8 @@ from pathlib import Path
 from harness.data import blob
 from harness.data.blob import on_disk, sha256
 from harness.errors import UsageError
-from harness.formats.cases import manifest
 from harness.formats.cases.manifest import Entry, Manifest, Selection
-from harness.model.case import Case
+from harness.model.case import MANIFEST_NAME, Case
 from harness.model.groups import GroupEntry
 
 
@@ -58,10 +57,12 @@ def write(
     folder.mkdir(parents=True, exist_ok=True)
     with _locked(folder):
         old = _own_manifest(folder, wanted.problem)
-        ours, new = old.files(), wanted.files()
+        ours = old.files()
+        new = wanted.files()
         present = _present(folder, {*ours, *new})
         changed = {name for name, found in present.items() if found not in new.get(name, ())}
-        if foreign := changed.difference(ours):
+        foreign = changed.difference(ours)
+        if foreign:
             path = folder / min(foreign)
             raise UsageError(f"{path} was not written by gen: move it, or use another --out")
 
@@ -69,27 +70,27 @@ def write(
         replace(wanted, cases=both, complete=False).write(folder)
         set_aside = []
         for name in sorted(changed):
+            # Earlier releases could leave a file empty when they were interrupted.
             cut_short = not old.complete and present[name] == sha256(b"")
             if present[name] in ours[name] or cut_short:
                 (folder / name).unlink()
             else:
                 set_aside.append(_set_aside(folder / name))
         for case in cases:
-            for name, content in (
-                (f"{case.name}.out", case.answer),
-                (f"{case.name}.in", case.input),
-            ):
+            files = {f"{case.name}.out": case.answer or b"", f"{case.name}.in": case.input}
+            for name, content in files.items():
                 if name in changed or name not in present:
-                    blob.write(f"{folder}/{name}", content or b"", "xb")
+                    blob.write_whole(f"{folder}/{name}", content)
             advance()
         wanted.write(folder)
     return set_aside
 
 
 def audit(folder: Path, wanted: Manifest) -> list[str]:
-    """One line for each file that is not what `gen` would write now."""
+    """Return one line for each file that is not what `gen` would write now."""
     old = Manifest.read(folder)
-    ours, new = old.files() if old else {}, wanted.files()
+    ours = old.files() if old else {}
+    new = wanted.files()
     strays = [path.name for path in folder.glob("*.[iI][nN]")]
     present = _present(folder, {*ours, *new, *strays})
     faults = []
@@ -104,19 +105,20 @@ def audit(folder: Path, wanted: Manifest) -> list[str]:
             fault = "stale" if present[name] in ours[name] else "edited"
         faults.append(f"{folder / name}: {fault}")
     if old != wanted:
-        faults.append(f"{folder / manifest.NAME}: {'stale' if old else 'missing'}")
+        faults.append(f"{folder / MANIFEST_NAME}: {'stale' if old else 'missing'}")
     return faults
 
 
 def _own_manifest(folder: Path, problem: str) -> Manifest:
     old = Manifest.read(folder)
-    if old is None and os.path.lexists(path := folder / manifest.NAME):
+    path = folder / MANIFEST_NAME
+    if old is None and os.path.lexists(path):
         raise UsageError(f"{path} was not written by gen: move it, or use another --out")
     return old or Manifest(problem)
 
 
 def _present(folder: Path, names: set[str]) -> dict[str, str]:
-    """The hash of each of these files that exists. What is no plain file matches no hash."""
+    """Return the hash of each of these files that exists. What is no plain file matches none."""
     if not folder.is_dir():
         return {}
     with os.scandir(folder) as entries:

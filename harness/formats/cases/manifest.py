@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import json
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
+from harness.data.blob import write_whole
 from harness.data.documents import parse_json
 from harness.data.text import to_utf8
 from harness.errors import UsageError
+from harness.model.case import MANIFEST_NAME
 from harness.model.groups import GroupEntry, Subtask, require_order
 
 T = TypeVar("T")
 
-NAME = "manifest.json"
 FORMAT_VERSION = 1
 _GENERATOR = "harness"
 
@@ -42,7 +42,7 @@ class Selection:
 
 @dataclass(frozen=True)
 class Manifest:
-    """While `gen` is at work, `complete` is false and `cases` lists both the old and the new."""
+    """What a folder holds. While `gen` is at work, it is not `complete`, and has old cases too."""
 
     problem: str
     selection: Selection = field(default_factory=Selection)
@@ -52,15 +52,19 @@ class Manifest:
 
     @property
     def scoring(self) -> Subtask | None:
-        return Subtask.total([each.subtask for each in self.groups]) if self.groups else None
+        return Subtask.total([group.subtask for group in self.groups]) if self.groups else None
 
     def files(self) -> dict[str, set[str]]:
-        """Each file's name, and the hashes of what `gen` may have put there."""
+        """Return each file's name, with the hashes of what `gen` may have put there."""
         hashes: dict[str, set[str]] = {}
         for entry in self.cases:
             hashes.setdefault(f"{entry.name}.in", set()).add(entry.input_sha256)
             hashes.setdefault(f"{entry.name}.out", set()).add(entry.answer_sha256)
         return hashes
+
+    def first_groups(self) -> dict[str, str]:
+        """Return, for each case, the first group that holds it."""
+        return {case: group.name for group in reversed(self.groups) for case in group.cases}
 
     def write(self, folder: Path) -> None:
         document = {
@@ -75,18 +79,13 @@ class Manifest:
             ],
         }
         if self.groups:
-            document["groups"] = [each._asdict() for each in self.groups]
-        draft = folder / f".{NAME}.{os.getpid()}"
-        try:
-            draft.write_bytes(json.dumps(document, indent=1).encode() + b"\n")
-            draft.replace(folder / NAME)
-        finally:
-            draft.unlink(missing_ok=True)
+            document["groups"] = [group._asdict() for group in self.groups]
+        write_whole(folder / MANIFEST_NAME, json.dumps(document, indent=1).encode() + b"\n")
 
     @classmethod
     def read(cls, folder: Path) -> Manifest | None:
-        """None if the folder has no manifest, or that of another tool."""
-        path = folder / NAME
+        """Read a folder's manifest. Returns None if it has none, or that of another tool."""
+        path = folder / MANIFEST_NAME
         if not path.is_file():
             return None
         text = to_utf8(path.read_bytes())
@@ -96,26 +95,13 @@ class Manifest:
                 return None
             if document["format_version"] != FORMAT_VERSION:
                 raise UsageError(f"{path} has an unknown format_version: upgrade harness")
-            read = cls(
-                _typed(document["problem"], str),
-                Selection(_typed(document["seed"], int), document["family"], document["count"]),
-                tuple(map(_entry, document["cases"])),
-                _typed(document["complete"], bool),
-                tuple(map(_group, document.get("groups", ()))),
-            )
-            if read.scoring:
-                require_order(read.scoring)
-                named = {entry.name for entry in read.cases}
-                if strays := {case for each in read.groups for case in each.cases} - named:
-                    raise ValueError(f"a group holds {min(strays)}, which is no case")
-            return read
+            return _manifest(document)
         except (ValueError, KeyError, TypeError) as error:
             if b'"harness"' not in text:
                 return None
+            cause = f"{type(error).__name__}: {error}"
             cure = "restore it, or remove it and run `harness gen`"
-            raise UsageError(
-                f"{path} is damaged ({type(error).__name__}: {error}): {cure}"
-            ) from None
+            raise UsageError(f"{path} is damaged ({cause}): {cure}") from None
 
 
 def _typed(value: object, kind: type[T]) -> T:
@@ -124,18 +110,34 @@ def _typed(value: object, kind: type[T]) -> T:
     return value
 
 
+def _manifest(document: dict[str, Any]) -> Manifest:
+    manifest = Manifest(
+        _typed(document["problem"], str),
+        Selection(_typed(document["seed"], int), document["family"], document["count"]),
+        tuple(map(_entry, document["cases"])),
+        _typed(document["complete"], bool),
+        tuple(map(_group, document.get("groups", ()))),
+    )
+    if manifest.scoring:
+        require_order(manifest.scoring)
+    strays = manifest.first_groups().keys() - {entry.name for entry in manifest.cases}
+    if strays:
+        raise ValueError(f"a group holds {min(strays)}, which is no case")
+    return manifest
+
+
 def _group(fields: dict[str, Any]) -> GroupEntry:
     if fields["aggregation"] not in ("min", "sum") or not 0 <= fields["points"] < 1e9:
         raise ValueError(f"the points or the aggregation of {fields['name']!r} are not valid")
-    needs, cases = (tuple(_typed(each, str) for each in fields[key]) for key in ("needs", "cases"))
+    needs = tuple(_typed(name, str) for name in fields["needs"])
+    cases = tuple(_typed(name, str) for name in fields["cases"])
     name = _typed(fields["name"], str)
     return GroupEntry(name, fields["points"], fields["aggregation"], needs, cases)
 
 
 def _entry(fields: dict[str, object]) -> Entry:
-    name, family, purpose, data, answer = (
-        _typed(fields[key], str) for key in Entry.__annotations__ if key != "heavy"
-    )
+    keys = "name", "family", "purpose", "input_sha256", "answer_sha256"
+    name, family, purpose, data, answer = (_typed(fields[key], str) for key in keys)
     entry = Entry(name, family, purpose, data, answer, fields.get("heavy") is True)
     # `gen` deletes the files that a manifest names, so none may lie outside the folder.
     if "/" in entry.name:

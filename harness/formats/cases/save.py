@@ -8,14 +8,14 @@ from harness.errors import UsageError
 
 
 def save_case(folder: Path, prefix: str, data: Blob, answer: Blob | None) -> Path:
-    """The name comes from the content, so that nothing saved earlier is replaced."""
+    """Save a case under a name made from its content, so that no earlier one is replaced."""
     path = folder / f"{'crash' if answer is None else prefix}-{sha256(data)[:8]}.in"
     folder.mkdir(parents=True, exist_ok=True)
     for target, content in ((path.with_suffix(".out"), answer), (path, data)):
         if content is None:
             continue
         if not target.exists():
-            blob.write(target, content, "xb")
+            blob.write_whole(target, content)
         elif sha256(on_disk(target)) != sha256(content):
             raise UsageError(f"{target} holds something else: move it, or save to another folder")
     return path

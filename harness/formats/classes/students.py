@@ -14,12 +14,12 @@ DOCUMENTS = (
     *(".xls", ".xlsx", ".csv", ".txt", ".md", ".html", ".htm", ".json", ".xml", ".yaml", ".log"),
     *(".png", ".jpg", ".jpeg", ".gif", ".heic", ".in", ".out", ".ans"),
 )
-_EXPORTS = (
-    re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.DOTALL),
-    # Canvas numbers a file that is handed in again, as in Main-1.java.
-    re.compile(
-        r"(?P<name>[^_]+)_(?:(?i:late)_)?(?P<id>\d+)_\d+_(?P<file>.+?)(?:-\d+)?(?P<end>\.\w+)"
-    ),
+_MOODLE = re.compile(
+    r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.DOTALL
+)
+# Canvas numbers a file that is handed in again, as in Main-1.java.
+_CANVAS = re.compile(
+    r"(?P<name>[^_]+)_(?:(?i:late)_)?(?P<id>\d+)_\d+_(?P<file>.+?)(?:-\d+)?(?P<end>\.\w+)"
 )
 
 
@@ -32,14 +32,15 @@ class Student(NamedTuple):
 def students_in(
     folder: Path, skipped: Collection[Path], warn: Callable[[str], object]
 ) -> list[Student]:
-    """`skipped` are the teacher's own files and folders."""
+    """List the students in a folder. `skipped` are the teacher's own files and folders."""
     found: dict[tuple[str, str], dict[Path, str]] = {}
     documents = []
     for path in visible(folder):
         if path in skipped:
             continue
         name = unicodedata.normalize("NFC", path.name)
-        if export := next(filter(None, (each.fullmatch(name) for each in _EXPORTS)), None):
+        export = _MOODLE.fullmatch(name) or _CANVAS.fullmatch(name)
+        if export:
             own = (export["file"] or "") + export.groupdict().get("end", "")
             found.setdefault((export["name"], export["id"]), {})[path] = own
         elif path.is_dir():
@@ -48,7 +49,8 @@ def students_in(
             documents.append(name)
         else:
             found.setdefault((Path(name).stem, ""), {})[path] = name
-    if strays := [name for name in documents if (Path(name).stem, "") not in found]:
+    strays = [name for name in documents if (Path(name).stem, "") not in found]
+    if strays:
         warn(f"passed over as documents, and not taken for students: {', '.join(strays)}")
     namesakes = Counter(name for name, _ in found)
     students = (

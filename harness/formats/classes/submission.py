@@ -18,12 +18,12 @@ from harness.programs import java, languages, modules
 from harness.programs.languages import Language
 from harness.programs.source import SourceFile
 
-MOST_MIB, MOST_FILES = 64, 5000
-_MOST_ZIPS, _MOST_SOURCES = 8, 200
+_MAX_MIB, _MAX_FILES = 64, 5000
+_MAX_ZIPS, _MAX_SOURCES = 8, 200
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inc", ".tpp")
 # What build tools and package managers fill with code that is not the student's.
 _NOT_THEIRS = re.compile(r"CMakeFiles|cmake-build-.*|node_modules|site-packages")
-_MARKS = ("CACHEDIR.TAG", "pyvenv.cfg", "project.assets.json")
+_BUILD_FOLDER_MARKS = ("CACHEDIR.TAG", "pyvenv.cfg", "project.assets.json")
 _COMMENT = re.compile(r"//[^\r\n]*|/\*.*?\*/", re.DOTALL)
 _MAIN = re.compile(r"\b(?:main|Main)\s*\([^;{}]*\)[^;{}]*\{")
 
@@ -45,13 +45,14 @@ def collect(
 ) -> list[Path]:
     """Copy the code into `target`, and return the files of its program, the entry point first."""
     try:
-        found = list(_files(handed_in, new_folder, iter(range(_MOST_ZIPS))))
-        code = [(path, name) for path, name in found if _row(name) or name.suffix in _HEADERS]
-        if code[_MOST_SOURCES:]:
-            raise UsageError(f"there are more than {_MOST_SOURCES} source files")
+        found = list(_files(handed_in, new_folder, iter(range(_MAX_ZIPS))))
+        code = [(path, name) for path, name in found if _language(name) or name.suffix in _HEADERS]
+        if len(code) > _MAX_SOURCES:
+            raise UsageError(f"there are more than {_MAX_SOURCES} source files")
         for path, name in code:
             _copy(path, target, name)
-        if sources := [target / name for _, name in code if _row(name)]:
+        sources = [target / name for _, name in code if _language(name)]
+        if sources:
             program = _program(sources, target)
             # A project's own build would have searched its include/ folder.
             for path, name in code:
@@ -69,35 +70,37 @@ def collect(
     raise UnfitError(Unfit.MISSING, others if found else "nothing was handed in")
 
 
-def _row(path: Path) -> Language | None:
+def _language(path: Path) -> Language | None:
     return languages.of_extension(path.suffix)
 
 
 def _files(
     entries: Mapping[Path, str], new_folder: Callable[[], Path], zips: Iterator[int]
 ) -> Iterator[tuple[Path, Path]]:
-    """Each file, and where it goes. A zip counts as the files in it."""
+    """Yield each file, and where it goes. A zip counts as the files in it."""
     for path, name in entries.items():
         if path.is_symlink():
             raise UsageError(f"{name or path.name} is a link, which could lead to another's files")
         if path.is_dir():
             theirs = filter(_is_theirs, sorted(path.iterdir()))
-            yield from _files(
-                {each: os.path.join(name, each.name) for each in theirs}, new_folder, zips
-            )
+            inside = {child: os.path.join(name, child.name) for child in theirs}
+            yield from _files(inside, new_folder, zips)
         elif path.suffix.lower() == ".zip":
             if next(zips, None) is None:
-                raise UsageError(f"there are more than {_MOST_ZIPS} zips")
-            unpacked = unzip(path, new_folder(), MOST_MIB, MOST_FILES)
+                raise UsageError(f"there are more than {_MAX_ZIPS} zips")
+            unpacked = unzip(path, new_folder(), _MAX_MIB, _MAX_FILES)
             yield from _files({unpacked: os.path.dirname(name)}, new_folder, zips)
         elif path.is_file():
             yield path, Path(name or path.name)
 
 
 def _is_theirs(path: Path) -> bool:
-    if is_litter(path.name) or not path.is_dir():
-        return not is_litter(path.name)
-    return not (_NOT_THEIRS.fullmatch(path.name) or any((path / each).exists() for each in _MARKS))
+    if is_litter(path.name):
+        return False
+    if not path.is_dir():
+        return True
+    is_built = any((path / mark).exists() for mark in _BUILD_FOLDER_MARKS)
+    return not (is_built or _NOT_THEIRS.fullmatch(path.name))
 
 
 def _copy(path: Path, target: Path, name: Path) -> None:
@@ -115,21 +118,24 @@ def _program(paths: list[Path], top: Path) -> list[Path]:
     for file in map(SourceFile.read, paths):
         distinct.setdefault((file.path.name, file.content), file)
     files = list(distinct.values())
-    used = {path for file in files for path in _modules_of(file.path)}
-    entries = [
-        file for file in files if not files[1:] or (file.path not in used and _is_entry(file))
-    ]
+    used = {path for file in files for path in modules.loaded_by(file.path)[1:]}
+    entries = files
+    if len(files) > 1:
+        entries = [file for file in files if file.path not in used and _is_entry(file)]
     if len(entries) != 1:
         names = first_few([file.path.relative_to(top) for file in entries or files])
         cause = "each of these is a program" if entries else "none of these starts a program"
         raise UnfitError(Unfit.AMBIGUOUS, f"{cause}: {names}")
-    [entry], row = entries, _row(entries[0].path)
+    [entry] = entries
+    row = _language(entry.path)
     if row is None or row.interpreted:
         return [entry.path]
     rest = (
         file.path
         for file in files
-        if file is not entry and _goes_with(row, _row(file.path)) and not _is_included(file, files)
+        if file is not entry
+        and _goes_with(row, _language(file.path))
+        and not _is_included(file, files)
     )
     return [entry.path, *rest]
 
@@ -143,13 +149,8 @@ def _is_included(file: SourceFile, files: list[SourceFile]) -> bool:
     return any(include.search(other.text) for other in files)
 
 
-def _modules_of(path: Path) -> list[Path]:
-    row = _row(path)
-    return modules.imported(path, row.extensions)[1:] if row and row.interpreted else []
-
-
 def _is_entry(file: SourceFile) -> bool:
-    row = _row(file.path)
+    row = _language(file.path)
     if not file.content.strip() or row is None:
         return False
     if row.interpreted:

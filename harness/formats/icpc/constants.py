@@ -13,9 +13,9 @@ class Constants:
         self._values = {}
         for name, value in settings.table("constants").values.items():
             variants = value if isinstance(value, dict) else {"value": value}
-            named = {f"{name}.{variant}": each for variant, each in variants.items()}
-            for key, each in (named | {str(name): variants.get("value")}).items():
-                self._values[key.encode()] = str(each).encode()
+            for variant, text in variants.items():
+                self._values[f"{name}.{variant}".encode()] = str(text).encode()
+            self._values[str(name).encode()] = str(variants.get("value")).encode()
 
     def fill(self, text: bytes) -> bytes:
         return re.sub(rb"\{\{([\w.]+)\}\}", lambda use: self._values.get(use[1], use[0]), text)
@@ -23,7 +23,7 @@ class Constants:
     def filled_copy(
         self, root: Path, folders: Iterable[str], new_folder: Callable[[], Path]
     ) -> Path:
-        """A root in which these folders have their constants filled in."""
+        """Return a root in which these folders have their constants filled in."""
         if not self._values:
             return root
         copy = new_folder()

@@ -12,14 +12,14 @@ from harness.data import blob
 from harness.data.blob import Blob, chunks, on_disk
 from harness.errors import UsageError, uninterrupted
 
-Files = dict[str, Blob]
+PackageFiles = dict[str, Blob]
 
 _SETTINGS = "problem.yaml"
 _SEAL = b"# Exported by harness. Digest of the package: "
 
 
-def deliver(files: Files, out: Path, *, at_root: bool = False) -> None:
-    """An archive holds one folder of its own name, unless the files are to lie `at_root`."""
+def deliver(files: PackageFiles, out: Path, *, at_root: bool = False) -> None:
+    """Write a package. A zip holds one folder of its own name, unless the files lie `at_root`."""
     out = out.resolve()
     zipped = out.suffix.lower() == ".zip"
     if out.exists() and not _is_replaceable(out, zipped):
@@ -45,7 +45,7 @@ def deliver(files: Files, out: Path, *, at_root: bool = False) -> None:
             shutil.rmtree(work, ignore_errors=True)
 
 
-def _seal(files: Files) -> bytes:
+def _seal(files: PackageFiles) -> bytes:
     digest = hashlib.sha256()
     for name in sorted(files):
         digest.update(f"{name!r} {len(files[name])}\n".encode())
@@ -59,7 +59,7 @@ def _is_replaceable(out: Path, zipped: bool) -> bool:
         with zipfile.ZipFile(out) as archive, tempfile.TemporaryDirectory() as folder:
             names = archive.namelist()
             top = "" if _SETTINGS in names else "".join(names[:1]).partition("/")[0] + "/"
-            files: Files = {
+            files: PackageFiles = {
                 name.removeprefix(top): on_disk(archive.extract(name, folder))
                 for name in names
                 if not name.endswith("/")
@@ -71,7 +71,7 @@ def _is_replaceable(out: Path, zipped: bool) -> bool:
     return _is_sealed({str(path.relative_to(out)): on_disk(path) for path in paths})
 
 
-def _is_sealed(files: Files) -> bool:
+def _is_sealed(files: PackageFiles) -> bool:
     seal, _, settings = bytes(files.get(_SETTINGS, b"")).partition(b"\n")
     return seal.startswith(_SEAL) and seal + b"\n" == _seal(files | {_SETTINGS: settings})
 
@@ -80,17 +80,17 @@ def _mode(content: Blob) -> int:
     return 0o755 if content[:2] == b"#!" else 0o644
 
 
-def _write_folder(files: Files, folder: Path) -> None:
+def _write_folder(files: PackageFiles, folder: Path) -> None:
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         blob.write(folder / name, content)
         (folder / name).chmod(_mode(content))
 
 
-def _write_archive(files: Files, path: Path, top: str) -> None:
+def _write_archive(files: PackageFiles, path: Path, top: str) -> None:
     with zipfile.ZipFile(path, "w") as archive:
         # DOMjudge finds a folder by its own entry.
-        for folder in sorted({str(each) for name in files for each in Path(name).parents[:-1]}):
+        for folder in sorted({str(folder) for name in files for folder in Path(name).parents[:-1]}):
             archive.mkdir(top + folder, 0o755)
         for name, content in sorted(files.items()):
             entry = zipfile.ZipInfo(top + name)

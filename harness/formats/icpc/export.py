@@ -14,14 +14,13 @@ from harness.data.blob import Blob, sha256
 from harness.data.text import tidy
 from harness.errors import UsageError
 from harness.formats.icpc.export_groups import Layout, layout
-from harness.formats.icpc.export_tools import Tools, program_files
+from harness.formats.icpc.export_tools import ExportedTools, program_files
 from harness.model.case import Case
-from harness.model.comparison import Comparison
 from harness.model.groups import GroupEntry
-from harness.model.problem import Project
+from harness.model.problem import ResolvedProblem
 from harness.model.results import SolutionResult
 from harness.model.solutions import FOLDERS, PARTIAL, KnownSolution
-from harness.model.tools import Interaction, Program, programs_of
+from harness.model.tools import Program
 from harness.programs import java
 
 _ANSWER_VALIDATOR = '''\
@@ -50,7 +49,7 @@ _CANNOT_RUN = (".js", ".mjs", ".cjs")
 
 
 class Material(NamedTuple):
-    """What goes into a package, and takes an engine to find out."""
+    """What goes into a package, and takes running the problem's tools to find out."""
 
     cases: Sequence[Case]
     malformed: Sequence[Case]
@@ -67,31 +66,36 @@ class Material(NamedTuple):
 class Export:
     """`files` holds the package, and `notes` what the setter should know about it."""
 
-    def __init__(self, project: Project, material: Material, version: str) -> None:
+    def __init__(self, problem: ResolvedProblem, material: Material, version: str) -> None:
         self.files: dict[str, Blob] = {}
         self.notes: list[str] = []
-        self._project, self._material, self._version = project, material, version
+        self._problem = problem
+        self._material = material
+        self._version = version
         self._legacy = version != "icpc"
-        self._tools = Tools(material.needs, self._legacy)
-        self._scores = bool(material.groups) and self._tools.gives_scores(project.checker)
-        self._flags = project.checker.flags() if isinstance(project.checker, Comparison) else []
+        self._tools = ExportedTools(material.needs, self._legacy)
+        self._scores = bool(material.groups) and self._tools.gives_scores(problem.protocol)
+        comparison = None if problem.protocol.interactor else problem.protocol.comparison
+        self._flags = comparison.flags() if comparison else []
         self._promised: dict[str, object] = {}
         self._add_statement()
         self._add_settings()
         self._add_validators()
         self._add_cases()
-        for solution in project.known_solutions():
+        for solution in problem.known_solutions():
             self._add_solution(solution)
         if self._promised:
             self._add_yaml("submissions/submissions.yaml", self._promised)
 
     def _add_cases(self) -> None:
-        cases, groups = self._material.cases, list(self._material.groups)
+        cases = self._material.cases
+        groups = list(self._material.groups)
         secret = [case.name for case in cases if not case.is_sample]
         found = Layout({"secret": secret}, {}, [])
         if groups:
             grouped = {name for group in groups for name in group.cases}
-            if rest := tuple(name for name in secret if name not in grouped):
+            rest = tuple(name for name in secret if name not in grouped)
+            if rest:
                 groups.append(GroupEntry("other", 0, cases=rest))
             found = layout(groups, self._legacy, self._scores)
         self.notes += found.notes
@@ -106,17 +110,24 @@ class Export:
             name = "testdata.yaml" if self._legacy else "test_group.yaml"
             self._add_yaml(os.path.join("data", folder, name), values)
         for name, text in self._material.conversations.items():
-            self.files[f"data/sample/{name}.interaction"] = text
-            # Without these, contestants could download the hidden input.
-            for suffix, mark in () if self._legacy else (("in", b"<"), ("ans", b">")):
-                lines = bytes(text).splitlines(keepends=True)
-                said = b"".join(line[1:] for line in lines if line.startswith(mark))
-                self.files[f"data/sample/{name}.{suffix}.download"] = said
-        for number, case in enumerate(() if self._legacy else self._material.malformed, 1):
-            self.files[f"data/invalid_input/{number:02}-{_plain(case.name)}.in"] = case.input
+            self._add_conversation(f"data/sample/{name}", text)
+        if not self._legacy:
+            for number, case in enumerate(self._material.malformed, 1):
+                self.files[f"data/invalid_input/{number:02}-{_plain(case.name)}.in"] = case.input
+
+    def _add_conversation(self, stem: str, text: Blob) -> None:
+        self.files[f"{stem}.interaction"] = text
+        if self._legacy:
+            return
+        # Without these, contestants could download the hidden input.
+        lines = bytes(text).splitlines(keepends=True)
+        for suffix, mark in (("in", b"<"), ("ans", b">")):
+            said = b"".join(line[1:] for line in lines if line.startswith(mark))
+            self.files[f"{stem}.{suffix}.download"] = said
 
     def _add_case(self, stem: str, case: Case) -> None:
-        self.files[f"{stem}.in"], self.files[f"{stem}.ans"] = case.input, case.answer or b""
+        self.files[f"{stem}.in"] = case.input
+        self.files[f"{stem}.ans"] = case.answer or b""
         if case.purpose and self._legacy:
             self.files[f"{stem}.desc"] = f"{case.purpose}\n".encode()
         elif case.purpose:
@@ -129,33 +140,32 @@ class Export:
         self.files[name] = yaml.safe_dump(values, sort_keys=False, allow_unicode=True).encode()
 
     def _add_statement(self) -> None:
-        path = self._project.root / "reference" / "statement.tex"
+        path = self._problem.root / "reference" / "statement.tex"
         if not path.is_file():
             raise UsageError(f"{path} does not exist: write the statement there, in LaTeX")
-        title = re.sub(r"[#$%&_{}]", r"\\\g<0>", self._project.name)
+        title = re.sub(r"[#$%&_{}]", r"\\\g<0>", self._problem.name)
         folder = "problem_statement" if self._legacy else "statement"
         text = f"\\problemname{{{title}}}\n\n".encode() + tidy(path.read_bytes())
         self.files[f"{folder}/problem.en.tex"] = text
         for name in map(os.fsdecode, _USED_BY_LATEX.findall(re.sub(rb"(?<!\\)%.*", b"", text))):
-            found = [
-                each
-                for each in (path.parent / f"{name}{end}" for end in _LATEX_ENDINGS)
-                if each.is_file()
-            ]
+            candidates = (path.parent / f"{name}{ending}" for ending in _LATEX_ENDINGS)
+            found = [candidate for candidate in candidates if candidate.is_file()]
             if not found or ".." in Path(name).parts or os.path.isabs(name):
                 raise UsageError(f"{path} uses {name}, which must lie in its folder or below")
             self.files[f"{folder}/{found[0].relative_to(path.parent)}"] = found[0].read_bytes()
 
     def _add_settings(self) -> None:
-        project, limits = self._project, self._project.limits
+        problem = self._problem
+        limits = problem.limits
         settings: dict[str, object] = {
-            "name": project.name,
-            "uuid": str(uuid.uuid5(uuid.NAMESPACE_URL, f"harness:{project.name}")),
+            "name": problem.name,
+            "uuid": str(uuid.uuid5(uuid.NAMESPACE_URL, f"harness:{problem.name}")),
         }
         sizes: dict[str, float] = {"memory": limits.memory_mib, "output": limits.output_mib}
-        kinds = ["interactive"] * isinstance(project.checker, Interaction)
-        if project.passes > 1:
-            kinds, sizes["validation_passes"] = [*kinds, "multi-pass"], project.passes
+        kinds = ["interactive"] if problem.protocol.interactor else []
+        if problem.protocol.passes > 1:
+            kinds.append("multi-pass")
+            sizes["validation_passes"] = problem.protocol.passes
         if self._legacy:
             self._add_yaml(
                 "problem.yaml", {**settings, "limits": sizes, **self._legacy_type(kinds)}
@@ -165,23 +175,26 @@ class Export:
         sizes["time_limit"] = float(limits.seconds)
         if limits.seconds % 1:
             sizes["time_resolution"] = limits.seconds
-        if kinds := ["scoring"] * bool(self._material.groups) + kinds:
-            settings["type"] = kinds if kinds[1:] else kinds[0]
+        if self._material.groups:
+            kinds.insert(0, "scoring")
+        if kinds:
+            settings["type"] = kinds if len(kinds) > 1 else kinds[0]
         self._add_yaml(
             "problem.yaml", {"problem_format_version": "2025-09", **settings, "limits": sizes}
         )
 
     def _legacy_type(self, kinds: list[str]) -> dict[str, object]:
-        for_domjudge, settings = self._version == "domjudge", dict[str, object]()
-        if "multi-pass" in kinds and (kinds[1:] or not for_domjudge):
+        for_domjudge = self._version == "domjudge"
+        settings: dict[str, object] = {}
+        if "multi-pass" in kinds and ("interactive" in kinds or not for_domjudge):
             raise UsageError(
                 f"{self._version} cannot hold this multi-pass problem: use --format icpc"
             )
         if self._flags:
             settings["validator_flags"] = " ".join(self._flags)
-        if programs_of(self._project.checker):
+        if self._problem.protocol.programs:
             # DOMjudge would not see the validator if its line had the word "score".
-            score = ["score"] * (self._scores and not for_domjudge)
+            score = ["score"] if self._scores and not for_domjudge else []
             settings["validation"] = " ".join(["custom", *kinds, *score])
         if self._material.groups:
             settings |= {"type": "scoring", "grading": {"show_test_data_groups": True}}
@@ -190,12 +203,12 @@ class Export:
         return settings
 
     def _add_validators(self) -> None:
-        if validator := self._material.validator:
-            self.files["input_validators/validate.py"] = validator
-        for each in self._project.validators:
-            if isinstance(each, Program):
-                self._add_folder("input_validators/validate", self._tools.validator(each))
-        if not (self._legacy or isinstance(self._project.checker, Interaction)):
+        if self._material.validator:
+            self.files["input_validators/validate.py"] = self._material.validator
+        for validator in self._problem.validators:
+            if isinstance(validator, Program):
+                self._add_folder("input_validators/validate", self._tools.validator(validator))
+        if not (self._legacy or self._problem.protocol.interactor):
             answers = {
                 sha256(case.input): sha256(case.answer or b"") for case in self._material.cases
             }
@@ -203,11 +216,12 @@ class Export:
             self.files["answer_validators/unchanged.py"] = program.encode()
         self._add_folder(
             "output_validators/checker" if self._legacy else "output_validator",
-            self._tools.output_validator(self._project.checker, self._scores),
+            self._tools.output_validator(self._problem.protocol, self._scores),
         )
 
     def _add_solution(self, solution: KnownSolution) -> None:
-        path, result = solution.path, self._material.results.get(solution.name)
+        path = solution.path
+        result = self._material.results.get(solution.name)
         folder = FOLDERS[path.parent.name].in_a_package
         # To the legacy grader, a solution that passes any group is accepted.
         if self._legacy and result and result.score and not solution.accepted:
@@ -228,12 +242,14 @@ class Export:
                 self._promised[target] = {"permitted": ["AC", "WA", "TLE", "RTE"]}
 
     def _add_program(self, folder: str, path: Path) -> str:
-        """Returns where it was put."""
+        """Add a solution's files, and return where they were put."""
         files = program_files(path)
         if path.is_dir() or len(files) > 1:
-            self._add_folder(target := self._free(folder, _plain(path.stem)), files)
+            target = self._free(folder, _plain(path.stem))
+            self._add_folder(target, files)
             return target
-        source, inner = tidy(path.read_bytes()), ""
+        source = tidy(path.read_bytes())
+        inner = ""
         if path.suffix == ".java":
             # javac wants the file named after its public class.
             public = java.classes(source.decode(errors="replace")).public
@@ -251,6 +267,6 @@ class Export:
 
 
 def _plain(name: str) -> str:
-    """Names in a package are ASCII, and start with a letter or a digit."""
+    """Make a name fit for a package: ASCII, and starting with a letter or a digit."""
     stem, dot, suffix = re.sub(r"[^A-Za-z0-9_.-]+", "-", name).partition(".")
     return (stem.strip("-_") or "unnamed") + dot + suffix

@@ -1,5 +1,6 @@
 """A setter's groups, as the folders and settings of a package."""
 
+import math
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,15 +18,14 @@ class Layout(NamedTuple):
 
 
 def layout(groups: Sequence[GroupEntry], legacy: bool, checker_scores: bool) -> Layout:
-    """A format that cannot say that one group needs another gets the other's cases in it."""
-    width, by_name = len(str(len(groups))), {each.name: each for each in groups}
-    folders = {
-        each.name: f"secret/{number:0{width}}-{re.sub('[^A-Za-z0-9_]+', '-', each.name)}".rstrip(
-            "-"
-        )
-        for number, each in enumerate(groups, 1)
-    }
-    total = sum(each.points for each in groups)
+    """Lay the groups out. Where one cannot be said to need another, it gets that one's cases."""
+    by_name = {group.name: group for group in groups}
+    width = len(str(len(groups)))
+    folders = {}
+    for number, group in enumerate(groups, 1):
+        plain_name = re.sub("[^A-Za-z0-9_]+", "-", group.name)
+        folders[group.name] = f"secret/{number:0{width}}-{plain_name}".rstrip("-")
+    total = math.fsum(group.points for group in groups)
     found = Layout({}, _legacy_top(total, checker_scores) if legacy else {}, [])
     if not legacy:
         found.settings["secret"] = {"max_score": int(total)}
@@ -57,7 +57,7 @@ def layout(groups: Sequence[GroupEntry], legacy: bool, checker_scores: bool) -> 
             "score_aggregation": "pass-fail" if is_pass_fail(group) else group.aggregation,
         }
         if group.needs and not folded:
-            found.settings[folder]["require_pass"] = sorted(map(folders.__getitem__, group.needs))
+            found.settings[folder]["require_pass"] = sorted(folders[name] for name in group.needs)
     return found
 
 
@@ -72,7 +72,7 @@ def _legacy_top(total: float, checker_scores: bool) -> dict[str, dict[str, objec
 
 
 def _legacy_group(group: GroupEntry, checker_scores: bool) -> dict[str, object]:
-    """The checker is told what a case is worth, since this format has no shares."""
+    """Return a group's settings. The checker is told a case's worth, as there are no shares."""
     shared = group.aggregation == "sum"
     worth = group.points / len(group.cases) if shared else group.points
     return {

@@ -7,7 +7,8 @@ from pathlib import Path
 from harness.data.blob import Blob
 from harness.errors import UsageError
 from harness.model.comparison import Comparison
-from harness.model.tools import Arbiter, Interaction, Program, programs_of
+from harness.model.protocol import Protocol
+from harness.model.tools import Program
 
 _START = """\
 #!/bin/sh
@@ -25,8 +26,10 @@ _INTERACT = "trap '' PIPE\n"
 _TESTLIB = """\
 {0} "$1" "$3/output" "$2" 2>"$3/judgemessage.txt"
 code=$?
-share=$(awk -F '[ ()]+' '/^points /{{ print $2; exit }}
-    /^partially correct /{{ print $3 / 100; exit }}' "$3/judgemessage.txt")
+share=$(awk -v code=$code '
+    code == 7 && match($0, /points -?[0-9.]+/) {{ print substr($0, RSTART + 7) + 0; exit }}
+    match($0, /partially correct [(][0-9]+/) {{ print substr($0, RSTART + 19) / 100; exit }}
+    ' OFMT=%.12g "$3/judgemessage.txt")
 """
 _IF_ACCEPTED = 'if [ $code = 0 ] && [ -z "$share" ]; then\n{0}fi\n'
 _COMPARE = """\
@@ -49,45 +52,42 @@ exit 42
 """
 
 
-class Tools:
+class ExportedTools:
     def __init__(self, needs: Mapping[Path, Sequence[str]], legacy: bool) -> None:
         """`needs` has the headers and modules of each of the problem's programs."""
-        self._needs, self._legacy = needs, legacy
+        self._needs = needs
+        self._legacy = legacy
 
     def validator(self, tool: Program) -> dict[str, Blob]:
         if tool.style == "icpc":
             return self._as_it_is(tool)
         return self._scripted([tool], _VALIDATE.format(_command(tool, 0)))
 
-    def gives_scores(self, arbiter: Arbiter) -> bool:
-        """One in testlib's style always may. Another must name the file that it writes them to."""
+    def gives_scores(self, protocol: Protocol) -> bool:
+        """Whether a tool may give scores: any of testlib's style, or one that names their file."""
         return any(
             tool.style != "icpc" or b"score_multiplier" in text or b"score.txt" in text
-            for tool in programs_of(arbiter)
+            for tool in protocol.programs
             for text in map(bytes, self._sources(tool).values())
         )
 
-    def output_validator(self, arbiter: Arbiter, scores: bool) -> dict[str, Blob]:
-        if not (tools := programs_of(arbiter)):
+    def output_validator(self, protocol: Protocol, scores: bool) -> dict[str, Blob]:
+        tools = protocol.programs
+        if not tools:
             return {}
-        ending = _NO_SCORE if not scores else _SCORE if self._legacy else _SHARE
-        if tools[0].style == "icpc":
+        ending = _NO_SCORE
+        if scores:
+            ending = _SCORE if self._legacy else _SHARE
+        first = tools[0]
+        if first.style == "icpc":
             if ending != _SCORE:
-                return self._as_it_is(tools[0])
-            return self._scripted(tools, _ICPC.format(_command(tools[0], 0)) + ending)
-        first, *then = (_TESTLIB.format(_command(tool, at)) for at, tool in enumerate(tools))
-        if not isinstance(arbiter, Interaction):
-            return self._scripted(tools, _RECEIVE + first + _TESTLIB_VERDICT + ending)
-        if tools[1:] and tools[1].style == "icpc":
-            raise UsageError(
-                "to be exported, the checker after a testlib interactor must be testlib's"
-            )
-        if not (then or arbiter.checker == Comparison()):
-            raise UsageError(
-                "to be exported, a testlib interactor needs a checker, or no comparison"
-            )
-        checks = _IF_ACCEPTED.format(then[0] if then else _COMPARE)
-        return self._scripted(tools, _INTERACT + first + checks + _TESTLIB_VERDICT + ending)
+                return self._as_it_is(first)
+            return self._scripted(tools, _ICPC.format(_command(first, 0)) + ending)
+        run_first = _TESTLIB.format(_command(first, 0))
+        if protocol.interactor is None:
+            return self._scripted(tools, _RECEIVE + run_first + _TESTLIB_VERDICT + ending)
+        check = _IF_ACCEPTED.format(_check_after_interactor(protocol.checker))
+        return self._scripted(tools, _INTERACT + run_first + check + _TESTLIB_VERDICT + ending)
 
     def _sources(self, tool: Program) -> dict[str, Blob]:
         path = Path(tool.path)
@@ -124,6 +124,16 @@ def _binary(place: int) -> str:
     return f"main{place or ''}"
 
 
+def _check_after_interactor(checker: Comparison | Program) -> str:
+    if checker == Comparison():
+        return _COMPARE
+    if isinstance(checker, Comparison):
+        raise UsageError("to be exported, a testlib interactor needs a checker, or no comparison")
+    if checker.style == "icpc":
+        raise UsageError("to be exported, the checker after a testlib interactor must be testlib's")
+    return _TESTLIB.format(_command(checker, 1))
+
+
 def _command(tool: Program, place: int) -> str:
     path = Path(tool.path)
     if path.suffix in (".cpp", ".cc", ".cxx"):
@@ -134,7 +144,7 @@ def _command(tool: Program, place: int) -> str:
 
 
 def program_files(path: Path) -> dict[str, Blob]:
-    """A folder's files, or a source file and the headers beside it that it mentions."""
+    """Return a folder's files, or a source file and the headers beside it that it mentions."""
     root = path if path.is_dir() else path.parent
     headers = (
         header
@@ -142,7 +152,7 @@ def program_files(path: Path) -> dict[str, Blob]:
         if f'"{header.name}"'.encode() in path.read_bytes()
     )
     return {
-        str(each.relative_to(root)): each.read_bytes()
-        for each in (sorted(path.rglob("*")) if path.is_dir() else [path, *headers])
-        if each.is_file() and "__pycache__" not in each.parts
+        str(file.relative_to(root)): file.read_bytes()
+        for file in (sorted(path.rglob("*")) if path.is_dir() else [path, *headers])
+        if file.is_file() and "__pycache__" not in file.parts
     }

@@ -23,8 +23,8 @@ _VERDICT_MODES = {"no_errors": "worst_error"} | {
 }
 
 
-class Legacy:
-    """Every folder is a group, and `inherited` gives its settings over those of its parents."""
+class LegacyGrader:
+    """Takes every folder for a group. `inherited` gives its settings over its parents'."""
 
     def __init__(
         self,
@@ -33,7 +33,8 @@ class Legacy:
         scored: bool,
         checker_scores: bool,
     ) -> None:
-        self._inherited, self._scored = inherited, scored
+        self._inherited = inherited
+        self._scored = scored
         self._checker_scores = checker_scores
         grading = problem.table("grading" if "grading" in problem.values else "scoring")
         self._minimises = grading.choice("objective", ("max", "min")) == "min"
@@ -41,27 +42,32 @@ class Legacy:
     def group(self, name: str, cases: Sequence[str], ignored: bool = False) -> Subtask:
         settings = self._inherited(name)
         flags = settings.words("grader_flags")
-        if unknown := set(flags).difference(_SCORE_MODES, _VERDICT_MODES, FORGIVING_FLAGS):
+        unknown = set(flags).difference(_SCORE_MODES, _VERDICT_MODES, FORGIVING_FLAGS)
+        if unknown:
             raise settings.error(f"the default grader has no flag {min(unknown)!r}")
         counts = self._scored and not ignored
-        worth = settings.score("accept_score", 1) * counts
+        worth = settings.score("accept_score", 1) if counts else 0
         below: dict[str, list[str]] = {}
         for case in cases:
             step, slash, _ = case.removeprefix(f"{name}/").partition("/")
             below.setdefault(os.path.join(name, step) + slash, []).append(case)
-        skipped = "sample/" * ("ignore_sample" in flags)
+        skipped = "sample/" if "ignore_sample" in flags else None
         members = tuple(
             self.group(key[:-1], inner, ignored or key == skipped)
             if key.endswith("/")
             else Member(key, worth)
             for key, inner in below.items()
         )
-        mode: Any = ["sum", *filter(_SCORE_MODES.__contains__, flags)][-1]
-        verdict_mode: Any = ["worst_error", *filter(None, map(_VERDICT_MODES.get, flags))][-1]
+        # Of several flags of one kind, the last counts.
+        mode: Any = "sum"
+        verdict_mode: Any = "worst_error"
+        for flag in flags:
+            mode = flag if flag in _SCORE_MODES else mode
+            verdict_mode = _VERDICT_MODES.get(flag, verdict_mode)
         worths = [
-            (each.worth if isinstance(each, Member) else each.max_score) or 0
-            for each in members
-            if not (isinstance(each, Subtask) and each.ignored)
+            (member.worth if isinstance(member, Member) else member.max_score) or 0
+            for member in members
+            if not (isinstance(member, Subtask) and member.ignored)
         ]
         return Subtask(
             name,
@@ -70,7 +76,7 @@ class Legacy:
             mode,
             stops=settings.choice("on_reject", ("break", "continue")) == "break",
             strict=False,
-            reject_score=settings.score("reject_score", 0) * counts,
+            reject_score=settings.score("reject_score", 0) if counts else 0,
             verdict_mode=verdict_mode,
             accepts_any="accept_if_any_accepted" in flags,
             ignored=ignored and name == "sample",
@@ -87,8 +93,8 @@ class Legacy:
         return best if math.isfinite(best) else None
 
 
-def modern(data: Path, own: Callable[[str], Settings], cases: Sequence[str]) -> Subtask:
-    """`own` gives the settings of one folder alone."""
+def modern_scoring(data: Path, own: Callable[[str], Settings], cases: Sequence[str]) -> Subtask:
+    """Return the groups by the rules of 2025-09. `own` gives the settings of one folder alone."""
     secret = [case for case in cases if case.startswith("secret/")]
     folders: dict[str, list[str]] = {}
     for case in secret:
@@ -125,7 +131,9 @@ def _modern_group(
     settings = settings.over(Settings(settings.path, draft))
     if settings.values.get("max_score") == "unbounded":
         points = None
-    elif "max_score" in settings.values and (points := settings.score("max_score", 0)) < 0:
+    elif "max_score" in settings.values:
+        points = settings.score("max_score", 0)
+    if points is not None and points < 0:
         raise settings.error("max_score must be 0 or more, or unbounded")
     mode: Any = settings.choice("score_aggregation", (usual, "pass-fail", "sum", "min"))
     if mode == "pass-fail" and points is None:
@@ -134,13 +142,14 @@ def _modern_group(
 
 
 def with_twins(cases: Sequence[Case]) -> list[Case]:
-    """A package puts a case into several groups by links or copies."""
+    """Mark each case that equals an earlier one. A package repeats a case in several groups."""
     alike: dict[object, list[Case]] = {}
     found = []
     for case in cases:
         sizes = len(case.input), len(case.answer or b"")
-        earlier = alike.setdefault((sizes, case.arguments, case.checker), [])
-        if first := next((each for each in earlier if _content(each) == _content(case)), None):
+        earlier = alike.setdefault((sizes, case.arguments, case.protocol), [])
+        first = next((other for other in earlier if _content(other) == _content(case)), None)
+        if first:
             found.append(replace(case, twin_of=first.name))
         else:
             earlier.append(case)

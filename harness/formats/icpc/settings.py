@@ -22,7 +22,7 @@ class Settings:
 
     @classmethod
     def read(cls, path: Path, fill: Callable[[bytes], bytes] = bytes) -> Settings:
-        """A file that is absent or empty has no keys."""
+        """Read a file. One that is absent or empty has no keys."""
         try:
             values = parse_yaml(fill(read_settings(path))) if path.is_file() else None
         except yaml.YAMLError as error:
@@ -40,12 +40,14 @@ class Settings:
         return Settings(self.path, inherited.values | self.values) if self.values else inherited
 
     def table(self, key: str) -> Settings:
-        if not isinstance(values := self.values.get(key) or {}, dict):
+        values = self.values.get(key) or {}
+        if not isinstance(values, dict):
             raise self.error(f"{key} must hold keys and values")
         return Settings(self.path, values)
 
     def number(self, key: str, default: float) -> float:
-        if (value := self.values.get(key)) is None:
+        value = self.values.get(key)
+        if value is None:
             return default
         if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < 1e9:
             raise self.error(f"{key} must be a positive number, not {value!r}")
@@ -53,28 +55,44 @@ class Settings:
 
     def score(self, key: str, default: float) -> float:
         try:
-            if math.isfinite(value := float(str(self.values.get(key, default)))):
-                return value
+            value = float(str(self.values.get(key, default)))
         except ValueError:
-            pass
-        raise self.error(f"{key} must be a number, not {self.values[key]!r}")
+            value = math.nan
+        if not math.isfinite(value):
+            raise self.error(f"{key} must be a number, not {self.values[key]!r}")
+        return value
 
     def choice(self, key: str, allowed: tuple[str, ...]) -> str:
-        """The first is the default."""
-        if (value := self.values.get(key) or allowed[0]) not in allowed:
+        """Return one of the allowed words. The first is the default."""
+        value = self.values.get(key) or allowed[0]
+        if value not in allowed:
             raise self.error(f"{key} is {' or '.join(dict.fromkeys(allowed))}, not {value!r}")
         return str(value)
 
-    def words(self, *keys: str, program: str = "") -> tuple[str, ...]:
-        """A string or a list under the first key present, or that `program`'s share of a map."""
-        value = next((self.values[key] for key in keys if key in self.values), None)
-        if isinstance(value, dict):
-            legacy = {str(value["name"]): value.get("flags")} if "name" in value else value
-            value = (
-                value.get("flags")
-                if not program
-                else legacy.get(program, legacy.get(Path(program).stem))
-            )
+    def words(self, *keys: str, program: str | None = None) -> tuple[str, ...]:
+        """Return the words under the first key present, or a `program`'s share of a map there."""
+        value = self._first(keys)
+        if isinstance(value, dict) and program:
+            by_program = self._by_program(keys)
+            value = by_program.get(program, by_program.get(Path(program).stem))
+        elif isinstance(value, dict):
+            value = value.get("flags")
         if isinstance(value, list):
             return tuple(map(str, value))
         return () if value is None else tuple(str(value).split())
+
+    def programs_named(self, *keys: str) -> list[str]:
+        """List the programs that are given words of their own."""
+        return list(self._by_program(keys))
+
+    def _first(self, keys: tuple[str, ...]) -> Any:
+        return next((self.values[key] for key in keys if key in self.values), None)
+
+    def _by_program(self, keys: tuple[str, ...]) -> dict[str, Any]:
+        value = self._first(keys)
+        if not isinstance(value, dict):
+            return {}
+        # The legacy format names one program, and gives its flags.
+        if "name" in value:
+            return {str(value["name"]): value.get("flags")}
+        return {str(name): words for name, words in value.items()}

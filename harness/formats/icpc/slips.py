@@ -18,12 +18,13 @@ _LIMITS = (
     *("memory", "output", "code", "compilation_time", "compilation_memory"),
     *("validation_time", "validation_memory", "validation_output", "validation_passes"),
 )
-_ONLY_IN = {True: ("validation", "validator_flags"), False: ("time_multipliers", "time_resolution")}
+_ONLY_IN_LEGACY = ("validation", "validator_flags")
+_ONLY_IN_MODERN = ("time_multipliers", "time_resolution")
 _NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}")
 
 
 def counts(path: Path, root: Path) -> bool:
-    """The format ignores a file or folder with any other name."""
+    """Whether the format allows a path's names. It ignores a file or a folder with any other."""
     return all(map(_NAME.fullmatch, path.relative_to(root).parts))
 
 
@@ -32,15 +33,13 @@ def in_settings(settings: Settings, legacy: bool) -> Iterator[str]:
         for key in map(str, table.values):
             if key not in known:
                 yield f"{settings.path}: the unknown key {key} is ignored{guess(key, known)}"
-            elif key in _ONLY_IN[not legacy]:
+            elif key in (_ONLY_IN_MODERN if legacy else _ONLY_IN_LEGACY):
                 yield f"{settings.path}: the key {key} belongs to the other version of the format"
     custom = "custom" in settings.words("validation")
-    unused = visible(folder := settings.path.with_name("output_validators"))
-    if (
-        legacy
-        and (unused or not custom)
-        and visible(singular := folder.with_name("output_validator"))
-    ):
+    folder = settings.path.with_name("output_validators")
+    singular = folder.with_name("output_validator")
+    unused = visible(folder)
+    if legacy and (unused or not custom) and visible(singular):
         yield f"{singular} is ignored: a legacy package has output_validators, with an s"
     if legacy and unused and not custom:
         yield f"{folder} is ignored, since problem.yaml does not say `validation: custom`"
@@ -53,7 +52,19 @@ def ignored_names(root: Path, folder: Path, suffix: str = "") -> Iterator[str]:
                 yield f"{path.relative_to(root)} is ignored: the format forbids its name"
 
 
+def half_cases(data: Path) -> list[str]:
+    """List the answers, and the misnamed inputs, that have no .in file beside them."""
+    found = []
+    for top in filter(Path.is_dir, (data / "sample", data / "secret")):
+        for folder, names in walk(top):
+            candidates = (name for name in names if re.search(r"\.(?:ans|in\.txt|IN)$", name))
+            halves = (name for name in candidates if f"{name.rpartition('.')[0]}.in" not in names)
+            if ".files" not in folder:
+                found += [f"{folder}/{name}" for name in halves]
+    return found
+
+
 def guess(word: str, known: Collection[str]) -> str:
-    return "".join(
-        f": did you mean {each}?" for each in difflib.get_close_matches(word.lower(), known, 1)
-    )
+    """Return the end of a sentence that suggests the nearest known word, if any is near."""
+    matches = difflib.get_close_matches(word.lower(), known, 1)
+    return f": did you mean {matches[0]}?" if matches else ""

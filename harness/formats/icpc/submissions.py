@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from harness.data.files import programs_in, visible, walk
+from harness.data.files import files_below, programs_in, visible
 from harness.formats.icpc import slips
 from harness.formats.icpc.settings import Settings
 from harness.model.solutions import PARTIAL, GroupPromise, KnownSolution, Promise
@@ -36,8 +36,9 @@ def known_solutions(
     folder: Path, legacy: bool, scored: bool, warn: Callable[[str], object]
 ) -> list[KnownSolution]:
     stated = Settings.read(folder / "submissions.yaml")
-    defaults = _LEGACY_FOLDERS if legacy else _FOLDERS
-    defaults = defaults | ({PARTIAL: {}} if scored else {})
+    defaults = dict(_LEGACY_FOLDERS if legacy else _FOLDERS)
+    if scored:
+        defaults[PARTIAL] = {}
     rules = {name: Settings(stated.path, rule) for name, rule in defaults.items()}
     for pattern in stated.values:
         _glob(stated, pattern)
@@ -46,40 +47,50 @@ def known_solutions(
     for path in (path for group in visible(folder) for path in programs_in(group)):
         if not slips.counts(path, folder):
             continue
-        name = f"{path.parent.name}/{path.name}"
-        inside = (Path(parent, each) for parent, names in walk(path, str) for each in names)
-        names = [name, *(str(each.relative_to(folder)) for each in inside)]
-        patterns = {pattern: re.compile(_glob(rule, pattern)) for pattern, rule in rules.items()}
-        if not (
-            matching := [rules[each] for each in rules if any(map(patterns[each].fullmatch, names))]
-        ):
+        names = [str(file.relative_to(folder)) for file in (path, *files_below(path))]
+        matching = [
+            rule
+            for pattern, rule in rules.items()
+            if any(re.fullmatch(_glob(rule, pattern), name) for name in names)
+        ]
+        if not matching:
             guess = slips.guess(path.parent.name, defaults)
-            warn(f"{name} is not run, since its folder promises nothing{guess}")
+            warn(f"{names[0]} is not run, since its folder promises nothing{guess}")
             continue
-        promises = tuple(promise for rule in matching for promise in _promises(rule, legacy))
-        if legacy and scored:
-            # The package tools look no further than the grader's verdict.
-            promises = tuple(each._replace(tolerated=FAILURES) for each in promises)
-        language, entry = (
-            next((word for rule in matching for word in rule.words(key)), "")
-            for key in ("language", "entrypoint")
-        )
-        language = language or ("prolog" if path.suffix == ".pl" else "")
-        grades = [each for rule in matching for each in _scores(rule)]
-        if grades and not scored:
-            warn(f"the score of {name} is not checked, since the problem has none")
-        if path.parent.name == PARTIAL:
-            verdicts = frozenset({Verdict.AC} if legacy else Verdict)
-            grades.append(GroupPromise(verdicts=verdicts, full=False))
-        elif path.parent.name == "accepted":
-            # Where solutions are heuristics, none may get it all.
-            grades.append(GroupPromise(full=True, binding=False))
-        found.append(KnownSolution(path, promises, language, True, entry, tuple(grades)))
+        if not scored and any(list(_scores(rule)) for rule in matching):
+            warn(f"the score of {names[0]} is not checked, since the problem has none")
+        found.append(_solution(path, matching, legacy, scored))
     return found
 
 
+def _solution(path: Path, rules: list[Settings], legacy: bool, scored: bool) -> KnownSolution:
+    def first_word(key: str) -> str:
+        return next((word for rule in rules for word in rule.words(key)), "")
+
+    promises = [promise for rule in rules for promise in _promises(rule, legacy)]
+    if legacy and scored:
+        # The package tools look no further than the grader's verdict.
+        promises = [promise._replace(tolerated=FAILURES) for promise in promises]
+    grades = [promise for rule in rules for promise in _scores(rule)]
+    if path.parent.name == PARTIAL:
+        verdicts = frozenset({Verdict.AC} if legacy else Verdict)
+        grades.append(GroupPromise(verdicts=verdicts, full=False))
+    elif path.parent.name == "accepted":
+        # Where solutions are heuristics, none may get it all.
+        grades.append(GroupPromise(full=True, binding=False))
+    return KnownSolution(
+        path,
+        tuple(promises),
+        language=first_word("language") or ("prolog" if path.suffix == ".pl" else ""),
+        optional=True,
+        entry=first_word("entrypoint"),
+        grades=tuple(grades),
+    )
+
+
 def _promises(rule: Settings, legacy: bool, scope: str = "") -> Iterator[Promise]:
-    required, permitted = _verdicts(rule, "required"), _verdicts(rule, "permitted")
+    required = _verdicts(rule, "required")
+    permitted = _verdicts(rule, "permitted")
     use = rule.values.get("use_for_time_limit")
     if use == "lower":
         permitted -= {Verdict.TLE}
@@ -111,18 +122,19 @@ def _scores(rule: Settings, groups: str = "") -> Iterator[GroupPromise]:
 
 def _verdicts(rule: Settings, key: str) -> frozenset[Verdict]:
     names = rule.words(key) or tuple(_MEANINGS)
-    if unknown := set(names).difference(_MEANINGS):
+    unknown = set(names).difference(_MEANINGS)
+    if unknown:
         raise rule.error(f"{key} has {min(unknown)}, which is not one of {', '.join(_MEANINGS)}")
     return frozenset().union(*(_MEANINGS[name] for name in names))
 
 
 def _glob(owner: Settings, pattern: object) -> str:
-    """The format's patterns have * and {a,b}, and match all that lies under a match."""
+    """Translate a pattern of the format, which has * and {a,b}, and matches all below a match."""
     if not isinstance(pattern, str):
         raise owner.error(f"the key {pattern} is no path: write one such as secret/{pattern}")
     special = {"*": "[^/]*", "{": "(?:", ",": "|", "}": ")"}
     characters = re.sub(r"\*+", "*", pattern.rstrip("/"))
-    translated = "".join(special.get(each, re.escape(each)) for each in characters)
+    translated = "".join(special.get(character, re.escape(character)) for character in characters)
     try:
         re.compile(translated)
     except (re.error, RecursionError):

@@ -23,7 +23,8 @@ class _Loader(yaml.SafeLoader):
         self._keys.append(index.value if isinstance(index, yaml.ScalarNode) else "")
         if len(self._keys) > MAX_DEPTH + 1:
             raise ValueError(TOO_DEEP)
-        before, is_alias = self._values, self.check_event(yaml.AliasEvent)
+        before = self._values
+        is_alias = self.check_event(yaml.AliasEvent)
         node = super().compose_node(parent, index)
         # An alias inside its own anchor has no weight yet, and no end.
         self._values += self._weights.get(node, _MOST_VALUES) if is_alias else 1

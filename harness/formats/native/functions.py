@@ -2,7 +2,6 @@
 
 import json
 import pickle
-import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -11,28 +10,34 @@ from pathlib import Path
 from typing import Any, SupportsBytes
 
 from harness.authoring import reader
-from harness.authoring.problem import Plan, Problem
+from harness.authoring.problem import Family, Group, Plan, Problem
 from harness.authoring.rng import Rng
 from harness.data.blob import MIB
 from harness.errors import HarnessError
 from harness.formats.native import modules
-from harness.formats.native.fingerprint import Outside, fingerprint
 from harness.formats.native.promises import promised
 from harness.formats.native.state import SharedState
 from harness.model.case import Case
 from harness.model.groups import GroupEntry
-from harness.model.problem import Generator, Generators, Selector
-from harness.model.tools import Arbiter, Function, Interaction, Program, Tool
+from harness.model.inputs import InputSource
+from harness.model.problem import GroupRule, LoadedPlan
+from harness.model.protocol import Protocol
+from harness.model.tools import Function, Program, Tool
 
 _SOLVERS = ("reference", "second_opinion", "brute")
 _TEXTS = ("explain", "picture", "svg")
-_PAGE, _PAGE_BYTES = 64, 8 * MIB
+_IN_PLAN = ("family", "bound", "group", "strategy", "simplify")
+_PAGE_INPUTS, _PAGE_BYTES = 64, 8 * MIB
+# Hypothesis starts with the simplest inputs, so it is asked for this many at once.
+_STRATEGY_DRAWS = 30
 
 
 class Functions:
+    """A function's key is its role, and for some roles a colon and a name."""
+
     def __init__(self, root: Path) -> None:
         self._root = root
-        self.outside = Outside()
+        self._last_draws: tuple[object, list[bytes]] = None, []
 
     @cached_property
     def _problem(self) -> Problem:
@@ -41,7 +46,8 @@ class Functions:
 
     @cached_property
     def _plan(self) -> Plan:
-        assert self._problem
+        # This makes the folder importable.
+        _ = self._problem
         return modules.import_value(self._root, "generators.plan", "PLAN", Plan)
 
     @cached_property
@@ -49,18 +55,16 @@ class Functions:
         return SharedState()
 
     def call(self, key: str, data: bytes, arguments: tuple[Any, ...]) -> tuple[object, bool]:
-        """The result, and whether making it changed anything that a later call could see."""
+        """Return the result, and whether making it changed anything that a later call could see."""
         role, _, name = key.partition(":")
-        # What the code reads as it is imported ends up in its variables, which a digest covers.
-        assert self._plan if role in ("family", "group") else self._problem
-        self.outside.watching = role in ("family", "group", "validator", *_SOLVERS)
         if role != "family":
             return self._call(role, name, data, arguments), False
-        build = next(each.build for each in self._plan.families if each.name == name)
+        build = next(family.build for family in self._plan.families if family.name == name)
         assert callable(build)
-        before, (names, index) = self._state.fingerprint(), arguments
+        names, index = arguments
+        before = self._state.summary()
         made = _as_bytes(build(Rng(*names), index), build)
-        return made, before != self._state.fingerprint()
+        return made, before != self._state.summary()
 
     def _call(self, role: str, name: str, data: bytes, arguments: tuple[Any, ...]) -> object:
         if role in _SOLVERS:
@@ -72,7 +76,7 @@ class Functions:
             case "problem":
                 return pickle.dumps(self._rules())
             case "plan":
-                return pickle.dumps(self._generators())
+                return pickle.dumps(self._loaded_plan())
             case "validator" if callable(self._problem.validator):
                 reader.REACHED.clear()
                 self._problem.validator(data)
@@ -84,120 +88,112 @@ class Functions:
             case "bound":
                 return bool(self._plan.bounds[name](data))
             case "group":
-                accepts = next(each.accepts for each in self._plan.groups if each.name == name)
+                accepts = next(group.accepts for group in self._plan.groups if group.name == name)
                 assert callable(accepts)
-                return bool(accepts(data))
+                # Only a blob can be cached.
+                return b"yes" if accepts(data) else b""
             case "strategy":
                 return self._draw(*arguments)
             case "simplify":
-                return list(self._page(data, *arguments))
+                return list(self._simpler_inputs(data, *arguments))
         raise KeyError(role)
 
     def _rules(self) -> dict[str, Any]:
+        """Return those fields of a `ResolvedProblem` that reference/problem.py defines."""
         problem = self._problem
-        rules = {role: self._tool(role, getattr(problem, role)) for role in (*_SOLVERS, *_TEXTS)}
-        validator = self._tool("validator", problem.validator)
-        checker: Arbiter = problem.checker
-        if isinstance(checker, Program):
-            checker = self._placed(checker)
-        if problem.interactor and not isinstance(checker, Interaction):
-            checker = Interaction(self._placed(problem.interactor), checker)
+        tools = {
+            role: self._tool(role, getattr(problem, role))
+            for role in (*_SOLVERS, *_TEXTS)
+            if getattr(problem, role) is not None
+        }
+        checker = problem.checker
+        protocol = Protocol(
+            checker=self._placed(checker) if isinstance(checker, Program) else checker,
+            interactor=self._placed(problem.interactor) if problem.interactor else None,
+            passes=problem.passes,
+        )
         return {
-            **rules,
+            **tools,
             "name": problem.name,
             "limits": problem.limits,
             "tool_limits": problem.tool_limits,
-            "checker": checker,
-            "passes": problem.passes,
-            "testlib_whole": 1,
-            "validators": (validator,) if validator else (),
+            "protocol": protocol,
+            "testlib_full_points": 1,
+            "validators": (self._tool("validator", problem.validator),)
+            if problem.validator
+            else (),
         }
 
-    def _generators(self) -> Generators:
+    def _loaded_plan(self) -> LoadedPlan:
         plan = self._plan
-        return Generators(
-            tuple(
-                Generator(
-                    each.name,
-                    each.purpose,
-                    each.count,
-                    self._given(f"family:{each.name}", each.build),
-                    each.heavy,
-                )
-                for each in plan.families
-            ),
-            {name: _function(f"bound:{name}", test) for name, test in plan.bounds.items()},
-            tuple(Case(rule, _as_bytes(data, type(plan))) for rule, data in plan.malformed.items()),
-            _function("strategy", plan.strategy) if plan.strategy else None,
-            _function("simplify", plan.simplify) if plan.simplify else None,
-            plan.numbered,
-            tuple(
-                Selector(
-                    GroupEntry(each.name, each.points, each.aggregation, tuple(each.needs)),
-                    self._tool(f"group:{each.name}", each.accepts),
-                )
-                for each in plan.groups
-            ),
-            promised(plan),
+        strategy = None
+        if plan.strategy:
+            maker = _function("strategy", plan.strategy)
+            strategy = InputSource("the strategy", maker, _STRATEGY_DRAWS)
+        malformed = plan.malformed.items()
+        return LoadedPlan(
+            families=tuple(map(self._source, plan.families)),
+            bounds={name: _function(f"bound:{name}", test) for name, test in plan.bounds.items()},
+            malformed=tuple(Case(rule, _as_bytes(data, type(plan))) for rule, data in malformed),
+            strategy=strategy,
+            simplify=_function("simplify", plan.simplify) if plan.simplify else None,
+            numbered=plan.numbered,
+            groups=tuple(map(self._group_rule, plan.groups)),
+            promises=promised(plan),
         )
 
-    def _tool(self, key: str, given: Program | Callable[..., object] | None) -> Tool | None:
-        return None if given is None else self._given(key, given)
+    def _source(self, family: Family) -> InputSource:
+        maker = self._tool(f"family:{family.name}", family.build)
+        return InputSource(family.name, maker, family.count, family.purpose, family.heavy)
+
+    def _group_rule(self, group: Group) -> GroupRule:
+        entry = GroupEntry(group.name, group.points, group.aggregation, tuple(group.needs))
+        if group.accepts is None:
+            return GroupRule(entry, None)
+        return GroupRule(entry, self._tool(f"group:{group.name}", group.accepts))
+
+    def _tool(self, key: str, given: Program | Callable[..., object]) -> Tool:
+        if isinstance(given, Program):
+            return self._placed(given)
+        if not callable(given):
+            what = key.replace(":", " ")
+            raise HarnessError(f"the {what} must be a function or a Program, not {given!r}")
+        return _function(key, given)
 
     def _placed(self, program: Program) -> Program:
         return replace(program, path=self._root / program.path, arguments=tuple(program.arguments))
 
-    def _given(self, key: str, given: Program | Callable[..., object]) -> Tool:
-        if isinstance(given, Program):
-            return self._placed(given)
-        if not callable(given):
-            raise HarnessError(
-                f"the {key.replace(':', ' ')} must be a function or a Program, not {given!r}"
-            )
-        return replace(
-            _function(key, given), digest="" if key in _TEXTS else fingerprint(given, self._root)
-        )
-
-    def _page(self, data: bytes, start: int) -> Iterator[bytes]:
-        """The next few simpler inputs. There may be too many to make them all."""
-        simplify, size = self._plan.simplify, 0
+    def _simpler_inputs(self, data: bytes, start: int) -> Iterator[bytes]:
+        """Yield the next few simpler inputs. There may be too many to make them all."""
+        simplify = self._plan.simplify
         assert simplify is not None
-        for simpler in islice(simplify(data), start, start + _PAGE):
-            yield (made := _as_bytes(simpler, simplify))
-            if (size := size + len(made)) > _PAGE_BYTES:
+        size = 0
+        for simpler in islice(simplify(data), start, start + _PAGE_INPUTS):
+            made = _as_bytes(simpler, simplify)
+            yield made
+            size += len(made)
+            if size > _PAGE_BYTES:
                 return
 
-    def _draw(self, seed: int, count: int, scratch: str) -> list[bytes]:
-        from hypothesis import HealthCheck, Phase, configuration, given, settings
-        from hypothesis import seed as seeded
+    def _draw(self, names: tuple[object, ...], index: int) -> bytes:
+        """Return one of the inputs that the strategy gives for a seed."""
+        from harness.formats.native.strategy import draw
 
-        strategy, drawn = self._plan.strategy, []
+        strategy = self._plan.strategy
         assert strategy is not None
-        # Hypothesis keeps caches, which must not appear in the user's folder.
-        with tempfile.TemporaryDirectory(dir=scratch) as home:
-            configuration.set_hypothesis_home_dir(home)
-
-            @seeded(seed)
-            @settings(
-                max_examples=count,
-                phases=[Phase.generate],
-                database=None,
-                deadline=None,
-                suppress_health_check=list(HealthCheck),
-            )
-            @given(strategy())
-            def collect(data: object) -> None:
-                drawn.append(_as_bytes(data, strategy))
-
-            collect()
-        return drawn
+        if self._last_draws[0] != names:
+            drawn = draw(strategy(), Rng(*names).between(0, 1 << 32), _STRATEGY_DRAWS)
+            self._last_draws = names, [_as_bytes(data, strategy) for data in drawn]
+        _, inputs = self._last_draws
+        return inputs[index % len(inputs)]
 
 
 def _function(key: str, function: Callable[..., object]) -> Function:
     name = getattr(function, "__name__", "")
-    return Function(
-        key, name if name.isidentifier() else key.replace(":", " "), modules.place_of(function)
-    )
+    if not name.isidentifier():
+        name = key.replace(":", " ")
+    role, _, _ = key.partition(":")
+    return Function(key, name, modules.place_of(function), in_plan=role in _IN_PLAN)
 
 
 def _as_bytes(data: object, maker: Callable[..., object]) -> bytes:
@@ -205,6 +201,5 @@ def _as_bytes(data: object, maker: Callable[..., object]) -> bytes:
         return data.encode()
     if isinstance(data, bytes | bytearray | SupportsBytes):
         return bytes(data)
-    raise modules.blame(
-        maker, f"expected str or bytes from this function, got {type(data).__name__}"
-    )
+    kind = type(data).__name__
+    raise modules.blame(maker, f"expected str or bytes from this function, got {kind}")

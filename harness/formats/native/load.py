@@ -5,65 +5,77 @@ import pickle
 from pathlib import Path
 from typing import Any
 
-from harness import model
+import harness
+from harness.data.digests import digest
 from harness.data.files import programs_in, visible
 from harness.errors import UsageError
 from harness.model.case import CaseSet
-from harness.model.problem import Project
+from harness.model.problem import ResolvedProblem
 from harness.model.solutions import AC, FOLDERS, PARTIAL, GroupPromise, KnownSolution, Promise
 from harness.model.tools import TOOL_LIMITS, Function
 from harness.model.verdict import FAILURES
-from harness.process.executor import Executor
-from harness.process.host import Call, Hosts
-from harness.programs import places
-from harness.programs.cache import digest
-from harness.tools.cache import Memo
+from harness.process.host import Call, HostPool
+from harness.tools.calls import ToolCall, ToolResult
+from harness.tools.runner import Runner
+from harness.tools.toolset import Hosts
 
 
-async def load(executor: Executor, hosts: Hosts) -> Project:
-    root, solutions, error = hosts.root, [], ""
-    rules = await (_remembered_rules if hosts.bundled else _rules)(executor, hosts)
+async def load(
+    runner: Runner, root: Path, *, installed: bool = False
+) -> tuple[ResolvedProblem, Hosts]:
+    """An `installed` problem is part of a package of software, and so is not being edited."""
+    hosts = Hosts(HostPool(root, installed), HostPool(root, installed))
+    if installed:
+        rules = await _remembered_rules(runner, hosts.problem)
+    else:
+        rules = await _rules(runner, hosts.problem)
+    solutions: list[KnownSolution] = []
+    error = None
     try:
         solutions = _solutions(root / "reference" / "solutions")
     except UsageError as unknown:
         error = str(unknown)
-    return Project(
+    problem = ResolvedProblem(
         root=root,
         cases=CaseSet(root / "cases", (), ""),
         case_folder=root / "cases",
-        parts=(root / "reference", root / "generators", root / "cases"),
-        bundled=hosts.bundled,
-        plan=Function("plan", "the plan", str(root / "generators" / "plan.py")),
+        paths=(root / "reference", root / "generators", root / "cases"),
+        plan=Function("plan", "the plan", str(root / "generators" / "plan.py"), in_plan=True),
         solutions=tuple(solutions),
         solutions_error=error,
         **rules,
     )
+    return problem, hosts
 
 
-async def _rules(executor: Executor, hosts: Hosts) -> dict[str, Any]:
-    importing = Function("problem", "the problem", str(hosts.root / "reference" / "problem.py"))
-    reply = await executor.run(hosts, Call(importing.key, TOOL_LIMITS))
-    return dict(pickle.loads(bytes(reply.require(importing, "as it was imported"))))
+async def _rules(runner: Runner, pool: HostPool) -> dict[str, Any]:
+    """Import reference/problem.py in a host, and return the fields that it defines."""
+    function = Function("problem", "the problem", str(pool.root / "reference" / "problem.py"))
+    reply = await runner.executor.run(pool, Call(function.key, TOOL_LIMITS))
+    result = ToolResult(ToolCall(function, "problem"), reply.value, reply.death, reply.exception)
+    return dict(pickle.loads(bytes(result.require("as it was imported"))))
 
 
-async def _remembered_rules(executor: Executor, hosts: Hosts) -> dict[str, Any]:
-    """Most runs on the bundled problem need none of its code, so it is asked only once."""
-    folders = (hosts.root / "reference", model.__path__[0], os.path.dirname(__file__))
-    files = (entry for each in folders for entry in os.scandir(each) if entry.is_file())
+async def _remembered_rules(runner: Runner, pool: HostPool) -> dict[str, Any]:
+    """Ask only once, since most runs need none of the problem's code."""
+    package = os.path.dirname(harness.__file__)
+    folders = (pool.root / "reference", f"{package}/model", os.path.dirname(__file__))
+    files = (entry for folder in folders for entry in os.scandir(folder) if entry.is_file())
     key = digest(sorted((entry.path, entry.stat().st_mtime_ns) for entry in files))
-    memo = Memo(places.cache_folder(), executor.workspace.store)
-    if known := memo.recall(key):
+    known = runner.cache.recall(key)
+    if known:
         return dict(pickle.loads(bytes(known)))
-    memo.keep(key, pickle.dumps(rules := await _rules(executor, hosts)))
+    rules = await _rules(runner, pool)
+    runner.cache.keep(key, pickle.dumps(rules))
     return rules
 
 
 def _solutions(root: Path) -> list[KnownSolution]:
     found = []
     for folder in visible(root):
+        if folder.is_file() and folder.suffix in (".md", ".txt"):
+            continue
         if folder.name not in FOLDERS:
-            if folder.is_file() and folder.suffix in (".md", ".txt"):
-                continue
             raise UsageError(f"{folder} promises no verdict: use one of {', '.join(FOLDERS)}")
         verdicts = FOLDERS[folder.name].verdicts
         promise = Promise(verdicts, verdicts | {AC}, tolerated=FAILURES)

@@ -17,7 +17,7 @@ PACKAGES = ("reference", "generators")
 
 
 def mount(root: Path) -> None:
-    """The folder stays off sys.path, where any file in it could shadow a library."""
+    """Make a problem's packages importable, without sys.path, where it could hide a library."""
     for name in PACKAGES:
         sys.modules[name] = module_from_spec(_package_spec(root / name))
     for name in PACKAGES:
@@ -52,7 +52,7 @@ def blame(function: Callable[..., object], message: str) -> HarnessError:
 
 
 def described(error: BaseException) -> str:
-    """With the last line of the problem's own code that it passed through."""
+    """Describe an exception, with the last line of the problem's code that it passed through."""
     if isinstance(error, HarnessError):
         return str(error)
     places = [
@@ -62,6 +62,10 @@ def described(error: BaseException) -> str:
     ]
     message = str(error)
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
-        places, message = [(error.filename, error.lineno)], error.msg
-    where = f"{shown(Path(places[-1][0]))}:{places[-1][1]}: " if places else ""
+        places = [(error.filename, error.lineno)]
+        message = error.msg
+    where = ""
+    if places:
+        path, line = places[-1]
+        where = f"{shown(Path(path))}:{line}: "
     return f"{where}{type(error).__name__}: {message[:1000]}".removesuffix(": ")

@@ -10,17 +10,18 @@ from harness.model.verdict import Verdict
 
 
 def promised(plan: Plan) -> dict[str, tuple[GroupPromise, ...]]:
-    groups, found = [each.name for each in plan.groups], {}
+    """Return the promises by the name of the solution."""
+    groups = [group.name for group in plan.groups]
+    found = {}
     for solution, stated in plan.promises.items():
         by_group = stated if isinstance(stated, Mapping) else {"": stated}
-        if unknown := [name for name in by_group if not groups or name not in ("", *groups)]:
-            what = (
-                f"the group {unknown[0]}, which the plan lacks"
-                if groups
-                else "a score, but the plan has no groups"
-            )
-            raise HarnessError(f"generators/plan.py: the promise of {solution} is about {what}")
-        found[solution] = tuple(_promise(solution, *each) for each in by_group.items())
+        about = f"generators/plan.py: the promise of {solution} is about"
+        for name in by_group:
+            if not groups:
+                raise HarnessError(f"{about} a score, but the plan has no groups")
+            if name and name not in groups:
+                raise HarnessError(f"{about} the group {name}, which the plan lacks")
+        found[solution] = tuple(_promise(solution, name, by_group[name]) for name in by_group)
     return found
 
 

@@ -11,20 +11,25 @@ from pathlib import Path
 from harness.data.blob import CHUNK
 from harness.formats.native.functions import Functions
 from harness.formats.native.modules import described
+from harness.formats.native.tracker import Tracker
 from harness.launcher import wire
 
 
 def main() -> None:
-    descriptor, lifeline, root, bundled = sys.argv[1:]
-    # Bytecode is keyed by size and whole seconds, so a setter's quick edit could go unseen.
-    sys.dont_write_bytecode |= bundled == "0"
-    for each in (descriptor, lifeline):
-        os.set_inheritable(int(each), False)
+    descriptor, lifeline, root, scratch, writes_bytecode = sys.argv[1:]
+    sys.dont_write_bytecode |= writes_bytecode == "0"
+    os.set_inheritable(int(descriptor), False)
+    os.set_inheritable(int(lifeline), False)
     _thread.start_new_thread(_die_with_the_judge, (int(lifeline),))
-    channel, functions = _socket.socket(fileno=int(descriptor)), Functions(Path(root))
+    channel = _socket.socket(fileno=int(descriptor))
+    functions = Functions(Path(root))
+    # Hypothesis keeps caches, which must not appear in the user's folder.
+    os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
+    tracker = Tracker(Path(root))
     try:
         while True:
-            wire.send(channel, _answer(functions, wire.receive(channel)[0]))
+            call, _ = wire.receive(channel)
+            wire.send(channel, _answer(functions, tracker, call))
     except (EOFError, ConnectionError):
         os._exit(0)
 
@@ -34,21 +39,27 @@ def _die_with_the_judge(lifeline: int) -> None:
     os.killpg(0, signal.SIGKILL)
 
 
-def _answer(functions: Functions, call: "wire.Message") -> "wire.Message":
+def _answer(functions: Functions, tracker: Tracker, call: "wire.Message") -> "wire.Message":
     try:
-        functions.outside.watching = False
-        data = Path(call["path"]).read_bytes() if "path" in call else call["data"]
+        with tracker.paused():
+            data = Path(call["path"]).read_bytes() if "path" in call else call["data"]
         value, stateful = functions.call(call["key"], data, call["arguments"])
-        traits = {"stateful": stateful, "pure": not (stateful or functions.outside.touched)}
+        reply: wire.Message = {"stateful": stateful}
+        if call["lists_dependencies"]:
+            reply["dependencies"] = tracker.dependencies
         if isinstance(value, bytes) and len(value) > CHUNK:
             Path(call["spill"]).write_bytes(value)
-            return {"spilled": call["spill"], **traits}
-        return {"value": value, **traits}
+            return reply | {"spilled": call["spill"]}
+        return reply | {"value": value}
     except BaseException as error:
-        reply: wire.Message = {"error": described(error)}
-        if isinstance(error, ValueError):
-            line = getattr(error, "line", 0)
-            reply["invalid"] = line if isinstance(line, int) else 0, str(error)
-        if os.environ.get("HARNESS_DEBUG"):
-            traceback.print_exc()
-        return reply
+        return _describe(error)
+
+
+def _describe(error: BaseException) -> "wire.Message":
+    reply: wire.Message = {"exception": described(error)}
+    if isinstance(error, ValueError):
+        line = getattr(error, "line", 0)
+        reply["invalid"] = line if isinstance(line, int) else 0, str(error)
+    if os.environ.get("HARNESS_DEBUG"):
+        traceback.print_exception(error)
+    return reply

@@ -44,7 +44,8 @@ sys.exit(42)
 
 
 def validator_program(validator: Callable[[bytes], object]) -> str:
-    module, function = validator.__module__, getattr(validator, "__qualname__", "")
+    module = validator.__module__
+    function = getattr(validator, "__qualname__", "")
     if not function.isidentifier():
         raise blame(validator, "to be exported, the validator must be a top-level function")
     sources: dict[str, str] = {}
@@ -59,6 +60,7 @@ def validator_program(validator: Callable[[bytes], object]) -> str:
 
 
 def _gather(validator: Callable[[bytes], object], name: str, sources: dict[str, str]) -> None:
+    """Add a module's source to `sources`, with those of all the modules that it imports."""
     top = name.partition(".")[0]
     if name in sources or top in sys.stdlib_module_names:
         return
@@ -85,9 +87,8 @@ def _gather(validator: Callable[[bytes], object], name: str, sources: dict[str, 
 
 
 def _is_package(name: str) -> bool:
-    return name != "harness" and bool(
-        (spec := find_spec(name)) and spec.submodule_search_locations is not None
-    )
+    spec = None if name == "harness" else find_spec(name)
+    return spec is not None and spec.submodule_search_locations is not None
 
 
 def _imports(source: str, package: str) -> Iterator[str]:
@@ -101,5 +102,5 @@ def _imports(source: str, package: str) -> Iterator[str]:
 
 
 def _literal(text: str) -> str:
-    """Left readable wherever its quotes allow."""
+    """Quote a source text. It is left readable wherever its own quotes allow."""
     return f"r'''{text}'''" if "'''" not in text and text.endswith("\n") else repr(text)

@@ -18,11 +18,10 @@ class SharedState:
     """The random number generators that exist after the imports, and the modules' variables."""
 
     def __init__(self) -> None:
-        everything = gc.get_objects()
-        self._generators = [each for each in everything if type(each) is random.Random]
-        modules = (
+        self._generators = [thing for thing in gc.get_objects() if type(thing) is random.Random]
+        modules = [
             module for name, module in sys.modules.items() if name.partition(".")[0] in PACKAGES
-        )
+        ]
         self._variables = [
             (variables, name)
             for variables in map(vars, modules)
@@ -30,9 +29,9 @@ class SharedState:
             if isinstance(value, (int, itertools.count, *_CONTAINERS)) and not name.startswith("__")
         ]
 
-    def fingerprint(self) -> list[object]:
+    def summary(self) -> list[object]:
         values = [_summary(variables.get(name)) for variables, name in self._variables]
-        return [*values, *(each.getstate() for each in self._generators)]
+        return [*values, *(generator.getstate() for generator in self._generators)]
 
 
 def _summary(value: object) -> object:

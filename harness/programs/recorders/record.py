@@ -28,7 +28,7 @@ drawing = []
 
 
 def call_site():
-    """The whole stack, since generators wrap their draws in helpers."""
+    """Return a number for the whole stack, since generators wrap their draws in helpers."""
     frame, places = sys._getframe(2), []
     while frame and frame.f_code is not run.__code__:
         places.append((frame.f_code.co_firstlineno, frame.f_lasti))
@@ -37,7 +37,7 @@ def call_site():
 
 
 def choose(most, draw):
-    """The real draw is always made, so that past the end of a record the values still vary."""
+    """Make a draw, or replay one. The real one is always made, so that later values still vary."""
     if drawing or len(record) > MOST_DRAWS:
         return draw()
     drawing.append(True)

@@ -12,7 +12,8 @@ Clock = Callable[[], float]
 
 class Budget:
     def __init__(self, seconds: float, clock: Clock = time.monotonic) -> None:
-        self.seconds, self._clock = seconds, clock
+        self.seconds = seconds
+        self._clock = clock
         self._end = clock() + seconds
 
     @property
@@ -20,14 +21,11 @@ class Budget:
         return max(self._end - self._clock(), 0)
 
     def share(self, fraction: float) -> Budget:
-        """This part of what is left."""
+        """Return a budget of this part of what is left."""
         return Budget(self.left * fraction, self._clock)
 
-    def another(self, seconds: float) -> Budget:
-        return Budget(seconds, self._clock)
-
     def spend_on(self, items: Iterable[T]) -> Iterator[T]:
-        """The items, until the time is up."""
+        """Yield the items, until the time is up."""
         for item in items:
             if not self.left:
                 return

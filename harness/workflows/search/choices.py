@@ -34,7 +34,7 @@ def render(record: Iterable[Draw]) -> bytes:
 
 
 def simpler(record: Record) -> Iterator[Record]:
-    """The boldest changes come first. What a record lacks is drawn at random."""
+    """Yield simpler records, the boldest first. What a record lacks is drawn at random."""
     lists: Lists = defaultdict(list)
     for draw in record:
         lists[draw.site].append(draw)
@@ -48,22 +48,24 @@ def simpler(record: Record) -> Iterator[Record]:
     yield from _lower_values(record, lists)
 
 
-def _halvings(number: int) -> Iterator[int]:
+def halvings(number: int) -> Iterator[int]:
     while number > 0:
         yield number
         number //= 2
 
 
 def _lowered(record: Iterable[Draw], size: Draw, amount: int) -> Record:
-    return [size._replace(value=size.value - amount) if each is size else each for each in record]
+    return [
+        size._replace(value=size.value - amount) if other is size else other for other in record
+    ]
 
 
 def _fewer_rounds(record: Record, lists: Lists, size: Draw) -> Iterator[Record]:
     """Lower a size, and cut whole rounds of the loop that follows it, with all that they drew."""
     after = next(index for index, draw in enumerate(record) if draw is size)
-    first = next((draw.site for draw in record[after + 1 :] if lists[draw.site][1:]), None)
+    first = next((draw.site for draw in record[after + 1 :] if len(lists[draw.site]) > 1), None)
     starts = [*(index for index, draw in enumerate(record) if draw.site == first), len(record)]
-    for count in _halvings(min(size.value, len(starts) - 2)):
+    for count in halvings(min(size.value, len(starts) - 2)):
         for start in range(0, len(starts) - count, count):
             yield _lowered(record[: starts[start]] + record[starts[start + count] :], size, count)
 
@@ -72,9 +74,12 @@ def _shorter_lists(lists: Lists, size: Draw) -> Iterator[Record]:
     """Lower a size, and cut as many draws at one place from the lists that it may govern."""
     lengths = sorted({len(draws) for draws in lists.values()}, reverse=True)
     longest = lengths[0]
-    for count in _halvings(min(size.value, longest)):
+    for count in halvings(min(size.value, longest)):
         yield _lowered((draw for draws in lists.values() for draw in draws), size, count)
-        groups = {(2, longest), *((max(each - 1, 2), each + 1) for each in lengths[:3] if each > 1)}
+        groups = {
+            (2, longest),
+            *((max(other - 1, 2), other + 1) for other in lengths[:3] if other > 1),
+        }
         for start in range(0, longest, count):
             for least, most in sorted(groups):
                 kept = [
@@ -87,17 +92,17 @@ def _shorter_lists(lists: Lists, size: Draw) -> Iterator[Record]:
             # Values that name the items behind the cut, as the ends of edges do, move up with them.
             for source in (kept, [draw for draws in lists.values() for draw in draws]):
                 yield _lowered(
-                    (_renumbered(each, lists, start, count) for each in source), size, count
+                    (_renumbered(other, lists, start, count) for other in source), size, count
                 )
 
 
 def _renumbered(draw: Draw, lists: Lists, start: int, count: int) -> Draw:
-    names_an_item = lists[draw.site][1:] and start + count <= draw.value and draw.most < _RAW
+    names_an_item = len(lists[draw.site]) > 1 and start + count <= draw.value and draw.most < _RAW
     return draw._replace(value=draw.value - count) if names_an_item else draw
 
 
 def _small_and_new(sizes: Record) -> Iterator[Record]:
-    """Small sizes, with all else drawn again. This gets past a failure that will not shrink."""
+    """Yield small sizes, with all else drawn anew. A failure may be stuck otherwise."""
     for most in (0, 1, 2, 3, 5, 8):
         if any(size.value > most for size in sizes):
             yield from [[size._replace(value=min(size.value, most)) for size in sizes]] * _RETRIES
@@ -108,26 +113,28 @@ def _small_and_new(sizes: Record) -> Iterator[Record]:
 
 def _lower_values(record: Record, lists: Lists) -> Iterator[Record]:
     for draws in lists.values():
-        for count in _halvings(len(draws)):
+        for count in halvings(len(draws)):
             for start in range(0, len(draws), count):
                 chosen = set(map(id, draws[start : start + count]))
                 for value in _targets(draws[start], single=count == 1):
                     yield [
-                        each._replace(value=min(value, each.most)) if id(each) in chosen else each
-                        for each in record
+                        other._replace(value=min(value, other.most))
+                        if id(other) in chosen
+                        else other
+                        for other in record
                     ]
         # Equal values may have to stay equal.
-        for draw in (each for each, times in Counter(draws).items() if times > 1):
+        for draw in (other for other, times in Counter(draws).items() if times > 1):
             for value in _targets(draw, single=True):
-                yield [each._replace(value=value) if each == draw else each for each in record]
+                yield [other._replace(value=value) if other == draw else other for other in record]
         if len(draws) == 1:
             yield from (
-                _lowered(record, draws[0], amount) for amount in _halvings(min(draws[0].value, 64))
+                _lowered(record, draws[0], amount) for amount in halvings(min(draws[0].value, 64))
             )
 
 
 def _targets(draw: Draw, single: bool) -> list[int]:
-    """The middle of a range may be its simplest value, as 0 is from -100 to 100."""
+    """List simpler values for a draw. The middle of a range may be one, as 0 is of -100 to 100."""
     values = [0, draw.most // 2]
     if single:
         values += [

@@ -1,122 +1,104 @@
 """An endless, repeatable stream of valid inputs, for finding what the test set does not."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import count
 
-from harness.authoring.problem import KEPT_FAMILY
-from harness.authoring.rng import Rng
-from harness.data.blob import Blob, sha256
+from harness.data.blob import sha256
 from harness.errors import UsageError
 from harness.formats.cases.discover import discover
-from harness.judging.answers import answered_if_possible, belongs
-from harness.judging.engine import Engine
+from harness.judging.answers import as_saved_case, belongs
 from harness.judging.trial import Pending
-from harness.model.case import SAMPLE_FAMILY, Case
-from harness.model.problem import Generator, Generators
-from harness.model.tools import Function
-from harness.process.tasks import Task
-from harness.workflows.testset.plan import make, require_valid
+from harness.model.case import Case, input_size
+from harness.model.inputs import KEPT_FAMILY, SAMPLE_FAMILY, InputSource, Seed
+from harness.model.problem import LoadedPlan
+from harness.tools.generation import make_input, require_valid
+from harness.tools.toolset import Toolset
 
-_DRAWS_A_ROUND = 30
-_BARREN_ROUNDS = 20
+# The stream ends after this many turns without a new input.
+_BARREN_TURNS = 20
 _SMALL_BYTES = 1 << 14
 
 
 def by_size(cases: Sequence[Case]) -> tuple[list[Case], list[Case]]:
-    """The small cases in their own order, and the others from the smallest up."""
-    large = sorted(
-        (case for case in cases if len(case.input) > _SMALL_BYTES), key=lambda case: len(case.input)
-    )
-    return [case for case in cases if len(case.input) <= _SMALL_BYTES], large
+    """Split cases into the small ones, in their own order, and the others from the smallest up."""
+    small = [case for case in cases if len(case.input) <= _SMALL_BYTES]
+    large = [case for case in cases if len(case.input) > _SMALL_BYTES]
+    return small, sorted(large, key=input_size)
 
 
-class FreshInputs:
-    """The families and the strategy take turns. It ends only if they run out of new inputs."""
+class PlanInputs:
+    """Fresh inputs from a plan. Its families and its strategy take turns."""
 
-    def __init__(self, engine: Engine, plan: Generators, seed: int, known: Sequence[Case]) -> None:
-        self._engine, self._plan, self._seed = engine, plan, seed
-        self._seen = {sha256(engine.store.tidied(case.input)) for case in known}
-        self._turn = self._last_news = 0
+    def __init__(
+        self, toolset: Toolset, plan: LoadedPlan, seed: int, known: Sequence[Case]
+    ) -> None:
+        self._toolset = toolset
+        self._seed = seed
+        self._strategy = plan.strategy
+        self._families = [
+            family for family in plan.families if family.name not in (SAMPLE_FAMILY, KEPT_FAMILY)
+        ]
+        self._seen = {sha256(toolset.runner.store.tidied(case.input)) for case in known}
         self._turns = count()
-        # The families and indexes that have made a large case, and are left out while `frugal`.
-        self._large = {(case.family, case.name.rpartition("-")[2]) for case in by_size(known)[1]}
-        self.frugal = True
+        self._turn = self._last_new_turn = 0
+        # The families and numbers that have made a large case, and are left out while `small_only`.
+        _, large = by_size(known)
+        self._large = {(case.family, case.name.rpartition("-")[2]) for case in large}
+        self.small_only = True
 
-    def is_news(self, case: Case) -> bool:
-        """To be asked of each case in order, so that the count does not depend on `-j`."""
-        if (digest := sha256(case.input)) in self._seen:
+    def is_new(self, case: Case) -> bool:
+        """Note an input. It is asked of each in order, so that counts do not depend on `-j`."""
+        key = sha256(case.input)
+        if key in self._seen:
             return False
-        self._seen.add(digest)
-        self._last_news = self._turn
+        self._seen.add(key)
+        self._last_new_turn = self._turn
         return True
 
     def __iter__(self) -> Iterator[Pending]:
-        families = [
-            each for each in self._plan.families if each.name not in (SAMPLE_FAMILY, KEPT_FAMILY)
-        ]
-        self._last_news = self._turn
+        self._last_new_turn = self._turn
         for turn in self._turns:
             self._turn = turn
-            if self._turn - self._last_news > _BARREN_ROUNDS:
+            if turn - self._last_new_turn > _BARREN_TURNS:
                 return
-            for family in families:
-                index = self._turn % max(family.count, 1)
-                if not (self.frugal and (family.name, str(index + 1)) in self._large):
-                    yield partial(self._from_family, family, self._turn)
-            if strategy := self._plan.strategy:
-                draws = cache(partial(self._draw, strategy, self._turn))
-                yield from (partial(self._drawn, strategy, draws, n) for n in range(_DRAWS_A_ROUND))
+            for family in self._families:
+                place = turn % max(family.count, 1)
+                if not (self.small_only and (family.name, str(place + 1)) in self._large):
+                    seed = Seed(("fresh", self._seed, family.name, turn), place)
+                    yield partial(self._make, family, seed)
+            if self._strategy:
+                for place in range(self._strategy.count):
+                    seed = Seed(("strategy", self._seed, turn), place)
+                    yield partial(self._make, self._strategy, seed)
 
-    async def _from_family(self, family: Generator, turn: int) -> Case | None:
-        names = ("fresh", self._seed, family.name, turn)
-        data, _ = await make(self._engine, family, turn % max(family.count, 1), names)
-        return await self._case(family, data)
-
-    def _draw(self, strategy: Function, turn: int) -> Task[list[bytes]]:
-        async def draw() -> list[bytes]:
-            seed, scratch = (
-                Rng("strategy", self._seed, turn).between(0, 1 << 32),
-                self._engine.store.folder,
-            )
-            reply = await self._engine.call(strategy, None, seed, _DRAWS_A_ROUND, str(scratch))
-            return list(reply.require(strategy, "while drawing inputs"))
-
-        return self._engine.executor.loop.start(draw())
-
-    async def _drawn(
-        self, strategy: Function, draws: Callable[[], Task[list[bytes]]], index: int
-    ) -> Case | None:
-        drawn = await draws()
-        source = Generator("the strategy", "", 0, strategy)
-        return await self._case(source, drawn[index]) if index < len(drawn) else None
-
-    async def _case(self, source: Generator, data: Blob) -> Case | None:
-        if sha256(data) in self._seen:
+    async def _make(self, source: InputSource, seed: Seed) -> Case | None:
+        made = await make_input(self._toolset, source, seed)
+        if sha256(made.data) in self._seen:
             return None
-        await require_valid(self._engine, source, source.name, data)
-        return await answered_if_possible(
-            self._engine, Case(f"a fresh input from {source.name}", data)
+        await require_valid(self._toolset, source, source.name, made.data)
+        return await as_saved_case(
+            self._toolset, Case(f"a fresh input from {source.name}", made.data)
         )
 
 
-async def cases_of_the_problem(engine: Engine) -> tuple[Case, ...]:
-    """For the commands that go on to use the problem's generators and reference."""
-    project = engine.project
-    cases = project.cases.required()
-    for case in sorted(cases, key=lambda case: len(case.input)):
-        if await belongs(engine, case):
-            return cases
-    raise UsageError(f"{project.cases.origin} holds no case of {project.name}: give --problem")
+async def require_cases_of_the_problem(toolset: Toolset) -> None:
+    """Refuse the cases of another problem, on which this one's tools would make no sense."""
+    problem = toolset.problem
+    for case in sorted(problem.cases.required(), key=input_size):
+        if await belongs(toolset, case):
+            return
+    raise UsageError(f"{problem.cases.origin} holds no case of {problem.name}: give --problem")
 
 
-async def own_cases(engine: Engine) -> list[Case]:
-    """The problem's own cases that are not among those chosen with `--cases`."""
-    project, tidied = engine.project, engine.store.tidied
-    if not project.case_folder.is_dir() or project.cases.folder.resolve() == project.case_folder:
+async def unused_own_cases(toolset: Toolset) -> list[Case]:
+    """Return the problem's own cases that are not among those chosen with `--cases`."""
+    problem = toolset.problem
+    if not problem.case_folder.is_dir() or problem.cases.folder.resolve() == problem.case_folder:
         return []
-    seen = {sha256(tidied(case.input)) for case in project.cases.cases}
-    own = discover(project.case_folder, generated=True).cases
-    others = [case for case in own if sha256(tidied(case.input)) not in seen]
-    verdicts = await engine.executor.gather(belongs(engine, case) for case in others)
+    tidied = toolset.runner.store.tidied
+    in_use = {sha256(tidied(case.input)) for case in problem.cases.cases}
+    own = discover(problem.case_folder, generated=True).cases
+    others = [case for case in own if sha256(tidied(case.input)) not in in_use]
+    verdicts = await toolset.runner.executor.gather(belongs(toolset, case) for case in others)
     return [case for case, is_own in zip(others, verdicts, strict=True) if is_own]

@@ -3,17 +3,19 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from harness import programs
 from harness.data.blob import Blob, sha256
-from harness.judging import tools
-from harness.judging.engine import Engine
-from harness.model.limits import Limits
+from harness.model.inputs import InputSource, Seed
 from harness.model.tools import Program
-from harness.process.job import Run
+from harness.process.job import ForkPlan
+from harness.programs.build import BuildRequest
 from harness.programs.languages import Language, of_extension
 from harness.programs.runnable import Runnable
+from harness.tools.calls import ToolCall, ToolResult
+from harness.tools.generation import make_input, with_arguments, with_seed
+from harness.tools.toolset import Toolset
 from harness.workflows.search import choices
 
 _RECORDERS = Path(programs.__file__).with_name("recorders")
@@ -31,97 +33,104 @@ class Piece(NamedTuple):
     record: bytes | None = None
 
 
-class Seeded:
+class SeededGenerator:
     def __init__(
-        self, engine: Engine, program: Program, plain: Runnable, recording: Runnable | None
+        self, toolset: Toolset, program: Program, recording: Runnable | None, always: bool
     ) -> None:
-        self._engine, self._program = engine, program
-        self._limits = program.limits or engine.project.tool_limits
-        self._plain, self._recording = plain, recording
+        """`recording` is a build that records its draws. With `always`, there is no other."""
+        self.program = program
+        self._toolset = toolset
+        self._recording = recording
+        self._has_plain_build = not always
         # Set if a seed does not say what the generator will write.
-        self.wayward = False
+        self._ignores_seed = False
 
     @classmethod
-    async def prepare(cls, engine: Engine, program: Program, seed: int) -> "Seeded":
-        plain, recording = await _build(engine, program)
-        seeded = cls(engine, program, plain, recording)
-        first = sha256((await seeded.make(seed)).data)
+    async def prepare(cls, toolset: Toolset, program: Program, seed: int) -> "SeededGenerator":
+        """Build the generator, and find out whether it goes by its seed."""
+        compiled = await _recording_cpp(toolset, program)
+        recording = compiled or await _recording_python(toolset, program)
+        generator = cls(toolset, program, recording, always=compiled is not None)
+        first = await generator.make(seed)
         # The recorder shifts the clock, so this also shows up a generator that reads it.
-        again = await seeded.replay(seed, []) or await seeded.make(seed)
-        seeded.wayward = first != sha256(again.data) or not await seeded._varies(seed, first)
-        if seeded.wayward and not await seeded._varies(
-            seed, sha256((await seeded.make(seed)).data)
-        ):
+        again = await generator.replay(seed, []) or await generator.make(seed)
+        if sha256(first.data) == sha256(again.data) and await generator._varies(first):
+            return generator
+        generator._ignores_seed = True
+        if not await generator._varies(await generator.make(seed)):
             cure = "seed its random numbers with its argument"
             raise program.blame(f"the generator always writes the same input: {cure}")
-        return seeded
+        return generator
 
-    async def _varies(self, seed: int, digest: str) -> bool:
-        for other in range(seed + 1, seed + _SEEDS_TO_VARY):
-            if sha256((await self.make(other)).data) != digest:
+    async def _varies(self, first: Piece) -> bool:
+        for seed in range(first.seed + 1, first.seed + _SEEDS_TO_VARY):
+            other = await self.make(seed)
+            if sha256(other.data) != sha256(first.data):
                 return True
         return False
 
-    def words(self, seed: int) -> list[str]:
-        return [word.replace("{seed}", str(seed)) for word in self._program.arguments]
-
     async def make(self, seed: int) -> Piece:
         """Recording is slower, so it waits for a failure, unless that could not be repeated."""
-        recording = self._recording if self.wayward else None
-        run = await self._run(
-            recording or self._plain, self._limits, seed, b"" if recording else None
-        )
-        if not run.succeeded:
-            raise tools.generator_failed(self._program, self.words(seed), run)
-        return _piece(run, seed)
+        if self._recording is None or (self._has_plain_build and not self._ignores_seed):
+            source = InputSource("the generator", self.program)
+            made = await make_input(self._toolset, source, Seed(number=seed))
+            return Piece(made.data, seed)
+        call = self._call(seed, [] if self._ignores_seed else None)
+        result = await self._toolset.call(call)
+        result.require(with_arguments(with_seed(self.program, Seed(number=seed))))
+        return _piece(result, seed)
 
     async def recorded(self, piece: Piece) -> Piece:
-        if piece.record is None and (again := await self.replay(piece.seed, [])):
-            return again if sha256(again.data) == sha256(piece.data) else piece
-        return piece
+        """Return the piece with its draws, if running the generator again gives the same."""
+        again = await self.replay(piece.seed, []) if piece.record is None else None
+        return again if again and sha256(again.data) == sha256(piece.data) else piece
 
     async def replay(self, seed: int, record: choices.Record) -> Piece | None:
         if self._recording is None:
             return None
-        limits = replace(self._limits, seconds=_REPLAY_SECONDS) if record else self._limits
-        run = await self._run(self._recording, limits, seed, choices.render(record))
-        return _piece(run, seed) if run.succeeded else None
+        call = self._call(seed, record)
+        if record:
+            limits = self.program.limits or self._toolset.problem.tool_limits
+            call = call._replace(limits=replace(limits, seconds=_REPLAY_SECONDS))
+        result = await self._toolset.call(call)
+        return None if result.value is None else _piece(result, seed)
 
-    async def _run(
-        self, runnable: Runnable, limits: Limits, seed: int, replayed: bytes | None
-    ) -> Run:
-        job: dict[str, Any] = {}
-        if replayed is not None:
-            job = {"files": {"choices": b"%d\n%b" % (abs(seed), replayed)}, "collect": ["record"]}
-        return await self._engine.run_quickly(
-            runnable, limits, self.words(seed), lambda run: run.succeeded, **job
+    def _call(self, seed: int, record: choices.Record | None) -> ToolCall:
+        call = ToolCall(
+            with_seed(self.program, Seed(number=seed)), "generator", build=self._recording
         )
+        if record is None:
+            return call
+        replayed = b"%d\n%b" % (abs(seed), choices.render(record))
+        return call._replace(files={"choices": replayed}, collect=["record"])
 
 
-def _piece(run: Run, seed: int) -> Piece:
-    record = run.files.get("record")
-    return Piece(run.stdout, seed, bytes(record) if record else None)
+def _piece(result: ToolResult, seed: int) -> Piece:
+    record = result.run.files.get("record") if result.run else None
+    return Piece(result.value, seed, bytes(record) if record else None)
 
 
-async def _build(engine: Engine, program: Program) -> tuple[Runnable, Runnable | None]:
-    """The generator as it is, and as it records its draws, if there is a way to make it."""
-    recorder = _RECORDERS / "record.h"
-
+async def _recording_cpp(toolset: Toolset, program: Program) -> Runnable | None:
     def with_recorder(row: Language) -> Language:
         # Optimising would give one call in the source several addresses. The header comes first,
         # so a precompiled one could not be used.
-        flags = (*row.flags, "-O0", "-include", str(recorder))
+        flags = (*row.flags, "-O0", "-include", str(_RECORDERS / "record.h"))
         return replace(row, flags=flags, precompile=(), alternatives=())
 
     row = of_extension(Path(program.path).suffix)
-    if row and "c++" in row.compile:
-        built = await engine.builder.build(str(program.path), None, (), with_recorder)
-        if isinstance(built, Runnable):
-            return built, built
-    plain = await engine.builder.tool(program.path, "generator")
-    if not (plain.entry.endswith((".py", ".py3")) and plain.entry in plain.argv):
-        return plain, None
-    at = plain.argv.index(plain.entry)
-    argv = (*plain.argv[:at], os.fspath(_RECORDERS / "record.py"), *plain.argv[at:])
-    fork = plain.fork and (at, (*_RECORDER_MODULES, *plain.fork[1]))
-    return plain, replace(plain, argv=argv, fork=fork)
+    if row is None or "c++" not in row.compile:
+        return None
+    built = await toolset.isolation.builder.build(
+        BuildRequest(str(program.path), tune=with_recorder)
+    )
+    return built if isinstance(built, Runnable) else None
+
+
+async def _recording_python(toolset: Toolset, program: Program) -> Runnable | None:
+    plain = await toolset.build(program, "generator")
+    if not (plain.entry and plain.entry.endswith((".py", ".py3")) and plain.entry in plain.argv):
+        return None
+    script = plain.argv.index(plain.entry)
+    argv = (*plain.argv[:script], os.fspath(_RECORDERS / "record.py"), *plain.argv[script:])
+    fork = ForkPlan(script, (*_RECORDER_MODULES, *plain.fork.modules)) if plain.fork else None
+    return replace(plain, argv=argv, fork=fork)

@@ -1,29 +1,30 @@
 """Making a failing input as small as it can be while it stays valid and still fails."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 
-from harness.data.blob import CHUNK, Blob, chunks, sha256
-from harness.judging import tools
-from harness.judging.answers import answered_if_possible
-from harness.judging.trial import Pending, Trial
+from harness.data.blob import CHUNK, Blob, sha256, word_count
+from harness.judging.answers import as_saved_case
+from harness.judging.trial import Pending, ResultTest, Trial
 from harness.model.case import Case
 from harness.model.results import CaseResult
 from harness.model.tools import Function
 from harness.model.verdict import Verdict
+from harness.tools.calls import ToolCall
+from harness.tools.validation import complaint_about
 from harness.workflows.search.budget import Budget
 from harness.workflows.search.simplify import simplify_text
 
 SHRUNK = "the shrunk input"
 
 
-def size(data: Blob) -> tuple[int, int, bytes]:
-    """Fewer words come first, since a size of 2 with a long number beats a size of 3."""
-    return sum(len(chunk.split()) for chunk in chunks(data)), len(data), data[:CHUNK]
+def size_of(data: Blob) -> tuple[int, int, bytes]:
+    """Return a sort key. Words count first: a size of 2 with a long number beats one of 3."""
+    return word_count(data), len(data), data[:CHUNK]
 
 
-def fails_like(failure: CaseResult) -> Callable[[CaseResult], bool]:
-    """A queue that explodes runs out of time on one input and of memory on the next."""
+def fails_like(failure: CaseResult) -> ResultTest:
+    """Return a test for the same verdict. A queue that explodes may get either TLE or MLE."""
     exhausted = (Verdict.TLE, Verdict.MLE)
     verdicts = exhausted if failure.verdict in exhausted else (failure.verdict,)
     return lambda result: result.verdict in verdicts
@@ -33,52 +34,57 @@ class Shrinker:
     """`failure` is always the smallest so far, so that an error in a later step loses nothing."""
 
     def __init__(self, trial: Trial, simplify: Function | None, failure: CaseResult) -> None:
-        self._trial, self._engine, self._simplify = trial, trial.engine, simplify
-        self._alike = fails_like(failure)
-        self._passed: set[str] = set()
+        self._trial = trial
+        self._toolset = trial.toolset
+        self._simplify = simplify
+        self._fails_alike = fails_like(failure)
+        self._tried: set[str] = set()
         self.restart(failure)
 
     def restart(self, failure: CaseResult) -> None:
-        self.failure, self._size = failure, size(self._engine.store.tidied(failure.case.input))
+        self.failure = failure
+        self._size = size_of(self._toolset.runner.store.tidied(failure.case.input))
 
     async def try_each(self, candidates: Iterable[Pending]) -> bool:
-        """Move on to the first that fails in the same way, if there is one."""
+        """Move on to the first that fails in the same way. Returns whether there was one."""
 
-        def fails(result: CaseResult) -> bool:
-            self._passed.add(sha256(result.case.input))
-            return self._alike(result)
+        def fails(result: CaseResult) -> object:
+            self._tried.add(sha256(result.case.input))
+            return self._fails_alike(result)
 
-        if smaller := await self._trial.first(candidates, fails, recheck=False):
+        smaller = await self._trial.find(candidates, fails, retime=False)
+        if smaller:
             self.restart(smaller)
         return smaller is not None
 
     async def if_smaller_and_valid(self, case: Case) -> Case | None:
-        if size(case.input) >= self._size or sha256(case.input) in self._passed:
+        data = self._toolset.runner.store.as_if_saved(case.input)
+        if size_of(data) >= self._size or sha256(data) in self._tried:
             return None
-        if await tools.complaint(self._engine, SHRUNK, case.input):
+        if await complaint_about(self._toolset, SHRUNK, case.input):
             return None
-        return await answered_if_possible(self._engine, case)
+        return await as_saved_case(self._toolset, case)
 
     async def shrink(self, budget: Budget) -> None:
-        """By changing the text, which only a validator makes safe."""
+        """Shrink by changing the text, which only a validator makes safe."""
         while await self._step(budget):
             pass
 
     async def _step(self, budget: Budget) -> bool:
-        data = bytes(self._engine.store.tidied(self.failure.case.input))
-
-        async def any_of(simpler: Iterable[bytes]) -> bool:
-            cases = (Case(SHRUNK, each) for each in budget.spend_on(simpler))
-            return await self.try_each(partial(self.if_smaller_and_valid, case) for case in cases)
-
+        data = bytes(self._toolset.runner.store.tidied(self.failure.case.input))
         if self._simplify is None:
-            return await any_of(simplify_text(data))
+            return await self._try_texts(simplify_text(data), budget)
         start = 0
         while budget.left:
-            reply = await self._engine.call(self._simplify, data, start)
-            if not (page := reply.require(self._simplify, tools.on(SHRUNK, data))):
+            result = await self._toolset.call(ToolCall(self._simplify, "simplify", data, (start,)))
+            page = result.require_on(SHRUNK)
+            if not page:
                 break
-            if await any_of(page):
+            if await self._try_texts(page, budget):
                 return True
             start += len(page)
         return False
+
+    async def _try_texts(self, texts: Iterable[bytes], budget: Budget) -> bool:
+        cases = (Case(SHRUNK, text) for text in budget.spend_on(texts))
+        return await self.try_each(partial(self.if_smaller_and_valid, case) for case in cases)

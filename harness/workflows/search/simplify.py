@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import TypeVar
 
+from harness.workflows.search.choices import halvings
+
 T = TypeVar("T")
 
 
@@ -15,23 +17,22 @@ def simplify_text(data: bytes) -> Iterator[bytes]:
         for head in (header, *_lowered(header, length)):
             yield b"".join(b" ".join(words) + b"\n" for words in (head, *body))
     # Every number takes its long steps before any takes a short one, since one may bound another.
-    numbers = [(each, _lower(int(each[0]))) for each in re.finditer(rb"[0-9]{1,100}", data)]
+    numbers = [(match, _lower(int(match[0]))) for match in re.finditer(rb"[0-9]{1,100}", data)]
     for step in range(max((len(lower) for _, lower in numbers), default=0)):
         for number, lower in numbers:
-            for value in lower[step : step + 1]:
-                yield b"%b%d%b" % (data[: number.start()], value, data[number.end() :])
+            if step < len(lower):
+                yield b"%b%d%b" % (data[: number.start()], lower[step], data[number.end() :])
 
 
 def _lower(value: int) -> list[int]:
-    """0, 1, and then ever closer to the value."""
+    """List 0, 1, and then numbers that come ever closer to the value."""
     closer = (value - 1 - ((value - 1) >> shift) for shift in range(1, value.bit_length() + 1))
     return list(dict.fromkeys([0, 1, *closer]))
 
 
 def _cuts(items: list[T]) -> Iterator[tuple[list[T], int]]:
-    """The items without one run of them, and the length of that run, longest first."""
-    length = 2 * len(items)
-    while length := length // 2:
+    """Yield the items without one run of them, and the length of that run, longest first."""
+    for length in halvings(len(items)):
         for first in range(0, len(items) - length + 1, length):
             yield items[:first] + items[first + length :], length
 

@@ -3,43 +3,54 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from harness.data.blob import line_count
 from harness.errors import UsageError
 from harness.formats.cases.save import save_case
-from harness.judging import tools
-from harness.judging.answers import Teacher, belongs
-from harness.judging.checkers import check
-from harness.judging.engine import Engine
+from harness.judging.answers import belongs, solve
+from harness.judging.checkers import reject_output
+from harness.judging.explanations import Explainer
 from harness.judging.trial import Trial
-from harness.model.case import Case
+from harness.model.case import Case, input_size
 from harness.model.events import Note, Stage, Steps
-from harness.model.problem import Generators
+from harness.model.problem import LoadedPlan, ResolvedProblem
 from harness.model.results import CaseResult, SolutionResult
 from harness.model.tools import Program
 from harness.model.verdict import Verdict
-from harness.programs.build import Unbuilt
+from harness.programs.build import FailedBuild
+from harness.tools.calls import on_input
+from harness.tools.toolset import Toolset
+from harness.workflows.prepare import warn_about_cases, with_all_cases, with_time_limit
 from harness.workflows.search.budget import Budget
-from harness.workflows.search.generated import Generated, Joined
-from harness.workflows.search.inputs import FreshInputs, by_size, cases_of_the_problem, own_cases
-from harness.workflows.search.seeded import Seeded
+from harness.workflows.search.generated import GeneratorInputs, JoinedCase
+from harness.workflows.search.inputs import (
+    PlanInputs,
+    by_size,
+    require_cases_of_the_problem,
+    unused_own_cases,
+)
+from harness.workflows.search.seeded import SeededGenerator
 from harness.workflows.search.shrink import Shrinker, fails_like
-from harness.workflows.submit.judge import Submission, build, diagnosed, heading
+from harness.workflows.submit.judge import heading
+from harness.workflows.submit.submission import Submission, build_all, diagnosed
 from harness.workflows.testset.plan import load_plan
-from harness.workflows.timing import settled_limits
-from harness.workflows.unmade import all_cases
 
 _REPEATS = 10
 _LONGER_SECONDS = 3
 _SAMPLE_BYTES = 100
-_LEAST_SHRINKING_SECONDS = 60
+_MIN_SHRINKING_SECONDS = 60
+
+FreshInputs = PlanInputs | GeneratorInputs
 
 
 @dataclass
-class Hunt:
+class Search:
     """How far `stress` has come. It is filled in as it goes, so that an error loses nothing."""
 
+    # Set if the solution does not compile.
     unbuilt: SolutionResult | None = None
+    # How many inputs were tried, and how many of those were fresh.
     tried: int = 0
     fresh: int = 0
     untried: list[Case] = field(default_factory=list)
@@ -47,7 +58,7 @@ class Hunt:
     shrinker: Shrinker | None = None
     # Whether it was shrunk for as long as that could help, and why it was not shrunk at all.
     minimal: bool = False
-    unshrunk: str = ""
+    unshrunk: str | None = None
     # Another run on the same input that ended differently.
     contradiction: CaseResult | None = None
 
@@ -56,8 +67,7 @@ class Hunt:
         return self.shrinker.failure if self.shrinker else self.found
 
 
-@dataclass(frozen=True)
-class Parts:
+class OwnTools(NamedTuple):
     """The user's own programs, each in place of the problem's."""
 
     generator: Program | None = None
@@ -65,157 +75,185 @@ class Parts:
     validator: Program | None = None
     multi: bool = False
 
+    @property
+    def programs(self) -> list[Program]:
+        return [tool for tool in (self.generator, self.brute, self.validator) if tool]
 
-async def stress(
-    engine: Engine, hunt: Hunt, submission: Submission, parts: Parts, seed: int, seconds: float
+
+async def stress_test(
+    toolset: Toolset,
+    search: Search,
+    submission: Submission,
+    own: OwnTools,
+    seed: int,
+    seconds: float,
 ) -> None:
-    tools_given = (each.path for each in (parts.generator, parts.brute, parts.validator) if each)
-    engine.need([submission.name, *tools_given])
-    if engine.project.cases.unmade:
-        await all_cases(engine)
-    plan = await _adopt(engine, parts)
-    is_own = plan is not None and parts == Parts()
-    cases = await cases_of_the_problem(engine) if is_own else engine.project.cases.cases
-    if parts.generator:
-        seeded = engine.executor.loop.start(Seeded.prepare(engine, parts.generator, seed))
-    [built] = await build(engine, [submission])
-    if isinstance(built, Unbuilt):
+    runner = toolset.runner
+    toolset.isolation.allow([submission.name, *(tool.path for tool in own.programs)])
+    if toolset.problem.cases.missing:
+        toolset = await with_all_cases(toolset)
+    warn_about_cases(toolset)
+    toolset = replace(toolset, problem=_with_own_tools(toolset.problem, own))
+    problem = toolset.problem
+    # A generator is built while the solution is.
+    preparing = runner.executor.loop.start(_fresh_inputs(toolset, own, seed))
+    [built] = await build_all(toolset, [submission])
+    fresh, plan = await preparing
+    if isinstance(built, FailedBuild):
         if built.error:
             raise built.error
-        hunt.unbuilt = built.result
+        search.unbuilt = built.result
         return
-    first = f"the {heading(engine)}, then " if cases else ""
-    source = f"inputs from {parts.generator.path}" if parts.generator else "fresh inputs"
-    engine.emit(Note(f"Trying {first}{source} with --seed {seed}"))
-    trial = Trial(engine, built, engine.limits(built, await settled_limits(engine)))
-    fresh: FreshInputs | Generated
-    if parts.generator:
-        fresh = Generated(engine, parts.generator, await seeded, seed, parts.multi)
+    first = f"the {heading(problem)}, then " if problem.cases.cases else ""
+    source = f"inputs from {own.generator.path}" if own.generator else "fresh inputs"
+    runner.emit(Note(f"Trying {first}{source} with --seed {seed}"))
+    toolset = await with_time_limit(toolset)
+    trial = Trial(toolset, built, toolset.limits_for(built))
+    if own.brute:
+        await _test_the_brute_force(toolset, own.brute)
+
+    budget = Budget(seconds)
+    search.found = await _find_failure(trial, search, fresh, budget)
+    if search.found is None:
+        if not search.tried:
+            raise UsageError("nothing was tried in so short a time: raise --budget")
+        return
+    search.contradiction = await _contradiction(trial, search.found)
+    if search.contradiction:
+        return
+    shrinker = search.shrinker = Shrinker(trial, plan.simplify if plan else None, search.found)
+    shrinking = Budget(max(seconds, _MIN_SHRINKING_SECONDS))
+    if isinstance(fresh, GeneratorInputs) and isinstance(search.found.case, JoinedCase):
+        await _shrink_generated(toolset, search, shrinker, fresh, shrinking, seconds - budget.left)
+    elif await belongs(toolset, search.found.case):
+        others = await unused_own_cases(toolset) if plan else []
+        await _shrink_case(trial, shrinker, [*others, *search.untried], shrinking)
+    elif problem.validators and problem.reference:
+        search.unshrunk = "the validator or the reference disagrees with this case"
     else:
-        assert plan is not None
-        fresh = FreshInputs(engine, plan, seed, cases)
-    await _test_the_brute_force(engine, parts.brute)
-    await _search(trial, hunt, cases, fresh, budget := engine.budget(seconds))
-    if hunt.found is None:
+        search.unshrunk = "a case that the generator did not write needs --validator and --brute"
+    search.minimal = bool(shrinking.left)
+    await _confirm(trial, search, shrinker)
+    shrinker.failure = await diagnosed(toolset, submission, built, shrinker.failure)
+
+
+def _with_own_tools(problem: ResolvedProblem, own: OwnTools) -> ResolvedProblem:
+    accepted = [known.path for known in problem.solutions if known.accepted]
+    if own.brute:
+        role = "brute force"
+        problem = replace(problem, reference=own.brute, reference_role=role, second_opinion=None)
+    elif problem.reference is None and accepted:
+        problem = replace(problem, reference=problem.main_solution or Program(accepted[0]))
+    if own.validator:
+        problem = replace(problem, validators=(own.validator,))
+    return problem
+
+
+async def _fresh_inputs(
+    toolset: Toolset, own: OwnTools, seed: int
+) -> tuple[FreshInputs, LoadedPlan | None]:
+    """Return the source of fresh inputs, and the problem's plan if that is it."""
+    problem = toolset.problem
+    if own.generator:
+        generator = await SeededGenerator.prepare(toolset, own.generator, seed)
+        return GeneratorInputs(toolset, generator, seed, own.multi), None
+    if problem.plan is None:
+        raise UsageError(f"{problem.name} has no generator: give one with --gen, or a --problem")
+    plan = await load_plan(toolset)
+    if not own.programs:
+        await require_cases_of_the_problem(toolset)
+    return PlanInputs(toolset, plan, seed, problem.cases.cases), plan
+
+
+async def _test_the_brute_force(toolset: Toolset, brute: Program) -> None:
+    """Try it on the smallest sample, so that a wrong one is not believed."""
+    answered = (case for case in toolset.problem.cases.cases if case.answer is not None)
+    case = min(answered, key=input_size, default=None)
+    if case is None or len(case.input) > _SAMPLE_BYTES or not toolset.problem.protocol.is_batch:
         return
-    if other := await _contradiction(trial, hunt.found):
-        hunt.contradiction = other
-        return
-    hunt.shrinker = Shrinker(trial, plan.simplify if plan else None, hunt.found)
-    patience = budget.another(max(seconds, _LEAST_SHRINKING_SECONDS))
-    if isinstance(fresh, Generated) and isinstance(hunt.found.case, Joined):
-        await _reduce_generated(trial, hunt, hunt.shrinker, fresh, patience, budget)
-    elif await belongs(engine, hunt.found.case):
-        untried = [*(await own_cases(engine) if plan else ()), *hunt.untried]
-        await _reduce(trial, hunt.shrinker, untried, patience)
-    elif engine.project.validators and engine.project.reference:
-        hunt.unshrunk = "the validator or the reference disagrees with this case"
-    else:
-        hunt.unshrunk = "a case that the generator did not write needs --validator and --brute"
-    await _confirm(trial, hunt, hunt.shrinker, patience)
-    hunt.shrinker.failure = await diagnosed(engine, submission, built, hunt.shrinker.failure)
+    data = toolset.runner.store.tidied(case.input)
+    output = await solve(toolset, brute, "brute force", case.name, data)
+    rejection = await reject_output(toolset, case, output)
+    if rejection:
+        where = on_input(case.name, data)
+        raise brute.blame(f"the brute force is wrong {where}: {rejection.reason}")
 
 
-async def _adopt(engine: Engine, parts: Parts) -> Generators | None:
-    """Put the user's programs in their places. Returns the problem's generators, if in use."""
-    project = engine.project
-    accepted = [each.path for each in project.solutions if each.accepted]
-    if parts.brute:
-        project = replace(
-            project, reference=parts.brute, reference_role="brute force", second_opinion=None
-        )
-    elif not project.reference and accepted:
-        project = replace(project, reference=project.main_solution or Program(accepted[0]))
-    if parts.validator:
-        project = replace(project, validators=(parts.validator,))
-    engine.project = project
-    if parts.generator:
-        return None
-    if project.plan is None:
-        raise UsageError(f"{project.name} has no generator: give one with --gen, or a --problem")
-    return await load_plan(engine)
+async def explain_failure(toolset: Toolset, failure: CaseResult) -> CaseResult:
+    return await Explainer(toolset).explained(failure)
 
 
-async def _test_the_brute_force(engine: Engine, brute: Program | None) -> None:
-    """On the smallest sample, so that a wrong one is not believed."""
-    cases = [case for case in engine.project.cases.cases if case.answer is not None]
-    if (
-        brute
-        and not engine.project.hides_inputs
-        and (small := [case for case in cases if len(case.input) <= _SAMPLE_BYTES])
-    ):
-        case = min(small, key=lambda case: len(case.input))
-        data = engine.store.tidied(case.input)
-        output = await tools.solve(engine, brute, "brute force", case.name, data)
-        if rejection := await check(engine, case, output):
-            raise brute.blame(
-                f"the brute force is wrong {tools.on(case.name, data)}: {rejection[1].reason}"
-            )
+async def save_found(toolset: Toolset, case: Case, folder: Path, prefix: str) -> Path:
+    tidied = toolset.runner.store.tidied
+    answer = None if case.answer is None else tidied(case.answer)
+    return save_case(folder, prefix, tidied(case.input), answer)
 
 
-async def explained(engine: Engine, failure: CaseResult) -> CaseResult:
-    return await Teacher(engine).teach(failure)
+async def _find_failure(
+    trial: Trial, search: Search, fresh: FreshInputs, budget: Budget
+) -> CaseResult | None:
+    runner = trial.toolset.runner
+    runner.emit(Stage("inputs"))
+    small, large = by_size(trial.toolset.problem.cases.cases)
+    search.untried = [*small, *large]
 
-
-async def save(engine: Engine, case: Case, folder: Path, prefix: str) -> Path:
-    answer = None if case.answer is None else engine.store.tidied(case.answer)
-    return save_case(folder, prefix, engine.store.tidied(case.input), answer)
-
-
-async def _search(
-    trial: Trial, hunt: Hunt, cases: Sequence[Case], fresh: FreshInputs | Generated, budget: Budget
-) -> None:
     def fails(result: CaseResult) -> bool:
-        hunt.tried += 1
-        trial.engine.emit(Steps())
+        search.tried += 1
+        runner.emit(Steps())
         return result.failure is not None
 
-    trial.engine.emit(Stage("inputs"))
-    small, large = by_size(cases)
-    hunt.untried = [*small, *large]
-
     def case_fails(result: CaseResult) -> bool:
-        hunt.untried.pop(0)
+        search.untried.pop(0)
         return fails(result)
 
     def input_fails(result: CaseResult) -> bool:
-        if not fresh.is_news(result.case):
+        if not fresh.is_new(result.case):
             return False
-        hunt.fresh += 1
+        search.fresh += 1
         return fails(result)
 
-    # A large case takes as long as hundreds of small inputs, and its failure is harder to read.
-    hunt.found = await trial.first(budget.spend_on(small), case_fails)
-    if large and not hunt.found:
-        hunt.found = await trial.first(budget.share(1 / 3).spend_on(fresh), input_fails)
-        hunt.found = hunt.found or await trial.first(budget.spend_on(large), case_fails)
-    hunt.found = hunt.found or await trial.first(
-        budget.share(3 / 4 if large else 1).spend_on(fresh), input_fails
-    )
-    if large and isinstance(fresh, FreshInputs):
-        fresh.frugal = False
-    hunt.found = hunt.found or await trial.first(budget.spend_on(fresh), input_fails)
-    if not hunt.found and not hunt.tried:
-        raise UsageError("nothing was tried in so short a time: raise --budget")
+    async def try_cases(cases: list[Case]) -> CaseResult | None:
+        return await trial.find(budget.spend_on(cases), case_fails)
+
+    async def try_fresh(share: float) -> CaseResult | None:
+        return await trial.find(budget.share(share).spend_on(fresh), input_fails)
+
+    found = await try_cases(small)
+    if large:
+        # A large case takes as long as hundreds of small inputs, and is harder to read.
+        found = found or await try_fresh(1 / 3)
+        found = found or await try_cases(large)
+        found = found or await try_fresh(3 / 4)
+        if isinstance(fresh, PlanInputs):
+            fresh.small_only = False
+    return found or await try_fresh(1)
 
 
-async def _reduce_generated(
-    trial: Trial, hunt: Hunt, shrinker: Shrinker, fresh: Generated, patience: Budget, search: Budget
+async def _shrink_generated(
+    toolset: Toolset,
+    search: Search,
+    shrinker: Shrinker,
+    fresh: GeneratorInputs,
+    budget: Budget,
+    searched_seconds: float,
 ) -> None:
-    """A generator whose draws cannot be replayed gets a little longer to write a smaller one."""
-    if not await fresh.shrink(shrinker, patience):
-        longer = patience.another(max(_LONGER_SECONDS, search.seconds - search.left))
+    """A generator whose draws cannot be replayed gets a little longer to write a smaller input."""
+    can_validate = bool(toolset.problem.validators)
+    if not await fresh.shrink(shrinker, budget):
+        longer = Budget(max(_LONGER_SECONDS, searched_seconds))
         fresh.shorter_than = len(shrinker.failure.case.input)
         while await shrinker.try_each(longer.spend_on(fresh)):
-            await fresh.shrink(shrinker, patience)
+            await fresh.shrink(shrinker, budget)
             fresh.shorter_than = len(shrinker.failure.case.input)
-        if not trial.engine.project.validators:
-            hunt.unshrunk = "this is the smallest that the generator wrote. --validator can do more"
-    if trial.engine.project.validators:
-        await shrinker.shrink(patience)
+        if not can_validate:
+            search.unshrunk = (
+                "this is the smallest that the generator wrote. --validator can do more"
+            )
+    if can_validate:
+        await shrinker.shrink(budget)
 
 
-async def _reduce(
+async def _shrink_case(
     trial: Trial, shrinker: Shrinker, untried: Sequence[Case], budget: Budget
 ) -> None:
     """Shrinking can stall, so the `untried` cases that are smaller still get their turn."""
@@ -224,24 +262,27 @@ async def _reduce(
     shorter = [
         case
         for case in untried
-        if line_count(case.input) < lines and await belongs(trial.engine, case)
+        if line_count(case.input) < lines and await belongs(trial.toolset, case)
     ]
-    if restart := await trial.first(budget.spend_on(shorter), fails_like(shrinker.failure)):
+    restart = await trial.find(budget.spend_on(shorter), fails_like(shrinker.failure))
+    if restart:
         shrinker.restart(restart)
         await shrinker.shrink(budget)
 
 
-async def _confirm(trial: Trial, hunt: Hunt, shrinker: Shrinker, budget: Budget) -> None:
-    """Shrinking does not measure times again, so its last word may have been a fluke."""
-    failure, hunt.minimal = shrinker.failure, bool(budget.left)
-    if hunt.found is None or failure is hunt.found:
+async def _confirm(trial: Trial, search: Search, shrinker: Shrinker) -> None:
+    """Judge the shrunk input again. Shrinking times nothing twice, so it may have met a fluke."""
+    failure = shrinker.failure
+    if search.found is None or failure is search.found:
         return
-    if failure.verdict is Verdict.TLE and not await trial.first([failure.case]):
-        shrinker.failure, hunt.minimal = hunt.found, False
-    hunt.contradiction = await _contradiction(trial, shrinker.failure)
+    if failure.verdict is Verdict.TLE and not await trial.find([failure.case]):
+        shrinker.failure = search.found
+        search.minimal = False
+    search.contradiction = await _contradiction(trial, shrinker.failure)
 
 
 async def _contradiction(trial: Trial, failure: CaseResult) -> CaseResult | None:
+    """Run a WA or an RTE several more times, and return a run that ends differently."""
     if failure.verdict not in (Verdict.WA, Verdict.RTE):
         return None
 
@@ -250,4 +291,4 @@ async def _contradiction(trial: Trial, failure: CaseResult) -> CaseResult | None
             return True
         return result.failure.output != failure.failure.output
 
-    return await trial.first([failure.case] * _REPEATS, differs)
+    return await trial.find([failure.case] * _REPEATS, differs)

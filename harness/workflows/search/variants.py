@@ -96,24 +96,27 @@ class Variant:
 
 
 def variants(source: str, grammar: str = "python") -> Iterator[Variant]:
-    """Each once. Those of Python are known to compile; for the others, the compiler must say."""
+    """Yield each variant once. Those of Python compile; for the others, the compiler must say."""
     language = Language(importlib.import_module(f"tree_sitter_{grammar}").language())
-    tree = Parser(language).parse(data := source.encode())
-    meaning = _meaning if grammar == "python" else str
-    seen = {meaning(source), None}
+    data = source.encode()
+    tree = Parser(language).parse(data)
+    meaning_of = _meaning if grammar == "python" else str
+    seen = {meaning_of(source), None}
     for node in _nodes(tree.root_node):
         for target, text in _edits(node, grammar):
             code = (data[: target.start_byte] + text.encode() + data[target.end_byte :]).decode()
-            if (found := meaning(code)) not in seen:
-                seen.add(found)
+            meaning = meaning_of(code)
+            if meaning not in seen:
+                seen.add(meaning)
                 yield _variant(source, code)
 
 
 def _nodes(root: Node) -> Iterator[Node]:
     stack = [root]
     while stack:
-        yield (node := stack.pop())
-        stack += [each for each in reversed(node.children) if not _NOT_CODE.search(each.type)]
+        node = stack.pop()
+        yield node
+        stack += [child for child in reversed(node.children) if not _NOT_CODE.search(child.type)]
 
 
 def _text(node: Node) -> str:
@@ -121,22 +124,24 @@ def _text(node: Node) -> str:
 
 
 def _edits(node: Node, grammar: str) -> Iterator[Edit]:
-    python, text = grammar == "python", _text(node)
-    if node.is_named and len(text) < 30 and (word := _WORDS.get(" ".join(text.split()))):
-        yield node, word
+    python = grammar == "python"
+    text = _text(node)
+    word = " ".join(text.split()) if len(text) < 30 else None
+    if node.is_named and word in _WORDS:
+        yield node, _WORDS[word]
     if node.type in _OPERATIONS:
         yield from _operations(node, python)
     yield from _statements(node, python)
     match node.type:
         case "integer" | "number_literal" | "decimal_integer_literal" | "hex_integer_literal":
-            yield from ((node, each) for each in _numbers(text, python))
+            yield from ((node, number) for number in _numbers(text, python))
         case "float" | "decimal_floating_point_literal" if node.is_named:
-            yield from ((node, each) for each in _numbers(text, python))
+            yield from ((node, number) for number in _numbers(text, python))
         case "unary_expression" | "unary_operator" | "not_operator":
             yield node, _text(node.named_children[-1])
         case "preproc_arg":
             yield node, re.sub(r"\blong\s+long\b", "int", text)
-            yield from ((node, each) for each in _numbers(text.strip(), python))
+            yield from ((node, number) for number in _numbers(text.strip(), python))
         case "array_declarator" if size := node.child_by_field_name("size"):
             yield from ((size, f"({_text(size)}) {cut}") for cut in ("/ 2", "- 1"))
         case "dimensions_expr":
@@ -148,7 +153,7 @@ def _operations(node: Node, python: bool) -> Iterator[Edit]:
     if re.match(r"(?:std::)?c(?:in|out|err)\b", _text(left)):
         return
     swaps = _OPERATORS | _DIVISIONS["python" if python else "other"]
-    for operator in (each for each in node.children if not each.is_named):
+    for operator in (child for child in node.children if not child.is_named):
         negated = {"in": ["not in"], "is": ["is not"]}.get(operator.type, [])
         yield from ((operator, other) for other in negated or swaps.get(operator.type, "").split())
     # One operand alone: a dropped condition, term or modulus.
@@ -170,7 +175,7 @@ def _statements(node: Node, python: bool) -> Iterator[Edit]:
             yield node, nothing
         case "break_statement" | "continue_statement":
             other = "continue" if node.type == "break_statement" else "break"
-            yield from ((node, other + ";" * (not python)), (node, nothing))
+            yield from ((node, other if python else f"{other};"), (node, nothing))
         case (
             "if_statement"
             | "elif_clause"
@@ -178,10 +183,8 @@ def _statements(node: Node, python: bool) -> Iterator[Edit]:
             | "conditional_expression"
             | "if_clause"
         ):
-            test = (
-                node.child_by_field_name("condition")
-                or node.named_children[node.type != "if_clause"]
-            )
+            place = 0 if node.type == "if_clause" else 1
+            test = node.child_by_field_name("condition") or node.named_children[place]
             for constant in ("True", "False") if python else ("1 == 1", "1 == 0"):
                 yield test, f"({constant})"
         case "declaration" if (
@@ -192,21 +195,22 @@ def _statements(node: Node, python: bool) -> Iterator[Edit]:
 
 
 def _numbers(text: str, python: bool) -> Iterator[str]:
-    """Off by one, without its width, and, for an array's size or an infinity, far too small."""
+    """Yield a number off by one, without its width and, as a size or an infinity, far too small."""
     plain = re.sub(r"['_]|[uUlL]+$", "", text)
     suffix = text[len(text.rstrip("uUlL")) :]
     with suppress(ValueError, OverflowError):
         value = int(plain, 0) if re.fullmatch(r"0[xX]\w+|[1-9]\d*|0", plain) else int(float(plain))
         if "." not in plain and "e" not in plain.lower():
             yield from (
-                f"{each}{suffix}" if each >= 0 else f"({each})" for each in (value + 1, value - 1)
+                f"{number}{suffix}" if number >= 0 else f"({number})"
+                for number in (value + 1, value - 1)
             )
         if suffix and not python:
             yield plain
         if value >= 1000:
             yield from (
                 f"{value // 10}{suffix}",
-                *(str(each) for each in (10**9, 10**6) if each < value // 10),
+                *(str(number) for number in (10**9, 10**6) if number < value // 10),
             )
 
 
@@ -220,7 +224,8 @@ def _meaning(source: str) -> str | None:
 
 
 def _variant(source: str, changed: str) -> Variant:
-    old, new = source.splitlines(), changed.splitlines()
+    old = source.splitlines()
+    new = changed.splitlines()
     edits = difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
     _, start, end, new_start, new_end = next(edit for edit in edits if edit[0] != "equal")
     gone = [f"- {line.strip()}" for line in old[start:end]]

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,17 +11,18 @@ from harness.errors import Exit, UsageError
 from harness.formats.cases.find import ZIP_FILES, ZIP_MIB
 from harness.formats.classes.students import Student, students_in
 from harness.formats.classes.submission import UnfitError, collect
-from harness.judging.engine import Engine
 from harness.model.events import Note
+from harness.model.groups import rounded
 from harness.model.results import CaseResult, SolutionResult
-from harness.model.tools import programs_of
 from harness.model.verdict import Verdict
-from harness.tools.hiding import histories
-from harness.workflows.submit import judge as submit
-from harness.workflows.submit.judge import Farm, Submission
+from harness.tools.hiding import git_folders
+from harness.tools.isolation import Isolation
+from harness.tools.toolset import Toolset
+from harness.workflows.submit.judge import RemoteJudge, judge_all
+from harness.workflows.submit.submission import Submission
 
 
-class Row(NamedTuple):
+class StudentRow(NamedTuple):
     """One student. If there was no program to judge, `unfit` says why."""
 
     student: str
@@ -30,26 +32,29 @@ class Row(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        return self.result.verdict if self.result else self.unfit.kind if self.unfit else ""
+        if self.unfit:
+            return self.unfit.kind
+        assert self.result is not None
+        return self.result.verdict
 
     @property
     def passed(self) -> int:
-        return sum(each.verdict is Verdict.AC for each in self.result.cases) if self.result else 0
+        return sum(case.verdict is Verdict.AC for case in self.result.cases) if self.result else 0
 
     @property
     def exit_code(self) -> Exit:
-        """A low grade is no failure of the command."""
+        """What this student means for the command's exit code. A low grade is no failure."""
         code = self.result.exit_code if self.result else Exit.PASSED
         return Exit.PASSED if code is Exit.FAILED else code
 
     @property
     def score(self) -> float | None:
-        """None if the judge failed, since a 0 would then be unfair."""
+        """The score, or None if the judge failed, since a 0 would then be unfair."""
         if self.exit_code:
             return None
         if self.result and self.result.grade:
             return self.result.grade.score
-        return round(100 * self.passed / self.cases, 2)
+        return rounded(100 * self.passed / self.cases, 100, decimals=2)
 
 
 class Mistake(NamedTuple):
@@ -60,63 +65,92 @@ class Mistake(NamedTuple):
     smallest: CaseResult | None
 
 
-async def roll(engine: Engine, folder: Path, outputs: Collection[Path]) -> list[Student]:
-    """The class. From here on, no program can read its folder, or earlier grades in `outputs`."""
-    project, workspace, real = engine.project, engine.executor.workspace, folder.resolve()
+class Class(NamedTuple):
+    students: list[Student]
+    # What no student's program may read, and what stays readable directly inside that.
+    hidden: list[str]
+    spared: list[str]
+
+
+async def find_class(toolset: Toolset, folder: Path, outputs: Collection[Path]) -> Class:
+    """Find the students. Their folder is to be hidden, as are earlier grades in `outputs`."""
+    runner = toolset.runner
+    real = folder.resolve()
     if real.is_file() and real.suffix.lower() == ".zip":
-        listed = unzip(folder, workspace.secret(), ZIP_MIB, ZIP_FILES)
+        listed = unzip(folder, runner.workspace.hidden_folder(), ZIP_MIB, ZIP_FILES)
     elif real.is_dir():
         listed = real
     else:
         raise UsageError(f"{folder} is not a folder or a zip: give the one that holds the students")
-    tools = (each.path for each in programs_of(project.checker))
-    needed = (*project.cases.places, *project.parts, *tools, sys.prefix, workspace.root)
-    ways = {way for path in needed for way in (Path(path).resolve(), *Path(path).resolve().parents)}
-    own = sorted(ways.intersection(listed.iterdir()))
+    own = _teachers_own(toolset, listed)
     if own:
-        engine.emit(Note(f"Not taken for students: {', '.join(path.name for path in own)}"))
-    written = [each.resolve() for each in outputs]
-    skipped = [*own, *(each for each in written if each.is_dir() or each.suffix == ".csv")]
-    if not (students := students_in(listed, skipped, engine.caution)):
+        runner.emit(Note(f"Not taken for students: {', '.join(path.name for path in own)}"))
+    written = [path.resolve() for path in outputs]
+    skipped = [*own, *(path for path in written if path.is_dir() or path.suffix == ".csv")]
+    students = students_in(listed, skipped, runner.warn)
+    if not students:
         raise UsageError(f"{folder} holds no student: each is a folder, a zip or a source file")
-    earlier = (
-        page for each in written for page in (each.glob("*.html") if each.is_dir() else [each])
+    hidden = [str(real), *git_folders([real.parent])]
+    for path in written:
+        hidden += map(str, path.glob("*.html") if path.is_dir() else [path])
+    return Class(students, hidden, [str(path) for path in own])
+
+
+def _teachers_own(toolset: Toolset, folder: Path) -> list[Path]:
+    """List what lies in the class's folder, but is or holds something that judging needs."""
+    problem = toolset.problem
+    tools = [tool.path for tool in problem.protocol.programs]
+    needed = (
+        *problem.cases.paths,
+        *problem.paths,
+        *tools,
+        sys.prefix,
+        toolset.runner.workspace.root,
     )
-    engine.hide([*map(str, (real, *earlier)), *histories([real.parent])], map(str, own))
-    return students
+    real_paths = [Path(path).resolve() for path in needed]
+    holders = {holder for path in real_paths for holder in (path, *path.parents)}
+    return sorted(holders.intersection(folder.iterdir()))
 
 
-async def grade(engine: Engine, students: Sequence[Student], farm: Farm | None) -> list[Row]:
-    workspace, programs, unfit = engine.executor.workspace, {}, {}
-    for student in students:
-        cell = workspace.cell()
+async def grade_class(
+    toolset: Toolset, found: Class, remote: RemoteJudge | None
+) -> list[StudentRow]:
+    workspace = toolset.runner.workspace
+    isolation = Isolation(toolset.runner, toolset.problem, found.hidden, found.spared)
+    toolset = replace(toolset, isolation=isolation)
+    submissions = {}
+    unfit = {}
+    for student in found.students:
+        area = workspace.private_area()
+        top = area.readable_folder()
         try:
-            files = collect(student.handed_in, top := cell.shelf(), workspace.secret)
+            files = collect(student.handed_in, top, workspace.hidden_folder)
         except UnfitError as error:
             unfit[student.name] = error
         else:
             name = str(files[0].relative_to(top))
-            programs[student.name] = Submission(name, files=tuple(files), cell=cell)
-    results = await submit.judge(
-        engine, list(programs.values()), run_all=True, explain=False, farm=farm
+            submissions[student.name] = Submission(name, files=tuple(files), area=area)
+    results = await judge_all(
+        toolset, list(submissions.values()), run_all=True, explain=False, remote=remote
     )
-    judged, count = dict(zip(programs, results, strict=True)), len(engine.project.cases.cases)
-    return [Row(each.name, count, judged.get(each.name), unfit.get(each.name)) for each in students]
+    judged = dict(zip(submissions, results, strict=True))
+    case_count = len(toolset.problem.cases.cases)
+    names = [student.name for student in found.students]
+    return [StudentRow(name, case_count, judged.get(name), unfit.get(name)) for name in names]
 
 
-def mistakes(rows: Sequence[Row]) -> list[Mistake]:
-    """The commonest first."""
+def mistakes(rows: Sequence[StudentRow]) -> list[Mistake]:
+    """Group the students by their mistakes, the commonest first."""
     found: dict[object, Mistake] = {}
     for row in rows:
-        if (
-            not (result := row.result)
-            or row.exit_code
-            or not (result.failures or result.compile_error)
-        ):
+        result = row.result
+        if result is None or row.exit_code or not (result.failures or result.compile_error):
             continue
-        smallest = min(result.failures, key=lambda each: len(each.case.input), default=None)
-        wrong = smallest and smallest.verdict is Verdict.WA and smallest.failure
-        way = tuple((each.name, each.verdict) for each in result.failures), wrong and wrong.reason
-        mistake = found.setdefault(way, Mistake([], result, smallest))
+        verdicts = tuple((failure.name, failure.verdict) for failure in result.failures)
+        smallest = min(result.failures, key=lambda failure: len(failure.case.input), default=None)
+        wrong_answer = None
+        if smallest and smallest.failure and smallest.verdict is Verdict.WA:
+            wrong_answer = smallest.failure.reason
+        mistake = found.setdefault((verdicts, wrong_answer), Mistake([], result, smallest))
         mistake.students.append(row.student)
-    return sorted(found.values(), key=lambda each: -len(each.students))
+    return sorted(found.values(), key=lambda mistake: -len(mistake.students))

@@ -3,69 +3,66 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from harness.data.blob import Blob, sha256
+from harness.data.blob import Blob
 from harness.data.text import counted
-from harness.judging import tools
-from harness.judging.answers import agree
-from harness.judging.engine import Engine
-from harness.model.case import Case
+from harness.judging.answers import require_agreement
+from harness.model.case import Case, input_size
 from harness.model.events import Note
-from harness.model.tools import Function, Tool
+from harness.model.tools import Program, Tool
+from harness.tools.calls import ToolCall
+from harness.tools.toolset import Toolset
 
-_SLOWDOWN, _LEAST_SECONDS = 2, 2
+_SLOWDOWN, _MIN_SECONDS = 2, 2
 # After this many cases in a row that are too much for it, larger ones are not tried.
 _PATIENCE = 4
-_UNFINISHED = b"\0unfinished"
 
 
-async def compare_with_brute(engine: Engine, cases: Sequence[Case]) -> None:
-    if (brute := engine.project.brute) is None:
+async def compare_with_brute(toolset: Toolset, cases: Sequence[Case]) -> None:
+    runner = toolset.runner
+    brute = toolset.problem.brute
+    if brute is None:
         return
-    if engine.project.hides_inputs:
-        engine.caution("the brute force is not used, since the answers are the interactor's affair")
+    if not toolset.problem.protocol.is_batch:
+        runner.warn("the brute force is not used, since the answers are the interactor's affair")
         return
-    ordered, agreed, tried, misses = sorted(cases, key=lambda case: len(case.input)), 0, 0, 0
-    work = (_output(engine, brute, case, is_smallest=case is ordered[0]) for case in ordered)
-    with engine.executor.in_order(work) as outputs:
+    ordered = sorted(cases, key=input_size)
+    agreed = tried = misses_in_a_row = 0
+    work = (_output(toolset, brute, case, is_smallest=case is ordered[0]) for case in ordered)
+    with runner.executor.in_order(work) as outputs:
         async for output in outputs:
-            tried, misses = tried + 1, misses + 1 if output == _UNFINISHED else 0
-            if misses == _PATIENCE:
-                break
-            if not misses:
-                await agree(engine, ordered[tried - 1], brute, output)
+            case = ordered[tried]
+            tried += 1
+            if output is not None:
+                await require_agreement(toolset, case, brute, output)
                 agreed += 1
+                misses_in_a_row = 0
+                continue
+            misses_in_a_row += 1
+            if misses_in_a_row == _PATIENCE:
+                break
     text = f"The brute force agrees on {agreed} of {counted(len(cases), 'case')}"
-    text += f"; it did not finish {tried - agreed}" * (tried > agreed)
-    text += f", and was not tried on the {len(cases) - tried} largest" * (tried < len(cases))
+    if tried > agreed:
+        text += f"; it did not finish {tried - agreed}"
+    if tried < len(cases):
+        text += f", and was not tried on the {len(cases) - tried} largest"
     if agreed:
-        engine.emit(Note(text))
+        runner.emit(Note(text))
     else:
-        engine.caution(text)
+        runner.warn(text)
 
 
-async def _output(engine: Engine, brute: Tool, case: Case, is_smallest: bool) -> Blob:
-    """A crash may only mean that an input is too large for it, unless none is smaller."""
-    project = engine.project
-    limits = replace(
-        project.tool_limits, seconds=max(_LEAST_SECONDS, _SLOWDOWN * project.limits.seconds)
-    )
-    if not isinstance(brute, Function):
-        limits = brute.limits or limits
+async def _output(toolset: Toolset, brute: Tool, case: Case, is_smallest: bool) -> Blob | None:
+    """Return what the brute force prints, or None if the case is too much for it.
 
-    async def make() -> tuple[Blob, bool]:
-        if isinstance(brute, Function):
-            reply = await engine.call(brute, case.input, limits=limits)
-            if reply.error and is_smallest:
-                reply.require(brute, tools.on(case.name, case.input))
-            return (_UNFINISHED, True) if reply.value is None else (reply.value, reply.pure)
-        program = replace(brute, limits=limits)
-        run = await tools.execute(
-            engine, program, "brute force", lambda run: run.succeeded, stdin=case.input
-        )
-        if not (run.succeeded or run.stopped) and is_smallest:
-            raise tools.failed(brute, "brute force", run, tools.on(case.name, case.input))
-        return run.stdout if run.succeeded else _UNFINISHED, True
-
-    return await tools.remembered(
-        engine, brute, "brute force", lambda: (sha256(case.input), limits), make
-    )
+    A crash may mean just that, unless no case is smaller.
+    """
+    problem = toolset.problem
+    seconds = max(_MIN_SECONDS, _SLOWDOWN * problem.limits.seconds)
+    own_limits = brute.limits if isinstance(brute, Program) else None
+    limits = own_limits or replace(problem.tool_limits, seconds=seconds)
+    data = toolset.runner.store.as_if_saved(case.input)
+    result = await toolset.call(ToolCall(brute, "brute force", data, limits=limits, cached=True))
+    if is_smallest and not result.was_stopped:
+        result.require_on(case.name)
+    output: Blob | None = result.value
+    return output

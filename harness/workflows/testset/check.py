@@ -1,74 +1,104 @@
 """Proving that a test set is valid, fresh and strong."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from harness.data.files import shown
 from harness.errors import UsageError
-from harness.formats.cases.discover import LOCAL_CASES, discover, generated_here
-from harness.judging.engine import Engine
+from harness.formats.cases import folder
+from harness.formats.cases.discover import discover
 from harness.model.case import CaseSet
 from harness.model.events import Judged, Note, Stage, Steps
-from harness.model.problem import Generators
+from harness.model.problem import LoadedPlan, ResolvedProblem
 from harness.model.results import Finding, Severity, SolutionResult
-from harness.workflows.testset import promises
+from harness.model.solutions import KnownSolution
+from harness.tools.toolset import Caching, Toolset
+from harness.workflows.prepare import warn_about_cases, with_all_cases, with_time_limit
 from harness.workflows.testset.audit import Audit
-from harness.workflows.testset.gen import current
+from harness.workflows.testset.findings import findings_on_solutions
+from harness.workflows.testset.gen import make_test_set, whole_set_as_in
 from harness.workflows.testset.plan import load_plan
-from harness.workflows.timing import settled_limits
-from harness.workflows.unmade import all_cases
+from harness.workflows.testset.solutions import judge_known, with_promises_of
 
 
-async def check(
-    engine: Engine, run_all: bool, allow_missing: bool
-) -> tuple[list[SolutionResult], list[Finding]]:
-    """The result of each known solution, and all that was found.
+class CheckReport(NamedTuple):
+    cases: CaseSet
+    # One for each known solution, unless there were no cases to judge them on.
+    results: list[SolutionResult]
+    findings: list[Finding]
 
-    With `allow_missing`, what this machine cannot run is only worth a warning.
-    """
-    project = engine.project
-    known, engine.trusts = project.known_solutions(), not run_all
-    local = project.bundled and generated_here(project.name)
-    folder = LOCAL_CASES if local else Path(shown(project.case_folder))
-    place = project.cases.origin if project.parts[0].is_file() else folder
-    engine.emit(Note(f"Checking {project.name}, with the cases in {place}"))
-    plan = await load_plan(engine) if project.plan else None
-    known = promises.with_those_of(plan, known) if plan else known
-    found, findings = await _survey(engine, plan, folder)
-    engine.project = replace(project, cases=found._replace(warnings=()))
-    findings += [Finding("inputs", warning, Severity.WARNING) for warning in found.warnings]
-    findings += [Finding("solutions", warning, Severity.WARNING) for warning in project.warnings]
-    if not (cases := found.cases):
-        return [], findings
-    findings += await Audit(engine, cases, plan).run()
-    limits = await settled_limits(engine)
-    engine.emit(Stage("solutions", len(known)))
+
+async def check_problem(toolset: Toolset, run_all: bool, allow_missing: bool) -> CheckReport:
+    """With `allow_missing`, what this machine cannot run is only worth a warning."""
+    problem = toolset.problem
+    known = problem.known_solutions()
+    case_folder = _folder_to_check(problem)
+    place = problem.cases.origin if problem.paths[0].is_file() else case_folder
+    toolset.runner.emit(Note(f"Checking {problem.name}, with the cases in {place}"))
+    caching = Caching.REFRESH if run_all else Caching.ON
+    plan = None
+    findings: list[Finding] = []
+    if problem.plan:
+        toolset = replace(toolset, caching=caching)
+        plan = await load_plan(toolset)
+        known = with_promises_of(plan, known)
+        cases, findings = await _saved_cases(toolset, plan, case_folder)
+    else:
+        cases = (await with_all_cases(replace(toolset, caching=caching))).problem.cases
+    findings += [Finding("inputs", warning, Severity.WARNING) for warning in cases.warnings]
+    findings += [Finding("solutions", warning, Severity.WARNING) for warning in problem.warnings]
+    if not cases.cases:
+        return CheckReport(cases, [], findings)
+
+    toolset = toolset.with_cases(cases._replace(warnings=()))
+    warn_about_cases(toolset)
+    findings += await Audit(toolset, plan).run()
+    results = await _judge_solutions(toolset, known, run_all) if known else []
+    findings += findings_on_solutions(known, results)
+    if allow_missing:
+        findings = [_excused(finding) for finding in findings]
+    return CheckReport(cases, results, findings)
+
+
+def _folder_to_check(problem: ResolvedProblem) -> Path:
+    if problem.output_folder and problem.cases.folder == problem.output_folder:
+        return problem.output_folder
+    return Path(shown(problem.case_folder))
+
+
+async def _saved_cases(
+    toolset: Toolset, plan: LoadedPlan, case_folder: Path
+) -> tuple[CaseSet, list[Finding]]:
+    """Return the cases on disk, and how they differ from what the generators make."""
+    made = await make_test_set(toolset, plan, whole_set_as_in(case_folder))
+    findings = [Finding("generated", fault) for fault in folder.audit(case_folder, made.manifest)]
+    try:
+        return discover(case_folder, generated=True), findings
+    except UsageError as error:
+        nothing = CaseSet(case_folder, (), str(case_folder))
+        return nothing, [*findings, Finding("inputs", str(error))]
+
+
+async def _judge_solutions(
+    toolset: Toolset, known: Sequence[KnownSolution], run_all: bool
+) -> list[SolutionResult]:
+    runner = toolset.runner
+    toolset = await with_time_limit(toolset)
+    runner.emit(Stage("solutions", len(known)))
     results: list[SolutionResult] = []
-    work = (promises.judge_known(engine, each, cases, limits, run_all) for each in known)
-    with engine.executor.nested(work) as judged:
+    work = (judge_known(toolset, solution, run_all) for solution in known)
+    with runner.executor.nested(work) as judged:
         async for result in judged:
             if known[len(results)].accepted and not result.error:
-                engine.emit(Judged(result))
+                runner.emit(Judged(result))
             results.append(result)
-            engine.emit(Steps())
-    findings += promises.all_findings(known, results)
-    excused = (Severity.UNCHECKED,) * allow_missing
-    return results, [
-        each._replace(severity=Severity.WARNING) if each.severity in excused else each
-        for each in findings
-    ]
+            runner.emit(Steps())
+    return results
 
 
-async def _survey(
-    engine: Engine, plan: Generators | None, folder: Path
-) -> tuple[CaseSet, list[Finding]]:
-    """The cases, and how they differ from what the generators make."""
-    if plan is None:
-        await all_cases(engine)
-        return engine.project.cases, []
-    _, faults = await current(engine, plan, folder)
-    findings = [Finding("generated", fault) for fault in faults]
-    try:
-        return discover(folder, generated=True), findings
-    except UsageError as error:
-        return CaseSet(folder, (), str(folder)), [*findings, Finding("inputs", str(error))]
+def _excused(finding: Finding) -> Finding:
+    if finding.severity is Severity.UNCHECKED:
+        return finding._replace(severity=Severity.WARNING)
+    return finding

@@ -4,108 +4,140 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from harness import formats
 from harness.data.blob import Blob
 from harness.errors import Exit, HarnessError, UsageError
-from harness.formats.cases.manifest import Selection
+from harness.formats import problems
+from harness.formats.cases import folder
 from harness.formats.icpc.deliver import deliver
 from harness.formats.icpc.export import Export, Material
-from harness.judging.engine import Engine
 from harness.model.case import Case, CaseSet
 from harness.model.events import Note
-from harness.model.groups import with_the_rest
-from harness.model.problem import Generators
+from harness.model.groups import GroupEntry, Subtask, with_the_rest
+from harness.model.problem import ResolvedProblem
 from harness.model.results import SolutionResult
 from harness.model.solutions import KnownSolution
-from harness.model.tools import Function, Interaction, Program, programs_of
-from harness.workflows.testset.gen import current, manifest_of
+from harness.model.tools import Function, Program
+from harness.tools.calls import ToolCall
+from harness.tools.runner import Runner
+from harness.tools.toolset import Caching, Toolset
+from harness.workflows.prepare import with_all_cases
+from harness.workflows.testset.gen import make_test_set, whole_set_as_in
 from harness.workflows.testset.generate import numbered
+from harness.workflows.testset.groups import grouped
 from harness.workflows.testset.plan import load_plan
-from harness.workflows.testset.promises import judge_known
+from harness.workflows.testset.solutions import judge_known
 
 _QUICKEST_FIRST = (".cpp", ".cc", ".c", ".rs", ".py")
 
 
-async def export(engine: Engine, version: str, out: Path) -> int:
-    """Returns the number of cases."""
-    project, plan = engine.project, await load_plan(engine)
-    cases, faults = await current(engine, plan, project.case_folder)
-    if faults and project.case_folder.exists():
-        raise UsageError(
-            f"{faults[0]}: run `harness gen`, so that what you export is what you tested"
-        )
+async def export_problem(toolset: Toolset, version: str, out: Path) -> int:
+    """Write the package, and return its number of cases."""
+    problem = toolset.problem
+    toolset = replace(toolset, caching=Caching.ON)
+    plan = await load_plan(toolset)
+    cases, manifest = await make_test_set(toolset, plan, whole_set_as_in(problem.case_folder))
+    faults = folder.audit(problem.case_folder, manifest)
+    if faults and problem.case_folder.exists():
+        cure = "run `harness gen`, so that what you export is what you tested"
+        raise UsageError(f"{faults[0]}: {cure}")
     # A package is judged in the order of its names.
     if not all(case.name[:3].isdigit() for case in cases):
         cases = numbered(cases)
-    package = Export(project, await _material(engine, plan, cases), version)
+    groups = await grouped(toolset, plan.groups, cases)
+    material = Material(
+        cases,
+        plan.malformed,
+        groups,
+        validator=await _standalone_validator(toolset),
+        needs=await _files_of_tools(toolset),
+        results=await _scores(toolset, cases, groups) if groups else {},
+        conversations=await _conversations(toolset, [case for case in cases if case.is_sample]),
+    )
+    package = Export(problem, material, version)
     deliver(package.files, out, at_root=version == "domjudge")
     for note in package.notes:
-        engine.emit(Note(note))
-    await _prove(engine, out)
+        toolset.runner.emit(Note(note))
+    await _prove(toolset.runner, out)
     return len(cases)
 
 
-async def _material(engine: Engine, plan: Generators, cases: list[Case]) -> Material:
-    project, validator, needs = engine.project, None, {}
-    for each in project.validators:
-        if isinstance(each, Function):
-            reply = await engine.call(Function("standalone", each.name, each.place))
-            validator = reply.require(each, "as it was exported")
-    for tool in (*project.validators, *programs_of(project.checker)):
+async def _standalone_validator(toolset: Toolset) -> Blob | None:
+    for validator in toolset.problem.validators:
+        if isinstance(validator, Function):
+            result = await toolset.call(ToolCall(replace(validator, key="standalone"), "validator"))
+            program: Blob = result.require("as it was exported")
+            return program
+    return None
+
+
+async def _files_of_tools(toolset: Toolset) -> dict[Path, list[str]]:
+    """Return the headers and modules of each program that goes into the package."""
+    files = {}
+    for tool in (*toolset.problem.validators, *toolset.problem.protocol.programs):
         if isinstance(tool, Program):
-            built = await engine.builder.tool(tool.path, "tool")
-            paths = (*built.inputs, *(built.snapshot.contents if built.snapshot else ()))
-            needs[Path(tool.path)] = list(map(str, paths))
-    manifest, results = await manifest_of(engine, plan, Selection(), cases), {}
-    if manifest.scoring:
-        # Where a solution belongs in a package depends on what it scores.
-        scoring = with_the_rest(manifest.scoring, [case.name for case in cases])
-        found = CaseSet(project.case_folder, tuple(cases), "", scoring=scoring)
-        engine.project, known = replace(project, cases=found), project.known_solutions()
-        work = (judge_known(engine, each, cases, project.limits, False) for each in known)
-        results = {each.path: each for each in await engine.executor.gather(work, nested=True)}
-    talks = await _conversations(engine, [case for case in cases if case.is_sample])
-    return Material(cases, plan.malformed, manifest.groups, validator, needs, results, talks)
+            built = await toolset.build(tool, "tool")
+            modules = built.snapshot.contents if built.snapshot else ()
+            files[Path(tool.path)] = [*built.headers, *map(str, modules)]
+    return files
 
 
-async def _conversations(engine: Engine, samples: Sequence[Case]) -> dict[str, Blob]:
-    """What an accepted solution and the interactor say on each sample."""
-    project = engine.project
-    if isinstance(project.checker, Interaction):
-        plain = replace(project, cases=project.cases._replace(scoring=None))
-        engine = replace(engine, project=plain, choices=engine.choices._replace(verbose=True))
-        for known in _accepted(project.known_solutions()):
-            result = await judge_known(engine, known, samples, project.limits, False)
-            if result.exit_code is Exit.PASSED:
-                return {
-                    each.name: each.transcript.output for each in result.cases if each.transcript
-                }
+async def _scores(
+    toolset: Toolset, cases: list[Case], groups: list[GroupEntry]
+) -> dict[str, SolutionResult]:
+    """Judge the solutions, since where each belongs in a package depends on what it scores."""
+    total = Subtask.total([group.subtask for group in groups])
+    scoring = with_the_rest(total, [case.name for case in cases])
+    first_groups = {name: group.name for group in reversed(groups) for name in group.cases}
+    in_groups = tuple(replace(case, group=first_groups.get(case.name)) for case in cases)
+    toolset = toolset.with_cases(
+        CaseSet(toolset.problem.case_folder, in_groups, "", scoring=scoring)
+    )
+    work = (judge_known(toolset, known, False) for known in toolset.problem.known_solutions())
+    results = await toolset.runner.executor.gather(work, nested=True)
+    return {result.path: result for result in results}
+
+
+async def _conversations(toolset: Toolset, samples: Sequence[Case]) -> dict[str, Blob]:
+    """Return what an accepted solution and the interactor say on each sample."""
+    problem = toolset.problem
+    if problem.protocol.interactor is None:
+        return {}
+    runner = toolset.runner
+    verbose = Runner(runner.executor, runner.options._replace(verbose=True), runner.emit)
+    toolset = replace(toolset, runner=verbose)
+    toolset = toolset.with_cases(CaseSet(problem.case_folder, tuple(samples), ""))
+    for known in _accepted(problem):
+        result = await judge_known(toolset, known, False)
+        if result.exit_code is Exit.PASSED:
+            return {case.name: case.transcript.output for case in result.cases if case.transcript}
     return {}
 
 
-def _accepted(known: Sequence[KnownSolution]) -> list[KnownSolution]:
-    def rank(each: KnownSolution) -> int:
-        return (*_QUICKEST_FIRST, each.path.suffix).index(each.path.suffix)
+def _accepted(problem: ResolvedProblem) -> list[KnownSolution]:
+    def rank(known: KnownSolution) -> int:
+        suffix = known.path.suffix
+        return _QUICKEST_FIRST.index(suffix) if suffix in _QUICKEST_FIRST else len(_QUICKEST_FIRST)
 
-    return sorted((each for each in known if each.accepted), key=rank)
+    return sorted((known for known in problem.known_solutions() if known.accepted), key=rank)
 
 
-async def _prove(engine: Engine, out: Path) -> None:
-    """It is read back as anyone's package would be."""
-    project, hosts = await formats.load(engine.executor, out, None)
-    reader = Engine(project, engine.executor, hosts, engine.choices, engine.emit)
+async def _prove(runner: Runner, out: Path) -> None:
+    """Read the package back, as anyone's would be, and judge an accepted solution from it."""
+    package, _ = await problems.load(runner, out)
+    toolset = await with_all_cases(Toolset.open(runner, package))
     failed: list[SolutionResult] = []
-    for known in _accepted(project.known_solutions()):
-        result = await judge_known(reader, known, project.cases.required(), project.limits, False)
+    for known in _accepted(package):
+        result = await judge_known(toolset, known, False)
         if result.exit_code is Exit.PASSED:
-            engine.emit(Note(f"Judged from the package, {known.name} passes"))
+            runner.emit(Note(f"Judged from the package, {known.name} passes"))
             return
         if not result.error:
             failed.append(result)
     if not failed:
-        engine.caution("the package is unproved, since it has no accepted solution that runs here")
+        runner.warn("the package is unproved, since it has no accepted solution that runs here")
         return
-    first = failed[0].first_failure
+    result = failed[0]
+    first = result.first_failure
     why = f" on {first.name}: {first.failure.reason}" if first and first.failure else ""
-    got = failed[0].fault or f"{failed[0].verdict}{why}"
-    raise HarnessError(f"{out} is written, but does not work: in it {failed[0].path} gets {got}")
+    got = result.fault or f"{result.verdict}{why}"
+    raise HarnessError(f"{out} is written, but does not work: in it {result.path} gets {got}")

@@ -1,49 +1,61 @@
 """Keeping a folder in step with what the generators make."""
 
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from harness.formats.cases import folder
 from harness.formats.cases.manifest import Manifest, Selection
-from harness.judging.engine import Engine
 from harness.model.case import Case
 from harness.model.events import Note, Stage, Steps
-from harness.model.problem import Generators
+from harness.model.problem import LoadedPlan
+from harness.tools.toolset import Caching, Toolset
 from harness.workflows.testset.generate import generate
 from harness.workflows.testset.groups import grouped
 from harness.workflows.testset.plan import load_plan
 
+_MAX_CACHED = 100
 
-async def write(engine: Engine, out: Path, selection: Selection) -> list[Case]:
-    project, plan = engine.project, await load_plan(engine)
-    folder.require_own(out, project.name, project.case_folder)
-    cases = await generate(engine, plan, selection)
-    engine.emit(Stage("cases written", len(cases)))
-    manifest = await manifest_of(engine, plan, selection, cases)
-    for path in folder.write(out, manifest, cases, lambda: engine.emit(Steps())):
-        engine.emit(Note(f"Kept your edited file as {path}"))
+
+class TestSet(NamedTuple):
+    """What the generators make now."""
+
+    cases: list[Case]
+    manifest: Manifest
+
+
+async def make_test_set(toolset: Toolset, plan: LoadedPlan, selection: Selection) -> TestSet:
+    toolset = with_cache(toolset, selection)
+    cases = await generate(toolset, plan, selection)
+    groups = await grouped(toolset, () if selection.family else plan.groups, cases)
+    return TestSet(cases, folder.describe(toolset.problem.name, selection, cases, groups))
+
+
+def with_cache(toolset: Toolset, selection: Selection) -> Toolset:
+    # Thousands of cases of one family are quicker to make again than to look up.
+    if toolset.caching is not Caching.OFF or (selection.count or 0) > _MAX_CACHED:
+        return toolset
+    return replace(toolset, caching=Caching.ON)
+
+
+def whole_set_as_in(out: Path) -> Selection:
+    """Select the whole set, with the seed that a folder was written with."""
+    written = Manifest.read(out)
+    return Selection(written.selection.seed if written else 0)
+
+
+async def write(toolset: Toolset, out: Path, selection: Selection) -> list[Case]:
+    runner = toolset.runner
+    plan = await load_plan(toolset)
+    folder.require_own(out, toolset.problem.name, toolset.problem.case_folder)
+    cases, manifest = await make_test_set(toolset, plan, selection)
+    runner.emit(Stage("cases written", len(cases)))
+    for path in folder.write(out, manifest, cases, lambda: runner.emit(Steps())):
+        runner.emit(Note(f"Kept your edited file as {path}"))
     return cases
 
 
-async def audit(engine: Engine, out: Path, selection: Selection) -> tuple[list[Case], list[str]]:
-    """The cases as they are made now, and where the folder differs from that."""
-    return await _audit(engine, await load_plan(engine), out, selection)
-
-
-async def current(engine: Engine, plan: Generators, out: Path) -> tuple[list[Case], list[str]]:
-    """The same for the whole set, with the seed that the folder was written with."""
-    written = Manifest.read(out)
-    return await _audit(engine, plan, out, Selection(written.selection.seed if written else 0))
-
-
-async def _audit(
-    engine: Engine, plan: Generators, out: Path, selection: Selection
-) -> tuple[list[Case], list[str]]:
-    cases = await generate(engine, plan, selection)
-    return cases, folder.audit(out, await manifest_of(engine, plan, selection, cases))
-
-
-async def manifest_of(
-    engine: Engine, plan: Generators, selection: Selection, cases: list[Case]
-) -> Manifest:
-    groups = await grouped(engine, () if selection.family else plan.groups, cases)
-    return folder.describe(engine.project.name, selection, cases, groups)
+async def audit(toolset: Toolset, out: Path, selection: Selection) -> tuple[list[Case], list[str]]:
+    """Return the cases as they are made now, and where the folder differs from that."""
+    cases, manifest = await make_test_set(toolset, await load_plan(toolset), selection)
+    return cases, folder.audit(out, manifest)

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from harness.authoring.rng import Rng
 from harness.errors import HarnessError
-from harness.judging.checkers import rule
-from harness.judging.engine import Engine
-from harness.model.case import Case
+from harness.judging.checkers import check_output
+from harness.model.case import Case, input_size
 from harness.model.results import Finding, Severity
-from harness.model.tools import Program
 from harness.model.verdict import Verdict
 from harness.process.tasks import Work
+from harness.tools.toolset import Toolset
+from harness.tools.validation import Validation
 
-_CASES = 3
+_CASES_TRIED = 3
 
 
 def _random_bytes() -> bytes:
@@ -21,41 +21,32 @@ def _random_bytes() -> bytes:
     return bytes(rng.between(0, 255) for _ in range(200))
 
 
-async def for_the_validator(
-    engine: Engine, cases: Sequence[Case], complaint: Callable[[Case], Work[object]]
+async def try_on_the_validator(
+    toolset: Toolset, cases: Sequence[Case], validate: Callable[[Case], Work[Validation]]
 ) -> list[Finding]:
-    case = min(cases, key=lambda case: len(case.input))
+    case = min(cases, key=input_size)
     junk = {
         "an empty input": b"",
-        "trailing words": bytes(engine.store.tidied(case.input)) + b"and more\n",
+        "trailing words": bytes(toolset.runner.store.tidied(case.input)) + b"and more\n",
         "random bytes": _random_bytes(),
     }
 
-    async def try_one(what: str) -> Finding | None:
+    async def fault_on(what: str) -> str | None:
         try:
-            message = (
-                ""
-                if await complaint(replace(case, name=what, input=junk[what]))
-                else f"accepts {what}"
-            )
+            validation = await validate(replace(case, name=what, input=junk[what]))
         except HarnessError as error:
-            message = f"fails on {what}, where it should reject it: {error}"
-        return (
-            Finding("validator", f"the validator {message}", Severity.WARNING) if message else None
-        )
+            return f"the validator fails on {what}, where it should reject it: {error}"
+        return None if validation.complaint else f"the validator accepts {what}"
 
-    return list(filter(None, await engine.executor.gather(map(try_one, junk))))
+    faults = await toolset.runner.executor.gather(map(fault_on, junk))
+    return [Finding("validator", fault, Severity.WARNING) for fault in faults if fault]
 
 
-async def for_the_checker(engine: Engine, cases: Sequence[Case]) -> list[Finding]:
-    if engine.project.hides_inputs:
+async def try_on_the_checker(toolset: Toolset, cases: Sequence[Case]) -> list[Finding]:
+    problem = toolset.problem
+    checked = [case for case in cases if problem.protocol_of(case).comparison is None]
+    if not (checked and problem.protocol.is_batch):
         return []
-    checkers = {
-        case.name: checker
-        for case in cases
-        if isinstance(checker := case.checker or engine.project.checker, Program)
-    }
-    checked = [case for case in cases if case.name in checkers]
     junk = {
         "no output": b"",
         "words": b"no such answer\n",
@@ -63,22 +54,20 @@ async def for_the_checker(engine: Engine, cases: Sequence[Case]) -> list[Finding
         "a huge number": b"9" * 100 + b"\n",
         "negative numbers": b"-1234567 " * 1000 + b"\n",
     }
-    tries = [
-        (case, what)
-        for case in sorted(checked, key=lambda case: len(case.input))[:_CASES]
-        for what in junk
-    ]
-    rulings = await engine.executor.gather(
-        rule(engine, checkers[case.name], case, junk[what]) for case, what in tries
+    smallest = sorted(checked, key=input_size)[:_CASES_TRIED]
+    tries = [(case, what) for case in smallest for what in junk]
+    rulings = await toolset.runner.executor.gather(
+        check_output(toolset, case, junk[what]) for case, what in tries
     )
-    if tries and not any(each.rejection or each.points for each in rulings):
+    if not any(ruling.rejection or ruling.points for ruling in rulings):
         return [Finding("checker", f"the checker accepts all junk: {', '.join(junk)}")]
     crashes = {
-        what: each.rejection[1].reason
-        for (_, what), each in zip(tries, rulings, strict=True)
-        if each.rejection and each.rejection[0] is Verdict.JE
+        what: ruling.rejection.reason
+        for (_, what), ruling in zip(tries, rulings, strict=True)
+        if ruling.rejection and ruling.rejection.verdict is Verdict.JE
     }
     if not crashes:
         return []
-    message = f"the checker crashes on {', '.join(crashes)}: {next(iter(crashes.values()))}"
+    first_reason = next(iter(crashes.values()))
+    message = f"the checker crashes on {', '.join(crashes)}: {first_reason}"
     return [Finding("checker", message, Severity.WARNING)]

@@ -2,32 +2,38 @@
 
 from harness.data.blob import Blob
 from harness.errors import UsageError
-from harness.judging import tools
-from harness.judging.engine import Engine
-from harness.judging.tools import Complaint
-from harness.model.results import Lesson
+from harness.model.results import Explanation
+from harness.model.tools import Function
+from harness.tools.calls import Complaint, ToolCall
+from harness.tools.toolset import Toolset
+from harness.tools.validation import complaint_about
 
 
-async def validate(engine: Engine, name: str, data: Blob) -> Complaint | None:
-    if not engine.project.validators:
-        raise UsageError(f"{engine.project.name} has no validator: set one in reference/problem.py")
-    return await tools.complaint(engine, name, data)
+async def validate_input(toolset: Toolset, name: str, data: Blob) -> Complaint | None:
+    problem = toolset.problem
+    if not problem.validators:
+        raise UsageError(f"{problem.name} has no validator: set one in reference/problem.py")
+    return await complaint_about(toolset, name, data)
 
 
-async def show(engine: Engine, name: str, data: bytes, draw: bool) -> Lesson | Complaint:
-    project = engine.project
-    if project.picture is None or (draw and project.svg is None):
-        missing = "svg" if project.picture else "picture"
-        raise UsageError(f"{project.name} has no {missing}: set one in reference/problem.py")
-    texts = {}
-    for key, function in {
-        "picture": project.picture,
-        "explanation": project.explain,
-        "svg": project.svg,
-    }.items():
-        if function and (draw or key != "svg"):
-            reply = await engine.call(function, data)
-            if reply.invalid and key == "picture":
-                return Complaint(*reply.invalid)
-            texts[key] = reply.require(function, tools.on(name, data))
-    return Lesson(**texts)
+async def show_input(
+    toolset: Toolset, name: str, data: bytes, draw: bool
+) -> Explanation | Complaint:
+    problem = toolset.problem
+    if problem.picture is None or (draw and problem.svg is None):
+        missing = "svg" if problem.picture else "picture"
+        raise UsageError(f"{problem.name} has no {missing}: set one in reference/problem.py")
+
+    async def text_from(function: Function | None) -> str:
+        if function is None:
+            return ""
+        return str((await toolset.call(ToolCall(function, "explanation", data))).require_on(name))
+
+    picture = await toolset.call(ToolCall(problem.picture, "picture", data))
+    if picture.complaint:
+        return picture.complaint
+    return Explanation(
+        picture=picture.require_on(name),
+        text=await text_from(problem.explain),
+        svg=await text_from(problem.svg if draw else None),
+    )

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from harness.data.blob import CHUNK, Blob, chunks
 from harness.errors import HarnessError
@@ -24,10 +24,21 @@ if TYPE_CHECKING:
 _SHOWN_BYTES = 1 << 16
 
 
-class Launcher(Worker):
-    """Data travels in anonymous files, not pipes, since programs seek in and map their input.
+class _Sent(NamedTuple):
+    serial: int
+    # The files in which the job's results come back.
+    results: dict[str, int]
 
-    A program never gets the case's own file, which it could open again for writing.
+    def close(self) -> None:
+        for descriptor in self.results.values():
+            os.close(descriptor)
+
+
+class Launcher(Worker):
+    """Sends jobs to one launcher process, and reads its replies.
+
+    Data travels in anonymous files, not pipes, since programs seek in and map their input. A program
+    never gets the case's own file, which it could open again for writing.
     """
 
     def __init__(self, sandbox: Sandbox, workspace: Workspace) -> None:
@@ -36,34 +47,39 @@ class Launcher(Worker):
         super().__init__(sandbox, boot.launcher())
         wire.send(self._channel, setup, (cancelled, workspace.lifeline))
         os.close(cancelled)
-        self._sandbox, self._store = sandbox, workspace.store
+        self._sandbox = sandbox
+        self._store = workspace.store
         self._greeted = False
         self._forks: bool | None = None
         self._serials = count(1)
-        # For each ticket: its serial number, and the files that its results come back in.
-        self._sent: deque[tuple[int, list[int]]] = deque()
+        self._sent: deque[_Sent] = deque()
         self._interrupted = 0
 
     def can_serve(self, ticket: Ticket[Any]) -> bool:
-        """One that keeps interpreters waiting could not tell them from a program's children."""
-        job = ticket.order
+        """Keep forks apart from other jobs: a waiting zygote would look like their child."""
+        job = ticket.request
         forks = isinstance(job, Job) and job.fork is not None
-        return ticket.crew is self.crew and self._forks in (None, forks)
+        return ticket.pool is self.pool and self._forks in (None, forks)
 
     def _send(self, ticket: Ticket[Any]) -> None:
-        job = ticket.order
+        job = ticket.request
         assert isinstance(job, Job)
         self._forks = job.fork is not None
-        serial, results = next(self._serials), [_anonymous_file(())]
-        self._sent.append((serial, results))
+        results = {"output": _anonymous_file(())}
         if job.files or job.collect:
-            results.append(_anonymous_file(job.files.values()))
-        sizes = {name: len(content) for name, content in job.files.items()}
+            results["archive"] = _anonymous_file(job.files.values())
+        serial = next(self._serials)
+        self._sent.append(_Sent(serial, results))
         stdin = _anonymous_file([job.stdin])
+        message = vars(job) | {
+            "serial": serial,
+            "stdin": None,
+            "files": {name: len(content) for name, content in job.files.items()},
+            "streams": ["stdin", *results, *job.streams],
+            "fork": job.fork and tuple(job.fork),
+        }
         try:
-            message = vars(job) | {"stdin": None, "files": sizes, "serial": serial}
-            message["streams"] = ["stdin", *("output", "parcel")[: len(results)], *job.streams]
-            wire.send(self._channel, message, (stdin, *results, *job.streams.values()))
+            wire.send(self._channel, message, (stdin, *results.values(), *job.streams.values()))
         finally:
             os.close(stdin)
 
@@ -72,21 +88,22 @@ class Launcher(Worker):
         self._sandbox.granted(Protections(**greeting))
 
     def _on_reply(self, ticket: Ticket[Any], reply: wire.Message) -> None:
-        _, results = self._sent.popleft()
+        sent = self._sent.popleft()
         try:
             if reply.get("stopped") == "cancelled" or ticket.abandoned:
                 return
-            assert isinstance(ticket.order, Job)
+            assert isinstance(ticket.request, Job)
             size = reply.get("output_bytes", 0)
-            if size > ticket.order.output_bytes or reply.get("stopped"):
+            if size > ticket.request.output_bytes or reply.get("stopped"):
                 size = min(size, _SHOWN_BYTES)
-            places = reply.pop("files", {})
-            files = {name: self._read(results[1], *place) for name, place in places.items()}
-            stdout = self._read(results[0], 0, size)
+            files = {
+                name: self._read(sent.results["archive"], start, length)
+                for name, (start, length) in reply.pop("files", {}).items()
+            }
+            stdout = self._read(sent.results["output"], 0, size)
             ticket.succeed(Run(stdout=stdout, files=files, crowded=ticket.crowded, **reply))
         finally:
-            for descriptor in results:
-                os.close(descriptor)
+            sent.close()
 
     def _read(self, descriptor: int, start: int, size: int) -> Blob:
         if size <= CHUNK:
@@ -104,11 +121,14 @@ class Launcher(Worker):
         ticket.succeed(Run(error="the process that watched it was killed"))
 
     def interrupt_unwanted(self) -> None:
-        unwanted = self.tickets and (self.tickets[0].abandoned or self.tickets[0].in_the_way)
-        if unwanted and self.alive and self._interrupted != self._sent[0][0]:
-            self._interrupted = self._sent[0][0]
+        if not (self.tickets and self.alive):
+            return
+        ticket = self.tickets[0]
+        serial = self._sent[0].serial
+        if (ticket.abandoned or ticket.in_the_way) and self._interrupted != serial:
+            self._interrupted = serial
             with suppress(BrokenPipeError):
-                os.write(self._cancel, self._interrupted.to_bytes(8))
+                os.write(self._cancel, serial.to_bytes(8))
 
     def watch(self) -> None:
         """A launcher keeps its programs to their limits."""
@@ -117,9 +137,8 @@ class Launcher(Worker):
         super().hang_up()
         self.alive = False
         os.close(self._cancel)
-        for _, results in self._sent:
-            for descriptor in results:
-                os.close(descriptor)
+        for sent in self._sent:
+            sent.close()
 
 
 def _anonymous_file(contents: Iterable[Blob]) -> int:
@@ -133,5 +152,6 @@ def _anonymous_file(contents: Iterable[Blob]) -> int:
         for chunk in [content] if isinstance(content, bytes) else chunks(content):
             while chunk:
                 taken = os.pwrite(descriptor, chunk, written)
-                written, chunk = written + taken, chunk[taken:]
+                written += taken
+                chunk = chunk[taken:]
     return descriptor

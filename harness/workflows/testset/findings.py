@@ -1,95 +1,27 @@
-"""The half of `check` that holds each known solution to the verdict of its folder."""
+"""The half of `check` that holds each known solution to what is promised of it."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from harness.errors import UsageError
-from harness.judging.engine import Engine
-from harness.judging.trial import Trial
-from harness.model.case import Case
 from harness.model.groups import Grade, figure
-from harness.model.limits import Limits
-from harness.model.problem import Generators
 from harness.model.results import CaseResult, Finding, Severity, SolutionResult
 from harness.model.solutions import PARTIAL, GroupPromise, KnownSolution, Promise
-from harness.model.verdict import EXHAUSTED, Verdict
-from harness.programs.build import Unbuilt
-from harness.programs.languages import languages, of_extension
-from harness.programs.runnable import Runnable
+from harness.model.verdict import Verdict
 
-_NO_FLUKE = 2
 _SLACK = 1e-5
 
 
-def with_those_of(plan: Generators, known: Sequence[KnownSolution]) -> tuple[KnownSolution, ...]:
-    """The solutions, with what the plan promises of each, named with or without its folder."""
-    names = {name for each in known for name in (each.name, each.path.name)}
-    if unknown := plan.promises.keys() - names:
-        raise UsageError(f"the plan has a promise for {min(unknown)}, which is no solution")
-    return tuple(
-        each._replace(
-            grades=each.grades
-            + plan.promises.get(each.name, ())
-            + plan.promises.get(each.path.name, ())
-        )
-        for each in known
-    )
-
-
-async def build_known(engine: Engine, known: KnownSolution) -> Runnable | Unbuilt:
-    """A package's language codes are ours, but for a version number; else the extension decides."""
-    language = languages().get(known.language) or languages().get(known.language.removesuffix("3"))
-    usual = of_extension(known.path.suffix)
-    if known.language and not language and usual and usual.name not in known.language:
-        return Unbuilt(known.name, error=UsageError(f"there is no row for {known.language}"))
-    included = engine.project.included
-    return await engine.builder.build(
-        str(known.path), language, entry=known.entry, included=included
-    )
-
-
-async def judge_known(
-    engine: Engine, known: KnownSolution, cases: Sequence[Case], limits: Limits, run_all: bool
-) -> SolutionResult:
-    """Unless `run_all`, a solution that is well caught skips the families that have caught it."""
-    if isinstance(built := await build_known(engine, known), Unbuilt):
-        return replace(built.result, path=known.name)
-    trial = Trial(engine, built, engine.limits(built, limits), engine.project.cases.scoring)
-    failures: list[CaseResult] = []
-    thorough = run_all or any(promise.scope for promise in known.promises)
-
-    if trial.scoring:
-        return replace(await trial.graded(cases, thorough), path=known.name)
-
-    def is_news(case: Case) -> bool:
-        if thorough or not case.family or len(failures) < _NO_FLUKE:
-            return True
-        return all(failure.case.family != case.family for failure in failures)
-
-    def go_on(result: CaseResult) -> bool:
-        if not result.failure:
-            return True
-        failures.append(result)
-        if result.verdict is Verdict.JE or known.accepted:
-            return False
-        # Each of these failures takes a whole limit to see.
-        return thorough or sum(failure.verdict in EXHAUSTED for failure in failures) < _NO_FLUKE
-
-    return replace(await trial.solution(filter(is_news, cases), go_on), path=known.name)
-
-
-def all_findings(
+def findings_on_solutions(
     solutions: Sequence[KnownSolution], results: Sequence[SolutionResult]
 ) -> Iterator[Finding]:
-    for known, result in zip(solutions, results, strict=True):
+    pairs = list(zip(solutions, results, strict=True))
+    for known, result in pairs:
         yield from _findings(known, result)
-    if not any(
-        known.accepted and result.cases for known, result in zip(solutions, results, strict=True)
-    ):
-        yield Finding(
-            "solutions", "no accepted solution was judged, so nothing shows that one can pass"
-        )
+    if not any(known.accepted for known in solutions):
+        yield Finding("solutions", "there is no accepted solution to show that one can pass")
+    elif not any(known.accepted and result.cases for known, result in pairs):
+        message = "no accepted solution was judged, so nothing shows that one can pass"
+        yield Finding("solutions", message)
     if all(known.accepted for known in solutions):
         yield Finding("solutions", "there is no wrong solution to catch", Severity.WARNING)
 
@@ -98,6 +30,7 @@ def _findings(known: KnownSolution, result: SolutionResult) -> Iterator[Finding]
     def finding(message: str, severity: Severity = Severity.FAILED) -> Finding:
         return Finding("solutions", f"{known.name} {message}", severity, known.name)
 
+    breaches = _all_breaches(known, result)
     if result.error:
         # A package may hold any language, but one that has a row needs its compiler.
         if known.optional and not result.language:
@@ -108,8 +41,8 @@ def _findings(known: KnownSolution, result: SolutionResult) -> Iterator[Finding]
         yield finding(f"does not compile:\n{result.compile_error.text}")
     elif result.fault:
         yield finding(f"got {result.fault}", Severity.BROKEN)
-    elif breaches := _all_breaches(known, result):
-        yield from (finding(*breach) for breach in breaches)
+    elif breaches:
+        yield from (finding(message, severity) for message, severity in breaches)
     elif known.accepted:
         if result.limits and result.cpu_seconds > result.limits.seconds / 2:
             used = f"{result.cpu_seconds:.2f} s of {result.limits.seconds:g} s"
@@ -121,23 +54,23 @@ def _findings(known: KnownSolution, result: SolutionResult) -> Iterator[Finding]
 
 
 def _all_breaches(known: KnownSolution, result: SolutionResult) -> list[tuple[str, Severity]]:
-    """A wrong verdict explains a wrong score, but a mere warning does not."""
-    found = [each for promise in known.promises for each in _breaches(promise, result)]
+    """List the broken promises. A wrong verdict explains a wrong score, but a warning does not."""
+    found = [breach for promise in known.promises for breach in _breaches(promise, result)]
     if all(severity is Severity.WARNING for _, severity in found):
         found += _breaches_of_grades(known, result)
     return found
 
 
 def _breaches(promise: Promise, solution: SolutionResult) -> Iterator[tuple[str, Severity]]:
-    results = [each for each in solution.cases if promise.covers(each.case.name)]
-    first = next((each for each in results if each.failure), None)
-    stray = next((each for each in results if each.verdict not in promise.permitted), None)
+    results = [result for result in solution.cases if promise.covers(result.case.name)]
+    first = next((result for result in results if result.failure), None)
+    stray = next((result for result in results if result.verdict not in promise.permitted), None)
     if stray and (stray is first or stray.verdict not in promise.tolerated):
         yield (
             f"got {_described(stray)}, but may only get {_either(promise.permitted)}",
             Severity.FAILED,
         )
-    elif results and not any(each.verdict in promise.required for each in results):
+    elif results and not any(result.verdict in promise.required for result in results):
         got = f"got {_described(first)}" if first else "passes every case"
         yield f"{got}, but should get {_either(promise.required)}", Severity.FAILED
     elif stray:
@@ -160,8 +93,9 @@ def _breaches_of_grades(
 
 
 def _broken(promise: GroupPromise, grade: Grade) -> Iterator[str]:
-    (least, most), names = promise.scores, re.compile(promise.groups)
-    if not (groups := [each for name, each in grade.groups.items() if names.fullmatch(name)]):
+    least, most = promise.scores
+    groups = [group for name, group in grade.groups.items() if re.fullmatch(promise.groups, name)]
+    if not groups:
         yield f"promises a score for a group that does not exist: {promise.groups}"
     for group in groups:
         where = f" in {group.name}" if group.name else ""

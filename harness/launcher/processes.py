@@ -1,4 +1,4 @@
-"""Finding, measuring and ending all the descendants of this process, through /proc."""
+"""Finding, measuring and ending all the descendants of a process, through /proc."""
 
 import os
 import time
@@ -7,6 +7,8 @@ SIGKILL = 9
 _CROWD = 16
 PAGE_KIB = os.sysconf("SC_PAGE_SIZE") // 1024
 _TICKS = os.sysconf("SC_CLK_TCK")
+# Places in /proc/PID/stat, counted from the field after the name.
+_STATE, _CHILDREN_USER, _CHILDREN_SYSTEM, _THREADS, _RESIDENT = 0, 13, 14, 17, 21
 # Running or waiting for a core, and waiting for a disk.
 _AWAKE = (b"R", b"D")
 # A program may be at work, blocked on a pipe, in a wait that a pipe might end, or just asleep.
@@ -17,33 +19,41 @@ def available() -> bool:
     return os.path.exists("/proc/thread-self/children")
 
 
-def of(pid: int) -> "Census":
-    """A census of one other process and its descendants."""
+def of(pid: int) -> "ProcessTree":
+    """Return the tree of one other process and its descendants."""
     if available():
-        return Census(root=pid)
-    from .portable import PortableCensus
+        return ProcessTree(root=pid, with_root=True)
+    from .portable import PortableTree
 
-    return PortableCensus(pid)
+    return PortableTree(pid)
 
 
-class Census:
-    """Needs the process to be a subreaper, so that no descendant can leave the tree."""
+class ProcessTree:
+    """The descendants of `root`, or of this process. As a subreaper, it can lose none of them."""
 
     sees_orphans = True
 
-    def __init__(self, own_namespace: bool = False, root: int = 0) -> None:
-        self.own_namespace, self._root = own_namespace, root
+    def __init__(self, own_namespace: bool = False, root: int = 0, with_root: bool = False) -> None:
+        self.own_namespace = own_namespace
+        self._root = root
+        self._with_root = with_root
 
     def measure(self, memory_limit_kib: int) -> tuple[float, int, int, bool]:
-        """CPU seconds, resident KiB, how many processes and threads, and whether any is awake."""
-        seconds, tasks, awake = 0.0, 0, False
+        """Return CPU seconds, resident KiB, the number of threads, and whether any is awake."""
+        seconds = 0.0
+        tasks = 0
+        awake = False
         resident = {}
-        for pid in self._descendants():
-            if fields := _status(f"/proc/{pid}"):
-                seconds += _own_seconds(pid) + (int(fields[13]) + int(fields[14])) / _TICKS
-                tasks += int(fields[17])
-                resident[pid] = int(fields[21]) * PAGE_KIB
-                awake = awake or fields[0] in _AWAKE or (fields[17] != b"1" and _thread_awake(pid))
+        for pid in self._members():
+            fields = _status(f"/proc/{pid}")
+            if not fields:
+                continue
+            ended_children = int(fields[_CHILDREN_USER]) + int(fields[_CHILDREN_SYSTEM])
+            seconds += _own_seconds(pid) + ended_children / _TICKS
+            threads = int(fields[_THREADS])
+            tasks += threads
+            resident[pid] = int(fields[_RESIDENT]) * PAGE_KIB
+            awake = awake or fields[_STATE] in _AWAKE or (threads > 1 and _thread_awake(pid))
         memory = max(resident.values(), default=0)
         if memory <= memory_limit_kib < sum(resident.values()):
             # Forked processes share pages. Counting each page once is slow, so it is done last.
@@ -51,10 +61,10 @@ class Census:
         return seconds, memory, tasks, awake
 
     def sleep(self) -> bytes:
-        """How a program that is not awake waits, by the kernel functions of its threads."""
+        """Say how a program that is not awake waits, by the kernel functions of its threads."""
         places = [
             _read(f"/proc/{pid}/task/{thread}/wchan")
-            for pid in self._descendants()
+            for pid in self._members()
             for thread in _threads(pid)
         ]
         named = b" ".join(place for place in places if place != b"0")
@@ -70,7 +80,7 @@ class Census:
         try:
             return any(
                 os.readlink(f"/proc/{pid}/fd/{number}") == name
-                for pid in self._descendants()
+                for pid in self._members()
                 for number in os.listdir(f"/proc/{pid}/fd")
             )
         except OSError:
@@ -79,26 +89,27 @@ class Census:
     def kill(self) -> None:
         # In a PID namespace, -1 is every process there but the first, and forking cannot outrun it.
         everyone = self.own_namespace and os.getpid() == 1
-        for pid in [-1] if everyone else self._descendants():
+        for pid in [-1] if everyone else self._members():
             try:
                 os.kill(pid, SIGKILL)
             except ProcessLookupError:
                 continue
 
-    def _descendants(self) -> list[int]:
+    def _members(self) -> list[int]:
         if self.own_namespace:
             found = [int(name) for name in os.listdir("/proc") if name.isdigit() and name != "1"]
             if len(found) > _CROWD:
                 _hold_back(found[0])
             return found
-        found, held = [self._root or os.getpid()], False
+        found = [self._root or os.getpid()]
+        held = False
         for pid in found:
             if len(found) > _CROWD and not held:
                 _hold_back(found[1])
                 held = True
             for thread in _threads(pid):
                 found += map(int, _read(f"/proc/{pid}/task/{thread}/children").split())
-        return found if self._root else found[1:]
+        return found if self._with_root else found[1:]
 
 
 def _status(folder: str) -> list[bytes]:
@@ -112,7 +123,7 @@ def _thread_awake(pid: int) -> bool:
 
 
 def _hold_back(pid: int) -> None:
-    """Hundreds of spinning processes would starve the one that has to count and stop them."""
+    """Lower a group's priority, or its spinning processes would starve this one."""
     try:
         os.setpriority(os.PRIO_PGRP, os.getpgid(pid), 19)
     except OSError:
@@ -120,7 +131,7 @@ def _hold_back(pid: int) -> None:
 
 
 def _own_seconds(pid: int) -> float:
-    """/proc rounds down to ticks, and hundreds of processes would hide seconds in that."""
+    """Read a process's CPU clock. The ticks of /proc would hide seconds among many processes."""
     try:
         # The clock that clock_getcpuclockid(3) gives for this process.
         return time.clock_gettime(~pid << 3 | 2)
@@ -141,7 +152,7 @@ def _proportional_kib(pid: int) -> int:
 
 
 def _read(path: str) -> bytes:
-    """Empty if the process has just ended."""
+    """Read a file of /proc. It is empty if the process has just ended."""
     try:
         with open(path, "rb", buffering=0) as file:
             return file.readall()

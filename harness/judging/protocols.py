@@ -1,0 +1,93 @@
+"""One pass of a program on a case, and how it is run when the program gets the whole input."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from harness.data.blob import Blob
+from harness.judging.checkers import Ruling, check_output
+from harness.judging.verdict import reject_run
+from harness.model.case import Case
+from harness.model.limits import Limits
+from harness.model.protocol import Protocol
+from harness.model.rejection import Cause, Rejection
+from harness.process.job import Run
+from harness.process.sandbox import Sandbox
+from harness.programs.runnable import Runnable
+from harness.tools.toolset import Toolset
+
+
+class Pass(NamedTuple):
+    """One run that is to be judged. After the first, `case` has the input that the checker gave."""
+
+    toolset: Toolset
+    program: Runnable
+    limits: Limits
+    case: Case
+    # Nothing is to run beside it.
+    alone: bool = False
+    # It is to have a new interpreter, even if it could be forked.
+    fresh: bool = False
+    # How many passes came before, and what the checker left in the last of them.
+    earlier_passes: int = 0
+    feedback: Mapping[str, Blob] = {}
+
+    @property
+    def protocol(self) -> Protocol:
+        return self.toolset.problem.protocol_of(self.case)
+
+    @property
+    def sandbox(self) -> Sandbox:
+        return self.toolset.isolation.sandbox_for(self.program, self.earlier_passes)
+
+    def reject(self, run: Run) -> Rejection | None:
+        patterns = () if run.succeeded else self.program.out_of_memory
+        return reject_run(run, self.limits, patterns)
+
+
+class Outcome(NamedTuple):
+    """A run and the ruling on it. Its `stdout` is its output, wherever that was written."""
+
+    run: Run
+    ruling: Ruling
+
+    @property
+    def cause(self) -> Cause | None:
+        return self.ruling.rejection.cause if self.ruling.rejection else None
+
+
+async def run_batch(current: Pass, *, tripwire: bool = False) -> Run:
+    """Give the program its input, on standard input or in its file, and collect its output."""
+    runner = current.toolset.runner
+    protocol = current.protocol
+    case = current.case
+    stdin = runner.store.tidied(case.input)
+    files = case.files
+    if protocol.input_file:
+        files = {**files, protocol.input_file: stdin}
+        stdin = b""
+    run = await runner.run(
+        current.program,
+        current.limits,
+        current.sandbox,
+        case.arguments,
+        alone=current.alone,
+        may_fork=current.program.fork_is_exact and not (current.alone or current.fresh),
+        stdin=stdin,
+        files=files,
+        collect=[protocol.output_file] if protocol.output_file else (),
+        timed=True,
+        tripwire=tripwire,
+    )
+    if protocol.output_file is None:
+        return run
+    output = run.files.get(protocol.output_file, b"")
+    return replace(run, stdout=output, output_bytes=max(run.output_bytes, len(output)))
+
+
+async def judge_batch(current: Pass, run: Run) -> Outcome:
+    rejection = current.reject(run)
+    if rejection:
+        return Outcome(run, Ruling(rejection))
+    ruling = await check_output(current.toolset, current.case, run.stdout, current.feedback)
+    return Outcome(run, ruling)

@@ -1,0 +1,37 @@
+"""Where inputs come from."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from harness.data.blob import Blob
+from harness.model.tools import Tool
+
+SAMPLE_FAMILY = "sample"
+KEPT_FAMILY = "kept"
+
+
+@dataclass(frozen=True)
+class InputSource:
+    """A family of a plan, a contestant's generator, or the generator of a package's test."""
+
+    name: str
+    # A tool that makes an input from a seed, or the inputs themselves.
+    maker: Tool | tuple[Blob, ...]
+    count: int = 1
+    # What a contestant reads who fails on one of its cases.
+    purpose: str = ""
+    # Whether its cases are meant to exhaust time or memory.
+    heavy: bool = False
+    # The file that a program writes the input to, and all the files that one run of it writes.
+    file: str | None = None
+    files_written: tuple[str, ...] = ()
+
+
+class Seed(NamedTuple):
+    """Which input to make. A function gets `Rng(*names)`, and a program a number in {seed}."""
+
+    names: tuple[object, ...] = ()
+    # For a family: which of its cases, from 0.
+    place: int = 0
+    # The number for {seed}, if it is not to be drawn from the names.
+    number: int | None = None

@@ -1,0 +1,170 @@
+"""One problem on a runner, and the one way to call its tools."""
+
+from __future__ import annotations
+
+import json
+import os
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import TYPE_CHECKING, NamedTuple
+
+from harness.data.blob import Blob, sha256
+from harness.data.digests import digest
+from harness.model.case import CaseSet
+from harness.model.limits import Limits
+from harness.model.problem import ResolvedProblem
+from harness.model.tools import Function, Program
+from harness.programs.runnable import Runnable
+from harness.tools.calls import Complaint, ToolCall, ToolResult
+from harness.tools.dependencies import Dependencies, digest_of_harness, digest_of_program, state_of
+from harness.tools.isolation import Isolation
+from harness.tools.runner import Runner
+
+if TYPE_CHECKING:
+    from harness.process.host import HostPool
+
+
+class Caching(Enum):
+    OFF = auto()
+    # Results are kept, but none that was kept earlier is trusted.
+    REFRESH = auto()
+    ON = auto()
+
+
+class Hosts(NamedTuple):
+    """The plan has hosts of its own, so that a change to it cannot affect what a solver does."""
+
+    problem: HostPool
+    plan: HostPool
+
+
+@dataclass(frozen=True, eq=False)
+class Toolset:
+    """A copy of it, made by `replace`, shares its processes and its builds."""
+
+    runner: Runner
+    problem: ResolvedProblem
+    isolation: Isolation
+    # Only a problem folder has functions.
+    hosts: Hosts | None = None
+    caching: Caching = Caching.OFF
+    _states: dict[tuple[str, str], str | None] = field(default_factory=dict)
+    _digests: dict[Runnable, str | None] = field(default_factory=dict)
+
+    @classmethod
+    def open(cls, runner: Runner, problem: ResolvedProblem, hosts: Hosts | None = None) -> Toolset:
+        return cls(runner, problem, Isolation(runner, problem), hosts)
+
+    def with_cases(self, cases: CaseSet) -> Toolset:
+        """Return a copy for other cases, which lie where the sandbox already hides them."""
+        return replace(self, problem=replace(self.problem, cases=cases))
+
+    def limits_for(self, program: Runnable) -> Limits:
+        """Return a solution's limits: exact ones, or the problem's with its allowance."""
+        problem = self.problem
+        limits = program.language.allow(problem.limits) if program.language else problem.limits
+        return replace(
+            limits,
+            seconds=problem.exact_seconds or limits.seconds,
+            memory_mib=problem.exact_memory_mib or limits.memory_mib,
+        )
+
+    async def build(self, program: Program, role: str) -> Runnable:
+        return await self.isolation.builder.build_tool(program.path, role)
+
+    async def call(self, call: ToolCall) -> ToolResult:
+        """Call a function, or build and run a program. Only what succeeds is ever cached."""
+        key = await self.cache_key(call) if call.cached else None
+        known = self.recall(key) if key else None
+        if known is not None:
+            return ToolResult(call, known)
+        dependencies: Dependencies | None = []
+        if isinstance(call.tool, Function):
+            result, dependencies = await self._call_function(call.tool, call, key is not None)
+        else:
+            result = await self._run_program(call.tool, call)
+        if key and result.value is not None and dependencies is not None and not result.stateful:
+            self.keep(key, result.value, dependencies)
+        return result
+
+    def _limits(self, call: ToolCall) -> Limits:
+        own = call.tool.limits if isinstance(call.tool, Program) else None
+        return call.limits or own or self.problem.tool_limits
+
+    async def _run_program(self, program: Program, call: ToolCall) -> ToolResult:
+        built = call.build or await self.build(program, call.role)
+        run = await self.runner.run(
+            built,
+            self._limits(call),
+            self.isolation.sandbox,
+            (*call.arguments, *program.arguments),
+            may_fork=not call.repeat,
+            stdin=call.input,
+            files=call.files,
+            collect=call.collect,
+        )
+        succeeded = run.exited and run.exit_code in call.good_exits
+        return ToolResult(call, run.stdout if succeeded else None, run)
+
+    async def _call_function(
+        self, function: Function, call: ToolCall, lists_dependencies: bool
+    ) -> tuple[ToolResult, Dependencies | None]:
+        from harness.process.host import Call
+
+        assert self.hosts is not None
+        pool = self.hosts.plan if function.in_plan else self.hosts.problem
+        limits = self._limits(call)
+        request = Call(function.key, limits, call.input, call.arguments, lists_dependencies)
+        reply = await self.runner.executor.run(pool, request)
+        complaint = Complaint(*reply.invalid) if reply.invalid else None
+        result = ToolResult(
+            call, reply.value, reply.death, reply.exception, complaint, reply.stateful
+        )
+        return result, reply.dependencies
+
+    async def cache_key(self, call: ToolCall) -> str | None:
+        """Return a digest of a call and of its tool, or None if its result must not be kept."""
+        if self.caching is Caching.OFF:
+            return None
+        if isinstance(call.tool, Function):
+            tool: object = call.tool.key, self.problem.root, digest_of_harness()
+        else:
+            tool = await self._identity(call.tool, call.role)
+        if tool is None:
+            return None
+        files = {name: sha256(content) for name, content in call.files.items()}
+        given = sha256(call.input), call.arguments, files, call.good_exits, call.repeat
+        return digest(tool, call.role, given, self._limits(call))
+
+    async def _identity(self, program: Program, role: str) -> object:
+        built = await self.build(program, role)
+        if built not in self._digests:
+            self._digests[built] = digest_of_program(built)
+        paths = [word for word in program.arguments if os.path.isabs(word)]
+        if self._digests[built] is None or not all(map(os.path.isfile, paths)):
+            return None
+        return (
+            self._digests[built],
+            program.arguments,
+            [self._state("file", path) for path in paths],
+        )
+
+    def recall(self, key: str) -> Blob | None:
+        """Return a kept result, if every path that it depends on is as it was."""
+        listed = self.runner.cache.recall(key) if self.caching is Caching.ON else None
+        if listed is None:
+            return None
+        dependencies = json.loads(bytes(listed))
+        if any(self._state(kind, path) != state for kind, path, state in dependencies):
+            return None
+        return self.runner.cache.recall(digest(key, sha256(listed)))
+
+    def keep(self, key: str, value: Blob, dependencies: Dependencies) -> None:
+        listed = json.dumps(dependencies).encode()
+        self.runner.cache.keep(digest(key, sha256(listed)), value)
+        self.runner.cache.keep(key, listed)
+
+    def _state(self, kind: str, path: str) -> str | None:
+        if (kind, path) not in self._states:
+            self._states[kind, path] = state_of(kind, path)
+        return self._states[kind, path]

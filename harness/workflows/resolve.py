@@ -1,0 +1,150 @@
+"""Deciding once what the problem is, from the folder, the cases and the user's flags."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from harness.data.blob import File
+from harness.errors import UsageError
+from harness.formats import problems
+from harness.formats.cases import find
+from harness.formats.cases.discover import generated_cases
+from harness.model.case import Case, CaseSet
+from harness.model.comparison import Comparison
+from harness.model.limits import Limits
+from harness.model.problem import ResolvedProblem
+from harness.model.protocol import Protocol
+from harness.model.tools import Program
+from harness.tools.runner import Runner
+from harness.tools.toolset import Hosts, Toolset
+from harness.workflows import bundled
+
+
+class SampleSearch(NamedTuple):
+    """For a contestant's commands: with no problem at hand, look for samples near a solution."""
+
+    solution: Path | None
+    # The user brings the inputs, so no samples are needed.
+    own_generator: bool = False
+
+
+class ProblemRequest(NamedTuple):
+    """What the user has said about the problem. None keeps what the problem itself says."""
+
+    folder: Path | None = None
+    cases: Path | None = None
+    samples: SampleSearch | None = None
+    limits: Limits | None = None
+    seconds: float | None = None
+    memory_mib: int | None = None
+    output_mib: int | None = None
+    checker: Comparison | Program | None = None
+    interactor: Program | None = None
+    files: tuple[str, str] | None = None
+
+
+async def resolve(runner: Runner, request: ProblemRequest) -> Toolset:
+    problem, hosts = await _choose(runner, request)
+    if request.checker or request.interactor:
+        problem = _with_checker(problem, request.checker, request.interactor)
+    if request.files:
+        problem = _with_files(problem, *request.files)
+    if request.limits:
+        problem = replace(problem, limits=request.limits, time_rule=None)
+    if request.output_mib:
+        problem = replace(problem, limits=replace(problem.limits, output_mib=request.output_mib))
+    problem = replace(problem, exact_seconds=request.seconds, exact_memory_mib=request.memory_mib)
+    return Toolset.open(runner, problem, hosts)
+
+
+async def _choose(runner: Runner, request: ProblemRequest) -> tuple[ResolvedProblem, Hosts | None]:
+    """Take the named problem, or the one here, the samples nearby, or the problem above."""
+    here = Path.cwd()
+    if request.folder or problems.is_problem(here):
+        return await _load(runner, request.folder or here, request)
+    needs_answers = request.interactor is None
+    samples = None
+    if request.samples and not request.cases:
+        samples = find.near(request.samples.solution, needs_answers)
+    above = next(filter(problems.is_problem, here.parents), None)
+    if above and not samples:
+        return await _load(runner, above, request)
+    chosen = None
+    if request.cases:
+        chosen = find.at(request.cases, runner.workspace.hidden_folder, needs_answers)
+    own_generator = request.samples is not None and request.samples.own_generator
+    return await bundled.fall_back(runner, chosen, samples, own_generator, needs_answers)
+
+
+async def _load(
+    runner: Runner, folder: Path, request: ProblemRequest
+) -> tuple[ResolvedProblem, Hosts | None]:
+    problem, hosts = await problems.load(runner, folder)
+    if request.cases:
+        needs_answers = request.interactor is None and problem.protocol.is_batch
+        found = find.at(request.cases, runner.workspace.hidden_folder, needs_answers)
+        cases = _with_own_protocols(problem, found)
+    else:
+        cases = generated_cases(problem) if problem.plan else problem.cases
+    return replace(problem, cases=cases, guessed=request.folder is None), hosts
+
+
+def _with_own_protocols(problem: ResolvedProblem, found: CaseSet) -> CaseSet:
+    """Let each chosen case that is also one of the problem's keep its own way of comparing."""
+    own = {case.input.path: case for case in problem.cases.cases if isinstance(case.input, File)}
+    if not own:
+        return found
+
+    def adjusted(case: Case) -> Case:
+        path = os.path.realpath(case.input.path) if isinstance(case.input, File) else None
+        return replace(case, protocol=own[path].protocol) if path in own else case
+
+    return found._replace(cases=tuple(map(adjusted, found.cases)))
+
+
+def _with_checker(
+    problem: ResolvedProblem, checker: Comparison | Program | None, interactor: Program | None
+) -> ResolvedProblem:
+    protocol = problem.protocol
+    if protocol.interactor:
+        interactor = interactor or protocol.interactor
+        checker = checker or protocol.checker
+    protocol = protocol._replace(checker=checker or Comparison(), interactor=interactor)
+    if interactor:
+        if interactor.style == "icpc" and protocol.checker != Comparison():
+            raise UsageError("an interactor of style icpc decides alone: leave out the comparison")
+        protocol = protocol._replace(input_file=None, output_file=None)
+    found = problem.cases
+    if found.folder == problem.case_folder and any(case.protocol for case in found.cases):
+        raise UsageError("a package brings its own comparison: to change it, give --cases")
+    full_points = problem.testlib_full_points if found.scoring else None
+    problem = _with_protocols(problem, lambda _: protocol)
+    return replace(problem, testlib_full_points=full_points)
+
+
+def _with_files(problem: ResolvedProblem, input_file: str, output_file: str) -> ResolvedProblem:
+    is_path = any("/" in name or name in (".", "..") for name in (input_file, output_file))
+    if is_path or input_file == output_file:
+        raise UsageError("--files takes two different file names, with no folder")
+    if problem.protocol.interactor:
+        raise UsageError("an interactive solution uses no files: leave out --files")
+    return _with_protocols(
+        problem,
+        lambda old: old._replace(input_file=input_file or None, output_file=output_file or None),
+    )
+
+
+def _with_protocols(
+    problem: ResolvedProblem, change: Callable[[Protocol], Protocol]
+) -> ResolvedProblem:
+    """Change the problem's protocol, and that of every case that has its own."""
+    cases = tuple(
+        replace(case, protocol=change(case.protocol)) if case.protocol else case
+        for case in problem.cases.cases
+    )
+    protocol = change(problem.protocol)
+    return replace(problem, protocol=protocol, cases=problem.cases._replace(cases=cases))

@@ -1,0 +1,63 @@
+"""Judging a problem's own solutions, as far as it takes to hold them to their promises."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from harness.errors import UsageError
+from harness.judging.trial import Trial
+from harness.model.case import Case
+from harness.model.problem import LoadedPlan
+from harness.model.results import CaseResult, SolutionResult
+from harness.model.solutions import KnownSolution
+from harness.model.verdict import EXHAUSTED, Verdict
+from harness.programs.build import FailedBuild
+from harness.tools.toolset import Toolset
+from harness.workflows.prepare import build_known
+
+# A solution that has failed this often has not failed by chance.
+_ENOUGH_FAILURES = 2
+
+
+def with_promises_of(plan: LoadedPlan, known: Sequence[KnownSolution]) -> tuple[KnownSolution, ...]:
+    """Add what the plan promises of each solution, which it names with or without its folder."""
+    names = {name for solution in known for name in (solution.name, solution.path.name)}
+    unknown = plan.promises.keys() - names
+    if unknown:
+        raise UsageError(f"the plan has a promise for {min(unknown)}, which is no solution")
+
+    def with_its_own(solution: KnownSolution) -> KnownSolution:
+        stated = plan.promises.get(solution.name, ()) + plan.promises.get(solution.path.name, ())
+        return solution._replace(grades=solution.grades + stated)
+
+    return tuple(map(with_its_own, known))
+
+
+async def judge_known(toolset: Toolset, known: KnownSolution, run_all: bool) -> SolutionResult:
+    """Unless `run_all`, a solution that is well caught skips the families that have caught it."""
+    built = await build_known(toolset, known)
+    if isinstance(built, FailedBuild):
+        return replace(built.result, path=known.name)
+    found = toolset.problem.cases
+    trial = Trial(toolset, built, toolset.limits_for(built), found.scoring)
+    thorough = run_all or any(promise.scope for promise in known.promises)
+    if found.scoring:
+        return replace(await trial.judge_groups(found.cases, thorough), path=known.name)
+    failures: list[CaseResult] = []
+
+    def is_worth_running(case: Case) -> bool:
+        if thorough or not case.family or len(failures) < _ENOUGH_FAILURES:
+            return True
+        return all(failure.case.family != case.family for failure in failures)
+
+    def go_on(result: CaseResult) -> bool:
+        if not result.failure:
+            return True
+        failures.append(result)
+        if result.verdict is Verdict.JE or known.accepted:
+            return False
+        # Each of these failures takes a whole limit to see.
+        exhausted = sum(failure.verdict in EXHAUSTED for failure in failures)
+        return thorough or exhausted < _ENOUGH_FAILURES
+
+    result = await trial.judge_solution(filter(is_worth_running, found.cases), go_on)
+    return replace(result, path=known.name)
