@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint check strength bench soak peers
+.PHONY: demo quick test lint check strength bench soak peers
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -13,6 +13,9 @@ demo: $(READY)
 	$(BIN)/harness gen
 	$(BIN)/harness judge reference/solutions/accepted/bfs.py
 	$(BIN)/harness judge reference/solutions/wrong_answer/optional_jumps.py; test $$? -eq 1
+
+quick: $(READY)
+	$(BIN)/pytest --quiet --numprocesses 2 tests/unit
 
 test: $(READY)
 	$(BIN)/pytest --numprocesses 3 --dist worksteal

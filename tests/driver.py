@@ -1,11 +1,13 @@
 """Drives the real `harness` command, as a user does."""
 
 import json
+import re
 import subprocess
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import psutil
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -33,6 +35,13 @@ def program(name, *values):
     """A test parameter that starts with a file name, and needs that file's compiler."""
     tool = _TOOLS.get(Path(name).suffix, "python3")
     return pytest.param(name, *values, id=ascii(name).strip("'"), marks=pytest.mark.needs(tool))
+
+
+def is_running(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 @dataclass
@@ -76,7 +85,10 @@ class Driver:
                 out, err = process.communicate(stdin, timeout=300)
             finally:
                 process.kill()
-        assert b"Traceback" not in err.replace("│ Traceback".encode(), b"") or b"checker" in err
+        # A program's own traceback is shown behind a bar, or on one line after other words.
+        assert not re.search(
+            rb"(?m)^(?:Traceback|harness: internal error|harness launcher)", err
+        ), err
         return Outcome(process.returncode, out.decode(), err.decode())
 
     def start(self, *arguments, stdin=subprocess.DEVNULL, output=subprocess.PIPE, **variables):

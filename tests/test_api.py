@@ -1,5 +1,6 @@
 """The engine as scripts use it, and the setter's code in its own process."""
 
+import os
 import pickle
 import re
 import subprocess
@@ -8,8 +9,8 @@ import sys
 import pytest
 
 from harness import HarnessError, Judge
-from tests.driver import ROOT, SUM
-from tests.test_containment import eventually, refused, require, survivors
+from tests.driver import ROOT, SUM, is_running
+from tests.test_containment import eventually, refused, require
 
 RIGHT = "reference/solutions/accepted/running_best.py"
 WRONG = "reference/solutions/wrong_answer/empty_streak.py"
@@ -110,11 +111,14 @@ def test_a_hang_or_a_crash_names_the_function_and_the_input(streak, statement, w
 
 
 def test_a_killed_judge_takes_the_setters_code_along(streak):
-    plant(streak, "open('started', 'w'); __import__('time').sleep(60)")
-    with streak.start("gen") as judge:
-        eventually((streak.folder / "started").exists)
+    note_pid = "import os, time; os.symlink(str(os.getpid()), 'started'); time.sleep(60)"
+    plant(streak, note_pid)
+    with streak.start("gen", "-j", 1) as judge:
+        eventually((streak.folder / "started").is_symlink)
+        host = int(os.readlink(streak.folder / "started"))
+        assert is_running(host)
         judge.kill()
-    eventually(lambda: not survivors(f"{streak.folder} 0"))
+    eventually(lambda: not is_running(host))
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,7 @@ def test_closed_streams(sums):
     assert in_shell(sums, "exec <&- 2>&-", "judge a.py --cases sums").returncode == 0
 
 
-@pytest.mark.parametrize("module", ["click", "harness.core"])
+@pytest.mark.parametrize("module", ["click", "harness.model"])
 def test_ctrl_c_during_start_up(harness, module):
     hook = f"lambda event, a: event == 'import' and a[0].startswith('{module}') and os.kill(os.getpid(), {signal.SIGINT})"
     harness.write("site/sitecustomize.py", f"import os, sys\nsys.addaudithook({hook})")

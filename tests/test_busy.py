@@ -1,16 +1,15 @@
 """Waiting for the machine is nobody's fault."""
 
 import os
-import subprocess
 import sys
-import uuid
 
 import pytest
 
 from benchmarks import soak
 from harness.launcher.deadline import Deadline
 from harness.process.probe import probe
-from tests.test_containment import eventually, survivors
+from tests.driver import is_running
+from tests.test_containment import eventually
 
 
 def stop_of(samples):
@@ -59,16 +58,18 @@ def test_a_short_soak(tmp_path):
 
 @pytest.mark.usefixtures("one_busy_core")
 def test_a_starved_tool_is_waited_for():
-    work = "import time\nwhile time.process_time() < 0.25: pass\nprint('1.0')"
+    """It works until well past its deadline, but gets a tenth of the core."""
+    work = (
+        "import time\nend = time.monotonic() + 2\nwhile time.monotonic() < end: pass\nprint('1.0')"
+    )
     assert probe([sys.executable, "-S", "-c", work], 1).stdout == "1.0\n"
 
 
-def test_a_tool_that_hangs_is_ended_with_its_children():
-    mark = uuid.uuid4().hex
-    child = subprocess.list2cmdline([sys.executable, "-c", "import time; time.sleep(30)", mark])
+def test_a_tool_that_hangs_is_ended_with_its_children(tmp_path):
     with pytest.raises(TimeoutError):
-        probe(["sh", "-c", f"{child}; true"], 0.5)
-    eventually(lambda: not survivors(mark))
+        probe(["sh", "-c", f"sleep 60 >/dev/null 2>&1 & echo $! >{tmp_path}/child; wait"], 0.5)
+    child = int((tmp_path / "child").read_text())
+    eventually(lambda: not is_running(child))
 
 
 def test_a_compiler_that_is_killed_from_outside_has_not_judged_the_source(sums):

@@ -132,9 +132,19 @@ def test_a_cluster_judges_as_this_machine_does(package, cluster):
         assert client.wait(60) == 130
     wait_until(lambda: not sleepers(cluster), 30)
 
-    # A worker that is killed costs no result.
+    # A worker that is frozen holds up no other.
     for number in range(4):
         package.write(f"many/{number}.py", f"import os; os.system('sleep 0.4')\n{SUM}")
+    with package.start("judge", "many", "--problem", "p", "-t", 5, *there) as client:
+        wait_until(lambda: len(sleepers(cluster)) == 2)
+        cluster.workers["whole"].send_signal(signal.SIGSTOP)
+        out, err = client.communicate(timeout=60)
+    cluster.workers["whole"].send_signal(signal.SIGCONT)
+    assert b"4 solutions: 4 AC" in out
+    assert re.search(rb"worker whole .* does not respond", err)
+    wait_until(lambda: not sleepers(cluster), 30)
+
+    # A worker that is killed costs no result.
     with package.start("judge", "many", "--problem", "p", "-t", 5, "--json", "-", *there) as client:
         wait_until(lambda: len(sleepers(cluster)) == 2)
         cluster.remove("whole")

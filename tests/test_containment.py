@@ -363,3 +363,17 @@ def test_windows_is_pointed_to_wsl():
     script = "import sys, harness.cli as cli; sys.platform = 'win32'; cli.main(['judge'])"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, "WSL" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("contained", ["ordinary user"], indirect=True)
+@pytest.mark.parametrize("home", ["unreadable", "none"])
+def test_a_user_needs_no_home(contained, tmp_path, home):
+    contained.write("a.py", SUM)
+    contained.user = 54321
+    contained.folder.parent.chmod(0o755)
+    del contained.environment["HOME"]
+    if home == "unreadable":
+        tmp_path.chmod(0)
+        contained.environment["HOME"] = str(tmp_path)
+    done = contained.judge("a.py")
+    assert done.verdict == "AC", done.err

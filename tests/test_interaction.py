@@ -76,6 +76,15 @@ def test_an_interactor_may_close_its_output(talks, turns):
     assert talks.submit("a.py", f"{echo}\nprint(__import__('sys').stdin.read())").verdict == "AC"
 
 
+@pytest.mark.parametrize("turns", [0, 1500])
+def test_a_solution_may_close_its_output_and_read_on(talks, turns):
+    talk = f"import os, sys\nfor _ in range({turns}): print(input(), flush=True)\n"
+    ask = f"import sys\nfor _ in range({turns}): print(1, flush=True); input()\n"
+    talks.write("i.py", ask + "sys.exit(42 if sys.stdin.read() == '5\\n' else 43)")
+    source = talk + "print(5, flush=True); os.close(1); sys.stdin.read()"
+    assert talks.submit("a.py", source, "-t", 5).verdict == "AC"
+
+
 def test_a_long_conversation_is_judged_and_its_end_shown(talks):
     talks.write("c/1.in", "3000\n")
     talks.write("right.py", RIGHT)

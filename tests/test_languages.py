@@ -70,6 +70,30 @@ def test_pypy(sums):
     assert sums.submit("a.py", f"import __pypy__\n{SUM}", "--lang", "pypy").verdict == "AC"
 
 
+def test_a_source_in_latin_1_prints_its_own_letters(sums):
+    sums.write("sums/1.out", "Größe\n")
+    assert sums.submit("a.py", 'print("Größe")'.encode("latin-1")).verdict == "AC"
+
+
+@pytest.mark.needs("gcc")
+@pytest.mark.parametrize("flags", ["-fsanitize=address", "-Wall -Werror", "-D LOCAL=3", "-D LOCAL"])
+def test_the_flags_that_contestants_use(sums, flags):
+    sums.write("LOCAL/notes", "")
+    source = '#include <stdio.h>\nint main(void) { return puts("3") < 0; }'
+    if "LOCAL" in flags:
+        source += "\nint local = LOCAL;"
+    done = sums.submit("a.c", source, f"--flags={flags}")
+    assert done.verdict == "AC", done.err
+
+
+@pytest.mark.needs("gcc")
+def test_a_warning_that_is_an_error_is_not_blamed_on_the_standard(sums):
+    solution = sums.submit(
+        "a.c", "int main(void) { int unused; }", "--flags=-Wall -Werror"
+    ).solution
+    assert (solution["verdict"], "--lang" in solution["message"]) == ("CE", False)
+
+
 @pytest.mark.parametrize(
     ("source", "public", "main"),
     [

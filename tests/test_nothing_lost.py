@@ -3,6 +3,8 @@
 import os
 import shlex
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -98,3 +100,27 @@ def test_mutate_that_runs_out_of_time_is_no_pass(samples):
     assert (done.json["untried"] > 0, "variants untried" in done.err) == (True, True)
     assert done.code == (1 if done.json["gaps"] else 2)
     assert "in 0 inputs" not in done.err
+
+
+@pytest.mark.parametrize("command", ["gen", "grade class --feedback pages"])
+def test_a_file_is_written_whole_or_not_at_all(streak, command):
+    """The disk fills up in the middle of the first long file."""
+    streak.write("class/amy.py", "print(0)")
+    streak("gen")
+    for path in streak.folder.glob("cases/mixed-*") if command == "gen" else ():
+        path.unlink()
+    script = f"""import errno, sys
+from harness.data import blob
+from harness import cli
+def fill_the_disk(path, data, write=blob.write):
+    if len(data) > 800 and b'format_version' not in data[:50] and 'results' not in str(path):
+        write(path, data[:400])
+        raise OSError(errno.ENOSPC, 'No space left on device')
+    write(path, data)
+blob.write = fill_the_disk
+cli.main({command.split()!r})"""
+    options = {"cwd": streak.folder, "env": streak.environment, "capture_output": True}
+    full = subprocess.run([sys.executable, "-c", script], **options)
+    assert (full.returncode, b"No space left" in full.stderr) == (2, True)
+    assert streak(*command.split()).code == 0
+    assert not [name for name in streak.snapshot() if ".edited" in name or ".harness" in name]

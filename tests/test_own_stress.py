@@ -128,3 +128,11 @@ def test_a_package_brings_its_checker_validator_and_solution(package):
     package.write("sol.py", "a, b = map(int, input().split()); print(a + b if a < 50 else 0)")
     done = package("stress", "sol.py", "--problem", "p", "--gen", "gen.py", "--json", "-")
     assert done.json["failure"]["input"] == "50 0\n"
+
+
+def test_stress_and_judge_see_the_same_bytes(harness):
+    harness.write("gen.py", "import sys; print(sys.argv[1], end='')")
+    harness.write("brute.py", "print(input())")
+    harness.write("sol.py", "import sys; print(sys.stdin.read()[:-1])")
+    done = harness("stress", "sol.py", "--gen", "gen.py", "--brute", "brute.py", "--budget", 0.5)
+    assert (done.code, "No failure" in done.out) == (0, True)

@@ -1,5 +1,6 @@
 """The corners of the package format, none of which may pass in silence."""
 
+import shutil
 import zipfile
 
 import pytest
@@ -125,3 +126,91 @@ def test_an_export_carries_helpers_pictures_and_java_and_suits_domjudge(streak):
         }
         archive.extractall(streak.folder / "p")
     assert streak.submit("a.py", "print(10**9)", "--problem", "p").verdict == "AC"
+
+
+def test_a_link_to_a_folder_of_another_group_is_followed(package):
+    package.write("p/problem.yaml", MODERN + "type: scoring\nlimits: {time_limit: 2}")
+    package.write("p/data/secret/group/test_group.yaml", "max_score: 30")
+    package.write("p/data/secret/group/hard/1.in", "7 7\n")
+    package.write("p/data/secret/group/hard/1.ans", "14\n")
+    package.write("p/data/secret/other/test_group.yaml", "max_score: 70")
+    package.write("p/data/secret/other/1.in", "2 2\n")
+    package.write("p/data/secret/other/1.ans", "4\n")
+    (package.folder / "p/data/secret/other/more").symlink_to("../group/hard")
+    (package.folder / "p/data/secret/other/loop").symlink_to("..")
+    package.write("a.py", "a, b = map(int, input().split()); print(a + b if a < 7 else 0)")
+    assert package.judge("a.py").solution["score"] == 0
+
+    with zipfile.ZipFile(package.folder / "p.kpp", "w") as archive:
+        for path in (package.folder / "p").rglob("*"):
+            entry = zipfile.ZipInfo(str(path.relative_to(package.folder)))
+            if path.is_symlink():
+                entry.external_attr = 0o120777 << 16
+                archive.writestr(entry, str(path.readlink()))
+            elif path.is_file():
+                archive.writestr(entry, path.read_bytes())
+    solution = package.judge("a.py", "--problem", "p.kpp", "--all").solution
+    assert (solution["score"], "secret/other/more/1" in str(solution["cases"])) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("row", "folder", "files"),
+    [
+        ("snake", "python3", {"lib.py": "THREE = 3", "a.py": "import lib; print(lib.THREE)"}),
+        pytest.param(
+            "cpp-sanitize",
+            "cpp",
+            {"lib.h": "#include <cstdio>", "a.cpp": '#include "lib.h"\nint main() { puts("3"); }'},
+            marks=pytest.mark.needs("g++"),
+        ),
+    ],
+)
+def test_included_files_go_with_every_row_of_their_language(package, row, folder, files):
+    (library, text), (name, source) = files.items()
+    package.write(f"p/include/{folder}/{library}", text)
+    table = package.write("rows.toml", "[snake]\nlike = 'python'")
+    done = package.submit(name, source, "--lang", row, "-t", 5, HARNESS_LANGUAGES=table)
+    assert done.solution["cases"][0]["verdict"] == "AC"
+
+
+def test_only_the_languages_of_the_package_are_taken(package):
+    package.write("p/problem.yaml", "languages: [cpp]\nlimits: {time_limit: 1}")
+    solution = package.submit("a.py", SUM).solution
+    assert (solution["verdict"], "allows only cpp" in solution["message"]) == ("CE", True)
+    package.write("p/problem.yaml", "languages: [cpp, python3]\nlimits: {time_limit: 1}")
+    assert package.judge("a.py").verdict == "AC"
+
+
+def test_flags_for_a_validator_that_does_not_exist(package):
+    package.write("p/data/secret/testdata.yaml", "input_validator_flags: {name: tow, flags: x}")
+    assert "the validator tow are ignored" in package("check", "--problem", "p").out
+
+
+def test_generators_that_describe_only_samples_need_no_secret_cases(package):
+    shutil.rmtree(package.folder / "p/data/secret")
+    package.write("p/generators/generators.yaml", "data: {sample: {data: {'1': {in: 1 2}}}}")
+    assert package.submit("a.py", SUM).verdict == "AC"
+    package.write("p/generators/generators.yaml", "data: {secret: {data: [{'': gen 1}]}}")
+    assert package.judge("a.py").refused("bt generate")
+
+
+def test_an_only_validator_that_cannot_be_run_is_a_warning(package):
+    (package.folder / "p/input_validators/two.py").rename(
+        package.folder / "p/input_validators/v.viva"
+    )
+    done = package("check", "--problem", "p", "--json", "-")
+    assert (done.code, "v.viva was not run" in messages(done, "warning")) == (0, True)
+
+
+def test_solutions_of_one_name_are_told_apart_in_the_table(package):
+    package.write("p/submissions/run_time_error/three.py", "1 / 0")
+    table = package("check", "--problem", "p").out.partition("each wrong solution")[2]
+    assert "wrong_answer/three.py" in table
+    assert "run_time_error/three.py" in table
+
+
+def test_a_package_with_no_submissions_is_told_so(package):
+    shutil.rmtree(package.folder / "p/submissions")
+    assert package.submit("a.py", SUM).refused("has no accepted solution", "-t")
+    done = package("check", "--problem", "p", "--json", "-")
+    assert "there is no accepted solution" in messages(done, "error")

@@ -1,5 +1,6 @@
 """Polygon packages, with tools in Python that keep testlib's conventions."""
 
+import re
 import shutil
 
 import pytest
@@ -130,3 +131,24 @@ def test_a_solutions_type_chooses_its_standard(polygon):
     polygon.replace("p/problem.xml", old, '"solutions/new.cpp" type="cpp.gcc14-64-msys2-g++23"')
     solution = polygon("check", "--problem", "p", "--json", "-").json["solutions"][1]
     assert (solution["language"], solution["verdict"]) == ("cpp23", "WA")
+
+
+def test_points_count_after_whatever_else_the_checker_has_said(polygon):
+    polygon.replace("p/files/check.py", "'points 5'", "'checking... points 5'")
+    solution = polygon.submit("half.py", SOLUTION.format("'half'")).solution
+    assert solution["score"] == 15
+
+
+def test_tests_without_points_are_scored_by_a_checker_that_gives_them(polygon):
+    polygon.write("p/problem.xml", re.sub(r'points="\d+"', 'points="0.0"', XML))
+    polygon.write("p/files/check.py", "import sys; print('points 2.5', file=sys.stderr); exit(7)")
+    done = polygon.judge("p/solutions/main.py")
+    assert (done.code, done.solution["score"], done.solution["max_score"]) == (0, 7.5, None)
+
+
+def test_a_checker_that_asks_is_told_its_group(polygon):
+    checker = """import sys
+group = sys.argv[sys.argv.index('--group') + 1]
+exit(group != ('small' if len(open(sys.argv[1]).read()) < 5 else 'large'))"""
+    polygon.write("p/files/check.py", checker)
+    assert polygon.judge("p/solutions/main.py").solution["score"] == 100

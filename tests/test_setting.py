@@ -70,7 +70,8 @@ def test_only_what_changed_is_made_again(streak, calls, tmp_path):
     )
     before = streak.snapshot("cases")
     streak.replace(FAMILIES, "count=len(SIZES)", "count=len(SIZES) + 1")
-    assert calls("gen") in ((1, 1), (2, 1))  # The smallest case of a family is made twice.
+    # The edited file's inputs are made again, and the smallest twice. Only the new one is solved.
+    assert calls("gen") == (7, 1)
     assert before.items() - streak.snapshot("cases").items() == {
         ("manifest.json", before["manifest.json"])
     }

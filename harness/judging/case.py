@@ -53,7 +53,7 @@ async def judge_case(first: Pass, *, scored: bool = False) -> CaseResult:
     if outcome.run.stopped or last.protocol.interactor:
         return result
     # It ended by itself, so it may be wrong or have crashed as well as being slow.
-    untimed = await judge_batch(last, replace(outcome.run, cpu_seconds=0))
+    untimed = await judge_batch(last, outcome.run._replace(cpu_seconds=0))
     in_time = passes._replace(outcome=Outcome(outcome.run, untimed.ruling))
     other = await _result(first.case, in_time, scored)
     return replace(result, if_in_time=other) if other.failure else result

@@ -92,7 +92,7 @@ async def judge_conversation(current: Pass, interactor: Program, runs: Conversat
     """The outcome's `stdout` is what the interactor wrote to its output file, if it has one."""
     toolset = current.toolset
     output = runs.interactor.files.get("output", b"")
-    run = replace(runs.solution, stdout=output, conversation=runs.interactor.conversation)
+    run = runs.solution._replace(stdout=output, conversation=runs.interactor.conversation)
     said = interpret(toolset.problem, interactor, "interactor", runs.interactor, current.feedback)
     blame = _first_to_fail(current, runs, said)
     if blame:

@@ -1,7 +1,6 @@
 """One pass of a program on a case, and how it is run when the program gets the whole input."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 from harness.data.blob import Blob
@@ -82,7 +81,7 @@ async def run_batch(current: Pass, *, tripwire: bool = False) -> Run:
     if protocol.output_file is None:
         return run
     output = run.files.get(protocol.output_file, b"")
-    return replace(run, stdout=output, output_bytes=max(run.output_bytes, len(output)))
+    return run._replace(stdout=output, output_bytes=max(run.output_bytes, len(output)))
 
 
 async def judge_batch(current: Pass, run: Run) -> Outcome:

@@ -76,7 +76,7 @@ async def _interact(current: Pass, interactor: Program) -> Outcome:
     second = await judge_conversation(current, interactor, runs)
     # Only a relay can see a flood, which may be what brought the interactor down.
     if second.cause and second.cause.verdict in (first.cause.verdict, Verdict.OLE):
-        run = replace(second.run, cpu_seconds=first.run.cpu_seconds, stopped=first.run.stopped)
+        run = second.run._replace(cpu_seconds=first.run.cpu_seconds, stopped=first.run.stopped)
         return Outcome(run, second.ruling)
     return first
 

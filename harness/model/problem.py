@@ -1,7 +1,5 @@
 """The one model of a problem, into which every format loads."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path

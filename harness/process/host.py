@@ -43,7 +43,7 @@ class Reply(NamedTuple):
     dependencies: list[tuple[str, str, str]] | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Call(Request[Reply]):
     key: str
     limits: Limits
@@ -57,7 +57,7 @@ class Call(Request[Reply]):
         return "call"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class HostPool:
     """Processes that serve one problem folder. Each imports its code anew."""
 

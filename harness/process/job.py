@@ -1,7 +1,5 @@
 """What a launcher is asked to do, and what it saw. Both are plain data."""
 
-from __future__ import annotations
-
 import signal
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -37,7 +35,7 @@ class ForkPlan(NamedTuple):
     modules: tuple[str, ...]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False)
 class Job(Request["Run"]):
     argv: Sequence[str]
     environment: Mapping[str, str]
@@ -75,8 +73,7 @@ class Job(Request["Run"]):
         return self.program or None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Run:
+class Run(NamedTuple):
     """What a launcher saw. `exit_code` is negative for a signal; with `error`, nothing ran."""
 
     exit_code: int = 0
@@ -89,7 +86,7 @@ class Run:
     reopened: bool = False
     stdout: Blob = b""
     stderr: bytes = b""
-    files: Mapping[str, Blob] = field(default_factory=dict)
+    files: Mapping[str, Blob] = {}
     # Something else ran beside it.
     crowded: bool = False
     forked: bool = False

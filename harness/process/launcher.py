@@ -56,7 +56,7 @@ class Launcher(Worker):
         self._interrupted = 0
 
     def can_serve(self, ticket: Ticket[Any]) -> bool:
-        """Keep forks apart from other jobs: a waiting zygote would look like their child."""
+        """Keep forks from other jobs: a waiting zygote would look like their child."""
         job = ticket.request
         forks = isinstance(job, Job) and job.fork is not None
         return ticket.pool is self.pool and self._forks in (None, forks)

@@ -40,7 +40,7 @@ def catches(console: Console, cases: Sequence[Case], solutions: Sequence[Solutio
 
 
 def _labels(solutions: Sequence[SolutionResult]) -> list[str]:
-    """Name finding solution without its folder, unless another has the same name."""
+    """Name each solution without its folder, unless another has the same name."""
     names = [solution.path.partition("/")[2] for solution in solutions]
     return [
         name if names.count(name) == 1 else solution.path

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
+import marshal
 import os
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from harness.data.blob import Blob, sha256
 from harness.data.digests import digest
@@ -14,14 +14,12 @@ from harness.model.case import CaseSet
 from harness.model.limits import Limits
 from harness.model.problem import ResolvedProblem
 from harness.model.tools import Function, Program
+from harness.process.host import Call, HostPool
 from harness.programs.runnable import Runnable
 from harness.tools.calls import Complaint, ToolCall, ToolResult
 from harness.tools.dependencies import Dependencies, digest_of_harness, digest_of_program, state_of
 from harness.tools.isolation import Isolation
 from harness.tools.runner import Runner
-
-if TYPE_CHECKING:
-    from harness.process.host import HostPool
 
 
 class Caching(Enum):
@@ -109,7 +107,6 @@ class Toolset:
     async def _call_function(
         self, function: Function, call: ToolCall, lists_dependencies: bool
     ) -> tuple[ToolResult, Dependencies | None]:
-        from harness.process.host import Call
 
         assert self.hosts is not None
         pool = self.hosts.plan if function.in_plan else self.hosts.problem
@@ -154,13 +151,13 @@ class Toolset:
         listed = self.runner.cache.recall(key) if self.caching is Caching.ON else None
         if listed is None:
             return None
-        dependencies = json.loads(bytes(listed))
+        dependencies = marshal.loads(bytes(listed))
         if any(self._state(kind, path) != state for kind, path, state in dependencies):
             return None
         return self.runner.cache.recall(digest(key, sha256(listed)))
 
     def keep(self, key: str, value: Blob, dependencies: Dependencies) -> None:
-        listed = json.dumps(dependencies).encode()
+        listed = marshal.dumps(dependencies, 2)
         self.runner.cache.keep(digest(key, sha256(listed)), value)
         self.runner.cache.keep(key, listed)
 

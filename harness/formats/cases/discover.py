@@ -1,24 +1,28 @@
 """Finding the cases in a folder, however its files are named and saved."""
 
+from __future__ import annotations
+
 import os
 import re
 import stat
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from harness.data.blob import CHUNK, MIB, File
 from harness.data.files import name_key, natural_key, shown, walk
 from harness.data.text import first_few, tidy
 from harness.errors import UsageError
 from harness.formats.cases.layouts import Pair, case_name, pair_up
-from harness.formats.cases.manifest import Manifest
 from harness.model.case import ANSWER_SUFFIXES, LOCAL_CASES, MANIFEST_NAME, Case, CaseSet
 from harness.model.comparison import Comparison
 from harness.model.groups import with_the_rest
 from harness.model.limits import MAX_FILE_MIB
 from harness.model.problem import ResolvedProblem
+
+if TYPE_CHECKING:
+    from harness.formats.cases.manifest import Manifest
 
 _LIKE_A_CASE = re.compile(r"\.(?:in|out|ans|inp|input|output)\s*(?:\.txt|\.dat)?$", re.IGNORECASE)
 # What `stress --save` writes when it has no solver to give an answer.
@@ -61,7 +65,7 @@ def survey(root: Path, listing: Iterable[tuple[str, list[str]]], needs_answers: 
         prefix = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
         if "a.out" in names and _is_program(f"{folder}/a.out"):
             names.remove("a.out")
-        manifest = Manifest.read(Path(folder)) if MANIFEST_NAME in names else None
+        manifest = _manifest_in(Path(folder)) if MANIFEST_NAME in names else None
         if not prefix:
             top_manifest = manifest
         found, others = _usual_cases(prefix, folder, names, manifest, needs_answers)
@@ -90,6 +94,12 @@ def survey(root: Path, listing: Iterable[tuple[str, list[str]]], needs_answers: 
         root, tuple(cases), str(root), not_judged(strays), hidden=tuple(hidden), scoring=scoring
     )
     return Survey(found_set, [path for path in strays if path.lower().endswith(".in")])
+
+
+def _manifest_in(folder: Path) -> Manifest | None:
+    from harness.formats.cases.manifest import Manifest
+
+    return Manifest.read(folder)
 
 
 def _half_cases(names: list[str], pairs: list[Pair]) -> list[str]:
@@ -174,7 +184,7 @@ def _only(folder: str, names: list[str]) -> File:
 
 def generated_here(problem: str) -> bool:
     """Whether `gen` wrote ./cases for this problem."""
-    manifest = Manifest.read(LOCAL_CASES)
+    manifest = _manifest_in(LOCAL_CASES)
     return manifest is not None and manifest.problem == problem
 
 

@@ -134,12 +134,13 @@ class IcpcPackage:
         return CaseSet(folder, tuple(cases), str(folder), tuple(warnings), error, scoring=scoring)
 
     def _was_never_generated(self) -> bool:
-        """Whether BAPCtools' generators.yaml describes cases of a group that has none."""
-        empty = [group for group in ("sample", "secret") if not self._inputs(group)]
-        if not empty:
+        """Whether secret cases are missing, unless BAPCtools' generators.yaml has only samples."""
+        path = self.root / "generators" / "generators.yaml"
+        if self._inputs("secret") or not path.is_file():
             return False
-        described = Settings.read(self.root / "generators" / "generators.yaml").table("data")
-        return any(described.table(group).values.get("data") for group in empty)
+        described = Settings.read(path).table("data")
+        has_secret = described.table("secret").values.get("data")
+        return bool(has_secret or not described.values or not self._inputs("sample"))
 
     @property
     def _is_scored(self) -> bool:

@@ -21,8 +21,9 @@ from harness.workflows.search import choices
 _RECORDERS = Path(programs.__file__).with_name("recorders")
 _RECORDER_MODULES = ("collections", "os", "random", "time", "zlib")
 _SEEDS_TO_VARY = 50
-# Choices that no seed would give may send a generator into a long loop.
-_REPLAY_SECONDS = 1
+# Choices that no seed would give may send a generator into a long loop, so a replay gets only a
+# multiple of the time that a recorded run has taken.
+_REPLAY_SLOWDOWN, _MIN_REPLAY_SECONDS = 10, 0.1
 
 
 class Piece(NamedTuple):
@@ -44,6 +45,7 @@ class SeededGenerator:
         self._has_plain_build = not always
         # Set if a seed does not say what the generator will write.
         self._ignores_seed = False
+        self._slowest_seconds = 0.0
 
     @classmethod
     async def prepare(cls, toolset: Toolset, program: Program, seed: int) -> "SeededGenerator":
@@ -91,9 +93,14 @@ class SeededGenerator:
         call = self._call(seed, record)
         if record:
             limits = self.program.limits or self._toolset.problem.tool_limits
-            call = call._replace(limits=replace(limits, seconds=_REPLAY_SECONDS))
+            seconds = max(_MIN_REPLAY_SECONDS, _REPLAY_SLOWDOWN * self._slowest_seconds)
+            call = call._replace(limits=replace(limits, seconds=seconds))
         result = await self._toolset.call(call)
-        return None if result.value is None else _piece(result, seed)
+        if result.value is None or result.run is None:
+            return None
+        if not record:
+            self._slowest_seconds = max(self._slowest_seconds, result.run.cpu_seconds)
+        return _piece(result, seed)
 
     def _call(self, seed: int, record: choices.Record | None) -> ToolCall:
         call = ToolCall(

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from harness.judging.scoring import grade, still_needed
 from harness.model.groups import Member, Points, Subtask, require_order
 from harness.model.verdict import Verdict
+from harness.reports.summary import out_of
 
 
 class Outcome(NamedTuple):
@@ -41,7 +42,7 @@ def alone(aggregation, *outcomes, points=30, **rules):
 )
 def test_a_group_combines_its_cases(aggregation, outcomes, score):
     result = alone(aggregation, *outcomes)
-    assert (result.score, result.fault) == (score, "")
+    assert (result.score, result.fault) == (score, None)
 
 
 @pytest.mark.parametrize(
@@ -116,3 +117,17 @@ def test_leaving_cases_out_changes_no_grade(data):
         if name in still_needed(root, seen):
             seen[name] = results[name]
     assert grade(root, seen) == grade(root, results)
+
+
+@pytest.mark.parametrize("count", [3, 7, 9, 11])
+def test_shares_of_the_points_add_up_to_all_of_them(count):
+    names = [str(number) for number in range(count)]
+    root = Subtask.total([Subtask.of(name, [name], 100 / count) for name in names])
+    result = grade(root, dict.fromkeys(names, AC))
+    assert (result.score, result.max_score, result.full) == (100, 100, True)
+
+
+def test_less_than_the_full_score_never_shows_as_full():
+    root = Subtask.total([Subtask.of("a", ["1"], 99.999), Subtask.of("b", ["2"], 0.001)])
+    result = grade(root, {"1": AC, "2": WA})
+    assert out_of(result.score, result.max_score) == "99.99/100"
