@@ -6,7 +6,7 @@ READY := .venv/.ready
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
 	touch $@
 
 demo: $(READY)
@@ -42,5 +42,5 @@ lint: $(READY)
 	$(BIN)/mypy
 	for template in python cpp subtasks interactive; do (cd harness/templates/$$template && \
 		../../../$(BIN)/mypy --config-file= --strict --explicit-package-bases \
-		--cache-dir=../../../.mypy_cache/$$template reference/*.py generators) || exit; done
+		--cache-dir=../../../.mypy_cache/templates reference/*.py generators) || exit; done
 	$(BIN)/lint-imports --no-cache

@@ -201,6 +201,23 @@ def stress() -> None:
         )
 
 
+def sets() -> None:
+    """A generator that uses a set, against one that does not."""
+    Path("sum.py").write_text("print(sum(map(int, input().split())))")
+    start = "import random, sys; random.seed(sys.argv[1]); numbers = random.sample(range(99), 9)\n"
+    Path("plain.py").write_text(start + "print(*numbers)")
+    Path("with_a_set.py").write_text(start + "print(*set(numbers))")
+    ratios = []
+    for _ in range(3):
+        tried = []
+        for generator in ("with_a_set.py", "plain.py"):
+            options = "--brute", "sum.py", "-j", 1, "--budget", 2, "--json", "found.json"
+            Command([HARNESS, "stress", "sum.py", "--gen", generator, *options]).seconds()
+            tried.append(json.loads(Path("found.json").read_text())["tried"])
+        ratios.append(tried[0] / tried[1])
+    report("stress with a set, against without", f"{statistics.median(ratios):.2f}x as fast", "1x")
+
+
 def interaction() -> None:
     """The whole command, against the same two programs on bare pipes."""
     for side in ("asker", "answerer"):
@@ -220,7 +237,7 @@ def start() -> None:
     report("--help, over bare Python", f"{(ours - least) * 1000:.0f} ms", "100 ms", ours, least)
 
 
-PARTS = (peer, cpp, python, java, batch, large, stress, interaction, start)
+PARTS = (peer, cpp, python, java, batch, large, stress, sets, interaction, start)
 
 
 def main() -> None:

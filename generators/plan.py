@@ -1,9 +1,23 @@
 """The test set of Snakes and Ladders."""
 
+from typing import TYPE_CHECKING
+
 from generators import basic, dice, forced, lines, placement, queues, routes, rules
 from generators.simplify import simplify
-from generators.strategy import boards
 from harness import Plan
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+    from reference.board import Board
+
+
+def strategy() -> "SearchStrategy[Board]":
+    """Hypothesis takes longer to import than the cases take to make, and only searches need it."""
+    from generators.strategy import boards
+
+    return boards()
+
 
 PLAN = Plan(
     families=[
@@ -37,6 +51,6 @@ PLAN = Plan(
     ],
     bounds=rules.BOUNDS,
     malformed=rules.MALFORMED,
-    strategy=boards,
+    strategy=strategy,
     simplify=simplify,
 )

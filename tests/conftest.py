@@ -29,12 +29,12 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(scope="session")
 def environment(tmp_path_factory):
-    """The user's own settings stay out, and all test processes share one build cache."""
+    """The user's own settings stay out, and all test processes share one build cache, as CI's `check` does."""
     base = tmp_path_factory.getbasetemp()
     shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
     foreign = ("HARNESS_", "GITHUB_", "NO_COLOR", "PYTHON")
     return {name: value for name, value in os.environ.items() if not name.startswith(foreign)} | {
-        "HARNESS_CACHE": str(shared / "cache"),
+        "HARNESS_CACHE": os.environ.get("HARNESS_TEST_CACHE") or str(shared / "cache"),
         "XDG_CONFIG_HOME": str(shared / "config"),
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
     }

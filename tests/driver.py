@@ -10,6 +10,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests import preloaded
+
 ROOT = Path(__file__).resolve().parents[1]
 SOLUTIONS = ROOT / "reference" / "solutions"
 BFS = SOLUTIONS / "accepted" / "bfs.py"
@@ -80,16 +82,29 @@ class Driver:
     user: int | None = None
 
     def __call__(self, *arguments, stdin=b"", **variables):
-        with self.start(*arguments, stdin=subprocess.PIPE, **variables) as process:
-            try:
-                out, err = process.communicate(stdin, timeout=300)
-            finally:
-                process.kill()
+        environment = self.environment | {name: str(value) for name, value in variables.items()}
+        sets_up_python = any(name.startswith("PYTHON") for name in environment)
+        if (
+            self.user
+            or sets_up_python
+            or (self.folder / "harness").exists()
+            or len(stdin) > preloaded.MAX_INPUT_BYTES
+        ):
+            with self.start(*arguments, stdin=subprocess.PIPE, **variables) as process:
+                try:
+                    out, err = process.communicate(stdin, timeout=300)
+                finally:
+                    process.kill()
+            code = process.returncode
+        else:
+            code, out, err = preloaded.run(
+                list(map(str, arguments)), self.folder, environment, stdin
+            )
         # A program's own traceback is shown behind a bar, or on one line after other words.
         assert not re.search(
             rb"(?m)^(?:Traceback|harness: internal error|harness launcher)", err
         ), err
-        return Outcome(process.returncode, out.decode(), err.decode())
+        return Outcome(code, out.decode(), err.decode())
 
     def start(self, *arguments, stdin=subprocess.DEVNULL, output=subprocess.PIPE, **variables):
         return subprocess.Popen(

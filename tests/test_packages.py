@@ -208,7 +208,7 @@ def test_a_new_problem_works_at_once(streak):
         ("reference/problem.py", "seconds=1", "seconds=0", ["problem.py:9", "positive"]),
         ("generators/families.py", "[3, -5", "[3000, -5", ["families.py:13", "invalid input"]),
         ("generators/families.py", "return as_input([3", "([3", ["families.py:13", "NoneType"]),
-        ("generators/plan.py", "PLAN =", "raise SystemExit\nPLAN =", ["plan.py:15"]),
+        ("generators/plan.py", "PLAN =", "raise SystemExit\nPLAN =", ["plan.py:18"]),
     ],
 )
 def test_a_fault_in_the_setters_code_names_its_line(streak, name, old, new, words):

@@ -12,6 +12,8 @@ from functools import cached_property
 
 MIB = 1 << 20
 CHUNK = 1 << 18
+# How the name of a file begins while it is being written.
+DRAFT_PREFIX = ".harness-draft-"
 
 
 @dataclass(frozen=True)
@@ -52,14 +54,16 @@ class File:
 
     def find(self, byte: bytes, start: int) -> int:
         for at in range(start, self.size, CHUNK):
-            if (found := self[at : at + CHUNK].find(byte)) >= 0:
+            found = self[at : at + CHUNK].find(byte)
+            if found >= 0:
                 return at + found
         return -1
 
     def rfind(self, byte: bytes, start: int, end: int) -> int:
         for stop in range(end, start, -CHUNK):
             at = max(stop - CHUNK, start)
-            if (found := self[at:stop].rfind(byte)) >= 0:
+            found = self[at:stop].rfind(byte)
+            if found >= 0:
                 return at + found
         return -1
 
@@ -101,7 +105,7 @@ def write(path: str | os.PathLike[str], data: Blob) -> None:
 def write_whole(path: str | os.PathLike[str], data: Blob) -> None:
     """Write a file whole or not at all, even if the disk fills up or the judge is killed."""
     target = os.path.realpath(path)
-    draft = os.path.join(os.path.dirname(target), f".harness-{os.urandom(8).hex()}")
+    draft = os.path.join(os.path.dirname(target), DRAFT_PREFIX + os.urandom(8).hex())
     try:
         write(draft, data)
         if os.path.exists(target):

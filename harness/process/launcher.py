@@ -37,8 +37,8 @@ class _Sent(NamedTuple):
 class Launcher(Worker):
     """Sends jobs to one launcher process, and reads its replies.
 
-    Data travels in anonymous files, not pipes, since programs seek in and map their input. A program
-    never gets the case's own file, which it could open again for writing.
+    Data travels in anonymous files, not pipes, since programs seek in and map their input. A
+    program never gets the case's own file, which it could open again for writing.
     """
 
     def __init__(self, sandbox: Sandbox, workspace: Workspace) -> None:

@@ -34,7 +34,7 @@ def catches(console: Console, cases: Sequence[Case], solutions: Sequence[Solutio
         rows.append([label, badge(solution.verdict), *cells])
     if some_not_run:
         legend.append("?=not all run")
-    console.line(paint("The families that catch finding wrong solution", bold=True))
+    console.line(paint("The families that catch each wrong solution", bold=True))
     console.table(rows, "<<" + ">" * len(sizes), gap=1)
     console.lines(textwrap.fill(", ".join(legend), 100, break_on_hyphens=False))
 

@@ -57,6 +57,8 @@ def write(
     folder.mkdir(parents=True, exist_ok=True)
     with _locked(folder):
         old = _own_manifest(folder, wanted.problem)
+        for left_by_a_killed_run in folder.glob(f"{blob.DRAFT_PREFIX}*"):
+            left_by_a_killed_run.unlink()
         ours = old.files()
         new = wanted.files()
         present = _present(folder, {*ours, *new})

@@ -1,13 +1,16 @@
 """The test set, and what `harness check` holds it to."""
 
-from hypothesis import strategies as st
+from typing import Any
 
 from generators.families import as_input, mixed, only_losses, sample
 from harness import Plan
 from reference.validator import MOST_DAYS, MOST_PROFIT
 
 
-def inputs() -> st.SearchStrategy[str]:
+def inputs() -> Any:
+    # It is slow to import, and only searches need it.
+    from hypothesis import strategies as st
+
     profits = st.integers(-MOST_PROFIT, MOST_PROFIT)
     return st.lists(profits, min_size=1, max_size=MOST_DAYS).map(as_input)
 
