@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from harness.authoring.problem import Family, Group, Plan, Problem, family
     from harness.authoring.reader import Reader
     from harness.authoring.rng import Rng
+    from harness.authoring.spec.spec import Spec
     from harness.errors import HarnessError
     from harness.model.comparison import Comparison
     from harness.model.limits import Limits
@@ -28,6 +29,7 @@ __all__ = [
     "Program",
     "Reader",
     "Rng",
+    "Spec",
     "family",
 ]
 
@@ -44,6 +46,7 @@ _HOMES = {
     "Program": "model.tools",
     "Reader": "authoring.reader",
     "Rng": "authoring.rng",
+    "Spec": "authoring.spec.spec",
     "family": "authoring.problem",
 }
 

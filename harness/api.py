@@ -21,6 +21,7 @@ from harness.programs.languages import Tuning
 from harness.tools.runner import RunOptions, open_runner
 from harness.tools.toolset import Toolset
 from harness.workflows.resolve import ProblemRequest, SampleSearch, resolve
+from harness.workflows.spec import SpecRequest
 from harness.workflows.submit.judge import RemoteJudge, judge_all
 from harness.workflows.submit.submission import Submission
 
@@ -58,6 +59,7 @@ class Judge:
         scheduler: str | None = None,
         near: SampleSearch | None = None,
         on_event: Listener | None = None,
+        spec: SpecRequest | None = None,
     ) -> None:
         if any(value is not None and not value > 0 for value in (jobs, seconds, memory_mib)):
             raise UsageError("jobs, seconds and memory_mib must be positive")
@@ -74,6 +76,7 @@ class Judge:
             checker=checker,
             interactor=interactor,
             files=files,
+            spec=spec,
         )
         with ExitStack() as stack:
             self.remote = None if scheduler is None else _connect(stack, scheduler)

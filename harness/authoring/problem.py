@@ -17,6 +17,8 @@ from harness.model.tools import TOOL_LIMITS, Program
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
+    from harness.authoring.spec.spec import Spec
+
 Data = bytes | str | SupportsBytes
 
 
@@ -31,6 +33,8 @@ class Problem:
     interactor: Program | None = None
     # How many times the checker or interactor may have the solution run on one case.
     passes: int = 1
+    # What a valid input is. A validator beside it adds to it.
+    spec: Spec | None = None
     # Raises ValueError for a bad input. A `line` attribute on the error locates the fault.
     validator: Callable[[bytes], object] | Program | None = None
     reference: Callable[[bytes], Data] | Program | None = None
@@ -44,6 +48,8 @@ class Problem:
     tool_limits: Limits = TOOL_LIMITS
 
     def __post_init__(self) -> None:
+        if self.spec is not None and not hasattr(self.spec, "families"):
+            raise ValueError('the spec must be a Spec, as in spec=Spec("reference/input.spec")')
         if not isinstance(self.interactor, Program | None):
             raise ValueError("the interactor must be a Program")
         if not (isinstance(self.passes, int) and self.passes >= 1):
@@ -68,6 +74,8 @@ class Family:
     build: Callable[[Rng, int], Data] | Program
     count: int
     heavy: bool = False
+    # Set by a spec: a case that repeats another, or that cannot be made, is left out.
+    optional: bool = False
 
     @classmethod
     def command(

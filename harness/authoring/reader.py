@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import NoReturn
 
 _TOKEN = re.compile(rb"[^\s]*")
@@ -54,7 +55,7 @@ class Reader:
         """Read integers with one space between each two."""
         end = self._data.find(b"\n", self._at)
         line = self._data[self._at : max(end, 0)]
-        values = _plain_integers(line, line.split(b" "), b" ")
+        values = plain_integers(line, line.split(b" "), b" ")
         if values and len(values) == count and self._within(values, low, high, name):
             self._at = end
             return values
@@ -80,7 +81,7 @@ class Reader:
         gaps = (b" " * (width - 1) + b"\n") * count
         if block.translate(None, _IN_INTEGERS) != gaps:
             return None
-        values = _plain_integers(block, block.split(), b" \n")
+        values = plain_integers(block, block.split(), b" \n")
         if not values or len(values) != count * width:
             return None
         lists = [values[index::width] for index in range(width)]
@@ -168,8 +169,8 @@ class Reader:
         raise InvalidInput(self._data.count(b"\n", 0, self._at if at is None else at) + 1, message)
 
 
-def _plain_integers(text: bytes, tokens: list[bytes], gaps: bytes) -> list[int] | None:
-    """Convert the tokens, or return None unless each is written in the one plain way.
+def plain_integers(text: bytes, tokens: Sequence[bytes | str], gaps: bytes) -> list[int] | None:
+    """Convert the tokens of a text, or return None unless each is written in the one plain way.
 
     Every loop here runs in C.
     """
@@ -180,4 +181,5 @@ def _plain_integers(text: bytes, tokens: list[bytes], gaps: bytes) -> list[int] 
     except ValueError:
         return None
     leading_zeros = text.startswith(b"0") + sum(text.count(bytes([gap]) + b"0") for gap in gaps)
-    return values if not leading_zeros or leading_zeros == tokens.count(b"0") else None
+    zero = "0" if tokens and isinstance(tokens[0], str) else b"0"
+    return values if not leading_zeros or leading_zeros == tokens.count(zero) else None

@@ -49,8 +49,9 @@ class Rng:
         pool = list(items)
         if count > len(pool):
             raise ValueError(f"cannot take {count} of {len(pool)} items")
+        size, fraction = len(pool), self._fraction
         for index in range(count):
-            other = self.between(index, len(pool) - 1)
+            other = index + int(fraction() * (size - index))
             pool[index], pool[other] = pool[other], pool[index]
         return pool[:count]
 

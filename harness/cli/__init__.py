@@ -17,6 +17,7 @@ _COMMANDS = {
     "judge": "Judge solutions, and show why they fail",
     "run": "Build a solution and run it once",
     "stress": "Find an input on which a solution fails, and shrink it",
+    "draft": "Write a first input spec, from the samples",
     "grade": "Grade a class, with a page for each student",
     "show": "Draw an input and its answer",
     "gen": "Write the test set",

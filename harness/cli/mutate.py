@@ -10,12 +10,14 @@ from harness.cli.outputs import Outputs
 from harness.cli.overwrite import require_folder
 from harness.data.text import counted
 from harness.errors import Exit
+from harness.model.tools import Program
 from harness.reports import mutation
 from harness.reports.console import Console
 from harness.workflows.bundled import require_meant
 from harness.workflows.search.budget import Budget
 from harness.workflows.search.mutate import Mutant, mutation_test
 from harness.workflows.search.stress import save_found
+from harness.workflows.spec import SpecRequest, find_spec
 
 _WINDING_UP_SECONDS = 1
 
@@ -24,6 +26,8 @@ _WINDING_UP_SECONDS = 1
 @click.argument("solutions", metavar="[SOLUTION...]", nargs=-1)
 @options.cases
 @options.problem
+@options.spec
+@options.where
 @click.option("--seed", type=int, default=0, metavar="N", help="Changes the order and the inputs.")
 @options.budget(120)
 @options.save
@@ -41,12 +45,20 @@ def mutate(
     Examples:
       harness mutate
       harness mutate solution.py --save generators/kept
+      harness mutate solution.py --spec input.spec --cases tests
     """
     time = Budget(max(budget - _WINDING_UP_SECONDS, budget * 0.9))
     require_folder(save)
     outputs = Outputs(given)
     mutants: list[Mutant] = []
-    with session.open_judge(outputs.console, given) as judge:
+    reference = Program(solutions[0]) if solutions else None
+    spec = SpecRequest(
+        given["spec_file"], given["where"], may_search=bool(solutions), reference=reference
+    )
+    near = session.near(solutions)
+    if find_spec(spec, near.solution):
+        given["near"] = near
+    with session.open_judge(outputs.console, given | {"spec": spec}) as judge:
         if not solutions:
             require_meant(judge.problem)
         outputs.require_writable(judge, solutions)

@@ -42,6 +42,12 @@ problem = click.option(
     metavar="PATH",
     help="A problem folder or package. Default: the current folder, else Snakes and Ladders.",
 )
+spec = click.option(
+    "--spec", "spec_file", type=PATH, metavar="FILE", help="A few lines that describe an input."
+)
+where = click.option(
+    "--where", multiple=True, metavar="RULE", help="One more rule for the spec. May be repeated."
+)
 cases = click.option(
     "--cases",
     type=PATH,

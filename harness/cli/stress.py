@@ -19,7 +19,7 @@ from harness.model.tools import TOOL_LIMITS
 from harness.programs.runnable import command_words
 from harness.reports import stress as report
 from harness.reports import terminal
-from harness.reports.console import Console
+from harness.reports.console import Console, paint
 from harness.workflows.search.stress import (
     OwnTools,
     Search,
@@ -27,6 +27,7 @@ from harness.workflows.search.stress import (
     save_found,
     stress_test,
 )
+from harness.workflows.spec import SpecRequest
 
 _TOOL_SECONDS = 10
 
@@ -36,6 +37,8 @@ _TOOL_SECONDS = 10
 @click.option("--gen", metavar="PROGRAM", help="Gets a seed as its argument, or where {seed} is.")
 @click.option("--brute", metavar="PROGRAM", help="A solution that is right, however slow.")
 @click.option("--validator", metavar="PROGRAM", help="Exits with 0 or 42 if an input is valid.")
+@options.spec
+@options.where
 @click.option("--multi", is_flag=True, help="An input begins with its number of tests.")
 @options.command
 @options.language
@@ -70,11 +73,13 @@ def stress(
 ) -> Exit:
     """Find an input on which a solution fails, and shrink it.
 
-    It tries the cases, then fresh inputs until the budget runs out. Shrinking may then take as
-    long again, or a minute.
+    It tries the cases, then fresh inputs until the budget runs out. They come from input.spec,
+    from --gen, or from the problem. Shrinking may then take as long again, or a minute.
 
     \b
     Examples:
+      harness stress solution.cpp --brute brute.py
+      harness stress solution.cpp --brute brute.py --spec a.spec --where 'n <= 8'
       harness stress solution.cpp --gen gen.py --brute brute.py
       harness stress solution.cpp --gen 'gen.cpp 10 {seed}' --brute brute.cpp --multi --save
       harness stress solution.py --budget 120 --save failing
@@ -89,7 +94,10 @@ def stress(
     if seed is None:
         seed = 1 if own.generator else random.randrange(1_000_000)
     near = session.near(names, own_generator=own.generator is not None)
-    with session.open_judge(console, given | {"near": near, "verbose": True}) as judge:
+    spec = SpecRequest(given["spec_file"], given["where"], may_search=own.generator is None)
+    with session.open_judge(
+        console, given | {"near": near, "spec": spec, "verbose": True}
+    ) as judge:
         words = [word for tool in own.programs for word in (tool.path, *tool.arguments)]
         outputs.require_writable(
             judge, [*(names or command_words(command or "")), *words, *comparison.programs(given)]
@@ -97,6 +105,8 @@ def stress(
         try:
             judge.perform(stress_test, search, submission, own, seed, budget)
         finally:
+            for caveat in search.caveats():
+                console.line(paint("Note: ", "yellow"), caveat)
             _show_failure(console, judge, search, save, Path(solution or "").parent)
             if given["json_file"] and (search.tried or search.unbuilt):
                 write_file(given["json_file"], report.as_json(search, seed))
@@ -118,7 +128,9 @@ def _own_tools(given: dict[str, Any]) -> OwnTools:
     if generator and not any("{seed}" in word for word in generator.arguments):
         generator = replace(generator, arguments=(*generator.arguments, "{seed}"))
     if given["multi"] and not generator:
-        raise UsageError("--multi needs --gen")
+        raise UsageError("--multi needs --gen: a spec says by itself that there are several tests")
+    if given["where"] and generator:
+        raise UsageError("--where narrows what a spec makes: leave it out, or leave out --gen")
     brute = commands.program("--brute", given["brute"], limits)
     validator = commands.program("--validator", given["validator"], limits, "either")
     return OwnTools(generator, brute, validator, given["multi"])

@@ -25,6 +25,8 @@ class InputSource:
     # The file that a program writes the input to, and all the files that one run of it writes.
     file: str | None = None
     files_written: tuple[str, ...] = ()
+    # For a spec's: a case that repeats another, or that cannot be made, is left out.
+    optional: bool = False
 
 
 class Seed(NamedTuple):

@@ -13,6 +13,7 @@ from harness.model.limits import Limits
 from harness.model.protocol import Protocol
 from harness.model.results import Severity
 from harness.model.solutions import GroupPromise, KnownSolution
+from harness.model.spec import InputSpec
 from harness.model.tools import TOOL_LIMITS, Function, Program, Tool
 
 
@@ -77,6 +78,8 @@ class ResolvedProblem:
     # The codes of the languages that a solution may be in. If there are none, any will do.
     languages: tuple[str, ...] = ()
 
+    # If there is a spec, it is also the first of the validators.
+    spec: InputSpec | None = None
     validators: tuple[Tool, ...] = ()
     malformed: tuple[Case, ...] = ()
     reference: Tool | None = None

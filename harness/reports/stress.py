@@ -36,6 +36,12 @@ def failure(console: Console, search: Search, last: CaseResult) -> None:
             badge(last.verdict), f" {_shrinkage(found.case.input, last.case.input)}, {end}"
         )
     terminal.failure(console, last)
+    if search.may_be_invalid:
+        cure = "check them against the statement, and remove their marks"
+        console.line(
+            paint("This input may be invalid", "yellow", bold=True),
+            f": the spec has guessed rules. To be sure, {cure}.",
+        )
     if last.failure and last.failure.explanation:
         console.lines(last.failure.explanation.picture, "  ")
 
@@ -51,9 +57,19 @@ def as_json(search: Search, seed: int) -> str:
             key: None if data is None else bytes(data).decode(errors="replace")
             for key, data in texts
         }
-    return json.dumps(
-        {"tried": search.tried, "untried": len(search.untried), "seed": seed, "failure": found}
-    )
+    document = {
+        "tried": search.tried,
+        "untried": len(search.untried),
+        "seed": seed,
+        "failure": found,
+    }
+    if search.spec_inputs:
+        more = {
+            "unanswered": search.spec_inputs.unanswered,
+            "guessed": search.spec_inputs.is_guessed,
+        }
+        return json.dumps(document | more)
+    return json.dumps(document)
 
 
 def _shrinkage(before: Blob, after: Blob) -> str:

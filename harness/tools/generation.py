@@ -18,6 +18,8 @@ class MadeInput(NamedTuple):
     # Making it changed something that later inputs from the same process can see.
     stateful: bool = False
     ran_a_program: bool = False
+    # Why an optional source could make no input.
+    obstacle: str | None = None
 
 
 async def make_input(
@@ -30,6 +32,8 @@ async def make_input(
     if isinstance(maker, Function):
         call = ToolCall(maker, "generator", arguments=seed[:2], cached=True, repeat=repeat)
         result = await toolset.call(call)
+        if source.optional and result.complaint:
+            return MadeInput(b"", obstacle=result.complaint.message)
         data = result.require(f"while making {source.name}-{seed.place + 1}")
         return MadeInput(data, result.stateful)
     program = with_seed(maker, seed)

@@ -36,12 +36,12 @@ async def fall_back(
     The user has `chosen` cases, or `samples` were found nearby, or neither.
     """
     if own_generator:
-        return _bare(chosen or samples or CaseSet(Path("tests"), (), "the generator")), None
+        return bare(chosen or samples or CaseSet(Path("tests"), (), "the generator")), None
     if not needs_answers:
         inputs = chosen or samples
         if inputs is None:
             raise UsageError("the interactor has no inputs: put them in tests/, or give --cases")
-        return _bare(inputs), None
+        return bare(inputs), None
     problem, hosts = await native.load(runner, _root(), installed=True)
     problem = replace(problem, output_folder=LOCAL_CASES, guessed=True)
     if chosen:
@@ -51,7 +51,7 @@ async def fall_back(
         return problem, hosts
     if await _are_its_own(Toolset.open(runner, problem, hosts), samples):
         return problem, hosts
-    return _bare(samples), None
+    return bare(samples), None
 
 
 def require_meant(problem: ResolvedProblem) -> None:
@@ -84,10 +84,10 @@ def _root() -> Path:
     return package / "_bundled" if (package / "_bundled").is_dir() else package.parent
 
 
-def _bare(cases: CaseSet) -> ResolvedProblem:
+def bare(cases: CaseSet, name: str | None = None) -> ResolvedProblem:
     """Make a problem of nothing but cases. The bundled answers stay hidden all the same."""
     return ResolvedProblem(
-        name=cases.origin,
+        name=name or cases.origin,
         root=Path.cwd(),
         cases=cases,
         case_folder=_root() / "cases",

@@ -19,9 +19,11 @@ from harness.model.limits import Limits
 from harness.model.problem import ResolvedProblem
 from harness.model.protocol import Protocol
 from harness.model.tools import Program
+from harness.process.host import HostPool
 from harness.tools.runner import Runner
 from harness.tools.toolset import Hosts, Toolset
 from harness.workflows import bundled
+from harness.workflows.spec import SpecRequest, find_spec, with_spec
 
 
 class SampleSearch(NamedTuple):
@@ -45,10 +47,11 @@ class ProblemRequest(NamedTuple):
     checker: Comparison | Program | None = None
     interactor: Program | None = None
     files: tuple[str, str] | None = None
+    spec: SpecRequest | None = None
 
 
 async def resolve(runner: Runner, request: ProblemRequest) -> Toolset:
-    problem, hosts = await _choose(runner, request)
+    problem, hosts = await _choose_with_spec(runner, request)
     if request.checker or request.interactor:
         problem = _with_checker(problem, request.checker, request.interactor)
     if request.files:
@@ -59,6 +62,35 @@ async def resolve(runner: Runner, request: ProblemRequest) -> Toolset:
         problem = replace(problem, limits=replace(problem.limits, output_mib=request.output_mib))
     problem = replace(problem, exact_seconds=request.seconds, exact_memory_mib=request.memory_mib)
     return Toolset.open(runner, problem, hosts)
+
+
+async def _choose_with_spec(
+    runner: Runner, request: ProblemRequest
+) -> tuple[ResolvedProblem, Hosts | None]:
+    wanted = request.spec
+    if wanted is None:
+        return await _choose(runner, request)
+    path = find_spec(wanted, request.samples.solution if request.samples else None)
+    is_in_a_problem = request.folder or (problems.is_problem(Path.cwd()) and not wanted.alone)
+    if path is None or is_in_a_problem:
+        problem, hosts = await _choose(runner, request)
+        # A problem's own generators come before a spec that was only found nearby.
+        if problem.plan and wanted.path is None:
+            path = None
+    else:
+        problem, hosts = bundled.bare(_cases_nearby(runner, request, path), path.name), None
+    if path and hosts is None:
+        pool = HostPool(problem.root, writes_bytecode=True)
+        hosts = Hosts(pool, pool)
+    return with_spec(problem, wanted, path), hosts
+
+
+def _cases_nearby(runner: Runner, request: ProblemRequest, spec: Path) -> CaseSet:
+    needs_answers = request.interactor is None
+    if request.cases:
+        return find.at(request.cases, runner.workspace.hidden_folder, needs_answers)
+    samples = request.samples and find.near(request.samples.solution, needs_answers)
+    return samples or CaseSet(Path("tests"), (), spec.name)
 
 
 async def _choose(runner: Runner, request: ProblemRequest) -> tuple[ResolvedProblem, Hosts | None]:

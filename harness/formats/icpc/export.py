@@ -54,8 +54,8 @@ class Material(NamedTuple):
     cases: Sequence[Case]
     malformed: Sequence[Case]
     groups: Sequence[GroupEntry]
-    # A Python program that does what the problem's validator function does.
-    validator: Blob | None
+    # By file name: Python programs that do what the spec and the validator function do.
+    validators: Mapping[str, Blob]
     # The headers and modules of each of the problem's programs.
     needs: Mapping[Path, Sequence[str]]
     # By name: how each solution does, if there are groups; what is said on each sample.
@@ -203,8 +203,8 @@ class Export:
         return settings
 
     def _add_validators(self) -> None:
-        if self._material.validator:
-            self.files["input_validators/validate.py"] = self._material.validator
+        for name, standalone in self._material.validators.items():
+            self.files[f"input_validators/{name}"] = standalone
         for validator in self._problem.validators:
             if isinstance(validator, Program):
                 self._add_folder("input_validators/validate", self._tools.validator(validator))

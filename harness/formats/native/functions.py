@@ -22,6 +22,7 @@ from harness.model.groups import GroupEntry
 from harness.model.inputs import InputSource
 from harness.model.problem import GroupRule, LoadedPlan
 from harness.model.protocol import Protocol
+from harness.model.spec import InputSpec
 from harness.model.tools import Function, Program, Tool
 
 _SOLVERS = ("reference", "second_opinion", "brute")
@@ -51,15 +52,28 @@ class Functions:
         return modules.import_value(self._root, "generators.plan", "PLAN", Plan)
 
     @cached_property
+    def _families(self) -> list[Family]:
+        """The plan's families, and for each group that is a spec some that reach its bounds."""
+        families = {family.name: family for family in self._plan.families}
+        for group in self._plan.groups:
+            for family in getattr(group.accepts, "families_for_a_group", list)():
+                families.setdefault(family.name, family)
+        return list(families.values())
+
+    @cached_property
     def _state(self) -> SharedState:
         return SharedState()
 
     def call(self, key: str, data: bytes, arguments: tuple[Any, ...]) -> tuple[object, bool]:
         """Return the result, and whether making it changed anything that a later call could see."""
         role, _, name = key.partition(":")
+        if role == "spec":
+            from harness.formats.native import spec_tools
+
+            return spec_tools.call(name, data, arguments), False
         if role != "family":
             return self._call(role, name, data, arguments), False
-        build = next(family.build for family in self._plan.families if family.name == name)
+        build = next(family.build for family in self._families if family.name == name)
         assert callable(build)
         names, index = arguments
         before = self._state.summary()
@@ -112,16 +126,20 @@ class Functions:
             interactor=self._placed(problem.interactor) if problem.interactor else None,
             passes=problem.passes,
         )
+        validators = [self._tool("validator", problem.validator)] if problem.validator else []
+        spec = None
+        if problem.spec:
+            spec = InputSpec(problem.spec.path.absolute(), problem.spec.rules, is_own=True)
+            validators.insert(0, spec.tool("validate"))
         return {
             **tools,
+            "spec": spec,
             "name": problem.name,
             "limits": problem.limits,
             "tool_limits": problem.tool_limits,
             "protocol": protocol,
             "testlib_full_points": 1,
-            "validators": (self._tool("validator", problem.validator),)
-            if problem.validator
-            else (),
+            "validators": tuple(validators),
         }
 
     def _loaded_plan(self) -> LoadedPlan:
@@ -132,7 +150,7 @@ class Functions:
             strategy = InputSource("the strategy", maker, _STRATEGY_DRAWS)
         malformed = plan.malformed.items()
         return LoadedPlan(
-            families=tuple(map(self._source, plan.families)),
+            families=tuple(map(self._source, self._families)),
             bounds={name: _function(f"bound:{name}", test) for name, test in plan.bounds.items()},
             malformed=tuple(Case(rule, _as_bytes(data, type(plan))) for rule, data in malformed),
             strategy=strategy,
@@ -144,7 +162,9 @@ class Functions:
 
     def _source(self, family: Family) -> InputSource:
         maker = self._tool(f"family:{family.name}", family.build)
-        return InputSource(family.name, maker, family.count, family.purpose, family.heavy)
+        return InputSource(
+            family.name, maker, family.count, family.purpose, family.heavy, optional=family.optional
+        )
 
     def _group_rule(self, group: Group) -> GroupRule:
         entry = GroupEntry(group.name, group.points, group.aggregation, tuple(group.needs))
@@ -163,14 +183,14 @@ class Functions:
     def _placed(self, program: Program) -> Program:
         return replace(program, path=self._root / program.path, arguments=tuple(program.arguments))
 
-    def _simpler_inputs(self, data: bytes, start: int) -> Iterator[bytes]:
-        """Yield the next few simpler inputs. There may be too many to make them all."""
+    def _simpler_inputs(self, data: bytes, start: int) -> Iterator[tuple[int, bytes]]:
+        """Yield the next few simpler inputs, each with its position. There may be very many."""
         simplify = self._plan.simplify
         assert simplify is not None
         size = 0
-        for simpler in islice(simplify(data), start, start + _PAGE_INPUTS):
+        for position, simpler in islice(enumerate(simplify(data)), start, start + _PAGE_INPUTS):
             made = _as_bytes(simpler, simplify)
-            yield made
+            yield position, made
             size += len(made)
             if size > _PAGE_BYTES:
                 return

@@ -5,9 +5,14 @@ import sys
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+import harness
 from harness.authoring import reader
 from harness.formats.native.modules import blame
+
+if TYPE_CHECKING:
+    from harness.authoring.spec.spec import Spec
 
 _PROGRAM = '''\
 #!/usr/bin/env python3
@@ -35,7 +40,7 @@ class Embedded:
 
 sys.meta_path.insert(0, Embedded())
 try:
-    importlib.import_module("{module}").{function}(sys.stdin.buffer.read())
+    {call}
 except ValueError as error:
     sys.stderr.write("line %s: %s\\n" % (getattr(error, "line", "?"), error))
     sys.exit(43)
@@ -50,13 +55,33 @@ def validator_program(validator: Callable[[bytes], object]) -> str:
         raise blame(validator, "to be exported, the validator must be a top-level function")
     sources: dict[str, str] = {}
     _gather(validator, module, sources)
-    lines = "".join(f'SOURCES["{name}"] = {_literal(text)}\n' for name, text in sources.items())
-    return _PROGRAM.format(
-        sources=lines,
-        packages=[name for name in sources if _is_package(name)],
-        module=module,
-        function=function,
+    call = f'importlib.import_module("{module}").{function}(sys.stdin.buffer.read())'
+    return _program(sources, [name for name in sources if _is_package(name)], call)
+
+
+def spec_program(spec: "Spec") -> str:
+    """Return a validator made of a spec's text, and of the modules that parse and check one."""
+    root = Path(harness.__file__).parent
+    folders = [root / "authoring" / "spec" / name for name in ("syntax", "checking")]
+    paths = [root / "errors.py", Path(reader.__file__)]
+    paths += sorted(path for folder in folders for path in folder.glob("[a-z]*.py"))
+    sources = {
+        ".".join(path.relative_to(root.parent).with_suffix("").parts): path.read_text("utf-8")
+        for path in paths
+    }
+    packages = sorted({"harness.authoring.spec", *(name.rpartition(".")[0] for name in sources)})
+    steps = (
+        "from harness.authoring.spec.checking.validator import validate",
+        "from harness.authoring.spec.syntax.parser import parse",
+        f"spec = parse({spec.text!r}, {spec.path.name!r}, {spec.rules!r})",
+        "validate(spec, sys.stdin.buffer.read())",
     )
+    return _program(dict.fromkeys(packages, "") | sources, packages, "\n    ".join(steps))
+
+
+def _program(sources: dict[str, str], packages: list[str], call: str) -> str:
+    lines = "".join(f'SOURCES["{name}"] = {_literal(text)}\n' for name, text in sources.items())
+    return _PROGRAM.format(sources=lines, packages=packages, call=call)
 
 
 def _gather(validator: Callable[[bytes], object], name: str, sources: dict[str, str]) -> None:

@@ -94,7 +94,8 @@ async def require_cases_of_the_problem(toolset: Toolset) -> None:
 async def unused_own_cases(toolset: Toolset) -> list[Case]:
     """Return the problem's own cases that are not among those chosen with `--cases`."""
     problem = toolset.problem
-    if not problem.case_folder.is_dir() or problem.cases.folder.resolve() == problem.case_folder:
+    are_in_use = problem.cases.folder.resolve() == problem.case_folder
+    if are_in_use or problem.plan is None or not problem.case_folder.is_dir():
         return []
     tidied = toolset.runner.store.tidied
     in_use = {sha256(tidied(case.input)) for case in problem.cases.cases}

@@ -32,6 +32,7 @@ from harness.workflows.search.inputs import (
     unused_own_cases,
 )
 from harness.workflows.search.shrink import Shrinker
+from harness.workflows.search.spec_inputs import SpecInputs
 from harness.workflows.search.variants import GRAMMARS, Variant, variants
 from harness.workflows.testset.plan import load_plan
 
@@ -83,7 +84,10 @@ async def mutation_test(
 ) -> None:
     """`mutants` is filled in as it goes, so that an error loses nothing."""
     problem = toolset.problem
+    toolset.isolation.allow(names)
     plan = await load_plan(toolset)
+    if problem.spec and not problem.cases.cases:
+        raise UsageError("there are no cases to test: give --cases, or make some with `gen --spec`")
     await require_cases_of_the_problem(toolset)
     warn_about_cases(toolset)
     small, large = by_size(problem.cases.cases)
@@ -232,7 +236,14 @@ async def _find_gaps(
         return
     runner.emit(Stage("inputs"))
     own, _ = by_size(await unused_own_cases(toolset))
-    fresh = PlanInputs(toolset, plan, seed, [*toolset.problem.cases.cases, *own])
+    spec = toolset.problem.spec
+    fresh: PlanInputs | SpecInputs
+    if spec:
+        source = mutants[0].original.source.files[0].text
+        fresh = await SpecInputs.prepare(toolset, spec, plan, seed, source)
+        fresh.small_only = True
+    else:
+        fresh = PlanInputs(toolset, plan, seed, [*toolset.problem.cases.cases, *own])
     pending = iter(fresh)
     used = 0
     size = _FIRST_ROUND

@@ -1,6 +1,6 @@
 """Making a failing input as small as it can be while it stays valid and still fails."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from harness.data.blob import CHUNK, Blob, sha256, word_count
@@ -10,6 +10,7 @@ from harness.model.case import Case
 from harness.model.results import CaseResult
 from harness.model.tools import Function
 from harness.model.verdict import Verdict
+from harness.process.tasks import Work
 from harness.tools.calls import ToolCall
 from harness.tools.validation import complaint_about
 from harness.workflows.search.budget import Budget
@@ -39,6 +40,8 @@ class Shrinker:
         self._simplify = simplify
         self._fails_alike = fails_like(failure)
         self._tried: set[str] = set()
+        # It adds the answer to a candidate, or gives None if that is to be passed over.
+        self.answer: Callable[[Case], Work[Case | None]] = partial(as_saved_case, self._toolset)
         self.restart(failure)
 
     def restart(self, failure: CaseResult) -> None:
@@ -63,27 +66,41 @@ class Shrinker:
             return None
         if await complaint_about(self._toolset, SHRUNK, case.input):
             return None
-        return await as_saved_case(self._toolset, case)
+        return await self.answer(case)
 
     async def shrink(self, budget: Budget) -> None:
         """Shrink by changing the text, which only a validator makes safe."""
-        while await self._step(budget):
-            pass
+        if self._simplify:
+            while await self._pass(self._simplify, budget):
+                pass
+        else:
+            while await self._try_texts(simplify_text(self._data()), budget):
+                pass
 
-    async def _step(self, budget: Budget) -> bool:
-        data = bytes(self._toolset.runner.store.tidied(self.failure.case.input))
-        if self._simplify is None:
-            return await self._try_texts(simplify_text(data), budget)
+    def _data(self) -> bytes:
+        return bytes(self._toolset.runner.store.tidied(self.failure.case.input))
+
+    async def _pass(self, simplify: Function, budget: Budget) -> bool:
+        """Go once through the simpler inputs. Returns whether any of them still failed.
+
+        After one that does, the next page begins at the same position, and not from the start.
+        """
         start = 0
+        has_shrunk = False
         while budget.left:
-            result = await self._toolset.call(ToolCall(self._simplify, "simplify", data, (start,)))
+            result = await self._toolset.call(
+                ToolCall(simplify, "simplify", self._data(), (start,))
+            )
             page = result.require_on(SHRUNK)
             if not page:
                 break
-            if await self._try_texts(page, budget):
-                return True
-            start += len(page)
-        return False
+            positions = {text: position for position, text in page}
+            if await self._try_texts(positions, budget):
+                has_shrunk = True
+                start = positions.get(self._data(), 0)
+            else:
+                start = page[-1][0] + 1
+        return has_shrunk
 
     async def _try_texts(self, texts: Iterable[bytes], budget: Budget) -> bool:
         cases = (Case(SHRUNK, text) for text in budget.spend_on(texts))

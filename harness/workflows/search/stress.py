@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.data.blob import line_count
+from harness.data.files import shown
 from harness.errors import UsageError
 from harness.formats.cases.save import save_case
 from harness.judging.answers import belongs, solve
@@ -19,6 +20,7 @@ from harness.model.results import CaseResult, SolutionResult
 from harness.model.tools import Program
 from harness.model.verdict import Verdict
 from harness.programs.build import FailedBuild
+from harness.programs.source import read_source
 from harness.tools.calls import on_input
 from harness.tools.toolset import Toolset
 from harness.workflows.prepare import warn_about_cases, with_all_cases, with_time_limit
@@ -32,6 +34,8 @@ from harness.workflows.search.inputs import (
 )
 from harness.workflows.search.seeded import SeededGenerator
 from harness.workflows.search.shrink import Shrinker, fails_like
+from harness.workflows.search.spec_inputs import BRUTE_FORCE, SpecInputs
+from harness.workflows.spec import require_sound
 from harness.workflows.submit.judge import heading
 from harness.workflows.submit.submission import Submission, build_all, diagnosed
 from harness.workflows.testset.plan import load_plan
@@ -41,7 +45,7 @@ _LONGER_SECONDS = 3
 _SAMPLE_BYTES = 100
 _MIN_SHRINKING_SECONDS = 60
 
-FreshInputs = PlanInputs | GeneratorInputs
+FreshInputs = PlanInputs | GeneratorInputs | SpecInputs
 
 
 @dataclass
@@ -61,6 +65,19 @@ class Search:
     unshrunk: str | None = None
     # Another run on the same input that ended differently.
     contradiction: CaseResult | None = None
+    # Set if the fresh inputs come from a spec.
+    spec_inputs: SpecInputs | None = None
+
+    def caveats(self) -> list[str]:
+        return self.spec_inputs.caveats() if self.spec_inputs else []
+
+    @property
+    def may_be_invalid(self) -> bool:
+        """Whether the failing input is only known to meet rules that were guessed."""
+        is_guessed = self.spec_inputs is not None and self.spec_inputs.is_guessed
+        return (
+            is_guessed and self.failure is not None and isinstance(self.failure.case.input, bytes)
+        )
 
     @property
     def failure(self) -> CaseResult | None:
@@ -96,7 +113,7 @@ async def stress_test(
     toolset = replace(toolset, problem=_with_own_tools(toolset.problem, own))
     problem = toolset.problem
     # A generator is built while the solution is.
-    preparing = runner.executor.loop.start(_fresh_inputs(toolset, own, seed))
+    preparing = runner.executor.loop.start(_fresh_inputs(toolset, own, seed, submission))
     [built] = await build_all(toolset, [submission])
     fresh, plan = await preparing
     if isinstance(built, FailedBuild):
@@ -106,6 +123,11 @@ async def stress_test(
         return
     first = f"the {heading(problem)}, then " if problem.cases.cases else ""
     source = f"inputs from {own.generator.path}" if own.generator else "fresh inputs"
+    if problem.spec and isinstance(fresh, SpecInputs):
+        search.spec_inputs = fresh
+        source = f"inputs from {shown(problem.spec.path)}"
+        if problem.reference is None and problem.protocol.comparison and problem.protocol.is_batch:
+            runner.warn("with no --brute or --checker, only crashes and limits can be found")
     runner.emit(Note(f"Trying {first}{source} with --seed {seed}"))
     toolset = await with_time_limit(toolset)
     trial = Trial(toolset, built, toolset.limits_for(built))
@@ -125,6 +147,12 @@ async def stress_test(
     shrinking = Budget(max(seconds, _MIN_SHRINKING_SECONDS))
     if isinstance(fresh, GeneratorInputs) and isinstance(search.found.case, JoinedCase):
         await _shrink_generated(toolset, search, shrinker, fresh, shrinking, seconds - budget.left)
+    elif isinstance(fresh, SpecInputs) and search.found.case not in problem.cases.cases:
+        # A crash that needed no answer to be seen needs none to be shrunk.
+        shrinker.answer = (
+            fresh.answer_for_shrinking if search.found.case.answer is not None else _as_it_is
+        )
+        await shrinker.shrink(shrinking)
     elif await belongs(toolset, search.found.case):
         others = await unused_own_cases(toolset) if plan else []
         await _shrink_case(trial, shrinker, [*others, *search.untried], shrinking)
@@ -137,32 +165,52 @@ async def stress_test(
     shrinker.failure = await diagnosed(toolset, submission, built, shrinker.failure)
 
 
+async def _as_it_is(case: Case) -> Case:
+    return case
+
+
 def _with_own_tools(problem: ResolvedProblem, own: OwnTools) -> ResolvedProblem:
     accepted = [known.path for known in problem.solutions if known.accepted]
     if own.brute:
-        role = "brute force"
-        problem = replace(problem, reference=own.brute, reference_role=role, second_opinion=None)
+        problem = replace(
+            problem, reference=own.brute, reference_role=BRUTE_FORCE, second_opinion=None
+        )
     elif problem.reference is None and accepted:
         problem = replace(problem, reference=problem.main_solution or Program(accepted[0]))
     if own.validator:
-        problem = replace(problem, validators=(own.validator,))
+        of_the_spec = problem.validators[:1] if problem.spec else ()
+        problem = replace(problem, validators=(*of_the_spec, own.validator))
     return problem
 
 
 async def _fresh_inputs(
-    toolset: Toolset, own: OwnTools, seed: int
+    toolset: Toolset, own: OwnTools, seed: int, submission: Submission
 ) -> tuple[FreshInputs, LoadedPlan | None]:
     """Return the source of fresh inputs, and the problem's plan if that is it."""
     problem = toolset.problem
     if own.generator:
+        await require_sound(toolset, will_generate=False)
         generator = await SeededGenerator.prepare(toolset, own.generator, seed)
         return GeneratorInputs(toolset, generator, seed, own.multi), None
-    if problem.plan is None:
-        raise UsageError(f"{problem.name} has no generator: give one with --gen, or a --problem")
+    if problem.plan is None and problem.spec is None:
+        cure = "describe its input in input.spec, or give --gen or --problem"
+        raise UsageError(f"{problem.name} has no generator: {cure}")
     plan = await load_plan(toolset)
+    if problem.spec:
+        if problem.spec.is_own and problem.spec.narrowing:
+            await require_sound(toolset)
+        source = _source_text(submission)
+        return await SpecInputs.prepare(toolset, problem.spec, plan, seed, source), plan
     if not own.programs:
         await require_cases_of_the_problem(toolset)
     return PlanInputs(toolset, plan, seed, problem.cases.cases), plan
+
+
+def _source_text(submission: Submission) -> str:
+    if submission.source is not None:
+        return submission.source.decode(errors="replace")
+    source = None if submission.is_command else read_source(submission.name)
+    return source.files[0].text if source else ""
 
 
 async def _test_the_brute_force(toolset: Toolset, brute: Program) -> None:

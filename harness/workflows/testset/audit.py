@@ -5,11 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.data.blob import Blob, File, sha256
+from harness.data.documents import parse_json
 from harness.judging.answers import with_answer
 from harness.judging.checkers import reject_output
 from harness.model.case import Case
+from harness.model.events import Note
 from harness.model.problem import LoadedPlan
 from harness.model.results import Finding, Severity
+from harness.model.spec import InputSpec
 from harness.model.tools import Function, Program, Tool
 from harness.programs.toolchain import UnsupportedError
 from harness.tools.calls import Complaint, ToolCall
@@ -41,6 +44,8 @@ class Audit:
             self._findings += filter(None, await self._gather(map(self._check_answer, valid)))
             if self._plan:
                 await self._check_bounds(self._plan.bounds, valid, validations)
+            if self._problem.spec:
+                await self._check_bounds_of_spec(self._problem.spec, valid)
             await self._check_malformed()
             self._findings += await junk.try_on_the_validator(
                 self._toolset, self._cases, self._validate
@@ -107,8 +112,24 @@ class Audit:
                 self._warn("bounds", f"no case has the least value of {name}")
             if not any(greatest for _, greatest in noted):
                 self._warn("bounds", f"no case has the greatest value of {name}")
-        if not bounds and not by_name:
+        if not (bounds or by_name or self._problem.spec):
             self._warn("bounds", "the plan states no bounds")
+
+    async def _check_bounds_of_spec(self, spec: InputSpec, cases: Sequence[Case]) -> None:
+        """Other rules may keep every input from a bound, so only one that can be reached counts."""
+
+        async def reached_by(case: Case) -> dict[str, bool]:
+            call = ToolCall(spec.tool("bounds"), "bound", _raw(case.input), cached=True)
+            return dict(parse_json(bytes((await self._toolset.call(call)).require_on(case.name))))
+
+        surveys = await self._gather(map(reached_by, cases))
+        for bound in surveys[0] if surveys else ():
+            if not any(survey[bound] for survey in surveys):
+                result = await self._toolset.call(ToolCall(spec.tool("can_reach", bound), "bound"))
+                if result.require(f"while it looked for an input with {bound}"):
+                    self._findings.append(Finding("bounds", f"no case reaches the bound '{bound}'"))
+                else:
+                    self._toolset.runner.emit(Note(f"No valid input seems to reach {bound}"))
 
     async def _check_malformed(self) -> None:
         cases = (*self._problem.malformed, *(self._plan.malformed if self._plan else ()))

@@ -48,7 +48,7 @@ async def export_problem(toolset: Toolset, version: str, out: Path) -> int:
         cases,
         plan.malformed,
         groups,
-        validator=await _standalone_validator(toolset),
+        validators=await _standalone_validators(toolset),
         needs=await _files_of_tools(toolset),
         results=await _scores(toolset, cases, groups) if groups else {},
         conversations=await _conversations(toolset, [case for case in cases if case.is_sample]),
@@ -61,13 +61,17 @@ async def export_problem(toolset: Toolset, version: str, out: Path) -> int:
     return len(cases)
 
 
-async def _standalone_validator(toolset: Toolset) -> Blob | None:
-    for validator in toolset.problem.validators:
-        if isinstance(validator, Function):
-            result = await toolset.call(ToolCall(replace(validator, key="standalone"), "validator"))
-            program: Blob = result.require("as it was exported")
-            return program
-    return None
+async def _standalone_validators(toolset: Toolset) -> dict[str, Blob]:
+    problem = toolset.problem
+    makers = {"spec.py": problem.spec.tool("standalone")} if problem.spec else {}
+    for validator in problem.validators:
+        if isinstance(validator, Function) and validator.key == "validator":
+            makers["validate.py"] = replace(validator, key="standalone")
+    programs = {}
+    for name, maker in makers.items():
+        result = await toolset.call(ToolCall(maker, "validator"))
+        programs[name] = result.require("as it was exported")
+    return programs
 
 
 async def _files_of_tools(toolset: Toolset) -> dict[Path, list[str]]:

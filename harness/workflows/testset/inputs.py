@@ -5,16 +5,20 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from harness.data.blob import Blob, sha256
+from harness.data.text import first_few
 from harness.errors import UsageError
 from harness.formats.cases.manifest import Selection
 from harness.model.events import Steps
 from harness.model.inputs import InputSource, Seed
 from harness.tools.generation import make_input
 from harness.tools.toolset import Caching, Toolset
+from harness.tools.validation import complaint_about
 
-_ATTEMPTS = 50
+_ATTEMPTS, _OPTIONAL_ATTEMPTS = 50, 20
 # The clock that time(0) reads lags a little.
 _CLOCK_LAG_SECONDS = 0.02
+# An input this long that comes out the same twice is no matter of chance.
+_LONG_BYTES = 1000
 
 
 class FamilyInput(NamedTuple):
@@ -25,6 +29,8 @@ class FamilyInput(NamedTuple):
     data: Blob
     digest: str
     stateful: bool
+    # Why an optional family could not make it.
+    obstacle: str | None = None
 
 
 class InputMaker:
@@ -34,8 +40,17 @@ class InputMaker:
         self._wanted = [(family, place) for family in families for place in range(family.count)]
         # When a generator that is a program last ran.
         self._program_ran_at = 0.0
+        # The names of the cases that could not be made, by the reason.
+        self._left_out: dict[str, list[str]] = {}
 
     async def make_all(self) -> list[FamilyInput]:
+        inputs = await self._repeatable_inputs()
+        for obstacle, names in self._left_out.items():
+            left_out = first_few(list(dict.fromkeys(names)))
+            self._toolset.runner.warn(f"left out {left_out}: {obstacle}")
+        return inputs
+
+    async def _repeatable_inputs(self) -> list[FamilyInput]:
         """Make them side by side if they are independent, and otherwise in order."""
         inputs = await self._side_by_side()
         if inputs is not None and await self._are_repeatable(inputs):
@@ -67,7 +82,9 @@ class InputMaker:
     async def _are_repeatable(self, inputs: list[FamilyInput]) -> bool:
         """Whether the smallest input of each family comes out the same a second time."""
         largest_first = sorted(inputs, key=lambda made: -len(made.data))
-        smallest = {made.family.name: made for made in largest_first}.values()
+        # A spec's families draw from nothing but their seeds.
+        own = (made for made in largest_first if not made.family.optional)
+        smallest = {made.family.name: made for made in own}.values()
         self._wait_for_the_next_second()
         again = await self._toolset.runner.executor.gather(
             self._make(self._toolset, made.family, made.place, made.attempt, repeat=True)
@@ -97,6 +114,9 @@ class InputMaker:
     ) -> None:
         """Add an input. One that repeats an earlier one is made again, from another seed."""
         family = made.family
+        if family.optional:
+            await self._add_optional(toolset, inputs, made)
+            return
         for attempt in range(1, _ATTEMPTS):
             if made.digest not in inputs:
                 break
@@ -109,6 +129,31 @@ class InputMaker:
             raise UsageError(f"{family.name} has only {made.place} different cases: lower --count")
         elif not isinstance(family.maker, tuple):
             raise family.maker.blame(f"{family.name}-{made.place + 1} only repeats other cases")
+
+    async def _add_optional(
+        self, toolset: Toolset, inputs: dict[str, FamilyInput], made: FamilyInput
+    ) -> None:
+        """Add a spec's input, unless it only repeats others or a rule stands in its way."""
+        family = made.family
+        name = f"{family.name}-{made.place + 1}"
+        obstacle = None
+        for attempt in range(1, _OPTIONAL_ATTEMPTS):
+            if made.obstacle:
+                break
+            if made.digest not in inputs:
+                has_more_rules = len(toolset.problem.validators) > 1
+                complaint = has_more_rules and await complaint_about(toolset, name, made.data)
+                if not complaint:
+                    inputs[made.digest] = made
+                    return
+                obstacle = f"the validator refuses what the spec allows{complaint}"
+            before = made
+            made = await self._make(toolset, family, made.place, attempt)
+            if made.digest == before.digest and len(made.data) > _LONG_BYTES:
+                break
+        obstacle = made.obstacle or obstacle
+        if obstacle:
+            self._left_out.setdefault(obstacle, []).append(name)
 
     async def _make(
         self,
@@ -123,4 +168,6 @@ class InputMaker:
         made = await make_input(toolset, family, seed, repeat=repeat)
         if made.ran_a_program:
             self._program_ran_at = time.time()
-        return FamilyInput(family, place, attempt, made.data, sha256(made.data), made.stateful)
+        return FamilyInput(
+            family, place, attempt, made.data, sha256(made.data), made.stateful, made.obstacle
+        )

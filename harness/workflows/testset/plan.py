@@ -10,6 +10,7 @@ from harness.model.problem import LoadedPlan
 from harness.tools.calls import ToolCall
 from harness.tools.toolset import Toolset
 from harness.tools.validation import complaint_about
+from harness.workflows.spec import completed_by_spec, plan_of_spec
 
 _KEPT_PURPOSE = "A case kept because it once exposed a mistake that the others missed."
 
@@ -17,6 +18,8 @@ _KEPT_PURPOSE = "A case kept because it once exposed a mistake that the others m
 async def load_plan(toolset: Toolset) -> LoadedPlan:
     """Return the setter's plan, with one more family for the cases that were kept."""
     problem = toolset.problem
+    if problem.spec and not problem.spec.is_own:
+        return await plan_of_spec(toolset, problem.spec)
     if problem.plan is None:
         cure = "this needs a folder from `harness new`"
         raise UsageError(f"{problem.root} has no generators: {cure}")
@@ -24,6 +27,8 @@ async def load_plan(toolset: Toolset) -> LoadedPlan:
         raise UsageError(f"{problem.plan.place} does not exist: it must define PLAN")
     result = await toolset.call(ToolCall(problem.plan, "plan"))
     plan: LoadedPlan = pickle.loads(bytes(result.require("as it was imported")))
+    if problem.spec:
+        plan = await completed_by_spec(toolset, plan, problem.spec)
     kept = await _kept_inputs(toolset)
     if not kept:
         return plan

@@ -1,0 +1,1 @@
+"""Reading an input, and holding it to the rules."""

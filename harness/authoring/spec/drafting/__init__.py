@@ -1,0 +1,1 @@
+"""Guessing a first spec from samples."""

@@ -1,0 +1,142 @@
+"""A first spec that accepts all the samples."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain, count
+
+from harness.authoring.reader import InvalidInput
+from harness.authoring.spec.checking.reading import Reading
+from harness.authoring.spec.drafting import guesses
+from harness.authoring.spec.drafting.guesses import Guess, Guesser
+from harness.authoring.spec.drafting.layouts import layouts
+from harness.authoring.spec.making.generator import Generator
+from harness.authoring.spec.samples import lines_of, require_valid_sample, spellings
+from harness.authoring.spec.syntax.description import Description, Level, Variable
+from harness.authoring.spec.syntax.parser import parse
+from harness.authoring.spec.syntax.source import SpecError
+from harness.errors import UsageError
+
+GUESSED = "# guessed"
+_HEADING = (
+    "# Drafted from the samples. Check each rule against the statement, and remove its mark.\n"
+)
+
+
+def draft(samples: Sequence[bytes]) -> str:
+    for numbered in layouts([lines_of(sample) for sample in samples]):
+        scanned = _scanned(numbered, samples)
+        if scanned:
+            layout = _named(numbered, *scanned)
+            rules = _rules(layout, samples)
+            if rules is not None:
+                width = max(map(len, rules), default=0)
+                marked = "".join(f"{rule:{width}}  {GUESSED}\n" for rule in rules)
+                return f"{_HEADING}{layout}where\n{marked}"
+    cure = "check that they are all of one problem, or write input.spec by hand"
+    raise UsageError(f"no layout was found that fits all the samples: {cure}")
+
+
+def _scanned(
+    layout: str, samples: Sequence[bytes]
+) -> tuple[Description, dict[str, list[str]]] | None:
+    """Return the tokens that each name has in all the samples, or None if one does not fit."""
+    try:
+        description = parse(layout, "the draft")
+    except SpecError:
+        return None
+    tokens: dict[str, list[str]] = {name: [] for name in description.variables}
+    for sample in samples:
+        reading = _reading(description, sample)
+        if reading is None:
+            return None
+        for name, found in reading.tokens.items():
+            tokens[name] += [str(token) for token in found if token is not None]
+    return description, tokens
+
+
+def _reading(description: Description, sample: bytes) -> Reading | None:
+    for spelling in spellings(sample):
+        reading = Reading(description, spelling)
+        try:
+            reading.scan()
+        except InvalidInput:
+            continue
+        return reading
+    return None
+
+
+def _named(layout: str, description: Description, tokens: dict[str, list[str]]) -> str:
+    """Replace the numbered names with the letters that statements use for such values."""
+    names: dict[str, str] = {}
+    for variable in description.variables.values():
+        if variable.name.startswith("v"):
+            usual = _usual_letters(variable, description, guesses.is_text(tokens[variable.name]))
+            spare = (f"{usual[0]}{number}" for number in count(2))
+            names[variable.name] = next(
+                name for name in chain(usual, spare) if name not in names.values()
+            )
+    return re.sub(r"(?<![\w'])v\d+\b", lambda match: names[match[0]], layout)
+
+
+def _usual_letters(variable: Variable, description: Description, is_text: bool) -> str:
+    levels = description.levels.values()
+    counted: list[Level] = [level for level in levels if variable.name in level.count.names]
+    if is_text:
+        return "stuw"
+    if re.search(
+        rf"^{variable.name} times[^:]*:$", "\n".join(level.line.text for level in counted), re.M
+    ):
+        return "qt" if any("one of" in level.line.text for level in counted) else "tq"
+    if counted or variable is next(iter(description.variables.values())):
+        return "nmkqhw"
+    if f"{variable.name}[" in variable.line.text:
+        return "abcdef"
+    return "xyzwuv" if " times" in variable.line.text or variable.when else "kabcdefg"
+
+
+def _rules(layout: str, samples: Sequence[bytes]) -> list[str] | None:
+    scanned = _scanned(layout, samples)
+    assert scanned is not None
+    description, tokens = scanned
+    variables = [variable for variable in description.variables.values() if not variable.choices]
+    guesser = Guesser(description, tokens)
+    # For each name: what makes it readable, until its range takes that place.
+    types = {
+        variable.name: guesses.types(variable, tokens[variable.name]) for variable in variables
+    }
+
+    def first_true(guess: Guess, others: Sequence[str | None]) -> str | None:
+        known = list(filter(None, others))
+        return next((rule for rule in guess if _accepts(layout, [*known, rule], samples)), None)
+
+    rules = []
+    for variable in variables:
+        rule = first_true(guesser.ranges(variable), list(types.values()))
+        if rule is None:
+            return None
+        rules.append(rule)
+        if types[variable.name] and "matches" not in rule:
+            rules.append(str(types[variable.name]))
+    for guess in guesser.structures():
+        rule = first_true(guess, rules)
+        if rule and _can_be_made(layout, [*rules, rule]):
+            rules.append(rule)
+    return rules
+
+
+def _accepts(layout: str, rules: Sequence[str], samples: Sequence[bytes]) -> bool:
+    try:
+        description = parse(layout, "the draft", rules)
+        for sample in samples:
+            require_valid_sample(description, sample)
+    except (SpecError, InvalidInput):
+        return False
+    return True
+
+
+def _can_be_made(layout: str, rules: Sequence[str]) -> bool:
+    try:
+        Generator(parse(layout, "the draft", rules)).example()
+    except SpecError:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""Writing inputs that meet the rules: random, adversarial, or simpler than a given one."""

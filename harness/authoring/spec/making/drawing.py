@@ -1,0 +1,236 @@
+"""One attempt at an input. It is drawn a column at a time, in the order in which it is read."""
+
+from collections.abc import Iterable, Sequence
+
+from harness.authoring.rng import Rng
+from harness.authoring.spec.checking.table import Table
+from harness.authoring.spec.making import graphs, orders, sizes, totals, values
+from harness.authoring.spec.making.blueprint import Blueprint, unbounded
+from harness.authoring.spec.making.distinct import make_distinct, make_tuples_distinct
+from harness.authoring.spec.making.lookahead import range_of, relation
+from harness.authoring.spec.making.needs import Graph
+from harness.authoring.spec.making.nudging import meet_tests
+from harness.authoring.spec.making.recipe import Hints, Recipe, Size, Split
+from harness.authoring.spec.making.space import FAR, Space
+from harness.authoring.spec.making.texts import Texts
+from harness.authoring.spec.making.values import Context, Picker
+from harness.authoring.spec.syntax.description import Variable
+
+MAX_VALUES, MAX_LETTERS = 10**7, 5 * 10**7
+# Each of the first tests gets a style of its own. The later ones share them.
+_STYLED_GROUPS = 50
+_SHORT_RANGE = 12
+
+
+class Drawing:
+    def __init__(self, blueprint: Blueprint, recipe: Recipe, rng: Rng, hints: Hints) -> None:
+        self.table = Table(blueprint.description)
+        # How many values and letters the input has so far.
+        self.values = self.letters = 0
+        self._blueprint = blueprint
+        self._recipe = recipe
+        self._rng = rng
+        self._hints = hints
+        self._split = recipe.split or rng.choice(list(Split))
+        self._spaces: dict[str, Space] = {}
+        # Some values of each column so far, and its first list, for later ones to echo.
+        self._others: list[int] = []
+        self._lists: list[list[int]] = []
+        # Often all the names take one style, and so have values that go together.
+        self._shared_style = rng.choice(values.STYLES) if rng.fraction() < 0.4 else None
+
+    def draw(self, variable: Variable) -> None:
+        """Add a variable's column. Raises Unmet if the earlier ones leave no way to."""
+        self.measure(variable)
+        graph = self._blueprint.needs[variable.name].graph
+        if variable.name in self.table.columns or (graph and self._draw_graph(graph)):
+            return
+        if variable.pattern:
+            texts = Texts(self._blueprint, self.table, variable, self._rng, self._hints)
+            column = texts.draw(self._recipe)
+            self.table.put(variable.name, column)
+            self.table.put(
+                variable.length, [None if text is None else len(text) for text in column]
+            )
+        else:
+            self._draw_numbers(variable)
+
+    def measure(self, variable: Variable) -> None:
+        """Count a variable's values, before they are drawn, and refuse too many."""
+        for level in variable.level.path:
+            if self.values + self.table.size(level) > MAX_VALUES:
+                cure = "lower a bound, or limit a sum, as in `sum(n) <= 2*10^5`"
+                raise level.line.error(f"an input could have over {MAX_VALUES:,} values: {cure}")
+        self.values += self.table.size(variable.level)
+        if variable.pattern:
+            self.letters += sum(filter(None, self.table.columns[variable.length]))
+            if self.letters > MAX_LETTERS:
+                cure = f"lower a bound, or limit a sum, as in `sum(len({variable.name})) <= 10^6`"
+                raise variable.pattern.error(
+                    f"an input could have over {MAX_LETTERS:,} letters: {cure}"
+                )
+
+    def _draw_numbers(self, variable: Variable) -> None:
+        rng = self._rng
+        needs = self._blueprint.needs[variable.name]
+        space = self._spaces[variable.name] = Space(self.table, variable, needs)
+        for total in needs.totals:
+            totals.narrow_to_total(space, total)
+        if FAR in space.highs or -FAR in space.lows:
+            raise unbounded(variable, needs, upper=FAR in space.highs)
+        groups = space.groups(variable.level.outer)
+        order = self._order(variable)
+        units = self._picked(space, groups, order)
+        meet_tests(space, units, rng)
+        for distinct in needs.distinct:
+            make_distinct(space, units, distinct)
+        for total in needs.totals:
+            totals.meet_total(space, units, total, rng, evenly=self._split is not Split.UNEVEN)
+        if needs.order:
+            order = orders.ascending if needs.order == "nondecreasing" else orders.descending
+        if needs.order or (needs.distinct and order in orders.REARRANGING and _is_uniform(space)):
+            for rows in filter(None, groups):
+                _put(units, rows, order(rng, _at(units, rows)))
+        self.table.put(variable.name, space.column(units))
+        for tuples in needs.tuples:
+            make_tuples_distinct(
+                self.table, [self._spaces[name] for name in tuples.names], tuples, rng
+            )
+        if units and not variable.choices:
+            self._others += [rng.choice(units) for _ in units[:3]]
+            if len(groups[0]) > 1:
+                self._lists.append(_at(units, groups[0]))
+
+    def _order(self, variable: Variable) -> orders.Order:
+        if variable.name in self._blueprint.sizes or variable.name in self._recipe.pins:
+            return orders.as_drawn
+        if self._recipe.style or self._recipe.attack:
+            return self._recipe.order or orders.as_drawn
+        return self._recipe.order or self._rng.choice(orders.ORDERS)
+
+    def _picked(self, space: Space, groups: list[Sequence[int]], order: orders.Order) -> list[int]:
+        """Pick a unit for each row, within its limits."""
+        rng, recipe = self._rng, self._recipe
+        name = space.variable.name
+        is_value = name not in self._blueprint.sizes
+        is_open = is_value and not (recipe.style or recipe.order or recipe.attack)
+        units = list(space.lows)
+        pickers: list[Picker] = []
+        for place, rows in enumerate(filter(None, groups)):
+            lows, highs = _at(space.lows, rows), _at(space.highs, rows)
+            if place < _STYLED_GROUPS:
+                pickers.append(self._picker(space.variable, min(lows), max(highs)))
+            picked = []
+            if recipe.attack and is_value:
+                picked = recipe.attack(len(rows), max(lows), min(highs))
+            picked = picked or list(map(pickers[place % _STYLED_GROUPS], lows, highs))
+            if len(rows) > 1:
+                picked = order(rng, picked)
+                if is_open and self._lists and place == 0 and rng.fraction() < 0.12:
+                    picked = orders.edited(rng, rng.choice(self._lists), picked)
+            if name in recipe.pins:
+                ends = highs if recipe.pins[name] else lows
+                for row in {0, -1, *(rng.between(0, len(rows) - 1) for _ in rows[::3])}:
+                    picked[row] = ends[row]
+            if min(picked) < max(lows) or max(picked) > min(highs):
+                picked = list(map(min, map(max, picked, lows), highs))
+            _put(units, rows, picked)
+        return units
+
+    def _picker(self, variable: Variable, low: int, high: int) -> Picker:
+        rng, recipe, blueprint = self._rng, self._recipe, self._blueprint
+        context = Context(rng, low, high, self._others, self._hints.numbers)
+        if variable.name in blueprint.test_counts and recipe.size in (Size.LARGE, Size.MOST):
+            return sizes.tests_picker(context, self._split)
+        if variable.name in blueprint.sizes:
+            return sizes.size_picker(context, recipe.size, blueprint.depth)
+        if variable.choices:
+            context = context._replace(others=(), constants=())
+        reach = recipe.reach
+        if reach is not None and not variable.choices:
+            # An index may go as far as the sizes do.
+            counts = (
+                count for level in variable.level.path for count in self.table.counts(level)[:9]
+            )
+            reach = max(reach, *counts) * rng.choice((1, 10 ** (variable.decimals or 0)))
+            low, high = values.window(low, high, reach)
+        is_short = high - low < _SHORT_RANGE
+        usual = rng.choice(values.STYLES_FOR_SHORT_RANGES if is_short else values.STYLES)
+        if is_short and variable.choices and recipe.style:
+            return usual(context) if recipe.size is not Size.LEAST else recipe.style(context)
+        style = recipe.style or (None if is_short else self._shared_style) or usual
+        pick = style(context._replace(low=low, high=high))
+        if reach is None or variable.choices:
+            return pick
+        return _within_reach(pick, reach)
+
+    def _draw_graph(self, graph: Graph) -> bool:
+        """Add both ends of the edges. Returns False if their limits change from edge to edge."""
+        rng, recipe, table = self._rng, self._recipe, self.table
+        analysis = self._blueprint.analysis
+        names = graph.start.name, graph.end.name
+        level = graph.start.level
+        span = range_of(analysis, names, level.outer)
+        if span is None or any(name in table.columns for name in names):
+            return False
+        needed = analysis.description.variables_in([*span[0].names, *span[1].names])
+        if any(variable.name not in table.columns for variable in needed):
+            return False
+        sign = relation(analysis, *names)
+        is_simple = not graph.rules.keys().isdisjoint(("simple", "tree"))
+        is_simple |= any(self._blueprint.needs[name].tuples for name in names)
+        shapes = [*graphs.TREES, "uniform", "uniform"]
+        if "tree" not in graph.rules:
+            shapes += [*graphs.GRAPHS, *["uniform"] * 6]
+        columns: tuple[list[int], list[int]] = [], []
+        firsts, lasts = (table.evaluate(end, level.outer) for end in span)
+        for first, last, count in zip(firsts, lasts, table.counts(level), strict=True):
+            nodes = last - first + 1
+            shape = recipe.shape or rng.choice(shapes)
+            edges = graphs.edges_of(rng, shape, nodes, count, graph.is_connected, is_simple)
+            in_order = rng.fraction() < 0.25 if recipe.in_order is None else recipe.in_order
+            if not in_order:
+                edges = graphs.relabelled(rng, edges, nodes, directed="acyclic" in graph.rules)
+            may_loop = graph.rules.keys() == {"connected"} and sign in (None, "<=", ">=")
+            if may_loop and count >= nodes and in_order and rng.fraction() < 0.5:
+                edges[-1] = (edges[-1][0], edges[-1][0])
+            if sign and sign != "!=":
+                edges = [
+                    (one, other) if (one < other) == ("<" in sign) else (other, one)
+                    for one, other in edges
+                ]
+            columns[0].extend([first + start for start, _ in edges])
+            columns[1].extend([first + end for _, end in edges])
+        for name, column in zip(names, columns, strict=True):
+            table.put(name, column)
+        return True
+
+
+def _within_reach(pick: Picker, reach: int) -> Picker:
+    def pick_near(low: int, high: int) -> int:
+        low, high = values.window(low, high, reach)
+        return min(max(pick(low, high), low), high)
+
+    return pick_near
+
+
+def _is_uniform(space: Space) -> bool:
+    """Whether the values of a list may change places, as every row has the same rules."""
+    deepest = space.table.description.deepest
+    limits = [*space.needs.lows, *space.needs.highs]
+    by_row = any(deepest(limit.value.names) is space.variable.level for limit in limits)
+    return not (by_row or space.tests)
+
+
+def _at(column: list[int], rows: Sequence[int]) -> list[int]:
+    if isinstance(rows, range):
+        return column[rows.start : rows.stop]
+    return [column[row] for row in rows]
+
+
+def _put(column: list[int], rows: Sequence[int], units: Iterable[int]) -> None:
+    if isinstance(rows, range):
+        column[rows.start : rows.stop] = units
+        return
+    for row, unit in zip(rows, units, strict=True):
+        column[row] = unit

@@ -1,0 +1,127 @@
+"""Making a valid input from a recipe, in as many attempts as it takes, up to a limit."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import cached_property
+
+from harness.authoring.reader import InvalidInput
+from harness.authoring.rng import Rng
+from harness.authoring.spec.checking.table import Table
+from harness.authoring.spec.checking.validator import validate, violations
+from harness.authoring.spec.checking.writing import write
+from harness.authoring.spec.making import values
+from harness.authoring.spec.making.blueprint import Blueprint
+from harness.authoring.spec.making.bounds import is_reached
+from harness.authoring.spec.making.drawing import Drawing
+from harness.authoring.spec.making.needs import Bound, Unmet
+from harness.authoring.spec.making.recipe import Hints, Recipe, Size, Split
+from harness.authoring.spec.making.values import Style
+from harness.authoring.spec.syntax.description import Description
+from harness.authoring.spec.syntax.source import SourceLine
+
+# Both are counted, and not timed, so that every machine makes the same inputs.
+_MAX_ATTEMPTS, _MAX_WASTED_VALUES = 400, 1_500_000
+# The sizes at which to try for a bound. One on a size may need the others at either end.
+_SIZES_FOR_A_GOAL = (Size.SMALL, Size.MOST, Size.LEAST, Size.TINY, *[Size.LARGE] * 6)
+
+
+# What to try where the rules do not let every value be at its bound.
+_NEAR: dict[Style | None, Style] = {
+    values.least: values.near_least,
+    values.greatest: values.near_greatest,
+}
+
+
+class RarelyMet(ValueError):
+    """No attempt at an input met all the rules."""
+
+    def __init__(self, rule: SourceLine) -> None:
+        super().__init__(f"the generator could not meet the rule {rule}")
+        self.rule = rule
+
+
+class _GoalMissed(Exception):
+    pass
+
+
+class Generator:
+    def __init__(self, description: Description) -> None:
+        self.blueprint = Blueprint(description)
+        self._description = description
+
+    def make(self, recipe: Recipe, rng: Rng, hints: Hints = Hints()) -> Table:  # noqa: B008
+        """Raises RarelyMet, with the rule that most often stood in the way, if it gives up."""
+        if recipe.goal:
+            reaching = self.reach(recipe.goal, rng)
+            if reaching:
+                return reaching
+            recipe = replace(recipe, pins={recipe.goal.variable.name: recipe.goal.upper})
+        obstacles: Counter[SourceLine] = Counter()
+        wasted = 0
+        while obstacles.total() < _MAX_ATTEMPTS and wasted < _MAX_WASTED_VALUES:
+            drawing = Drawing(self.blueprint, recipe, rng, hints)
+            try:
+                return self._finished(drawing)
+            except Unmet as unmet:
+                obstacles[unmet.rule] += 1
+                wasted += drawing.values + drawing.letters // 4
+                if recipe.style in _NEAR and obstacles.total() > 1:
+                    recipe = replace(recipe, style=_NEAR[recipe.style])
+        [(rule, _)] = obstacles.most_common(1)
+        raise RarelyMet(rule)
+
+    def reach(self, bound: Bound, rng: Rng) -> Table | None:
+        """Return an input that reaches a bound, or None if none was found."""
+        for size in _SIZES_FOR_A_GOAL:
+            split = None if size is Size.LARGE else Split.ONE
+            recipe = Recipe(size, split=split, pins={bound.variable.name: bound.upper})
+            try:
+                return self._finished(Drawing(self.blueprint, recipe, rng, Hints()), bound)
+            except (Unmet, _GoalMissed):
+                continue
+        return None
+
+    def _finished(self, drawing: Drawing, goal: Bound | None = None) -> Table:
+        table = drawing.table
+        for variable in self._description.variables.values():
+            drawing.draw(variable)
+            if goal and variable is goal.variable and not is_reached(table, goal):
+                raise _GoalMissed
+        for violation in violations(table):
+            raise Unmet(violation.condition.rule)
+        for variable in self._description.variables.values():
+            # A turn may happen to look like the line that ends them all.
+            if variable.is_implied and not variable.name.startswith("_"):
+                try:
+                    validate(self._description, write(table))
+                except InvalidInput:
+                    raise Unmet(variable.line) from None
+        return table
+
+    @cached_property
+    def most_values(self) -> int:
+        """How many values and letters a largest input has. Raises a SpecError if too many.
+
+        Only the sizes are drawn, with what they depend on, so this is quick.
+        """
+        most = 0
+        needed = self.blueprint.behind_sizes()
+        for split in (Split.ONE, Split.MANY) if self.blueprint.test_counts else (Split.ONE,):
+            drawing = Drawing(self.blueprint, Recipe(Size.MOST, split=split), Rng("most"), Hints())
+            try:
+                for name, variable in self._description.variables.items():
+                    (drawing.draw if name in needed else drawing.measure)(variable)
+            except Unmet:
+                continue
+            most = max(most, drawing.values + drawing.letters)
+        return most
+
+    def example(self) -> Table:
+        """Return a small input. Raises a SpecError if the rules seem to allow none."""
+        for size in (Size.SMALL, Size.TINY, Size.LARGE):
+            try:
+                return self.make(Recipe(size), Rng("example"))
+            except RarelyMet as failure:
+                rule = failure.rule
+        cure = "nothing can meet it, or it is met too rarely: loosen it, or state it as bounds"
+        raise rule.error(f"no input was found that meets the rule `{rule.text}`: {cure}")

@@ -1,0 +1,112 @@
+"""Ways to arrange a list, or the letters of a text. A docstring is what a contestant reads."""
+
+from collections.abc import Callable
+from typing import Any
+
+from harness.authoring.rng import Rng
+
+Order = Callable[[Rng, list[Any]], list[Any]]
+
+
+def as_drawn(rng: Rng, items: list[Any]) -> list[Any]:
+    """Each list is in random order."""
+    return items
+
+
+def ascending(rng: Rng, items: list[Any]) -> list[Any]:
+    """Each list is sorted."""
+    return sorted(items)
+
+
+def descending(rng: Rng, items: list[Any]) -> list[Any]:
+    """Each list is sorted from the greatest down."""
+    return sorted(items, reverse=True)
+
+
+def nearly_sorted(rng: Rng, items: list[Any]) -> list[Any]:
+    """Each list is sorted, but for a swap or two."""
+    items = sorted(items)
+    for _ in range(rng.between(1, 2)):
+        one, other = rng.between(0, len(items) - 1), rng.between(0, len(items) - 1)
+        items[one], items[other] = items[other], items[one]
+    return items
+
+
+def peak(rng: Rng, items: list[Any]) -> list[Any]:
+    """Each list rises and then falls, or the other way round."""
+    items = sorted(items, reverse=rng.fraction() < 0.3)
+    return items[::2] + items[1::2][::-1]
+
+
+def zigzag(rng: Rng, items: list[Any]) -> list[Any]:
+    """Each list goes up and down in turn."""
+    rising = sorted(items)
+    half = (len(items) + 1) // 2
+    mixed = list(items)
+    mixed[::2], mixed[1::2] = rising[:half], rising[half:][::-1]
+    return mixed
+
+
+def alternating(rng: Rng, items: list[Any]) -> list[Any]:
+    """Each list alternates between two values."""
+    return ([min(items), max(items)] * len(items))[rng.between(0, 1) :][: len(items)]
+
+
+def periodic(rng: Rng, items: list[Any]) -> list[Any]:
+    """Each list repeats a short period."""
+    period = items[: rng.between(1, min(max(len(items) // 2, 1), 7))]
+    return (period * (len(items) // len(period) + 1))[: len(items)]
+
+
+def runs(rng: Rng, items: list[Any]) -> list[Any]:
+    """Each list is made of runs of equal values."""
+    longest = rng.choice((2, 4, len(items) // 2 + 1))
+    result: list[Any] = []
+    while len(result) < len(items):
+        result += [items[len(result)]] * rng.between(1, longest)
+    return result[: len(items)]
+
+
+def palindrome(rng: Rng, items: list[Any]) -> list[Any]:
+    """Each list reads the same from both ends."""
+    return items[: (len(items) + 1) // 2] + items[: len(items) // 2][::-1]
+
+
+def odd_one_out(rng: Rng, items: list[Any]) -> list[Any]:
+    """All the values of a list but one are equal."""
+    usual, odd = rng.shuffled([min(items), max(items)])
+    result = [usual] * len(items)
+    result[rng.choice((0, -1, rng.between(0, len(items) - 1)))] = odd
+    return result
+
+
+def edited(rng: Rng, model: list[Any], items: list[Any]) -> list[Any]:
+    """Return a small edit of another list, cut or filled up to the length of `items`."""
+    result = list(model)
+    place = rng.between(0, len(result) - 1)
+    match rng.choice(("copy", "change", "swap", "drop", "insert", "rotate", "reverse", "shuffle")):
+        case "change":
+            result[place] = items[0]
+        case "swap":
+            result[place], result[place - 1] = result[place - 1], result[place]
+        case "drop":
+            del result[place]
+        case "insert":
+            result.insert(place, items[0])
+        case "rotate":
+            result = result[place:] + result[:place]
+        case "reverse":
+            result.reverse()
+        case "shuffle":
+            result = rng.shuffled(result)
+    spare = abs(len(result) - len(items))
+    start = rng.choice((0, spare, rng.between(0, spare)))
+    if len(result) >= len(items):
+        return result[start : start + len(items)]
+    return items[:start] + result + items[start + len(result) :]
+
+
+# These keep the values, and so suit a list whose values must differ.
+REARRANGING: tuple[Order, ...] = (ascending, descending, nearly_sorted, peak, zigzag)
+REPEATING: tuple[Order, ...] = (alternating, periodic, runs, palindrome, odd_one_out)
+ORDERS: tuple[Order, ...] = (*(as_drawn,) * 16, *REARRANGING, *REPEATING)

@@ -1,0 +1,57 @@
+"""What kind of input to make."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from harness.authoring.spec.making.hashing import Attack
+from harness.authoring.spec.making.needs import Bound
+from harness.authoring.spec.making.orders import Order
+from harness.authoring.spec.making.values import Style
+
+
+class Size(Enum):
+    LEAST = auto()
+    TINY = auto()
+    SMALL = auto()
+    MEDIUM = auto()
+    MIDDLING = auto()
+    # Each size is drawn from its whole range, most often at the top.
+    LARGE = auto()
+    MOST = auto()
+
+
+class Split(Enum):
+    """How a limit on the sum of the sizes is shared among the tests."""
+
+    ONE = auto()
+    MANY = auto()
+    UNEVEN = auto()
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Whatever it leaves open is drawn anew for each name."""
+
+    size: Size
+    # How far from zero, or from its nearest limit, a value that is no size may be.
+    reach: int | None = None
+    style: Style | None = None
+    order: Order | None = None
+    shape: str | None = None
+    # Whether a graph keeps the labels and the order that it was built with.
+    in_order: bool | None = None
+    split: Split | None = None
+    attack: Attack | None = None
+    # Names to put at an end of their range: True for the upper one.
+    pins: Mapping[str, bool] = field(default_factory=dict)
+    # Attempts go on until this is reached, or seems out of reach.
+    goal: Bound | None = None
+
+
+class Hints(NamedTuple):
+    """What the source of the solution under test mentions."""
+
+    numbers: Sequence[int] = ()
+    words: Sequence[str] = ()

@@ -1,0 +1,259 @@
+"""The functions that a rule may call."""
+
+from __future__ import annotations
+
+import builtins
+import itertools
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from typing import Any
+
+MAX_DIGITS = 4000
+_MAX_BITS = int(MAX_DIGITS * math.log2(10))
+_TOO_LARGE = f"a number may have {MAX_DIGITS} digits: describe a longer one as text, with `matches`"
+
+
+class Breach:
+    """A false result that says what is wrong, and at which position of the list, from 0."""
+
+    def __init__(self, reason: str, position: int | None = None) -> None:
+        self.reason = reason
+        self.position = position
+
+    def __bool__(self) -> bool:
+        return False
+
+
+class Components:
+    """The connected components of a graph, as its edges are added."""
+
+    def __init__(self) -> None:
+        self._parents: dict[object, object] = {}
+
+    def root(self, node: object) -> object:
+        parents = self._parents
+        while node in parents:
+            parent = parents[node]
+            parents[node] = node = parents.get(parent, parent)
+        return node
+
+    def join(self, one: object, other: object) -> bool:
+        """Add an edge. Returns False if its ends were connected already."""
+        one = self.root(one)
+        other = self.root(other)
+        if one != other:
+            self._parents[one] = other
+        return one != other
+
+
+def power(base: Any, exponent: Any) -> Any:
+    if exponent < 0:
+        return Decimal(base) ** exponent
+    if abs(base) > 1 and exponent * math.log2(abs(base)) > _MAX_BITS:
+        raise OverflowError(_TOO_LARGE)
+    return base**exponent
+
+
+def divide(dividend: Any, divisor: Any) -> Any:
+    """Divide exactly where that can be done, since a float would round a large bound."""
+    if dividend % divisor == 0:
+        return int(dividend // divisor)
+    return Decimal(dividend) / Decimal(divisor)
+
+
+def least(*values: Any) -> Any:
+    """Like `min`, but an empty list is above every bound."""
+    return min(values if len(values) > 1 else values[0], default=math.inf)
+
+
+def greatest(*values: Any) -> Any:
+    return max(values if len(values) > 1 else values[0], default=-math.inf)
+
+
+def matches(text: str, template: str, *counts: int) -> bool:
+    try:
+        return re.fullmatch(template % counts, text) is not None
+    except (re.error, OverflowError):
+        # The counts are the wrong way round, or huge.
+        return False
+
+
+def element(values: Sequence[Any], position: int) -> Any:
+    if not 1 <= position <= len(values):
+        raise LookupError(position)
+    return values[position - 1]
+
+
+def balanced(text: str) -> bool:
+    closing = {"(": ")", "[": "]", "{": "}", "<": ">"}
+    awaited = []
+    for letter in text:
+        if letter in closing:
+            awaited.append(closing[letter])
+        elif letter in ")]}>" and (not awaited or awaited.pop() != letter):
+            return False
+    return not awaited
+
+
+def decimals(number: Decimal | int) -> int:
+    return -int(Decimal(number).as_tuple().exponent)
+
+
+def is_prime(number: int) -> bool:
+    """The Miller-Rabin test, which with these bases is exact up to 3 * 10^24."""
+    bases = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
+    if number < 2 or any(number % base == 0 for base in bases):
+        return number in bases
+    odd, twos = number - 1, 0
+    while odd % 2 == 0:
+        odd //= 2
+        twos += 1
+    return all(
+        pow(base, odd, number) == 1
+        or any(pow(base, odd << shift, number) == number - 1 for shift in range(twos))
+        for base in bases
+    )
+
+
+def counts(values: Sequence[Any]) -> list[int]:
+    return list(Counter(values).values())
+
+
+def distinct(*lists: Sequence[Any]) -> bool | Breach:
+    if len(set().union(*lists)) == sum(map(len, lists)):
+        return True
+    seen = set()
+    for position, value in enumerate(itertools.chain(*lists)):
+        if value in seen:
+            return Breach(f"{value!r} occurs twice", position)
+        seen.add(value)
+    return True
+
+
+def _ordered(in_order: Callable[[Any, Any], bool]) -> Callable[[Sequence[Any]], bool | Breach]:
+    def check(values: Sequence[Any]) -> bool | Breach:
+        for position in range(1, len(values)):
+            before, after = values[position - 1], values[position]
+            if not in_order(before, after):
+                return Breach(f"{after!r} follows {before!r}", position)
+        return True
+
+    return check
+
+
+def connected(nodes: list[int], starts: list[int], ends: list[int]) -> bool | Breach:
+    parts = nodes[0] - sum(map(Components().join, starts, ends))
+    return parts <= 1 or Breach(f"the graph falls into {parts} parts")
+
+
+def tree(nodes: list[int], starts: list[int], ends: list[int]) -> bool | Breach:
+    joined = list(map(Components().join, starts, ends))
+    if not all(joined):
+        position = joined.index(False)
+        return Breach(f"the edge {starts[position]} {ends[position]} closes a cycle", position)
+    return len(starts) == nodes[0] - 1 or Breach(f"{nodes[0]} nodes have {len(starts)} edges")
+
+
+def simple(starts: list[int], ends: list[int]) -> bool | Breach:
+    seen = set()
+    for position, (start, end) in enumerate(zip(starts, ends)):
+        edge = (start, end) if start < end else (end, start)
+        if start == end or edge in seen:
+            fault = "a loop" if start == end else "there twice"
+            return Breach(f"the edge {start} {end} is {fault}", position)
+        seen.add(edge)
+    return True
+
+
+def acyclic(starts: list[int], ends: list[int]) -> bool | Breach:
+    successors: dict[int, list[int]] = {}
+    for start, end in zip(starts, ends):
+        successors.setdefault(start, []).append(end)
+    waiting = Counter(ends)
+    free = [node for node in successors if not waiting[node]]
+    while free:
+        for node in successors.get(free.pop(), ()):
+            waiting[node] -= 1
+            if not waiting[node]:
+                free.append(node)
+    return not any(waiting.values()) or Breach("the edges form a cycle")
+
+
+ORDERS = {
+    "increasing": _ordered(lambda before, after: before < after),
+    "nondecreasing": _ordered(lambda before, after: before <= after),
+    "decreasing": _ordered(lambda before, after: before > after),
+    "nonincreasing": _ordered(lambda before, after: before >= after),
+}
+
+# These get all the values of each argument, in a list.
+AGGREGATES: dict[str, Callable[..., Any]] = {
+    "sum": sum,
+    "min": least,
+    "max": greatest,
+    "any": any,
+    "all": all,
+    "len": len,
+    "list": list,
+    "set": set,
+    "sorted": sorted,
+    "counts": counts,
+    "distinct": distinct,
+    "permutation": distinct,
+    "tree": tree,
+    "connected": connected,
+    "simple": simple,
+    "acyclic": acyclic,
+    **ORDERS,
+}
+
+_BUILTINS = (
+    "abs all any bin bool chr divmod enumerate filter int len list map ord range reversed "
+    "round set sorted str sum tuple zip"
+)
+# These get single values. Only the parser writes those that begin with an underscore.
+PLAIN: dict[str, Callable[..., Any]] = {
+    **{name: getattr(builtins, name) for name in _BUILTINS.split()},
+    **{name: getattr(math, name) for name in ("gcd", "lcm", "isqrt", "prod", "floor", "ceil")},
+    **ORDERS,
+    "balanced": balanced,
+    "counts": counts,
+    "decimals": decimals,
+    "distinct": distinct,
+    "max": greatest,
+    "min": least,
+    "prime": is_prime,
+    "_decimal": Decimal,
+    "_divide": divide,
+    "_element": element,
+    "_matches": matches,
+    "_power": power,
+}
+
+METHODS = frozenset(
+    [
+        "bit_length",
+        "count",
+        "endswith",
+        "find",
+        "index",
+        "isalpha",
+        "isdigit",
+        "islower",
+        "isupper",
+        "join",
+        "lower",
+        "lstrip",
+        "replace",
+        "rfind",
+        "rstrip",
+        "split",
+        "startswith",
+        "strip",
+        "upper",
+    ]
+)
+NAMES = frozenset({*AGGREGATES, *PLAIN, "holds"})

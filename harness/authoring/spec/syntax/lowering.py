@@ -1,0 +1,252 @@
+"""From a rule's Python to an expression whose names each have one value in a row.
+
+A call such as `sum(a)` becomes the name of an aggregate, and `i` that of a level's position.
+"""
+
+from __future__ import annotations
+
+import ast
+import difflib
+from collections.abc import Sequence
+from decimal import Decimal
+
+from harness.authoring.spec.syntax import functions
+from harness.authoring.spec.syntax.description import Description, Level, common_level
+from harness.authoring.spec.syntax.expression import (
+    COMPREHENSIONS,
+    Expression,
+    bound_by,
+    called,
+    expression,
+    names_in,
+)
+from harness.authoring.spec.syntax.notation import as_python
+from harness.authoring.spec.syntax.source import SourceLine
+
+_MAX_DEPTH = 40
+_FORBIDDEN = (ast.NamedExpr, ast.Await, ast.Yield, ast.YieldFrom, ast.JoinedStr, ast.DictComp)
+_ARGUMENTS = {"tree": "n, u, v", "connected": "n, u, v", "simple": "u, v", "acyclic": "u, v"}
+
+
+def parse_python(text: str, line: SourceLine, names: Sequence[str]) -> ast.expr:
+    source = as_python(text, names)
+    try:
+        tree = ast.parse(source, mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        example = "write it as in `1 <= a, b <= 10^9`, `distinct(a)` or `s matches [a-z]{n}`"
+        raise line.error(f"cannot read `{text[:80]}`: {example}") from None
+    nodes: list[ast.AST] = [tree]
+    for _ in range(_MAX_DEPTH):
+        nodes = [child for node in nodes for child in ast.iter_child_nodes(node)]
+    if nodes:
+        raise line.error(f"this nests more than {_MAX_DEPTH} deep: split it into several rules")
+    return tree
+
+
+def lower(
+    tree: ast.expr, line: SourceLine, description: Description, level: Level | None = None
+) -> Expression:
+    """`level` is the one that `i` counts in. By default it is that of the deepest name."""
+    lowering = _Lowering(description, line)
+    return lowering.placed(lowering.visit(expression_copy(tree)), level)
+
+
+def expression_copy(tree: ast.expr) -> ast.expr:
+    return ast.parse(ast.unparse(tree), mode="eval").body
+
+
+def _call(function: str, *arguments: ast.expr) -> ast.expr:
+    return ast.Call(ast.Name(function, ast.Load()), list(arguments), [])
+
+
+class _Lowering(ast.NodeTransformer):
+    def __init__(self, description: Description, line: SourceLine) -> None:
+        self._description = description
+        self._line = line
+        # The names of the lambdas and comprehensions that the visit is inside.
+        self._local: set[str] = set()
+        # The levels of the lists that were given a subscript.
+        self._indexed: list[Level] = []
+
+    def placed(self, tree: ast.expr, level: Level | None = None) -> Expression:
+        """Return an expression in which `i` has been replaced."""
+        result = expression(tree)
+        if "i" not in result.names or "i" in self._description.variables:
+            return result
+        levels = [self._level(tree), *self._indexed]
+        level = level or max(levels, key=lambda level: len(level.path))
+        if level.parent is None:
+            raise self._line.error("`i` is a position, but there is no list or repetition here")
+        return result.replacing("i", expression(level.position))
+
+    def _level(self, tree: ast.expr) -> Level:
+        names = set(names_in(tree)) - self._local
+        if "i" not in self._description.variables:
+            names.discard("i")
+        return self._description.deepest(sorted(names))
+
+    def _is_text(self, tree: ast.expr) -> bool:
+        variable = isinstance(tree, ast.Name) and self._description.variables.get(tree.id)
+        return bool(variable and variable.is_text)
+
+    def _is_list(self, tree: ast.expr) -> bool:
+        """Whether this is a name that has several numbers, rather than one or a text."""
+        return (
+            isinstance(tree, ast.Name)
+            and tree.id in self._description.variables
+            and not self._is_text(tree)
+            and self._level(tree).parent is not None
+        )
+
+    def _whole(self, tree: ast.expr, function: str = "list") -> ast.expr:
+        return self._aggregate(function, [tree], ast.unparse(tree)) if self._is_list(tree) else tree
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        if isinstance(node, _FORBIDDEN):
+            raise self._line.error(f"a rule cannot hold `{ast.unparse(node)}`")
+        outer = self._local
+        self._local = outer | bound_by(node)
+        super().generic_visit(node)
+        if isinstance(node, COMPREHENSIONS):
+            for loop in node.generators:
+                loop.iter = self._whole(loop.iter)
+        self._local = outer
+        return node
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        known = [name for name in self._description.variables if not name.startswith("_")]
+        is_function = node.id in functions.PLAIN and not node.id.startswith("_")
+        if node.id in known or node.id in self._local or node.id == "i" or is_function:
+            return node
+        alike = [name for name in known if name.lower() == node.id.lower()]
+        if alike:
+            raise self._line.error(f"{node.id} is unknown. Letter case counts: write {alike[0]}")
+        names = ", ".join(known[:20]) or "none"
+        raise self._line.error(f"{node.id} is unknown. The names that are read by now: {names}")
+
+    def visit_Constant(self, node: ast.Constant) -> ast.expr:
+        if not isinstance(node.value, float):
+            return node
+        number = Decimal(repr(node.value))
+        if not number.is_finite():
+            raise self._line.error("this number is too large for an exponent: write it as 10^400")
+        if number == number.to_integral_value():
+            return ast.Constant(int(number))
+        return _call("_decimal", ast.Constant(str(number)))
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        if node.attr not in functions.METHODS:
+            methods = ", ".join(sorted(functions.METHODS))
+            raise self._line.error(f"a rule cannot use .{node.attr}, but only {methods}")
+        node.value = self._whole(self.visit(node.value))
+        return node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.op, ast.Pow):
+            return _call("_power", node.left, node.right)
+        if isinstance(node.op, ast.LShift):
+            return ast.BinOp(node.left, ast.Mult(), _call("_power", ast.Constant(2), node.right))
+        if isinstance(node.op, ast.Div):
+            return _call("_divide", node.left, node.right)
+        return node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.ops[-1], (ast.In, ast.NotIn)):
+            node.comparators[-1] = self._whole(node.comparators[-1], "set")
+        return node
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        self.generic_visit(node)
+        if ast.unparse(node.slice) == "i" and self._level(node.value).parent:
+            return node.value
+        if not self._is_list(node.value):
+            return node
+        if isinstance(node.slice, (ast.Slice, ast.Tuple)) or ast.unparse(node.slice) in ("0", "-1"):
+            name = ast.unparse(node.value)
+            raise self._line.error(f"an element is named by one position from 1, as in {name}[1]")
+        self._indexed.append(self._level(node.value))
+        return _call("_element", self._whole(node.value), node.slice)
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        function = called(node)
+        if function is None or function in self._local:
+            return self.generic_visit(node)
+        if function not in functions.NAMES or function.startswith("_"):
+            close = difflib.get_close_matches(function.lower(), sorted(functions.NAMES), 1)
+            cure = f"write {close[0]}" if close else "`holds(lambda a: …, a)` takes any condition"
+            raise self._line.error(f"there is no function {function}: {cure}")
+        label = ast.unparse(node)
+        node.args = [self.visit(argument) for argument in node.args]
+        node.keywords = [self.visit(keyword) for keyword in node.keywords]
+        if function == "holds":
+            return self._holds(node.args)
+        if function in ("len", "abs") and len(node.args) == 1 and self._is_text(node.args[0]):
+            return self._length(node.args[0])
+        if self._takes_all_values(function, node.args):
+            return self._aggregate(function, node.args, label)
+        return self._plain(function, node)
+
+    def _length(self, text: ast.expr) -> ast.expr:
+        name = ast.unparse(text)
+        if name in self._local or not self._description.variables[name].pattern:
+            return _call("len", text)
+        return ast.Name(self._description.variables[name].length, ast.Load())
+
+    def _takes_all_values(self, function: str, arguments: list[ast.expr]) -> bool:
+        if function not in functions.AGGREGATES or not arguments:
+            return False
+        if any(self._local.intersection(names_in(argument)) for argument in arguments):
+            return False
+        if function in ("distinct", *_ARGUMENTS):
+            return any(self._level(argument).parent for argument in arguments)
+        [first, *others] = arguments
+        is_collection = isinstance(first, (ast.List, ast.Set, *COMPREHENSIONS))
+        is_collection |= called(first) in ("counts", "set", "sorted", "list", "map", "range")
+        is_collection |= ast.unparse(first).startswith(("_counts", "_set", "_sorted", "_list"))
+        is_collection |= function in ("set", "sorted", "list") and self._is_text(first)
+        return not others and not is_collection and self._level(first).parent is not None
+
+    def _plain(self, function: str, node: ast.Call) -> ast.expr:
+        if function == "distinct" and len(node.args) > 1:
+            return _call(function, ast.Tuple(node.args, ast.Load()))
+        of_one_number = (
+            function in functions.AGGREGATES
+            and len(node.args) == 1
+            and ast.unparse(node.args[0]) in set(self._description.variables) - self._local
+            and not self._is_text(node.args[0])
+        )
+        if of_one_number or function not in functions.PLAIN:
+            form = f"{function}({_ARGUMENTS.get(function, 'a')})"
+            raise self._line.error(f"`{form}` needs names from a list or a repetition")
+        return node
+
+    def _holds(self, arguments: list[ast.expr]) -> ast.expr:
+        if len(arguments) < 2 or not isinstance(arguments[0], ast.Lambda):
+            raise self._line.error("write it as in `holds(lambda a, b: a != b, a, b)`")
+        function, *names = arguments
+        level = self._level_around(names)
+        lists = [self._aggregate("list", [name], ast.unparse(name), level) for name in names]
+        return ast.Call(function, lists, [])
+
+    def _level_around(self, arguments: Sequence[ast.expr]) -> Level:
+        """Return the level in each row of which the arguments' values are taken together."""
+        levels = set(map(self._level, arguments))
+        innermost = [level for level in levels if not any(map(level.encloses, levels - {level}))]
+        return common_level(level.outer for level in innermost)
+
+    def _aggregate(
+        self, function: str, arguments: Sequence[ast.expr], label: str, level: Level | None = None
+    ) -> ast.expr:
+        form = _ARGUMENTS.get(function)
+        if form and len(arguments) != len(form.split()):
+            raise self._line.error(f"write it as `{function}({form})`")
+        inner = self._level(ast.Tuple(list(arguments), ast.Load()))
+        placed = [self.placed(argument, inner) for argument in arguments]
+        together = [placed[-2].names + placed[-1].names] if form else []
+        for names in (*(argument.names for argument in placed), *together):
+            if not self._description.line_up(names):
+                raise self._line.error(f"`{label}` mixes names from different lists")
+        level = level or self._level_around(arguments)
+        return expression_copy(self._description.aggregate(function, placed, level, label).tree)

@@ -1,0 +1,58 @@
+"""Parsing a whole spec."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from harness.authoring.spec.syntax.description import Description, Level
+from harness.authoring.spec.syntax.expression import expression
+from harness.authoring.spec.syntax.layout import LayoutParser
+from harness.authoring.spec.syntax.rules import MATCHES, PATTERN_PART, add_rules, texts_of
+from harness.authoring.spec.syntax.source import SourceLine, SpecError
+
+MAX_LETTERS, MAX_LINE_LETTERS = 1 << 16, 1000
+_BEFORE_COMMENT = re.compile(r"""(?:'[^']*'|"[^"]*"|[^#])*""")
+
+
+def parse(text: str, name: str, more_rules: Sequence[str] = ()) -> Description:
+    """Parse the text of the file `name`, with `more_rules` as if they stood at its end."""
+    if len(text) > MAX_LETTERS:
+        raise SpecError(f"{name} is too long for a spec, which may have {MAX_LETTERS:,} letters")
+    numbered = enumerate(text.splitlines(), 1)
+    lines = [_source_line(f"{name}:{number}", raw) for number, raw in numbered]
+    lines = [line for line in lines if line.text]
+    words = [line.text.lower().rstrip(": ") for line in lines]
+    where = words.index("where") if "where" in words else len(lines)
+    layout = lines[:where]
+    if not layout:
+        raise SpecError(f"{name} describes no input: begin with its lines, such as `n` and `a[n]`")
+    added = (_source_line("where", rule) for rule in more_rules)
+    rules = [rule for rule in (*lines[where + 1 :], *added) if rule.text]
+
+    description = Description(Level(None, expression("1"), layout[0], "_i"))
+    patterns = {text_name: rule for rule in rules for text_name in texts_of(rule)}
+    description.layout = LayoutParser(description, patterns).block(layout, description.root)
+    add_rules(description, rules)
+    return description
+
+
+def _source_line(place: str, raw: str) -> SourceLine:
+    raw = raw.expandtabs(4)
+    text = _without_comment(raw.strip())
+    line = SourceLine(place, text, len(raw) - len(raw.lstrip()))
+    if len(text) > MAX_LINE_LETTERS:
+        raise line.error(f"a line may have {MAX_LINE_LETTERS:,} letters")
+    return line
+
+
+def _without_comment(text: str) -> str:
+    match = MATCHES.fullmatch(text)
+    if match is None:
+        code = _BEFORE_COMMENT.match(text)
+        return code[0].strip() if code else text
+    # In a pattern, a comment begins after a space that is in no class of letters.
+    for part in PATTERN_PART.finditer(text, match.start(2)):
+        if part[0] == "#" and part.start() > match.start(2) and text[part.start() - 1] == " ":
+            return text[: part.start()].strip()
+    return text

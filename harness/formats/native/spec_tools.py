@@ -1,0 +1,156 @@
+"""What a host does with an input spec, when the judge calls on it."""
+
+import ast
+import json
+import pickle
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from harness.authoring.reader import InvalidInput
+from harness.authoring.rng import Rng
+from harness.authoring.spec.checking.validator import validate
+from harness.authoring.spec.checking.writing import write
+from harness.authoring.spec.making import bounds
+from harness.authoring.spec.making.catalogue import RANDOM, Kind
+from harness.authoring.spec.making.recipe import Hints
+from harness.authoring.spec.making.shrinking import simpler_inputs
+from harness.authoring.spec.samples import require_valid_sample
+from harness.authoring.spec.spec import Spec
+from harness.authoring.spec.syntax.source import SpecError
+from harness.data.blob import MIB
+from harness.model.case import Case
+from harness.model.inputs import InputSource
+from harness.model.spec import InputSpec, SpecSources
+
+# Most pages are cut short by an input that still fails, so they are small.
+_PAGE_INPUTS, _PAGE_BYTES = 12, 2 * MIB
+_GUESSED = re.compile(r"#\s*guessed\s*$", re.IGNORECASE | re.MULTILINE)
+
+
+def call(key: str, data: bytes, arguments: tuple[Any, ...]) -> object:
+    role, source, details = _parsed(key)
+    if role == "mistake":
+        return _mistake(source, *details)
+    return getattr(_tools(source), role)(data, *details, *arguments)
+
+
+@cache
+def _parsed(key: str) -> tuple[str, InputSpec, tuple[Any, ...]]:
+    role, path, rules, narrowing, details = ast.literal_eval(key)
+    return role, InputSpec(Path(path), rules, narrowing), details
+
+
+def _mistake(source: InputSpec, will_generate: bool) -> bytes:
+    """Return what is wrong with a spec, which is nothing if it can be used."""
+    try:
+        tools = _tools(source)
+        if will_generate:
+            _ = tools.narrow.catalogue
+    except SpecError as error:
+        return str(error).encode()
+    return b""
+
+
+class _SpecTools:
+    """Each public method is a role. It gets an input, even if it has no use for one."""
+
+    def __init__(self, source: InputSpec) -> None:
+        self._source = source
+        self.whole = Spec(source.path)
+        if source.rules:
+            self.whole = self.whole.where(*source.rules)
+        self.narrow = self.whole.where(*source.narrowing) if source.narrowing else self.whole
+        self._kinds: dict[str, Kind] = {}
+
+    def validate(self, data: bytes) -> bytes:
+        validate(self.whole.description, data)
+        return b"{}"
+
+    def sample(self, data: bytes) -> bytes:
+        require_valid_sample(self.whole.description, data)
+        return b"{}"
+
+    def families(self, data: bytes, count: int) -> bytes:
+        kinds = self.narrow.catalogue.test_set(count)
+        return pickle.dumps(tuple(self._input_source(kind, (), ()) for kind in kinds))
+
+    def sources(self, data: bytes, numbers: tuple[int, ...], words: tuple[str, ...]) -> bytes:
+        random = {kind.name: self._input_source(kind, numbers, words) for kind in RANDOM}
+        kinds = self.narrow.catalogue.directed()
+        directed = tuple(self._input_source(kind, numbers, words) for kind in kinds)
+        is_guessed = _GUESSED.search(self.whole.text) is not None
+        return pickle.dumps(SpecSources(random, directed, is_guessed))
+
+    def _input_source(
+        self, kind: Kind, numbers: tuple[int, ...], words: tuple[str, ...]
+    ) -> InputSource:
+        maker = self._source.tool("make", kind.name, numbers, words)
+        heavy = self.narrow.catalogue.is_heavy(kind)
+        return InputSource(kind.name, maker, len(kind.recipes), kind.purpose, heavy, optional=True)
+
+    def make(
+        self,
+        data: bytes,
+        name: str,
+        numbers: tuple[int, ...],
+        words: tuple[str, ...],
+        seed: tuple[object, ...],
+        place: int,
+    ) -> bytes:
+        if not self._kinds:
+            self._kinds = {kind.name: kind for kind in (*self.narrow.catalogue.directed(), *RANDOM)}
+        recipes = self._kinds[name].recipes
+        recipe = recipes[place % len(recipes)]
+        return write(self.narrow.generator.make(recipe, Rng(*seed), Hints(numbers, words)))
+
+    def simplify(self, data: bytes, start: int) -> list[tuple[int, bytes]]:
+        return list(islice(self._simpler_inputs(data, start), _PAGE_INPUTS))
+
+    def _simpler_inputs(self, data: bytes, start: int) -> Iterator[tuple[int, bytes]]:
+        spec = self.narrow
+        try:
+            table = validate(spec.description, data)
+        except InvalidInput:
+            # A sample need not meet the narrower rules.
+            spec = self.whole
+            table = validate(spec.description, data)
+        size = 0
+        for position, simpler in simpler_inputs(spec.generator.blueprint, table, start):
+            yield position, simpler
+            size += len(simpler)
+            if size > _PAGE_BYTES:
+                return
+
+    def malformed(self, data: bytes) -> bytes:
+        generator = self.whole.generator
+        found = dict(bounds.malformed(generator.blueprint, generator.example()))
+        return pickle.dumps(tuple(Case(fault, text) for fault, text in found.items()))
+
+    def bounds(self, data: bytes) -> bytes:
+        """Return, for each bound, whether an input reaches it."""
+        table = validate(self.whole.description, data)
+        reached = {
+            bounds.label_of(self.whole.description, bound): bounds.is_reached(table, bound)
+            for bound in self.whole.generator.blueprint.bounds
+        }
+        return json.dumps(reached).encode()
+
+    def can_reach(self, data: bytes, label: str) -> bool:
+        generator = self.whole.generator
+        return any(
+            generator.reach(bound, Rng(label)) is not None
+            for bound in generator.blueprint.bounds
+            if bounds.label_of(self.whole.description, bound) == label
+        )
+
+    def standalone(self, data: bytes) -> bytes:
+        from harness.formats.native.standalone import spec_program
+
+        return spec_program(self.whole).encode()
+
+
+_tools = cache(_SpecTools)

@@ -1,0 +1,107 @@
+"""Taking an input spec into use: on its own, or as part of a problem."""
+
+import pickle
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from harness.data.blob import File
+from harness.data.files import shown, visible
+from harness.errors import UsageError
+from harness.model.case import Case
+from harness.model.problem import LoadedPlan, ResolvedProblem
+from harness.model.spec import SPEC_NAME, USUAL_CASES, InputSpec
+from harness.model.tools import Program
+from harness.tools.calls import ToolCall
+from harness.tools.toolset import Toolset
+
+
+class SpecRequest(NamedTuple):
+    """What the user has said about a spec."""
+
+    path: Path | None = None
+    # More rules for the inputs that are made, and more for those that are valid.
+    where: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+    # With no path: whether to look for one beside the solution, and in the current folder.
+    may_search: bool = False
+    # Whether it is all that there is to the problem, wherever the command is run.
+    alone: bool = False
+    reference: Program | None = None
+    most_cases: int = USUAL_CASES
+
+
+def find_spec(request: SpecRequest, solution: Path | None) -> Path | None:
+    if request.path:
+        if not request.path.is_file():
+            cure = "write it, or run `harness draft`"
+            raise UsageError(f"the spec {request.path} is no file: {cure}")
+        return request.path
+    folders = [solution.parent, Path()] if solution else [Path()]
+    for folder in folders if request.may_search else ():
+        for path in visible(folder):
+            if path.name.lower() == SPEC_NAME and path.is_file():
+                return path
+    return None
+
+
+def with_spec(problem: ResolvedProblem, request: SpecRequest, path: Path | None) -> ResolvedProblem:
+    """Add the spec at `path` to a problem, in place of its own, or else only narrow that one."""
+    spec = InputSpec(path.absolute()) if path else problem.spec
+    if spec is None:
+        if request.where or request.rules:
+            raise UsageError(f"--where needs a spec: write {SPEC_NAME}, or give --spec")
+        return problem
+    spec = spec._replace(
+        rules=(*spec.rules, *request.rules), narrowing=request.where, most_cases=request.most_cases
+    )
+    others = problem.validators[1:] if problem.spec else problem.validators
+    return replace(
+        problem,
+        spec=spec,
+        validators=(spec.tool("validate"), *others),
+        reference=problem.reference or request.reference,
+    )
+
+
+async def require_sound(toolset: Toolset, will_generate: bool = True) -> None:
+    """Refuse a spec that has a mistake or, if it is to generate, that refuses a sample."""
+    problem = toolset.problem
+    spec = problem.spec
+    if spec is None:
+        return
+    result = await toolset.call(ToolCall(spec.tool("mistake", will_generate), "spec"))
+    mistake = result.require("as it was read")
+    if mistake:
+        raise UsageError(bytes(mistake).decode())
+    # Those that `gen` wrote may be from an earlier spec.
+    samples = [case for case in problem.cases.cases if not case.family and will_generate]
+    await toolset.runner.executor.gather(_require_accepted(toolset, spec, case) for case in samples)
+
+
+async def _require_accepted(toolset: Toolset, spec: InputSpec, sample: Case) -> None:
+    data = toolset.runner.store.tidied(sample.input)
+    result = await toolset.call(ToolCall(spec.tool("sample"), "validator", data))
+    if result.complaint:
+        name = shown(Path(sample.input.path)) if isinstance(sample.input, File) else sample.name
+        raise UsageError(f"the spec refuses a sample: {name}{result.complaint}")
+    result.require_on(sample.name)
+
+
+async def plan_of_spec(toolset: Toolset, spec: InputSpec) -> LoadedPlan:
+    """Return the plan of a problem that has nothing but a spec."""
+    await require_sound(toolset)
+    result = await toolset.call(ToolCall(spec.tool("families", spec.most_cases), "spec"))
+    families = pickle.loads(bytes(result.require("as it was read")))
+    return LoadedPlan(families, {}, simplify=spec.tool("simplify"), numbered=False)
+
+
+async def completed_by_spec(toolset: Toolset, plan: LoadedPlan, spec: InputSpec) -> LoadedPlan:
+    """Let a problem's spec stand in for what its plan leaves out."""
+    result = await toolset.call(ToolCall(spec.tool("malformed"), "spec"))
+    malformed = pickle.loads(bytes(result.require("as it was read")))
+    return plan._replace(
+        malformed=(*plan.malformed, *malformed),
+        simplify=plan.simplify or spec.tool("simplify"),
+        numbered=bool(plan.numbered),
+    )
