@@ -87,12 +87,15 @@ def package(harness):
 @pytest.fixture(scope="session")
 def new_problem(tmp_path_factory, environment):
     driver = Driver(tmp_path_factory.mktemp("new"), environment)
-    assert driver("new", ".").code == 0
+    shutil.copytree(
+        Path(__file__).parent / "problems" / "streak", driver.folder, dirs_exist_ok=True
+    )
+    assert driver("gen").code == 0
     return driver.folder
 
 
 @pytest.fixture
 def streak(harness, new_problem):
-    """Runs the command in a copy of what `harness new` writes."""
+    """Runs the command in a copy of a problem whose validator and families are written by hand."""
     shutil.copytree(new_problem, harness.folder, dirs_exist_ok=True)
     return harness

@@ -1,4 +1,4 @@
-"""A spec for each usual kind of input, with one line of it on each line here but for `;`."""
+"""A spec for each usual kind of input. Here `; ` stands for the end of a line."""
 
 _ON_ONE_LINE = {
     "snakes": "n m; n times: x y; m times: u v; where; 1 <= n, m <= 15; 2 <= x < y <= 99; 2 <= v < u <= 99; distinct(x, y, u, v)",

@@ -20,6 +20,7 @@ RIGHT = {
     "/dev/stdin": "print(sum(map(int, open('/dev/stdin').read().split())))",
     "wrapped": f"import io\nsys.stdout = io.TextIOWrapper(open(1, 'wb', closefd=False))\n{SUM}",
     "unclosed": "out = open(1, 'w'); out.write('3')",
+    "own stream": f"import io\nclass Fast(io.IOBase): writable = True\nkept = Fast()\n{SUM}",
     "thread": "import threading, time; threading.Thread(target=lambda: (time.sleep(0.01), print(3))).start()",
     "atexit": "import atexit; atexit.register(print, 3)",
     "exit()": f"{SUM}exit()",

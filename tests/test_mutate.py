@@ -22,8 +22,7 @@ def test_a_variant_that_does_not_compile_does_not_count():
     assert [variant.difference[-1] for variant in variants(source)] == ["+ x = 2", "+ x = 0"]
 
 
-def test_gaps_are_found_saved_kept_and_then_gone(harness):
-    harness("new", ".")
+def test_gaps_are_found_saved_kept_and_then_gone(harness, streak):
     harness.replace("generators/families.py", "count=2 * len(SIZES)", "count=0")
     harness.replace("generators/families.py", "count=len(SIZES)", "count=0")
     harness.replace("generators/families.py", "[3, -5, 4, -1, 2, -6]", "[3]")
@@ -43,8 +42,7 @@ def test_gaps_are_found_saved_kept_and_then_gone(harness):
     assert (second.code, second.json["killed"]) == (0, counts["killed"] + counts["gaps"])
 
 
-def test_a_survivor_is_never_called_equivalent(harness):
-    harness("new", ".")
+def test_a_survivor_is_never_called_equivalent(harness, streak):
     harness.write("a.py", f"{(harness.folder / RIGHT).read_text()}unused = None\n")
     done = harness("mutate", "a.py", "--budget", 10)
     assert (done.code, "a.py:10: no difference found in" in done.out) == (0, True)

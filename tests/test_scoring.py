@@ -191,14 +191,15 @@ def test_the_template_passes_check_and_a_broken_promise_does_not(pairs):
     pairs.replace("generators/plan.py", "points=20", "points=25")
     done = pairs("check")
     assert done.code == 1
-    for words in ("manifest.json: stale", "got WA in small on few-2, but should get AC"):
+    for words in ("manifest.json: stale", "got WA in small on"):
         assert words in done.out
 
 
 @pytest.mark.parametrize(
     ("old", "new", "words", "code"),
     [
-        ("<= SMALL)", "< 0)", "small accepts no case", 2),
+        ('SPEC.where("n <= 100")', "lambda data: False", "small accepts no case", 2),
+        ('"n <= 100"', '"n <= 0"', "nothing can meet the rule", 3),
         ("points=50", 'points=50, needs=["tiny"]', "needs tiny", 3),
         ('"all": "TLE"', '"large": "TLE"', "the group large", 3),
     ],
@@ -214,11 +215,11 @@ def test_an_export_scores_as_the_folder_does(pairs, version):
     pairs.write("reference/checker.py", TESTLIB_HALF)
     pairs.replace(
         "reference/problem.py",
-        "validator=",
-        'checker=Program("reference/checker.py", "testlib"), validator=',
+        "spec=",
+        'checker=Program("reference/checker.py", "testlib"), spec=',
     )
     pairs.replace("generators/plan.py", "points=50", 'points=50, needs=["small"]')
-    pairs.replace("generators/plan.py", "<= 2)", '<= 2, aggregation="sum")')
+    pairs.replace("generators/plan.py", '<= 2"))', '<= 2"), aggregation="sum")')
     assert pairs("gen").code == 0
     assert "counting.py passes" in pairs("export", "--format", version, "--out", "p.zip").out
     right = (pairs.folder / "reference/solutions/accepted/counting.py").read_text()

@@ -32,7 +32,7 @@ def messages(done, level):
 def test_the_cpp_template_works_at_once(harness):
     assert harness("new", ".", "--template", "cpp").code == harness("gen", "--check").code == 0
     done = harness("check")
-    assert (done.code, "agrees on 13 of 13" in done.out, "0 warnings" in done.out) == (
+    assert (done.code, "agrees on 25 of 25" in done.out, "0 warnings" in done.out) == (
         0,
         True,
         True,

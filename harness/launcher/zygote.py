@@ -113,8 +113,12 @@ def _finish(exit_code: int, source: bytes) -> None:
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
-    if not _needs_teardown(source):
-        os._exit(exit_code)
+    try:
+        if not _needs_teardown(source):
+            os._exit(exit_code)
+    except Exception:
+        # A program's own objects can answer in any way, and must not be blamed for being asked.
+        pass
     gc.unfreeze()
     sys.exit(exit_code)
 
@@ -141,7 +145,7 @@ def _needs_teardown(source: bytes) -> bool:
 
 
 def _ends_quietly(thing: object, source: bytes) -> bool:
-    if isinstance(thing, io.IOBase):
+    if isinstance(thing, io.IOBase) and type(thing).__module__ == "_io":
         return isinstance(thing, (io.BytesIO, io.StringIO)) or thing.closed or not thing.writable()
     if isinstance(thing, GeneratorType):
         guarded = any(word in source for word in (b"finally", b"except", b"with"))

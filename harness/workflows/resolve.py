@@ -78,7 +78,9 @@ async def _choose_with_spec(
         if problem.plan and wanted.path is None:
             path = None
     else:
-        problem, hosts = bundled.bare(_cases_nearby(runner, request, path), path.name), None
+        # A manifest names its problem, and so that name must not change with the samples.
+        name = path.name if wanted.alone else None
+        problem, hosts = bundled.bare(_cases_nearby(runner, request, path), name), None
     if path and hosts is None:
         pool = HostPool(problem.root, writes_bytecode=True)
         hosts = Hosts(pool, pool)

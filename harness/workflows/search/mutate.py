@@ -88,7 +88,8 @@ async def mutation_test(
     plan = await load_plan(toolset)
     if problem.spec and not problem.cases.cases:
         raise UsageError("there are no cases to test: give --cases, or make some with `gen --spec`")
-    await require_cases_of_the_problem(toolset)
+    if problem.spec is None or problem.spec.is_own:
+        await require_cases_of_the_problem(toolset)
     warn_about_cases(toolset)
     small, large = by_size(problem.cases.cases)
     names = names or _usual_solutions(toolset)
@@ -241,7 +242,6 @@ async def _find_gaps(
     if spec:
         source = mutants[0].original.source.files[0].text
         fresh = await SpecInputs.prepare(toolset, spec, plan, seed, source)
-        fresh.small_only = True
     else:
         fresh = PlanInputs(toolset, plan, seed, [*toolset.problem.cases.cases, *own])
     pending = iter(fresh)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import pickle
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count, cycle
+from itertools import cycle
 
 from harness.authoring.rng import Rng
 from harness.data.blob import sha256
@@ -26,14 +27,16 @@ from harness.workflows.search import hints
 
 BRUTE_FORCE = "brute force"
 _FIRST = ("tiny",) * 8 + ("small",) * 8
-_ROUND = ("tiny", "small", "small-wide", "small", "medium", "small-wide", "medium-wide")
-_MAX_ROUNDS = 12
+_ROUND = ("tiny", "small", "small-wide", "small", "medium", "small-wide", "medium-wide", "medium")
 # The stream ends after this many inputs in a row that are not new.
 _BARREN = 2000
 # What a brute force gets on an input, and on a heavy one, for each second of the time limit.
-_SECONDS, _HEAVY_SECONDS = 1, 3
+# On top of that it gets so many times what it needs even for the easiest input.
+_SECONDS, _HEAVY_SECONDS, _ALLOWANCE = 1, 3, 3
 # After each time that it has given up on a kind of input, it is spared this many times more.
 _BACKING_OFF = 4
+# One that gives up this often before its first answer leaves nothing to compare with.
+_MAX_DEFEATS_AT_FIRST = 3
 
 
 class SpecInputs:
@@ -46,18 +49,21 @@ class SpecInputs:
         self._sources = sources
         self._own = own
         self._seed = seed
-        self._schedule = enumerate(self._in_turn())
+        self._light = enumerate(self._light_sources())
+        self._heavy = enumerate(self._heavy_sources())
         tidied = toolset.runner.store.tidied
         self._seen = {sha256(tidied(case.input)) for case in toolset.problem.cases.cases}
-        self._turn = self._last_new_turn = 0
+        self._since_a_new_one = 0
         # For each kind of input: how often the brute force gave up, and how many it is to miss.
         self._defeats: Counter[str] = Counter()
         self._spared: Counter[str] = Counter()
         self._first_defeat: str | None = None
+        self._quickest: float | None = None
         self._obstacles: Counter[str] = Counter()
         self.unanswered = 0
         self.is_guessed = sources.is_guessed
-        self.small_only = False
+        # Whether the light inputs come next, or the heavy ones.
+        self.small_only = True
 
     @classmethod
     async def prepare(
@@ -79,7 +85,7 @@ class SpecInputs:
         if key in self._seen:
             return False
         self._seen.add(key)
-        self._last_new_turn = self._turn
+        self._since_a_new_one = 0
         return True
 
     def caveats(self) -> list[str]:
@@ -94,27 +100,34 @@ class SpecInputs:
         return notes
 
     def __iter__(self) -> Iterator[Pending]:
-        self._last_new_turn = self._turn
-        for turn, source in self._schedule:
-            self._turn = turn
-            if turn - self._last_new_turn > _BARREN:
+        for turn, source in self._light if self.small_only else self._heavy:
+            self._since_a_new_one += 1
+            if self.is_exhausted:
                 return
-            if not (self.small_only and source.heavy):
-                yield partial(self._make, source, turn)
+            yield partial(self._make, source, turn)
 
-    def _in_turn(self) -> Iterator[InputSource]:
-        """A large input costs as much as a hundred small ones, so they come ever more seldom."""
+    @property
+    def is_exhausted(self) -> bool:
+        return self._since_a_new_one > _BARREN
+
+    @property
+    def has_heavy_inputs(self) -> bool:
+        return any(source.heavy for source in (*self._sources.directed, *self._own))
+
+    def _light_sources(self) -> Iterator[InputSource]:
         random = self._sources.random
-        directed = [*self._sources.directed, *self._own]
-        light = cycle([source for source in directed if not source.heavy])
-        heavy = [source for source in directed if source.heavy] or [random["large"]]
+        directed = [source for source in (*self._sources.directed, *self._own) if not source.heavy]
+        larger = [source for source in (random["middling"], random["large"]) if not source.heavy]
         yield from (random[name] for name in _FIRST)
-        for lap in count():
-            for _ in range(min(2 + lap, _MAX_ROUNDS) if random["large"].heavy else 1):
-                yield from (random[name] for name in _ROUND)
-                yield next(light)
-            yield from [random["middling"]] * 2
-            yield random["large"] if lap % 2 else heavy[lap // 2 % len(heavy)]
+        for turn, source in enumerate(cycle(directed)):
+            yield from (random[name] for name in _ROUND)
+            yield source
+            yield larger[turn % len(larger)]
+
+    def _heavy_sources(self) -> Iterator[InputSource]:
+        directed = [source for source in (*self._sources.directed, *self._own) if source.heavy]
+        for source in cycle(directed):
+            yield from (source, self._sources.random["large"])
 
     async def _make(self, source: InputSource, turn: int) -> Case | None:
         toolset = self._toolset
@@ -126,7 +139,9 @@ class SpecInputs:
             if not source.heavy:
                 return None
         place = Rng(self._seed, turn).between(0, max(source.count - 1, 0))
-        made = await make_input(toolset, source, Seed(("fresh", self._seed, turn), place))
+        made = await make_input(
+            toolset, source, Seed(("fresh", self._seed, source.name, turn), place)
+        )
         if made.obstacle:
             self._obstacles[made.obstacle] += 1
             return None
@@ -154,12 +169,13 @@ class SpecInputs:
 
     async def _answered(self, case: Case, kind: str) -> Case | None:
         """A brute force that cannot cope with a larger input is not at fault."""
-        result = await _brute_force(self._toolset, case)
+        result = await self._brute_force(case)
         if result is None:
             return await as_saved_case(self._toolset, case)
         if result.value is not None:
             return replace(case, answer=self._toolset.runner.store.as_if_saved(result.value))
-        if kind in _FIRST and not result.was_stopped:
+        is_hopeless = self._quickest is None and self._defeats["large"] >= _MAX_DEFEATS_AT_FIRST
+        if (kind in _FIRST and not result.was_stopped) or is_hopeless:
             error = result.error(on_input(case.name, case.input))
             if self.is_guessed:
                 error.args = (f"{error}. The spec has guessed rules, so the input may be invalid",)
@@ -172,20 +188,23 @@ class SpecInputs:
         return case
 
     async def answer_for_shrinking(self, case: Case) -> Case | None:
-        result = await _brute_force(self._toolset, replace(case, heavy=True))
+        result = await self._brute_force(replace(case, heavy=True))
         if result is None:
             return await as_saved_case(self._toolset, case)
         if result.value is None:
             return None
         return replace(case, answer=self._toolset.runner.store.as_if_saved(result.value))
 
-
-async def _brute_force(toolset: Toolset, case: Case) -> ToolResult | None:
-    """Give the user's brute force a short time on an input. Returns None if there is none."""
-    problem = toolset.problem
-    brute = problem.reference
-    if brute is None or problem.reference_role != BRUTE_FORCE or not problem.protocol.is_batch:
-        return None
-    factor = _HEAVY_SECONDS if case.heavy else _SECONDS
-    limits = replace(problem.tool_limits, seconds=factor * max(problem.exact_seconds or 1, 1))
-    return await toolset.call(ToolCall(brute, BRUTE_FORCE, case.input, limits=limits))
+    async def _brute_force(self, case: Case) -> ToolResult | None:
+        """Give the user's brute force a short time on an input. Returns None if there is none."""
+        problem = self._toolset.problem
+        brute = problem.reference
+        if brute is None or problem.reference_role != BRUTE_FORCE or not problem.protocol.is_batch:
+            return None
+        seconds = (_HEAVY_SECONDS if case.heavy else _SECONDS) * max(problem.exact_seconds or 1, 1)
+        seconds += _ALLOWANCE * (1 if self._quickest is None else self._quickest)
+        limits = replace(problem.tool_limits, seconds=round(seconds, 1))
+        result = await self._toolset.call(ToolCall(brute, BRUTE_FORCE, case.input, limits=limits))
+        if result.run and result.value is not None:
+            self._quickest = min(result.run.cpu_seconds, self._quickest or math.inf)
+        return result

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,7 +44,8 @@ from harness.workflows.testset.plan import load_plan
 _REPEATS = 10
 _LONGER_SECONDS = 3
 _SAMPLE_BYTES = 100
-_MIN_SHRINKING_SECONDS = 60
+_MIN_SHRINKING_SECONDS, _SLOW_SHRINKING_SECONDS = 60, 10
+_LAP_SECONDS, _HEAVY_AT_ONCE = 4, 2
 
 FreshInputs = PlanInputs | GeneratorInputs | SpecInputs
 
@@ -152,6 +154,9 @@ async def stress_test(
         shrinker.answer = (
             fresh.answer_for_shrinking if search.found.case.answer is not None else _as_it_is
         )
+        if search.found.verdict is Verdict.TLE:
+            # Each step costs a whole time limit, and what is left is large all the same.
+            shrinking = Budget(min(seconds, _SLOW_SHRINKING_SECONDS))
         await shrinker.shrink(shrinking)
     elif await belongs(toolset, search.found.case):
         others = await unused_own_cases(toolset) if plan else []
@@ -163,6 +168,11 @@ async def stress_test(
     search.minimal = bool(shrinking.left)
     await _confirm(trial, search, shrinker)
     shrinker.failure = await diagnosed(toolset, submission, built, shrinker.failure)
+
+
+def _is_only_slow(failure: CaseResult) -> bool:
+    """Whether it ran out of time on an input that the brute force has not answered either."""
+    return failure.verdict is Verdict.TLE and failure.case.answer is None
 
 
 async def _as_it_is(case: Case) -> Case:
@@ -266,7 +276,31 @@ async def _find_failure(
     async def try_fresh(share: float) -> CaseResult | None:
         return await trial.find(budget.share(share).spend_on(fresh), input_fails)
 
+    async def try_spec(inputs: SpecInputs) -> CaseResult | None:
+        """Light and heavy inputs take turns, since one heavy input costs as much as hundreds."""
+        lap = min(budget.seconds / 4, _LAP_SECONDS)
+        found = None
+        while budget.left and not (found or inputs.is_exhausted):
+            inputs.small_only = True
+            found = await trial.find(budget.spend_on(Budget(lap).spend_on(inputs)), input_fails)
+            found = found or await try_cases(list(search.untried))
+            inputs.small_only = False
+            heavy = Budget(lap / 3)
+            while inputs.has_heavy_inputs and heavy.left and budget.left and not found:
+                found = await trial.find(list(islice(inputs, _HEAVY_AT_ONCE)), input_fails)
+        if found and _is_only_slow(found):
+            # A wrong answer on a small input would say more, so that gets a little longer.
+            inputs.small_only = True
+            longer = budget.spend_on(Budget(2 * lap).spend_on(inputs))
+            return await trial.find(longer, is_wrong, retime=False) or found
+        return found
+
+    def is_wrong(result: CaseResult) -> bool:
+        return input_fails(result) and not _is_only_slow(result)
+
     found = await try_cases(small)
+    if isinstance(fresh, SpecInputs):
+        return found or await try_spec(fresh)
     if large:
         # A large case takes as long as hundreds of small inputs, and is harder to read.
         found = found or await try_fresh(1 / 3)

@@ -11,7 +11,7 @@ from harness.authoring.spec.drafting.guesses import Guess, Guesser
 from harness.authoring.spec.drafting.layouts import layouts
 from harness.authoring.spec.making.generator import Generator
 from harness.authoring.spec.samples import lines_of, require_valid_sample, spellings
-from harness.authoring.spec.syntax.description import Description, Level, Variable
+from harness.authoring.spec.syntax.description import Description, Variable
 from harness.authoring.spec.syntax.parser import parse
 from harness.authoring.spec.syntax.source import SpecError
 from harness.errors import UsageError
@@ -80,18 +80,22 @@ def _named(layout: str, description: Description, tokens: dict[str, list[str]]) 
 
 def _usual_letters(variable: Variable, description: Description, is_text: bool) -> str:
     levels = description.levels.values()
-    counted: list[Level] = [level for level in levels if variable.name in level.count.names]
+    heads = [level.line.text for level in levels if variable.name in level.count.names]
+    neighbours = [
+        other for other in description.variables.values() if other.level is variable.level
+    ]
+    is_repeated = variable.level.parent and variable.level.line.place == variable.line.place
     if is_text:
         return "stuw"
-    if re.search(
-        rf"^{variable.name} times[^:]*:$", "\n".join(level.line.text for level in counted), re.M
-    ):
-        return "qt" if any("one of" in level.line.text for level in counted) else "tq"
-    if counted or variable is next(iter(description.variables.values())):
+    if any(head.endswith(":") for head in heads):
+        return "qt" if any("one of" in head for head in heads) else "tq"
+    if heads:
         return "nmkqhw"
     if f"{variable.name}[" in variable.line.text:
         return "abcdef"
-    return "xyzwuv" if " times" in variable.line.text or variable.when else "kabcdefg"
+    if is_repeated or variable.when:
+        return "xyzwuv"
+    return "nmk" if variable is neighbours[0] else "kabcdefg"
 
 
 def _rules(layout: str, samples: Sequence[bytes]) -> list[str] | None:

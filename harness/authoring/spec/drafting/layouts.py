@@ -119,7 +119,8 @@ def _forms(lines: Sequence[Tokens], knowns: Sequence[Known], partial: Partial) -
     widths = [len(line) for line in lines]
     if len(set(widths)) == 1 and widths[0]:
         if widths[0] <= _MAX_SINGLES:
-            yield Form(0.9 + 0.15 * widths[0], " ".join(["{}"] * widths[0]), widths[0])
+            mixed = sum(map(_mixes_words_and_numbers, zip(*lines, strict=True)))
+            yield Form(0.9 + 0.15 * widths[0] + 3 * mixed, " ".join(["{}"] * widths[0]), widths[0])
         else:
             yield Form(2.2, f"{{}}[{widths[0]}]")
     # A list that is always as long may well be a coincidence, the more so the shorter it is.
@@ -131,6 +132,10 @@ def _forms(lines: Sequence[Tokens], knowns: Sequence[Known], partial: Partial) -
             if values == [width - singles for width in widths] and any(values):
                 cost += 1 + doubt + singles * (0.5 if text in names else 1.2)
                 yield Form(cost, " ".join([*["{}"] * singles, f"{{}}[{text}]"]), singles)
+
+
+def _mixes_words_and_numbers(tokens: Sequence[str]) -> bool:
+    return any(map(str.isdigit, tokens)) and any(map(str.isalpha, tokens))
 
 
 def _learn(known: Known, names: Sequence[str], line: Tokens) -> Known:
@@ -165,7 +170,7 @@ def _with_a_repetition(partial: Partial) -> Iterator[Partial]:
             yield partial.then(cost + form.cost, f"{text} times: {form.text}", moved)
         choices = _one_of(lines)
         if choices:
-            yield partial.then(cost + 2, f"{text} times one of:\n{choices}", moved)
+            yield partial.then(2 * cost + 2, f"{text} times one of:\n{choices}", moved)
 
 
 def _one_of(lines: Sequence[Tokens]) -> str | None:
@@ -174,7 +179,10 @@ def _one_of(lines: Sequence[Tokens]) -> str | None:
         return None
     kinds = sorted({(line[0], len(line)) for line in lines})
     firsts = {first for first, _ in kinds}
-    if not 1 < len(firsts) == len(kinds) <= _MAX_KINDS or len({width for _, width in kinds}) < 2:
+    if not 1 < len(firsts) == len(kinds) <= _MAX_KINDS:
+        return None
+    columns = zip(*lines, strict=False)
+    if len({width for _, width in kinds}) < 2 and not any(map(_mixes_words_and_numbers, columns)):
         return None
     if any(
         "'" in first or "{" in first or (first.isdigit() and int(first) > 9) for first in firsts

@@ -38,6 +38,10 @@ class Analysis:
         if not variables:
             return
         last = variables[-1]
+        positions = [name for name in test.names if name in description.levels]
+        if last in description.variables_in(positions):
+            # It is about the positions in a list, which has none until its count is drawn.
+            return
         lists = [
             name
             for name in test.names

@@ -72,8 +72,11 @@ class Space:
             return
         self.lows = self._tightest(needs.lows, upper=False)
         self.highs = self._tightest(needs.highs, upper=True)
+        for row, is_present in enumerate(self._present or ()):
+            if not is_present:
+                self.lows[row] = self.highs[row] = 0
         if any(map(int.__gt__, self.lows, self.highs)):
-            self._require_room()
+            raise self._without_room()
         for (test, _), (function, _) in zip(needs.tests, self.tests, strict=True):
             if algebra.trend(test, variable.name) is Trend.STEADY:
                 self._narrow(function)
@@ -144,13 +147,10 @@ class Space:
             for value in column
         ]
 
-    def _require_room(self) -> None:
-        for row in range(self.size):
-            if self.lows[row] > self.highs[row]:
-                if self._present is None or self._present[row]:
-                    tightest = min(self.needs.highs, key=lambda high: self._units(high, True)[row])
-                    raise Unmet(tightest.rule)
-                self.highs[row] = self.lows[row]
+    def _without_room(self) -> Unmet:
+        row = list(map(int.__gt__, self.lows, self.highs)).index(True)
+        limits = self.needs.highs or self.needs.lows
+        return Unmet(min(limits, key=lambda limit: self._units(limit, True)[row]).rule)
 
     def _narrow(self, test: RowFunction) -> None:
         """Move the limits in to where a condition stops holding."""

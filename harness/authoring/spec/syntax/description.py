@@ -162,6 +162,13 @@ class Description:
         while pending:
             name = pending.pop()
             found.add(name)
+            if name in self.levels:
+                pending += [
+                    used
+                    for level in self.levels[name].path
+                    for used in level.count.names
+                    if used not in found
+                ]
             if name in self.aggregates:
                 for argument in self.aggregates[name].arguments:
                     pending += argument.names

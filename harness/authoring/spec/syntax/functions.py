@@ -194,6 +194,8 @@ AGGREGATES: dict[str, Callable[..., Any]] = {
     "sum": sum,
     "min": least,
     "max": greatest,
+    "prod": math.prod,
+    "gcd": lambda values: math.gcd(*values),
     "any": any,
     "all": all,
     "len": len,

@@ -43,6 +43,7 @@ _SPELLINGS = (
     (r"\s+_\s*|_\s+", "_"),
     # A remark that the rule holds at every position.
     (r"\(\s*(?:1 *<= *[ij] *(?:(?:<=?|,) *[ij] *)?<= *[\w -]+|i *!= *j)\)\s*$", ""),
+    (r"\(\s*[ij] *= *1, *(?:2, *)?…, *[\w -]+\)\s*$", ""),
     (r"(?<![<>=!])=(?!=)", "=="),
     (r"(?<![\w)])\|([^|]+)\|", r"abs(\1)"),
     (r"\^", "**"),
@@ -120,4 +121,4 @@ def _with_products(text: str, names: Collection[str]) -> str:
         return "*".join(filter(None, [number, *factors, bracket]))
 
     text = re.sub(rf"(?<![\w.])(\d*)({_NAME})(\(?)", word, text)
-    return re.sub(r"((?<!\w)\d+|\)) ?\(", r"\1*(", text)
+    return text if "lambda" in text else re.sub(r"((?<!\w)\d+|\)) ?\(", r"\1*(", text)

@@ -1,4 +1,4 @@
-// Usage: gen N MOST KIND SEED, for N numbers up to MOST. The KIND of target is any, ends or half.
+// Usage: gen N MOST KIND SEED, for N numbers up to MOST. The KIND of target is ends or half.
 #include <cstdio>
 #include <cstdlib>
 #include <random>
@@ -13,9 +13,8 @@ int main(int, char **argv) {
     std::vector<int> numbers(n);
     for (int &number : numbers) number = random() % (most + 1);
 
-    long long target = random() % (2LL * most + 1);
-    if (kind == "ends") target = numbers.front() + numbers.back();
-    if (kind == "half") target = 2 * numbers.back();
+    int partner = kind == "ends" ? numbers.front() : numbers.back();
+    long long target = partner + numbers.back();
     std::printf("%d %lld\n", n, target);
     for (int place = 1; place <= n; place++) std::printf("%d%c", numbers[place - 1], " \n"[place == n]);
 }

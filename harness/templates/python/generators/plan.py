@@ -1,29 +1,20 @@
-"""The test set, and what `harness check` holds it to."""
+"""The test set. A family gets its own random numbers and an index, and returns an input."""
 
-from typing import Any
-
-from generators.families import as_input, mixed, only_losses, sample
-from harness import Plan
-from reference.validator import MOST_DAYS, MOST_PROFIT
+from harness import Plan, Rng, family
+from reference.problem import SPEC
 
 
-def inputs() -> Any:
-    # It is slow to import, and only searches need it.
-    from hypothesis import strategies as st
-
-    profits = st.integers(-MOST_PROFIT, MOST_PROFIT)
-    return st.lists(profits, min_size=1, max_size=MOST_DAYS).map(as_input)
+@family(count=1)
+def sample(rng: Rng, index: int) -> str:
+    """The example in the statement."""
+    return "6\n3 -5 4 -1 2 -6\n"
 
 
-PLAN = Plan(
-    families=[sample, mixed, only_losses],
-    malformed={
-        "no days": b"0\n\n",
-        "too many days": as_input([1] * (MOST_DAYS + 1)).encode(),
-        "a profit too few": b"2\n5\n",
-        "a profit too large": as_input([MOST_PROFIT + 1]).encode(),
-        "a trailing space": b"1\n5 \n",
-    },
-    strategy=inputs,
-    numbered=False,
-)
+@family(count=2)
+def only_losses(rng: Rng, index: int) -> str:
+    """Every day is a loss, and a streak must still hold at least one day."""
+    days = rng.between(2, 9)
+    return SPEC.write(n=days, profits=[rng.between(-1000, -1) for _ in range(days)])
+
+
+PLAN = Plan(families=[sample, only_losses, *SPEC.families(30)])

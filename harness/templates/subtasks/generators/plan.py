@@ -1,47 +1,16 @@
 """The test set, its groups, and what `harness check` holds them to."""
 
-from collections import Counter
+from harness import Family, Group, Plan
+from reference.problem import SPEC
 
-from harness import Group, Plan, Rng, family
-from reference.validator import MOST_NUMBERS, MOST_VALUE, parse
-
-SMALL = 100
-
-
-def as_input(numbers: list[int]) -> str:
-    return f"{len(numbers)}\n{' '.join(map(str, numbers))}\n"
-
-
-@family(count=1)
-def sample(rng: Rng, index: int) -> str:
-    """The example in the statement."""
-    return as_input([4, 7, 4, 1, 7])
-
-
-@family(count=4)
-def few(rng: Rng, index: int) -> str:
-    """A few numbers, of which many are equal."""
-    return as_input([rng.between(1, 3) for _ in range((1, 9, 40, SMALL)[index % 4])])
-
-
-@family(count=2)
-def twins(rng: Rng, index: int) -> str:
-    """No number occurs more than twice."""
-    return as_input(rng.sample([*range(1, MOST_VALUE + 1)] * 2, MOST_VALUE))
-
-
-@family(count=2, heavy=True)
-def many(rng: Rng, index: int) -> str:
-    """There are too many pairs to try them all."""
-    return as_input([rng.between(1, MOST_VALUE if index else 1) for _ in range(MOST_NUMBERS)])
-
+SAMPLE = Family("sample", "The example in the statement.", lambda rng, index: "5\n4 7 4 1 7\n", 1)
 
 PLAN = Plan(
-    families=[sample, few, twins, many],
-    # A group takes every case that it accepts, whichever family made it.
+    families=[SAMPLE, *SPEC.families(12)],
+    # A group takes every case that it accepts, and gets more at its own bounds.
     groups=[
-        Group("small", points=30, accepts=lambda data: len(parse(data)) <= SMALL),
-        Group("twins", points=20, accepts=lambda data: max(Counter(parse(data)).values()) <= 2),
+        Group("small", points=30, accepts=SPEC.where("n <= 100")),
+        Group("twins", points=20, accepts=SPEC.where("max(counts(a)) <= 2")),
         Group("all", points=50),
     ],
     # A score in all, or a score or a verdict for each group.
@@ -49,6 +18,4 @@ PLAN = Plan(
         "every_pair.py": {"small": "AC", "twins": "AC", "all": "TLE"},
         "repeats.py": 20,
     },
-    malformed={"no numbers": b"0\n\n", "a number too few": b"2\n5\n", "a zero": b"1\n0\n"},
-    numbered=False,
 )

@@ -1,12 +1,12 @@
 """The problem, as harness sees it. Paths start at the problem's folder."""
 
-from harness import Limits, Problem, Program
-from reference.validator import parse
+from harness import Limits, Problem, Program, Spec
 
+SPEC = Spec("reference/input.spec")
 PROBLEM = Problem(
     name="Equal Pairs",
     # Every language gets the same limits, as it does in a package.
     limits=Limits(seconds=1, memory_mib=256, allowance=False),
-    validator=parse,
+    spec=SPEC,
     reference=Program("reference/solutions/accepted/counting.py"),
 )

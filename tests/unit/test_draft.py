@@ -1,0 +1,36 @@
+import pytest
+
+from harness import HarnessError
+from harness.authoring.spec.drafting.draft import draft
+from harness.authoring.spec.samples import require_valid_sample
+from harness.authoring.spec.syntax.parser import parse
+
+
+@pytest.mark.parametrize(
+    ("samples", "layout", "rule"),
+    [
+        (["3 7\n5 1 40\n", "1 2\n9\n"], "n k; a[n]", "1 <= a <= 100"),
+        (["3 7 \r\n5 1 40\r\n\r\n", "1  2\n9"], "n k; a[n]", "1 <= n <= 10"),
+        (["2 3\n#..\n.#.\n", "1 4\n#..#\n"], "n k; n times: s", "s matches [#.]{k}"),
+        (["4\n1 2\n2 3\n2 4\n", "5\n1 5\n1 2\n2 3\n3 4\n"], "n; n - 1 times: x y", "tree(n, x, y)"),
+        (["3\n2\nab\n1\nc\n3\nxyz\n"], "t; t times:;     n;     s", "s matches [a-z]{n}"),
+        (["3\n1 5 6\n2 4\n1 1 1\n"], "q; q times one of:;     1 x y;     2 z", "1 <= z <= 10"),
+        (["2\n3 1 2 3\n1 9\n"], "n; n times: m a[m]", "1 <= m <= 10"),
+        (["0.25 -3\n"], "n k", "decimals(n) <= 2"),
+    ],
+)
+def test_a_draft_accepts_its_samples(samples, layout, rule):
+    samples = [sample.encode() for sample in samples]
+    text = draft(samples)
+    lines = text.splitlines()
+    where = lines.index("where")
+    assert "; ".join(lines[1:where]) == layout
+    assert rule in [line.removesuffix("# guessed").strip() for line in lines[where + 1 :]]
+    assert all(line.endswith("# guessed") for line in lines[where + 1 :])
+    for sample in samples:
+        require_valid_sample(parse(text, "input.spec"), sample)
+
+
+def test_samples_of_different_problems_are_refused():
+    with pytest.raises(HarnessError, match="no layout was found"):
+        draft([b"a b\n", b"x\ny z w\nq\n"])

@@ -1,0 +1,164 @@
+"""Whatever is generated or shrunk is valid, and with one rule broken it is not."""
+
+import hashlib
+from contextlib import suppress
+from itertools import islice
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from harness import Rng
+from harness.authoring.reader import InvalidInput
+from harness.authoring.spec.checking.validator import validate
+from harness.authoring.spec.checking.writing import write
+from harness.authoring.spec.making import bounds, hashing
+from harness.authoring.spec.making.catalogue import MEDIUM, RANDOM, Catalogue
+from harness.authoring.spec.making.generator import Generator, RarelyMet
+from harness.authoring.spec.making.recipe import Hints
+from harness.authoring.spec.making.shrinking import simpler_inputs
+from harness.authoring.spec.syntax.parser import parse
+from harness.workflows.search import hints
+from tests.specs import SPECS
+
+# The bounds that the other rules keep every input from, or that only chance would reach.
+OUT_OF_REACH = {
+    "numbers": {"b = 1000000000000000000"},
+    "graph": {"u = n", "v = 1"},
+    "directed": {"m = 400"},
+    "sentence": {"len(s) = 69"},
+}
+# A layout and its rules. Each name ends in `#`, which is numbered, and L and H are limits.
+PARTS = [
+    ("n#; a#[n#]", "0 <= n# <= 20; L <= a# <= H"),
+    ("n#; a#[n#]", "1 <= n# <= 20; L <= a# <= H; distinct(a#)"),
+    ("n#; a#[n#]", "1 <= n# <= 20; L <= a# <= H; increasing(a#)"),
+    ("n#; a#[n#]", "1 <= n# <= 20; 0 <= a# <= 50; sum(a#) <= 60"),
+    ("n#; p#[n#]", "1 <= n# <= 20; permutation(p#)"),
+    ("n#; n# times: l# r#", "1 <= n# <= 9; L <= l# <= r# <= H"),
+    ("n#; n# - 1 times: u# v#", "1 <= n# <= 20; tree(n#, u#, v#)"),
+    (
+        "n# m#; m# times: u# v#",
+        "1 <= n# <= 9; 0 <= m# <= 30; connected(n#, u#, v#); simple(u#, v#)",
+    ),
+    ("n#; s#", "1 <= n# <= 20; s# matches [a-c]{n#}"),
+    ("q#; q# times one of:;  1 x# y#;  2 x#", "1 <= q# <= 9; L <= x# < y# <= H; x# <= H"),
+]
+
+
+@st.composite
+def specs(draw):
+    layout, rules = [], []
+    for number, (lines, its_rules) in enumerate(
+        draw(st.lists(st.sampled_from(PARTS), min_size=1, max_size=3))
+    ):
+        low = draw(st.integers(-(10**18), 10**18) | st.integers(-3, 3))
+        high = low + draw(st.integers(1, 10**18) | st.integers(1, 5))
+        layout += lines.replace("#", str(number)).split("; ")
+        rules += (
+            its_rules.replace("#", str(number))
+            .replace("L", str(low))
+            .replace("H", str(high))
+            .split("; ")
+        )
+    if draw(st.booleans()):
+        layout = ["t", "t times:", *(f"    {line}" for line in layout)]
+        rules.append("1 <= t <= 4")
+    return "\n".join([*layout, "where", *rules])
+
+
+def generator_of(text):
+    return Generator(parse(text, "input.spec"))
+
+
+@settings(max_examples=40, derandomize=True, deadline=None, database=None)
+@given(specs(), st.sampled_from(RANDOM), st.integers(0, 999))
+def test_on_random_specs(text, kind, seed):
+    generator = generator_of(text)
+    blueprint, description = generator.blueprint, generator.blueprint.description
+    table = generator.make(kind.recipes[0], Rng(seed))
+    assert validate(description, write(table)).columns == table.columns
+    for _, simpler in islice(simpler_inputs(blueprint, table), 10):
+        assert write(validate(description, simpler)) == simpler
+    for _, broken in bounds.malformed(blueprint, table):
+        with pytest.raises(InvalidInput):
+            validate(description, broken)
+
+
+@pytest.mark.parametrize("name", SPECS)
+def test_a_test_set_is_valid_and_reaches_every_bound(name):
+    generator = generator_of(SPECS[name])
+    description = generator.blueprint.description
+    tables = []
+    for kind in Catalogue(generator).test_set(36):
+        for place, recipe in enumerate(kind.recipes):
+            with suppress(RarelyMet):
+                tables.append(
+                    validate(description, write(generator.make(recipe, Rng(kind.name, place))))
+                )
+    missed = {
+        bounds.label_of(description, bound)
+        for bound in generator.blueprint.bounds
+        if not any(bounds.is_reached(table, bound) for table in tables)
+    }
+    assert 33 <= len(tables) <= 36
+    assert missed <= OUT_OF_REACH.get(name, set())
+
+
+@pytest.mark.parametrize(
+    ("name", "still_fails", "simplest"),
+    [
+        ("list", lambda a, **_: sum(value != 0 for value in a) >= 2, "2 1\n1 1\n"),
+        ("permutation", lambda p, **_: p != sorted(p), "2\n2 1\n"),
+        ("queries", lambda n, **_: max(n) >= 3, "1\n3 1\naaa\n0 0 0\n"),
+        ("graph", lambda n, m, **_: m >= n, "3 3\n"),
+        ("ranges", lambda l, r, **_: l != r, "2 1\n1 1\n1 2\n"),  # noqa: E741
+        ("words", lambda s, **_: len(s) > 1, "2\n"),
+    ],
+)
+def test_shrinking_ends_at_the_simplest(name, still_fails, simplest):
+    generator = generator_of(SPECS[name])
+    description = generator.blueprint.description
+
+    def size(data):
+        return len(data.split()), len(data), data
+
+    drawn = (generator.make(MEDIUM.recipes[0], Rng(seed)) for seed in range(99))
+    table = next(table for table in drawn if still_fails(**table.columns))
+    while True:
+        smaller = (
+            data
+            for _, data in simpler_inputs(generator.blueprint, table)
+            if size(data) < size(write(table))
+        )
+        tables = (validate(description, data) for data in smaller)
+        found = next((table for table in tables if still_fails(**table.columns)), None)
+        if found is None:
+            break
+        table = found
+    assert write(table).decode().startswith(simplest)
+
+
+def test_the_inputs_are_the_same_on_every_machine():
+    digest = hashlib.sha256()
+    for text in SPECS.values():
+        digest.update(write(generator_of(text).make(MEDIUM.recipes[0], Rng(1))))
+    assert digest.hexdigest()[:16] == "7d5274fdad2a3369"
+
+
+def test_constants_in_the_source_are_tried():
+    source = "MOD = 10**9 + 7\nif n == 731_904 or s == 'cab': x1 = 1 << 20"
+    assert hints.numbers_in(source) == (10**9, 10**9 + 7, 731904, 1 << 20)
+    generator = generator_of("n\nwhere\n1 <= n <= 10^6")
+    found = Hints(hints.numbers_in(source), hints.words_in(source))
+    drawn = [
+        generator.make(RANDOM[3].recipes[0], Rng(seed), found).columns["n"] for seed in range(400)
+    ]
+    assert [731904] in drawn
+
+
+@pytest.mark.parametrize("attack", hashing.ATTACKS)
+def test_an_attack_keeps_within_its_bounds(attack):
+    keys = attack(50_000, 7, 10**9)
+    assert (len(keys), min(keys) >= 7, max(keys) <= 10**9) == (50_000, True, True)
+    assert attack(50_000, 1, 10) == []
