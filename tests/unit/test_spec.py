@@ -1,8 +1,11 @@
 """Parsing a spec, and holding inputs to it."""
 
+import re
+
 import pytest
 
-from harness import HarnessError, Spec
+from harness import HarnessError, Rng, Spec
+from tests.driver import ROOT
 from tests.specs import SPECS
 
 
@@ -149,3 +152,13 @@ def test_a_spec_as_windows_saves_it(tmp_path, encoding):
     text = "\r\nt \r\nt Times :\r\n\tn\r\n\r\nWHERE:\r\n  1 ≤ t, n ≤ 5\r\n"
     (tmp_path / "input.spec").write_bytes(text.encode(encoding))
     assert Spec(tmp_path / "input.spec").read("1\n4\n") == {"t": 1, "n": [4]}
+
+
+RECIPES = re.findall(r"(?s)```text\n(.*?)```", (ROOT / "docs" / "specs.md").read_text())
+
+
+@pytest.mark.parametrize("text", RECIPES, ids=range(len(RECIPES)))
+def test_a_recipe_of_the_manual_works(spec, text):
+    made = spec(text)
+    [small] = [family for family in made.families() if family.name == "small"]
+    assert made(small.build(Rng(0), 0))

@@ -1,0 +1,123 @@
+"""How quick and how strong an input spec is, against the scripts that it replaces.
+
+python -m benchmarks.specs
+"""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.speed import ACCEPTED, HARNESS, Command, medians, peak_mib
+
+LIST = "n\na[n]\nwhere\n1 <= n <= {}\n1 <= a <= 10^9\n"
+SNAKES = "n m\nn times: x y\nm times: u v\nwhere\n1 <= n, m <= 15\n2 <= x < y <= 99\n2 <= v < u <= 99\ndistinct(x, y, u, v)\n"
+TREE = """\
+n = 200000
+label = random.sample(range(1, n + 1), n)
+edges = [(label[random.randrange(node)], label[node]) for node in range(1, n)]
+"""
+PRINT = "random.shuffle(edges)\nprint('\\n'.join(f'{u} {v}' for u, v in edges))\n"
+# For each kind of input: its spec, and the script that a setter would write.
+LARGEST = {
+    "list": (
+        LIST.format(10**6),
+        "print(10**6)\nprint(' '.join(str(random.randint(1, 10**9)) for _ in range(10**6)))",
+    ),
+    "tree": (
+        "n\nn - 1 times: u v\nwhere\n2 <= n <= 200000\ntree(n, u, v)\n",
+        f"{TREE}print(n)\n{PRINT}",
+    ),
+    "connected graph": (
+        "n m\nm times: u v\nwhere\n2 <= n <= 200000\nm <= 400000\nconnected(n, u, v)\nsimple(u, v)\n",
+        f"{TREE}found = {{(min(edge), max(edge)) for edge in edges}}\n"
+        "while len(found) < 400000:\n"
+        "    u, v = random.randint(1, n), random.randint(1, n)\n"
+        "    if u != v: found.add((min(u, v), max(u, v)))\n"
+        f"edges = list(found)\nprint(n, len(edges))\n{PRINT}",
+    ),
+}
+MAKE = """\
+import sys, harness
+[family] = [one for one in harness.Spec("input.spec").families() if one.name == "largest"]
+sys.stdout.buffer.write(family.build(harness.Rng(0), 0))
+"""
+
+
+def python(source: str, stdin: bytes = b"") -> Command:
+    return Command([sys.executable, "-c", source], stdin)
+
+
+def output_of(*argv: object) -> bytes:
+    return subprocess.run(list(map(str, argv)), capture_output=True, check=False).stdout
+
+
+def searching() -> None:
+    Path("input.spec").write_text(LIST.format(100))
+    Path("gen.py").write_text(
+        "import random\nn = random.randint(1, 9)\nprint(n)\nprint(*random.sample(range(1, 99), n))"
+    )
+    source = '#include <cstdio>\nint main() { long long s = 0; for (int n; scanf("%d", &n) > 0;) s += n; printf("%lld\\n", s); }'
+    for name in ("sol", "brute"):
+        Path(f"{name}.cpp").write_text(source)
+        Command(["g++", "-O2", "-o", name, f"{name}.cpp"]).seconds()
+    turns, seconds = 100, 5
+    loop = f"for i in $(seq {turns}); do python3 gen.py >in; ./sol <in >a; ./brute <in >b; diff a b || break; done"
+    [shell] = medians(3, Command(["bash", "-c", loop]))
+    for jobs in (1, 2):
+        options = ("--brute", "brute.cpp", "-j", jobs, "--budget", seconds, "--json", "-")
+        tried = json.loads(output_of(HARNESS, "stress", "sol.cpp", *options))["tried"]
+        print(
+            f"stress with -j {jobs}, against a shell loop: {tried / seconds / (turns / shell):.1f}x as fast"
+        )
+
+
+def validating() -> None:
+    Path("input.spec").write_text(LIST.format(10**6))
+    data = output_of(*python(MAKE).argv)
+    plain, library, command = medians(
+        5,
+        python("import sys; list(map(int, sys.stdin.buffer.read().split()))", data),
+        python(
+            "import sys, harness; harness.Spec('input.spec').read(sys.stdin.buffer.read())", data
+        ),
+        Command([HARNESS, "validate", "--spec", "input.spec", "-"], data),
+    )
+    print(f"Spec.read of a million integers, against split and int: {library / plain:.1f}x")
+    print(f"The whole `validate` command, against the same: {command / plain:.1f}x")
+
+
+def making() -> None:
+    for name, (spec, script) in LARGEST.items():
+        Path("input.spec").write_text(spec)
+        plain, ours = medians(3, python(f"import random\n{script}"), python(MAKE))
+        print(
+            f"A largest {name}, against a script: {ours / plain:.1f}x, {peak_mib(python(MAKE)):.0f} MiB"
+        )
+
+
+def strength() -> None:
+    Path("input.spec").write_text(SNAKES)
+    Command([HARNESS, "gen", "--spec", "input.spec", "--reference", ACCEPTED / "bfs.cpp"]).seconds()
+    wrong = [path for path in ACCEPTED.parent.glob("*/*.*") if path.parent != ACCEPTED]
+    report = json.loads(output_of(HARNESS, "judge", *wrong, "--cases", "tests", "--json", "-"))
+    rejected = sum(solution["verdict"] != "AC" for solution in report["solutions"])
+    print(
+        f"A set from the spec of Snakes and Ladders rejects {rejected} of {len(wrong)} wrong solutions"
+    )
+
+
+def main() -> None:
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PATH"] = f"{HARNESS.parent}{os.pathsep}{os.environ['PATH']}"
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for part in (searching, validating, making, strength):
+            if part.__name__ in sys.argv or not sys.argv[1:]:
+                part()
+
+
+if __name__ == "__main__":
+    main()
