@@ -143,7 +143,7 @@ def test_the_inputs_are_the_same_on_every_machine():
     digest = hashlib.sha256()
     for text in SPECS.values():
         digest.update(write(generator_of(text).make(MEDIUM.recipes[0], Rng(1))))
-    assert digest.hexdigest()[:16] == "7d5274fdad2a3369"
+    assert digest.hexdigest()[:16] == "a69773107a765ca9"
 
 
 def test_constants_in_the_source_are_tried():

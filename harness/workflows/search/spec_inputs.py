@@ -117,7 +117,9 @@ class SpecInputs:
     def _light_sources(self) -> Iterator[InputSource]:
         random = self._sources.random
         directed = [source for source in (*self._sources.directed, *self._own) if not source.heavy]
-        larger = [source for source in (random["middling"], random["large"]) if not source.heavy]
+        larger = [
+            random[name] for name in ("packed", "middling", "large") if not random[name].heavy
+        ]
         yield from (random[name] for name in _FIRST)
         for turn, source in enumerate(cycle(directed)):
             yield from (random[name] for name in _ROUND)

@@ -31,6 +31,12 @@ class Blueprint:
         self.depth = max([1, *map(_depth, description.variables.values())])
         # The names that decide how large an input is.
         self.sizes = self._sizes()
+        # The one that counts the last list or repetition, which holds any tests or queries.
+        outermost = [
+            level for level in description.levels.values() if level.parent is description.root
+        ]
+        counts = [name for level in outermost for name in level.count.names if name in self.sizes]
+        self.last_count = counts[-1] if counts else None
         # Those of them that count tests: turns that have sizes of their own.
         self.test_counts = {
             name

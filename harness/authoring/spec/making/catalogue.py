@@ -42,8 +42,15 @@ MEDIUM = _kind("medium", "A few dozen values, none of them large.", Recipe(Size.
 SMALL_WIDE = _kind("small-wide", "A small input, with values of any size.", Recipe(Size.SMALL))
 MEDIUM_WIDE = _kind("medium-wide", "A few dozen values, of any size.", Recipe(Size.MEDIUM))
 MIDDLING = _kind("middling", "Up to a few thousand values.", Recipe(Size.MIDDLING))
+PACKED = _kind(
+    "packed",
+    "Hundreds of small tests, queries or values.",
+    Recipe(Size.PACKED, reach=6),
+    Recipe(Size.PACKED),
+    Recipe(Size.PACKED, reach=40),
+)
 LARGE = _kind("large", "A large input, each part of it in a style of its own.", Recipe(Size.LARGE))
-RANDOM = (TINY, SMALL, MEDIUM, SMALL_WIDE, MEDIUM_WIDE, MIDDLING, LARGE)
+RANDOM = (TINY, SMALL, MEDIUM, SMALL_WIDE, MEDIUM_WIDE, MIDDLING, PACKED, LARGE)
 
 
 class Catalogue:
@@ -72,7 +79,10 @@ class Catalogue:
                 left -= len(chosen[-1].recipes)
         left = count - sum(len(kind.recipes) for kind in chosen)
         turns = list(islice(cycle(self._random_turns()), left))
-        random = [kind._replace(recipes=kind.recipes * turns.count(kind)) for kind in RANDOM]
+        random = [
+            kind._replace(recipes=tuple(islice(cycle(kind.recipes), turns.count(kind))))
+            for kind in RANDOM
+        ]
         return [*chosen, *(kind for kind in random if kind.recipes)]
 
     def is_heavy(self, kind: Kind) -> bool:
@@ -87,7 +97,7 @@ class Catalogue:
     def _random_turns(self) -> tuple[Kind, ...]:
         if not self._blueprint.sizes:
             return SMALL_WIDE, SMALL, SMALL_WIDE, MEDIUM, SMALL_WIDE, TINY
-        return SMALL, MEDIUM, SMALL_WIDE, LARGE, TINY, MIDDLING, MEDIUM_WIDE, SMALL, MEDIUM
+        return SMALL, MEDIUM, PACKED, SMALL_WIDE, LARGE, TINY, MIDDLING, SMALL, MEDIUM_WIDE, MEDIUM
 
     def _extremes(self) -> Iterator[Kind]:
         least = Recipe(Size.LEAST, style=values.least)

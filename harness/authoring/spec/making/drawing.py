@@ -4,15 +4,14 @@ from collections.abc import Iterable, Sequence
 
 from harness.authoring.rng import Rng
 from harness.authoring.spec.checking.table import Table
-from harness.authoring.spec.making import graphs, orders, sizes, totals, values
+from harness.authoring.spec.making import orders, sizes, totals, values
 from harness.authoring.spec.making.blueprint import Blueprint, unbounded
 from harness.authoring.spec.making.distinct import make_distinct, make_tuples_distinct
-from harness.authoring.spec.making.lookahead import range_of, relation
-from harness.authoring.spec.making.needs import Graph
+from harness.authoring.spec.making.edges import draw_edges
 from harness.authoring.spec.making.nudging import meet_tests
 from harness.authoring.spec.making.recipe import Hints, Recipe, Size, Split
 from harness.authoring.spec.making.space import FAR, Space
-from harness.authoring.spec.making.texts import Texts
+from harness.authoring.spec.making.texts import Bags, Texts
 from harness.authoring.spec.making.values import Context, Picker
 from harness.authoring.spec.syntax.description import Variable
 
@@ -36,6 +35,8 @@ class Drawing:
         # Some values of each column so far, and its first list, for later ones to echo.
         self._others: list[int] = []
         self._lists: list[list[int]] = []
+        # For each of the first tests: the letters that its texts use, which they mostly share.
+        self._bags: dict[int, Bags] = {}
         # Often all the names take one style, and so have values that go together.
         self._shared_style = rng.choice(values.STYLES) if rng.fraction() < 0.4 else None
 
@@ -43,11 +44,13 @@ class Drawing:
         """Add a variable's column. Raises Unmet if the earlier ones leave no way to."""
         self.measure(variable)
         graph = self._blueprint.needs[variable.name].graph
-        if variable.name in self.table.columns or (graph and self._draw_graph(graph)):
+        if graph:
+            draw_edges(self._blueprint, self.table, graph, self._recipe, self._rng)
+        if variable.name in self.table.columns:
             return
         if variable.pattern:
             texts = Texts(self._blueprint, self.table, variable, self._rng, self._hints)
-            column = texts.draw(self._recipe)
+            column = texts.draw(self._recipe, self._bags)
             self.table.put(variable.name, column)
             self.table.put(
                 variable.length, [None if text is None else len(text) for text in column]
@@ -142,6 +145,8 @@ class Drawing:
         context = Context(rng, low, high, self._others, self._hints.numbers)
         if variable.name in blueprint.test_counts and recipe.size in (Size.LARGE, Size.MOST):
             return sizes.tests_picker(context, self._split)
+        if recipe.size is Size.PACKED and variable.name == blueprint.last_count:
+            return sizes.packed
         if variable.name in blueprint.sizes:
             return sizes.size_picker(context, recipe.size, blueprint.depth)
         if variable.choices:
@@ -149,61 +154,22 @@ class Drawing:
         reach = recipe.reach
         if reach is not None and not variable.choices:
             # An index may go as far as the sizes do.
-            counts = (
-                count for level in variable.level.path for count in self.table.counts(level)[:9]
-            )
+            levels = variable.level.path[: 1 if recipe.size is Size.PACKED else None]
+            counts = (count for level in levels for count in self.table.counts(level)[:9])
             reach = max(reach, *counts) * rng.choice((1, 10 ** (variable.decimals or 0)))
             low, high = values.window(low, high, reach)
         is_short = high - low < _SHORT_RANGE
         usual = rng.choice(values.STYLES_FOR_SHORT_RANGES if is_short else values.STYLES)
-        if is_short and variable.choices and recipe.style:
-            return usual(context) if recipe.size is not Size.LEAST else recipe.style(context)
-        style = recipe.style or (None if is_short else self._shared_style) or usual
+        if variable.choices and recipe.size is not Size.LEAST:
+            return usual(context)
+        if recipe.size is Size.PACKED and not is_short and len(variable.level.path) == 2:
+            usual = values.varied
+        may_share = not is_short and recipe.size is not Size.PACKED
+        style = recipe.style or (self._shared_style if may_share else None) or usual
         pick = style(context._replace(low=low, high=high))
         if reach is None or variable.choices:
             return pick
         return _within_reach(pick, reach)
-
-    def _draw_graph(self, graph: Graph) -> bool:
-        """Add both ends of the edges. Returns False if their limits change from edge to edge."""
-        rng, recipe, table = self._rng, self._recipe, self.table
-        analysis = self._blueprint.analysis
-        names = graph.start.name, graph.end.name
-        level = graph.start.level
-        span = range_of(analysis, names, level.outer)
-        if span is None or any(name in table.columns for name in names):
-            return False
-        needed = analysis.description.variables_in([*span[0].names, *span[1].names])
-        if any(variable.name not in table.columns for variable in needed):
-            return False
-        sign = relation(analysis, *names)
-        is_simple = not graph.rules.keys().isdisjoint(("simple", "tree"))
-        is_simple |= any(self._blueprint.needs[name].tuples for name in names)
-        shapes = [*graphs.TREES, "uniform", "uniform"]
-        if "tree" not in graph.rules:
-            shapes += [*graphs.GRAPHS, *["uniform"] * 6]
-        columns: tuple[list[int], list[int]] = [], []
-        firsts, lasts = (table.evaluate(end, level.outer) for end in span)
-        for first, last, count in zip(firsts, lasts, table.counts(level), strict=True):
-            nodes = last - first + 1
-            shape = recipe.shape or rng.choice(shapes)
-            edges = graphs.edges_of(rng, shape, nodes, count, graph.is_connected, is_simple)
-            in_order = rng.fraction() < 0.25 if recipe.in_order is None else recipe.in_order
-            if not in_order:
-                edges = graphs.relabelled(rng, edges, nodes, directed="acyclic" in graph.rules)
-            may_loop = graph.rules.keys() == {"connected"} and sign in (None, "<=", ">=")
-            if may_loop and count >= nodes and in_order and rng.fraction() < 0.5:
-                edges[-1] = (edges[-1][0], edges[-1][0])
-            if sign and sign != "!=":
-                edges = [
-                    (one, other) if (one < other) == ("<" in sign) else (other, one)
-                    for one, other in edges
-                ]
-            columns[0].extend([first + start for start, _ in edges])
-            columns[1].extend([first + end for _, end in edges])
-        for name, column in zip(names, columns, strict=True):
-            table.put(name, column)
-        return True
 
 
 def _within_reach(pick: Picker, reach: int) -> Picker:

@@ -17,6 +17,8 @@ class Size(Enum):
     SMALL = auto()
     MEDIUM = auto()
     MIDDLING = auto()
+    # There are hundreds of tests or queries, and all else is small.
+    PACKED = auto()
     # Each size is drawn from its whole range, most often at the top.
     LARGE = auto()
     MOST = auto()

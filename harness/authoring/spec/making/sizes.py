@@ -12,7 +12,9 @@ _CAPS = {
     Size.SMALL: (9, 7, 5),
     Size.MEDIUM: (40, 16, 9),
     Size.MIDDLING: (2000, 100, 25),
+    Size.PACKED: (12, 9, 6),
 }
+_PACKED = 500
 _FEW_TESTS = 10
 _STYLES = (
     *(values.uniform, values.uniform, values.uniform, values.near_greatest, values.near_greatest),
@@ -37,6 +39,11 @@ def size_picker(context: Context, size: Size, depth: int) -> Picker:
         return lambda low, high: top(low, high) - rng.between(0, 2)
     pick = style(context._replace(high=top(context.low, context.high)))
     return lambda low, high: min(pick(low, top(low, high)), top(low, high))
+
+
+def packed(low: int, high: int) -> int:
+    """Choose a number of tests or queries that leaves each some room under a limit on a sum."""
+    return max(low, high // 2 if high < 2 * _PACKED else _PACKED)
 
 
 def tests_picker(context: Context, split: Split) -> Picker:

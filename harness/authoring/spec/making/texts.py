@@ -18,18 +18,23 @@ _TRIES = 60
 # Each of the first tests gets a style of its own. The later ones share them.
 _STYLED_GROUPS = 50
 
+# For each alphabet: the letters to draw from.
+Bags = dict[str, str]
+
 
 class TextStyle:
     """Which letters the texts of one list use, how often, and in what order."""
 
-    def __init__(self, rng: Rng, recipe: Recipe | None, words: Sequence[str]) -> None:
+    def __init__(
+        self, rng: Rng, recipe: Recipe | None, words: Sequence[str], shared: Bags | None = None
+    ) -> None:
         self._rng = rng
         self._style = recipe.style if recipe else values.uniform
         self.order = (recipe.order or rng.choice(orders.ORDERS)) if recipe else orders.as_drawn
         is_open = recipe is not None and not (recipe.style or recipe.order)
         self.copies = is_open and rng.fraction() < 0.3
         self._words = words if is_open and rng.fraction() < 0.4 else ()
-        self._bags: dict[str, str] = {}
+        self._bags = shared if shared is not None and rng.fraction() < 0.85 else {}
 
     def letters(self, alphabet: str, length: int) -> list[str]:
         if alphabet not in self._bags:
@@ -96,10 +101,14 @@ class Texts:
             text for name in blueprint.patterns for text in table.columns.get(name, ())[:20] if text
         ]
 
-    def draw(self, recipe: Recipe) -> Column:
+    def draw(self, recipe: Recipe, bags: dict[int, Bags]) -> Column:
+        """`bags` has those that earlier names have used, for each test."""
         level = self._variable.level
         groups = self._table.groups(level, level.outer)
-        styles = [TextStyle(self._rng, recipe, self._words) for _ in groups[:_STYLED_GROUPS]]
+        styles = [
+            TextStyle(self._rng, recipe, self._words, bags.setdefault(place, {}))
+            for place in range(min(len(groups), _STYLED_GROUPS))
+        ]
         texts: Column = []
         for place, rows in enumerate(groups):
             style = styles[place % _STYLED_GROUPS]

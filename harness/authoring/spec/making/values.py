@@ -242,6 +242,12 @@ def mixed(context: Context) -> Picker:
     return lambda low, high: context.rng.choice(pickers)(low, high)
 
 
+def varied(context: Context) -> Picker:
+    """The values are of every kind."""
+    pickers = [style(context) for style in _PLAIN]
+    return lambda low, high: context.rng.choice(pickers)(low, high)
+
+
 def window(low: int, high: int, reach: int) -> tuple[int, int]:
     """Return the part of a range that is within reach of its point nearest to zero."""
     start = min(max(0, low), high)
