@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -120,6 +121,27 @@ def test_gen_keeps_the_samples_that_lie_in_its_folder(task):
     assert before.items() <= task.snapshot("tests").items()
 
 
+def test_gen_mends_a_set_that_has_lost_a_case(task):
+    command = ("gen", "--spec", "input.spec", "--reference", "right.py", "--count", 3)
+    assert task(*command).code == 0
+    (task.folder / "tests" / "least-1.in").unlink()
+    assert task(*command).code == task(*command, "--check").code == 0
+
+
+def test_a_report_never_replaces_the_spec(task):
+    assert task("stress", "wrong.py", "--brute", "right.py", "--json", "input.spec").refused(
+        "input.spec"
+    )
+    assert (task.folder / "input.spec").read_text() == SPEC
+
+
+def test_a_brute_force_that_is_always_slow_still_answers(task):
+    task.write("slow.py", f"import time\nwhile time.process_time() < 1.1: pass\n{RIGHT}")
+    task.write("wrong.py", "print(5)")
+    done = stress(task, "--where", "t == n == 1", "--where", "0 <= a <= 0", brute="slow.py")
+    assert done.json["failure"]["expected"] == "0\n"
+
+
 def test_mutate_finds_a_gap_with_the_spec(task):
     task.write(
         "right.py",
@@ -152,6 +174,8 @@ def folder(harness):
 def test_check_takes_its_bounds_from_the_spec(folder):
     assert "0 errors, 0 warnings" in folder("check").out
     assert folder("stress", "reference/solutions/wrong_answer/empty_streak.py").code == 1
+    inside = replace(folder, folder=folder.folder / "reference")
+    assert inside("stress", "solutions/wrong_answer/empty_streak.py").code == 1
     folder.replace(PLAN, ", *SPEC.families(30)", "")
     assert folder("gen").code == 0
     done = folder("check")

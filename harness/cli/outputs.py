@@ -27,7 +27,8 @@ class Outputs:
     def require_writable(self, judge: Judge, reads: Iterable[str | Path | None] = ()) -> None:
         """Refuse a bad path at once, so that no judging is wasted."""
         problem = judge.problem
-        require_writable(self.files.values(), [*reads, *problem.paths, *problem.cases.paths])
+        spec = problem.spec and problem.spec.path
+        require_writable(self.files.values(), [*reads, spec, *problem.paths, *problem.cases.paths])
 
     def write(
         self,

@@ -20,9 +20,9 @@ from harness.programs.runnable import command_words
 from harness.reports import stress as report
 from harness.reports import terminal
 from harness.reports.console import Console, paint
+from harness.workflows.search.finding import Search
 from harness.workflows.search.stress import (
     OwnTools,
-    Search,
     explain_failure,
     save_found,
     stress_test,

@@ -5,7 +5,7 @@ from harness.data.text import counted
 from harness.model.results import CaseResult
 from harness.reports import json, terminal
 from harness.reports.console import Console, badge, paint
-from harness.workflows.search.stress import Search
+from harness.workflows.search.finding import Search
 
 
 def no_failure(console: Console, search: Search) -> None:

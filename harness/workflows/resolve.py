@@ -91,7 +91,14 @@ def _cases_nearby(runner: Runner, request: ProblemRequest, spec: Path) -> CaseSe
     needs_answers = request.interactor is None
     if request.cases:
         return find.at(request.cases, runner.workspace.hidden_folder, needs_answers)
-    samples = request.samples and find.near(request.samples.solution, needs_answers)
+    samples = None
+    try:
+        samples = request.samples and find.near(request.samples.solution, needs_answers)
+    except UsageError as error:
+        # `gen` only checks the spec against them, and may be the very cure.
+        if not (request.spec and request.spec.alone):
+            raise
+        runner.warn(f"the spec was not tried on the samples: {error}")
     return samples or CaseSet(Path("tests"), (), spec.name)
 
 

@@ -39,6 +39,9 @@ def find_spec(request: SpecRequest, solution: Path | None) -> Path | None:
         return request.path
     folders = [solution.parent, Path()] if solution else [Path()]
     for folder in folders if request.may_search else ():
+        # The one in a problem's `reference` is found with its problem.
+        if (folder / "problem.py").is_file() and folder.resolve().name == "reference":
+            continue
         for path in visible(folder):
             if path.name.lower() == SPEC_NAME and path.is_file():
                 return path

@@ -24,6 +24,10 @@ class Budget:
         """Return a budget of this part of what is left."""
         return Budget(self.left * fraction, self._clock)
 
+    def at_most(self, seconds: float) -> Budget:
+        """Return a budget of this much of what is left."""
+        return Budget(min(self.left, seconds), self._clock)
+
     def spend_on(self, items: Iterable[T]) -> Iterator[T]:
         """Yield the items, until the time is up."""
         for item in items:

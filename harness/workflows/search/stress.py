@@ -1,8 +1,7 @@
 """Searching for an input on which a solution fails, and reducing it to its essence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from itertools import islice
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,9 +14,9 @@ from harness.judging.checkers import reject_output
 from harness.judging.explanations import Explainer
 from harness.judging.trial import Trial
 from harness.model.case import Case, input_size
-from harness.model.events import Note, Stage, Steps
+from harness.model.events import Note
 from harness.model.problem import LoadedPlan, ResolvedProblem
-from harness.model.results import CaseResult, SolutionResult
+from harness.model.results import CaseResult
 from harness.model.tools import Program
 from harness.model.verdict import Verdict
 from harness.programs.build import FailedBuild
@@ -26,10 +25,10 @@ from harness.tools.calls import on_input
 from harness.tools.toolset import Toolset
 from harness.workflows.prepare import warn_about_cases, with_all_cases, with_time_limit
 from harness.workflows.search.budget import Budget
+from harness.workflows.search.finding import Finder, FreshInputs, Search
 from harness.workflows.search.generated import GeneratorInputs, JoinedCase
 from harness.workflows.search.inputs import (
     PlanInputs,
-    by_size,
     require_cases_of_the_problem,
     unused_own_cases,
 )
@@ -45,45 +44,6 @@ _REPEATS = 10
 _LONGER_SECONDS = 3
 _SAMPLE_BYTES = 100
 _MIN_SHRINKING_SECONDS, _SLOW_SHRINKING_SECONDS = 60, 10
-_LAP_SECONDS, _HEAVY_AT_ONCE = 4, 2
-
-FreshInputs = PlanInputs | GeneratorInputs | SpecInputs
-
-
-@dataclass
-class Search:
-    """How far `stress` has come. It is filled in as it goes, so that an error loses nothing."""
-
-    # Set if the solution does not compile.
-    unbuilt: SolutionResult | None = None
-    # How many inputs were tried, and how many of those were fresh.
-    tried: int = 0
-    fresh: int = 0
-    untried: list[Case] = field(default_factory=list)
-    found: CaseResult | None = None
-    shrinker: Shrinker | None = None
-    # Whether it was shrunk for as long as that could help, and why it was not shrunk at all.
-    minimal: bool = False
-    unshrunk: str | None = None
-    # Another run on the same input that ended differently.
-    contradiction: CaseResult | None = None
-    # Set if the fresh inputs come from a spec.
-    spec_inputs: SpecInputs | None = None
-
-    def caveats(self) -> list[str]:
-        return self.spec_inputs.caveats() if self.spec_inputs else []
-
-    @property
-    def may_be_invalid(self) -> bool:
-        """Whether the failing input is only known to meet rules that were guessed."""
-        is_guessed = self.spec_inputs is not None and self.spec_inputs.is_guessed
-        return (
-            is_guessed and self.failure is not None and isinstance(self.failure.case.input, bytes)
-        )
-
-    @property
-    def failure(self) -> CaseResult | None:
-        return self.shrinker.failure if self.shrinker else self.found
 
 
 class OwnTools(NamedTuple):
@@ -137,7 +97,7 @@ async def stress_test(
         await _test_the_brute_force(toolset, own.brute)
 
     budget = Budget(seconds)
-    search.found = await _find_failure(trial, search, fresh, budget)
+    search.found = await Finder(trial, search, fresh, budget).find()
     if search.found is None:
         if not search.tried:
             raise UsageError("nothing was tried in so short a time: raise --budget")
@@ -146,33 +106,39 @@ async def stress_test(
     if search.contradiction:
         return
     shrinker = search.shrinker = Shrinker(trial, plan.simplify if plan else None, search.found)
-    shrinking = Budget(max(seconds, _MIN_SHRINKING_SECONDS))
-    if isinstance(fresh, GeneratorInputs) and isinstance(search.found.case, JoinedCase):
-        await _shrink_generated(toolset, search, shrinker, fresh, shrinking, seconds - budget.left)
-    elif isinstance(fresh, SpecInputs) and search.found.case not in problem.cases.cases:
-        # A crash that needed no answer to be seen needs none to be shrunk.
-        shrinker.answer = (
-            fresh.answer_for_shrinking if search.found.case.answer is not None else _as_it_is
-        )
-        if search.found.verdict is Verdict.TLE:
-            # Each step costs a whole time limit, and what is left is large all the same.
-            shrinking = Budget(min(seconds, _SLOW_SHRINKING_SECONDS))
-        await shrinker.shrink(shrinking)
-    elif await belongs(toolset, search.found.case):
-        others = await unused_own_cases(toolset) if plan else []
-        await _shrink_case(trial, shrinker, [*others, *search.untried], shrinking)
-    elif problem.validators and problem.reference:
-        search.unshrunk = "the validator or the reference disagrees with this case"
-    else:
-        search.unshrunk = "a case that the generator did not write needs --validator and --brute"
-    search.minimal = bool(shrinking.left)
+    await _shrink(trial, search, shrinker, fresh, budget)
     await _confirm(trial, search, shrinker)
     shrinker.failure = await diagnosed(toolset, submission, built, shrinker.failure)
 
 
-def _is_only_slow(failure: CaseResult) -> bool:
-    """Whether it ran out of time on an input that the brute force has not answered either."""
-    return failure.verdict is Verdict.TLE and failure.case.answer is None
+async def _shrink(
+    trial: Trial, search: Search, shrinker: Shrinker, fresh: FreshInputs, searching: Budget
+) -> None:
+    """Shrink a failure in the way that suits where it came from."""
+    toolset = trial.toolset
+    problem = toolset.problem
+    found = shrinker.failure
+    budget = Budget(max(searching.seconds, _MIN_SHRINKING_SECONDS))
+    if isinstance(fresh, GeneratorInputs) and isinstance(found.case, JoinedCase):
+        searched_seconds = searching.seconds - searching.left
+        await _shrink_generated(toolset, search, shrinker, fresh, budget, searched_seconds)
+    elif isinstance(fresh, SpecInputs) and found.case not in problem.cases.cases:
+        # A crash that needed no answer to be seen needs none to be shrunk.
+        shrinker.answer = _as_it_is if found.case.answer is None else fresh.answer_for_shrinking
+        if found.verdict is Verdict.TLE:
+            # Each step costs a whole time limit, and what is left is large all the same.
+            budget = Budget(min(searching.seconds, _SLOW_SHRINKING_SECONDS))
+        await shrinker.shrink(budget)
+    elif await belongs(toolset, found.case):
+        others = [] if isinstance(fresh, GeneratorInputs) else await unused_own_cases(toolset)
+        await _shrink_case(trial, shrinker, [*others, *search.untried], budget)
+    elif problem.validators and problem.reference:
+        search.unshrunk = "the validator or the reference disagrees with this case"
+    elif problem.spec:
+        search.unshrunk = "a sample can only be shrunk with --brute"
+    else:
+        search.unshrunk = "a case that the generator did not write needs --validator and --brute"
+    search.minimal = bool(budget.left)
 
 
 async def _as_it_is(case: Case) -> Case:
@@ -245,70 +211,6 @@ async def save_found(toolset: Toolset, case: Case, folder: Path, prefix: str) ->
     tidied = toolset.runner.store.tidied
     answer = None if case.answer is None else tidied(case.answer)
     return save_case(folder, prefix, tidied(case.input), answer)
-
-
-async def _find_failure(
-    trial: Trial, search: Search, fresh: FreshInputs, budget: Budget
-) -> CaseResult | None:
-    runner = trial.toolset.runner
-    runner.emit(Stage("inputs"))
-    small, large = by_size(trial.toolset.problem.cases.cases)
-    search.untried = [*small, *large]
-
-    def fails(result: CaseResult) -> bool:
-        search.tried += 1
-        runner.emit(Steps())
-        return result.failure is not None
-
-    def case_fails(result: CaseResult) -> bool:
-        search.untried.pop(0)
-        return fails(result)
-
-    def input_fails(result: CaseResult) -> bool:
-        if not fresh.is_new(result.case):
-            return False
-        search.fresh += 1
-        return fails(result)
-
-    async def try_cases(cases: list[Case]) -> CaseResult | None:
-        return await trial.find(budget.spend_on(cases), case_fails)
-
-    async def try_fresh(share: float) -> CaseResult | None:
-        return await trial.find(budget.share(share).spend_on(fresh), input_fails)
-
-    async def try_spec(inputs: SpecInputs) -> CaseResult | None:
-        """Light and heavy inputs take turns, since one heavy input costs as much as hundreds."""
-        lap = min(budget.seconds / 4, _LAP_SECONDS)
-        found = None
-        while budget.left and not (found or inputs.is_exhausted):
-            inputs.small_only = True
-            found = await trial.find(budget.spend_on(Budget(lap).spend_on(inputs)), input_fails)
-            found = found or await try_cases(list(search.untried))
-            inputs.small_only = False
-            heavy = Budget(lap / 3)
-            while inputs.has_heavy_inputs and heavy.left and budget.left and not found:
-                found = await trial.find(list(islice(inputs, _HEAVY_AT_ONCE)), input_fails)
-        if found and _is_only_slow(found):
-            # A wrong answer on a small input would say more, so that gets a little longer.
-            inputs.small_only = True
-            longer = budget.spend_on(Budget(2 * lap).spend_on(inputs))
-            return await trial.find(longer, is_wrong, retime=False) or found
-        return found
-
-    def is_wrong(result: CaseResult) -> bool:
-        return input_fails(result) and not _is_only_slow(result)
-
-    found = await try_cases(small)
-    if isinstance(fresh, SpecInputs):
-        return found or await try_spec(fresh)
-    if large:
-        # A large case takes as long as hundreds of small inputs, and is harder to read.
-        found = found or await try_fresh(1 / 3)
-        found = found or await try_cases(large)
-        found = found or await try_fresh(3 / 4)
-        if isinstance(fresh, PlanInputs):
-            fresh.small_only = False
-    return found or await try_fresh(1)
 
 
 async def _shrink_generated(

@@ -8,10 +8,11 @@ from harness.authoring.spec.making import orders, sizes, totals, values
 from harness.authoring.spec.making.blueprint import Blueprint, unbounded
 from harness.authoring.spec.making.distinct import make_distinct, make_tuples_distinct
 from harness.authoring.spec.making.edges import draw_edges
+from harness.authoring.spec.making.letters import Bags
 from harness.authoring.spec.making.nudging import meet_tests
 from harness.authoring.spec.making.recipe import Hints, Recipe, Size, Split
 from harness.authoring.spec.making.space import FAR, Space
-from harness.authoring.spec.making.texts import Bags, Texts
+from harness.authoring.spec.making.texts import Texts
 from harness.authoring.spec.making.values import Context, Picker
 from harness.authoring.spec.syntax.description import Variable
 

@@ -1,12 +1,12 @@
 """Drawing the column of a name that has a pattern."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from harness.authoring.rng import Rng
 from harness.authoring.spec.checking.table import Column, Table
-from harness.authoring.spec.making import algebra, orders, values
+from harness.authoring.spec.making import algebra, orders
 from harness.authoring.spec.making.blueprint import Blueprint
+from harness.authoring.spec.making.letters import Bags, TextStyle, brackets
 from harness.authoring.spec.making.needs import Total, Unmet
 from harness.authoring.spec.making.patterns import Pattern, Piece
 from harness.authoring.spec.making.recipe import Hints, Recipe, Size
@@ -14,65 +14,10 @@ from harness.authoring.spec.making.space import RowFunction
 from harness.authoring.spec.syntax.description import Variable
 from harness.authoring.spec.syntax.expression import called, expression
 
-_TRIES = 60
+_TRIES, _LONGEST_TURN = 60, 9
 # Each of the first tests gets a style of its own. The later ones share them.
 _STYLED_GROUPS = 50
-
-# For each alphabet: the letters to draw from.
-Bags = dict[str, str]
-
-
-class TextStyle:
-    """Which letters the texts of one list use, how often, and in what order."""
-
-    def __init__(
-        self, rng: Rng, recipe: Recipe | None, words: Sequence[str], shared: Bags | None = None
-    ) -> None:
-        self._rng = rng
-        self._style = recipe.style if recipe else values.uniform
-        self.order = (recipe.order or rng.choice(orders.ORDERS)) if recipe else orders.as_drawn
-        is_open = recipe is not None and not (recipe.style or recipe.order)
-        self.copies = is_open and rng.fraction() < 0.3
-        self._words = words if is_open and rng.fraction() < 0.4 else ()
-        self._bags = shared if shared is not None and rng.fraction() < 0.85 else {}
-
-    def letters(self, alphabet: str, length: int) -> list[str]:
-        if alphabet not in self._bags:
-            self._bags[alphabet] = self._bag(alphabet)
-        bag = self._bags[alphabet]
-        fraction, size = self._rng.fraction, len(bag)
-        letters = [bag[int(fraction() * size)] for _ in range(length)]
-        if length < 2:
-            return letters
-        letters = self.order(self._rng, letters)
-        fitting = [
-            word for word in self._words if len(word) <= length and set(word) <= set(alphabet)
-        ]
-        for _ in range(self._rng.between(1, min(length // 2, 20)) if fitting else 0):
-            word = self._rng.choice(fitting)
-            start = self._rng.between(0, length - len(word))
-            letters[start : start + len(word)] = word
-        return letters
-
-    def _bag(self, alphabet: str) -> str:
-        """Return the letters to draw from. One that stands several times is drawn more often."""
-        rng = self._rng
-        some = "".join(rng.sample(alphabet, min(len(alphabet), 3)))
-        ends = alphabet[0] + alphabet[-1]
-        asked = {
-            values.uniform: alphabet,
-            values.least: alphabet[0],
-            values.greatest: alphabet[-1],
-            values.extremes: ends,
-            values.equal: some[0],
-            values.few: some[:2],
-        }
-        if self._style in asked:
-            return asked[self._style]
-        mentioned = "".join(letter for word in self._words for letter in word if letter in alphabet)
-        skewed = alphabet + some[0] * len(alphabet) * rng.choice((1, 3, 10))
-        bags = (alphabet, alphabet, alphabet, alphabet[:2], alphabet[:3], some, some[:2], ends)
-        return rng.choice((*bags, skewed, skewed, some[0], mentioned or alphabet))
+_ANY_STYLE = Recipe(Size.SMALL)
 
 
 class Texts:
@@ -125,16 +70,15 @@ class Texts:
         if self._needs.order:
             for rows in groups:
                 reverse = self._needs.order == "nonincreasing"
-                texts[rows.start : rows.stop] = sorted(
-                    texts[rows.start : rows.stop], reverse=reverse
-                )
+                own = slice(rows.start, rows.stop)
+                texts[own] = sorted(texts[own], reverse=reverse)
         return texts
 
     def _text(self, row: int, style: TextStyle) -> str:
         rng = self._rng
         length = self._lengths[row]
         if "balanced" in self._functions and self._alphabet:
-            return _brackets(rng, self._alphabet, length)
+            return brackets(rng, self._alphabet, length)
         if "distinct" in self._functions and length <= len(self._alphabet):
             return "".join(rng.sample(self._alphabet, length))
         if not self._alphabet:
@@ -167,9 +111,9 @@ class Texts:
         turns: list[str] = []
         room = least + extra
         while len(turns) < least or (room > 0 and len(turns) < least + extra):
-            share = (
-                room if piece.most is piece.least else self._rng.between(1, max(min(room, 9), 1))
-            )
+            share = room
+            if piece.most is not piece.least:
+                share = self._rng.between(1, max(min(room, _LONGEST_TURN), 1))
             turns.append(self._expanded(piece.unit, row, share, style))
             room -= len(turns[-1])
         if room < 0 and len(turns) > least:
@@ -210,68 +154,44 @@ class Texts:
 
     def _meet_tests(self, texts: Column) -> None:
         """Draw again each text that fails a condition, or that repeats where it must not."""
-        level = self._variable.level
-        distinct = self._needs.distinct[0] if self._needs.distinct else None
-        if not (self._tests or distinct):
+        table, level = self._table, self._variable.level
+        if not self._needs.distinct:
+            for row, text in enumerate(texts if self._tests else ()):
+                texts[row] = text if text is None else self._redrawn(row, text, set())
             return
-        outer = distinct.outer if distinct else level.outer
-        earlier = (
-            [name for name in distinct.names if name in self._table.columns] if distinct else []
-        )
-        taken = [self._table.lists(expression(name), outer) for name in earlier]
-        allowed = self._table.evaluate(distinct.times, outer) if distinct else []
-        plain = TextStyle(self._rng, None, ())
-        for group, rows in enumerate(self._table.groups(level, outer)):
-            uses = Counter(text for lists in taken for text in lists[group])
+        distinct = self._needs.distinct[0]
+        earlier = [name for name in distinct.names if name in table.columns]
+        taken = [table.lists(expression(name), distinct.outer) for name in earlier]
+        allowed = table.evaluate(distinct.times, distinct.outer)
+        for group, rows in enumerate(table.groups(level, distinct.outer)):
+            used_up = {text for lists in taken for text in lists[group]}
+            uses: Counter[str] = Counter()
             for row in (row for row in rows if texts[row] is not None):
-                for attempt in range(_TRIES):
-                    broken = next(
-                        (rule for test, rule in self._tests if not test(row, texts[row])), None
-                    )
-                    if distinct and uses[texts[row]] >= allowed[group]:
-                        broken = distinct.rule
-                        self._lengthen(row, attempt)
-                    if broken is None:
-                        break
-                    style = plain if attempt % 2 else TextStyle(self._rng, _ANY, self._planted())
-                    texts[row] = self._text(row, style)
-                else:
-                    assert broken is not None
-                    raise Unmet(broken)
-                uses[texts[row]] += 1
+                text = texts[row] = self._redrawn(row, texts[row], used_up)
+                uses[text] += 1
+                if uses[text] >= allowed[group]:
+                    used_up.add(text)
+
+    def _redrawn(self, row: int, text: str, used_up: set[str]) -> str:
+        for attempt in range(_TRIES):
+            broken = next((rule for test, rule in self._tests if not test(row, text)), None)
+            if text in used_up:
+                broken = self._needs.distinct[0].rule
+                self._lengthen(row, attempt)
+            if broken is None:
+                return text
+            recipe = None if attempt % 2 else _ANY_STYLE
+            text = self._text(row, TextStyle(self._rng, recipe, self._planted()))
+        assert broken is not None
+        raise Unmet(broken)
 
     def _lengthen(self, row: int, attempt: int) -> None:
         """There may be no free text as short as this one, so let it grow if its pattern allows."""
         most = self._pattern.alternatives[0][0].most
-        if (
-            self._alphabet
-            and attempt > 3
-            and (most is None or self._lengths[row] < self._counts[most][row])
-        ):
+        has_room = most is None or self._lengths[row] < self._counts[most][row]
+        if self._alphabet and has_room and attempt > 3:
             self._lengths[row] += 1
 
     def _planted(self) -> list[str]:
         literals = (word for test, _ in self._needs.tests for word in algebra.literals(test))
         return [word for word in literals if isinstance(word, str) and word]
-
-
-_ANY = Recipe(Size.SMALL)
-
-
-def _brackets(rng: Rng, alphabet: str, length: int) -> str:
-    """Draw balanced brackets: flat, deeply nested, or in between."""
-    pairs = [pair for pair in ("()", "[]", "{}", "<>") if set(pair) <= set(alphabet)]
-    if not pairs:
-        return rng.string(length, alphabet)
-    opening = rng.choice((0, 0.5, 0.5, 0.5, 0.7, 1))
-    text: list[str] = []
-    awaited: list[str] = []
-    for place in range(length):
-        has_room = len(awaited) + 2 <= length - place
-        if not awaited or (has_room and rng.fraction() < opening):
-            pair = rng.choice(pairs)
-            text.append(pair[0])
-            awaited.append(pair[1])
-        else:
-            text.append(awaited.pop())
-    return "".join(text)
