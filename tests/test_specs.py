@@ -1,10 +1,13 @@
 """The commands that take an input spec."""
 
+import re
 import subprocess
 import sys
 from dataclasses import replace
 
 import pytest
+
+from tests.driver import ROOT
 
 SPEC = "t\nt times:\n    n\n    a[n]\nwhere\n1 <= t <= 50\n1 <= n <= 500\nsum(n) <= 500\n-10^9 <= a <= 10^9\n"
 EACH = "best = {before}\nfor _ in range(int(input())):\n    input()\n    a = list(map(int, input().split()))\n    {step}\n    print(best)\n"
@@ -230,3 +233,15 @@ def test_an_edit_to_the_spec_is_not_hidden_by_the_cache(folder):
     assert folder("gen", "--check").code == 1
     folder.replace("reference/input.spec", "<= 100\n", "<= N\n")
     assert folder("gen").refused("reference/input.spec:4", "N is unknown", code=3)
+
+
+def test_the_readme_shows_what_stress_prints(harness):
+    spec, session = re.findall(r"(?s)```text\n(.*?)```", (ROOT / "README.md").read_text())[:2]
+    command, _, printed = session.partition("\n")
+    harness.write("input.spec", spec)
+    start = "from itertools import accumulate\ninput()\na = list(map(int, input().split()))\n"
+    harness.write(
+        "sol.py", f"{start}print(max(accumulate(a, lambda x, y: max(x, 0) + y, initial=0)))"
+    )
+    harness.write("brute.py", f"{start}print(max(max(accumulate(a[k:])) for k in range(len(a))))")
+    assert harness(*command.split()[2:]).out == printed
