@@ -31,6 +31,8 @@ _ON_ONE_LINE = {
     "sentinel": "t times until 0 0: a b; where; 1 <= t <= 50; 0 <= a, b <= 9",
     "to_the_end": "t times until end:;  n;  a[n]; where; 1 <= t <= 20; 1 <= n <= 20; 1 <= a <= 99",
     "commands": "q; q times one of:;  'add' k a[k];  'find' s;  'clear'; where; 1 <= q <= 80; 1 <= k <= 5; 1 <= a <= 99; s matches [ab]{1,4}",
+    "members": "n q; a[n]; x[q]; where; 1 <= n, q <= 50; 1 <= a, x <= 10^9; x in a",
+    "intervals": "n; n times: l r; where; 1 <= n <= 50; 1 <= l <= r <= 10^9; increasing(l); r[i] < l[i + 1]",
     "anything": "n; a[n]; where; 2 <= n <= 9; 1 <= a <= 50; a[1] == 1; holds(lambda a: sum(a) % 3 == 0, a)",
 }
 SPECS = {name: text.replace("; ", "\n") + "\n" for name, text in _ON_ONE_LINE.items()}

@@ -143,7 +143,13 @@ def test_the_inputs_are_the_same_on_every_machine():
     digest = hashlib.sha256()
     for text in SPECS.values():
         digest.update(write(generator_of(text).make(MEDIUM.recipes[0], Rng(1))))
-    assert digest.hexdigest()[:16] == "a69773107a765ca9"
+    assert digest.hexdigest()[:16] == "50e1f94256221ffd"
+
+
+def test_a_light_input_stays_light_where_a_count_is_a_power():
+    generator = generator_of("n\na[2^n]\nwhere\n1 <= n <= 20\n0 <= a <= 9")
+    drawn = [generator.make(MEDIUM.recipes[0], Rng(seed)).columns["n"][0] for seed in range(9)]
+    assert max(drawn) <= 11
 
 
 def test_constants_in_the_source_are_tried():

@@ -8,7 +8,7 @@ from typing import Any
 
 from harness.authoring.spec.syntax.description import Aggregate, Description, Level
 from harness.authoring.spec.syntax.expression import Expression
-from harness.authoring.spec.syntax.functions import AGGREGATES
+from harness.authoring.spec.syntax.functions import AGGREGATES, NoSuchElement
 
 Column = list[Any]
 
@@ -80,11 +80,21 @@ class Table:
         return [self.spread(self.column(name), level_of(name), level) for name in names]
 
     def function(self, formula: Expression) -> Callable[..., Any]:
-        """Return an expression's function. It gives None where one of its names has no value."""
+        """Return an expression's function. It gives None where something in it has no value."""
         function = formula.function
-        if not self.description.may_be_absent(formula.names):
+        if not self.may_lack_a_value(formula):
             return function
-        return lambda *values: None if None in values else function(*values)
+
+        def if_present(*values: Any) -> Any:
+            try:
+                return None if None in values else function(*values)
+            except NoSuchElement:
+                return None
+
+        return if_present
+
+    def may_lack_a_value(self, formula: Expression) -> bool:
+        return self.description.may_be_absent(formula.names) or "_element(" in formula.source
 
     def evaluate(self, formula: Expression, level: Level) -> Column:
         """Return the value of an expression in each row of a level."""
@@ -102,7 +112,7 @@ class Table:
             return [[value] for value in self.evaluate(formula, level)]
         column = self.evaluate(formula, own)
         lists = [column[rows.start : rows.stop] for rows in self.groups(own, level)]
-        if self.description.may_be_absent(formula.names):
+        if self.may_lack_a_value(formula):
             return [[value for value in values if value is not None] for values in lists]
         return lists
 

@@ -50,6 +50,7 @@ def violations(table: Table) -> Iterator[Violation]:
 def first_broken_row(table: Table, condition: Condition) -> int | None:
     test = condition.test
     function = table.function(test)
+    is_optional = table.may_lack_a_value(test)
     try:
         arguments = table.arguments(test.names, table.description.deepest(test.names))
         if not arguments:
@@ -60,7 +61,9 @@ def first_broken_row(table: Table, condition: Condition) -> int | None:
         except (ArithmeticError, LookupError, ValueError):
             pass
         rows = enumerate(zip(*arguments))
-        return next((row for row, values in rows if not _holds(condition, function, values)), None)
+        return next(
+            (row for row, values in rows if not _holds(function, values, is_optional)), None
+        )
     except (ArithmeticError, LookupError, ValueError):
         return 0
     except (TypeError, AttributeError) as error:
@@ -70,15 +73,12 @@ def first_broken_row(table: Table, condition: Condition) -> int | None:
         raise condition.rule.error(f"cannot work this rule out: {error}{hint}") from None
 
 
-def _holds(condition: Condition, function: Any, values: tuple[Any, ...]) -> bool:
+def _holds(function: Any, values: tuple[Any, ...], is_optional: bool) -> bool:
     try:
         result = function(*values)
-    except LookupError:
-        # A rule such as `a[i] < a[i + 1]` says nothing of the last position.
-        return "_element(" in condition.test.source
-    except (ArithmeticError, ValueError):
+    except (ArithmeticError, LookupError, ValueError):
         return False
-    return bool(result) or (result is None and None in values)
+    return bool(result) or (result is None and is_optional)
 
 
 def _earlier_fault(description: Description, reading: Reading, fault: InvalidInput) -> InvalidInput:

@@ -22,8 +22,15 @@ _STYLED_GROUPS = 50
 _SHORT_RANGE = 12
 
 
+class Overgrown(Exception):
+    """An input would have more values than it was given room for."""
+
+
 class Drawing:
-    def __init__(self, blueprint: Blueprint, recipe: Recipe, rng: Rng, hints: Hints) -> None:
+    def __init__(
+        self, blueprint: Blueprint, recipe: Recipe, rng: Rng, hints: Hints, room: int | None = None
+    ) -> None:
+        self._room = room
         self.table = Table(blueprint.description)
         # How many values and letters the input has so far.
         self.values = self.letters = 0
@@ -44,6 +51,8 @@ class Drawing:
     def draw(self, variable: Variable) -> None:
         """Add a variable's column. Raises Unmet if the earlier ones leave no way to."""
         self.measure(variable)
+        if self._room and self.values > self._room:
+            raise Overgrown
         graph = self._blueprint.needs[variable.name].graph
         if graph:
             draw_edges(self._blueprint, self.table, graph, self._recipe, self._rng)

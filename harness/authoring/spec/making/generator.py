@@ -12,7 +12,7 @@ from harness.authoring.spec.checking.writing import write
 from harness.authoring.spec.making import values
 from harness.authoring.spec.making.blueprint import Blueprint
 from harness.authoring.spec.making.bounds import is_reached
-from harness.authoring.spec.making.drawing import Drawing
+from harness.authoring.spec.making.drawing import Drawing, Overgrown
 from harness.authoring.spec.making.needs import Bound, Unmet
 from harness.authoring.spec.making.recipe import Hints, Recipe, Size, Split
 from harness.authoring.spec.making.values import Style
@@ -21,6 +21,10 @@ from harness.authoring.spec.syntax.source import SourceLine
 
 # Both are counted, and not timed, so that every machine makes the same inputs.
 _MAX_ATTEMPTS, _MAX_WASTED_VALUES = 400, 1_500_000
+# A small size can still make a large input, as in `a[2^n]`. One with more values than these is
+# drawn again, a few times.
+_ROOM = {Size.TINY: 300, Size.SMALL: 1000, Size.MEDIUM: 3000, Size.MIDDLING: 30_000}
+_MAX_OVERGROWN = 10
 # The sizes at which to try for a bound. One on a size may need the others at either end.
 _SIZES_FOR_A_GOAL = (Size.SMALL, Size.MOST, Size.LEAST, Size.TINY, *[Size.LARGE] * 6)
 
@@ -57,11 +61,16 @@ class Generator:
                 return reaching
             recipe = replace(recipe, pins={recipe.goal.variable.name: recipe.goal.upper})
         obstacles: Counter[SourceLine] = Counter()
-        wasted = 0
+        wasted = overgrown = 0
         while obstacles.total() < _MAX_ATTEMPTS and wasted < _MAX_WASTED_VALUES:
-            drawing = Drawing(self.blueprint, recipe, rng, hints)
+            room = (
+                _ROOM.get(recipe.size) if overgrown < _MAX_OVERGROWN and not recipe.pins else None
+            )
+            drawing = Drawing(self.blueprint, recipe, rng, hints, room)
             try:
                 return self._finished(drawing)
+            except Overgrown:
+                overgrown += 1
             except Unmet as unmet:
                 obstacles[unmet.rule] += 1
                 wasted += drawing.values + drawing.letters // 4

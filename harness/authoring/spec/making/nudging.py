@@ -31,6 +31,9 @@ def _candidates(
     space: Space, row: int, unit: int, formula: Expression, test: RowFunction, rng: Rng
 ) -> Iterator[int]:
     low, high = space.lows[row], space.highs[row]
+    members = test.members_in(row)
+    for _ in range(_NEAR if members else 0):
+        yield space.unit(rng.choice(members)) or 0
     sign = rng.choice((1, -1))
     for distance in range(1, _NEAR + 1):
         yield from (unit + sign * distance, unit - sign * distance)

@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from typing import NamedTuple, TypeVar
 
+from harness.authoring.rng import Rng
 from harness.authoring.spec.checking.table import Column, Table
 from harness.authoring.spec.making.blueprint import Blueprint
 from harness.authoring.spec.making.needs import Graph
 from harness.authoring.spec.making.space import Space
+from harness.authoring.spec.making.totals import meet_total
 from harness.authoring.spec.syntax.description import Level, Variable
 from harness.authoring.spec.syntax.expression import Expression
 from harness.authoring.spec.syntax.functions import Components
@@ -84,6 +86,9 @@ class _Refitting:
             if unit is not None and not low <= unit <= high_unit:
                 value = space.value(min(max(unit, low), high_unit))
             fitted.append(value)
+        if variable.is_integer and not variable.when and variable.name not in self._edit.columns:
+            for total in needs.totals:
+                meet_total(space, fitted, total, Rng(self._edit.cut_at), evenly=True)
         return fitted
 
     def _renumbered(self, space: Space, column: Column, high: Expression) -> Column:

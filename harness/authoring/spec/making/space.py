@@ -25,6 +25,7 @@ class RowFunction:
         self._function = table.function(formula)
         known = [name for name in formula.names if name not in open_names]
         self._columns = dict(zip(known, table.arguments(known, level), strict=True))
+        self._members: dict[int, list[Any]] = {}
         # For each argument: its column, or else its place among the open names.
         self._sources = [
             (self._columns.get(name), open_names.index(name) if name in open_names else 0)
@@ -50,6 +51,15 @@ class RowFunction:
         except FAULTS:
             return [self(row, value) for row, value in enumerate(values)]
         return [True if result is None else result for result in results]
+
+    def members_in(self, row: int) -> list[Any]:
+        """Return the values of the list that a row is to be found in, as for `x in a`."""
+        for column in self._columns.values():
+            if isinstance(column[row], set):
+                if id(column[row]) not in self._members:
+                    self._members[id(column[row])] = sorted(column[row])
+                return self._members[id(column[row])]
+        return []
 
     def known_in(self, row: int) -> tuple[Any, ...]:
         values = (column[row] for column in self._columns.values())

@@ -16,6 +16,10 @@ _MAX_BITS = int(MAX_DIGITS * math.log2(10))
 _TOO_LARGE = f"a number may have {MAX_DIGITS} digits: describe a longer one as text, with `matches`"
 
 
+class NoSuchElement(LookupError):
+    """A rule names a position that a list does not have, and so says nothing there."""
+
+
 class Breach:
     """A false result that says what is wrong, and at which position of the list, from 0."""
 
@@ -64,13 +68,13 @@ def divide(dividend: Any, divisor: Any) -> Any:
     return Decimal(dividend) / Decimal(divisor)
 
 
-def least(*values: Any) -> Any:
+def least(*values: Any, default: Any = math.inf, key: Any = None) -> Any:
     """Like `min`, but an empty list is above every bound."""
-    return min(values if len(values) > 1 else values[0], default=math.inf)
+    return min(values if len(values) > 1 else values[0], default=default, key=key)
 
 
-def greatest(*values: Any) -> Any:
-    return max(values if len(values) > 1 else values[0], default=-math.inf)
+def greatest(*values: Any, default: Any = -math.inf, key: Any = None) -> Any:
+    return max(values if len(values) > 1 else values[0], default=default, key=key)
 
 
 def matches(text: str, template: str, *counts: int) -> bool:
@@ -83,7 +87,7 @@ def matches(text: str, template: str, *counts: int) -> bool:
 
 def element(values: Sequence[Any], position: int) -> Any:
     if not 1 <= position <= len(values):
-        raise LookupError(position)
+        raise NoSuchElement(position)
     return values[position - 1]
 
 

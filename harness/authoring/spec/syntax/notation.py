@@ -7,6 +7,7 @@ from collections.abc import Collection
 
 _QUOTED = re.compile(r"""('[^']*'|"[^"]*")""")
 _NAME = r"[^\W\d]\w*"
+_THOUSANDS = r"(?<!\d)\d{1,3}(?:,\d{3})+(?!\d)"
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼₙₘ", "0123456789ijnm")
 # The positions of a subscript that stands for every element.
@@ -44,7 +45,7 @@ _SPELLINGS = (
     # A remark that the rule holds at every position.
     (r"\(\s*(?:1 *<= *[ij] *(?:(?:<=?|,) *[ij] *)?<= *[\w -]+|i *!= *j)\)\s*$", ""),
     (r"\(\s*[ij] *= *1, *(?:2, *)?…, *[\w -]+\)\s*$", ""),
-    (r"(?<![<>=!])=(?!=)", "=="),
+    (r"(?<![<>=!])(?<!\bkey)(?<!\breverse)(?<!\bdefault)=(?!=)", "=="),
     (r"(?<![\w)])\|([^|]+)\|", r"abs(\1)"),
     (r"\^", "**"),
     (r"&&", " and "),
@@ -59,7 +60,7 @@ def as_python(text: str, names: Collection[str]) -> str:
     text = "''".join(pieces[::2])
     text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda run: f"^({run[0].translate(_SUPERSCRIPTS)})", text)
     text = re.sub("[₀-₉ᵢⱼₙₘ]+", lambda run: f"_{{{run[0].translate(_SUBSCRIPTS)}}}", text)
-    text = re.sub(r"\([^()]*\)|\d{1,3}(?:,\d{3})+(?!\d)", _without_thousands, text)
+    text = re.sub(rf"[(\[{{][^()\[\]{{}}]*[)\]}}]|{_THOUSANDS}", _without_thousands, text)
     for spelling, python in _SPELLINGS:
         text = re.sub(spelling, python, text)
     text = _with_whole_lists(text)
@@ -69,8 +70,12 @@ def as_python(text: str, names: Collection[str]) -> str:
 
 
 def _without_thousands(match: re.Match[str]) -> str:
-    """Inside brackets a comma separates values, as in `(100,200)`."""
-    return match[0] if match[0].startswith("(") else match[0].replace(",", "")
+    """Inside brackets a comma separates values, as in `(100,200)`, unless a zero follows it."""
+    if match[0][0].isdigit():
+        return match[0].replace(",", "")
+    return re.sub(
+        _THOUSANDS, lambda run: run[0].replace(",", "") if ",0" in run[0] else run[0], match[0]
+    )
 
 
 def _with_whole_lists(text: str) -> str:
@@ -115,6 +120,9 @@ def _with_products(text: str, names: Collection[str]) -> str:
 
     def word(match: re.Match[str]) -> str:
         number, name, bracket = match.groups()
+        # Copied as plain text, a subscript is just another letter.
+        if name not in names and name.endswith("i") and name[:-1] in names:
+            name = name[:-1]
         if name not in names and not (is_product(name) and not name.islower()):
             return match[0]
         factors = [name] if name in names else list(name)
