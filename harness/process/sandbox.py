@@ -4,7 +4,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,7 +45,9 @@ class Sandbox:
     def setup(self, workspace: Workspace) -> "wire.Message":
         needed = (*self.needed, *self.writable, str(workspace.root))
         for folder in self.writable:
-            os.makedirs(folder, exist_ok=True)
+            # They lie in the cache, which may be deleted even between two steps of this.
+            with suppress(FileNotFoundError):
+                os.makedirs(folder, exist_ok=True)
         return {
             "disabled": self._disabled_features(),
             "hidden": (*self.hidden, str(workspace.store.folder)),

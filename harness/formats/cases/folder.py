@@ -88,12 +88,15 @@ def write(
     return set_aside
 
 
-def audit(folder: Path, wanted: Manifest) -> list[str]:
-    """Return one line for each file that is not what `gen` would write now."""
+def audit(folder: Path, wanted: Manifest, *, is_shared: bool = False) -> list[str]:
+    """Return one line for each file that is not what `gen` would write now.
+
+    A folder that `is_shared` may hold other cases too, such as the user's samples.
+    """
     old = Manifest.read(folder)
     ours = old.files() if old else {}
     new = wanted.files()
-    strays = [path.name for path in folder.glob("*.[iI][nN]")]
+    strays = [] if is_shared else [path.name for path in folder.glob("*.[iI][nN]")]
     present = _present(folder, {*ours, *new, *strays})
     faults = []
     for name in sorted({*new, *present}):

@@ -58,4 +58,4 @@ async def write(toolset: Toolset, out: Path, selection: Selection) -> list[Case]
 async def audit(toolset: Toolset, out: Path, selection: Selection) -> tuple[list[Case], list[str]]:
     """Return the cases as they are made now, and where the folder differs from that."""
     cases, manifest = await make_test_set(toolset, await load_plan(toolset), selection)
-    return cases, folder.audit(out, manifest)
+    return cases, folder.audit(out, manifest, is_shared=toolset.problem.plan is None)
