@@ -214,6 +214,14 @@ def test_a_validator_adds_to_the_spec_and_both_are_exported(folder):
     assert exported("validate.py", b"4\n1 1 1 1\n").returncode == 43
 
 
+@pytest.mark.needs("pypy3")
+def test_an_exported_spec_runs_on_pypy(folder):
+    folder.replace("reference/input.spec", "<= 1000", "<= 10^3")
+    assert folder("export", "--format", "icpc", "--out", "p").code == 0
+    program = folder.folder / "p" / "input_validators" / "spec.py"
+    assert subprocess.run(["pypy3", program], input=b"1\n5\n", timeout=60).returncode == 42
+
+
 def test_a_group_gets_cases_at_its_own_bounds(folder):
     folder.replace(PLAN, "import Plan", "import Group, Plan")
     folder.replace(

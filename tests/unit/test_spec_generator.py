@@ -141,9 +141,10 @@ def test_shrinking_ends_at_the_simplest(name, still_fails, simplest):
 
 def test_the_inputs_are_the_same_on_every_machine():
     digest = hashlib.sha256()
-    for text in SPECS.values():
-        digest.update(write(generator_of(text).make(MEDIUM.recipes[0], Rng(1))))
-    assert digest.hexdigest()[:16] == "50e1f94256221ffd"
+    for generator in map(generator_of, SPECS.values()):
+        for kind in RANDOM:
+            digest.update(write(generator.make(kind.recipes[0], Rng(3))))
+    assert digest.hexdigest()[:16] == "24b7ea1e5f06bda8"
 
 
 def test_a_light_input_stays_light_where_a_count_is_a_power():

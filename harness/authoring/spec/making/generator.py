@@ -25,6 +25,7 @@ _MAX_ATTEMPTS, _MAX_WASTED_VALUES = 400, 1_500_000
 # drawn again, a few times.
 _ROOM = {Size.TINY: 300, Size.SMALL: 1000, Size.MEDIUM: 3000, Size.MIDDLING: 30_000}
 _MAX_OVERGROWN = 10
+_FAILURES_TO_WIDEN = 20
 # The sizes at which to try for a bound. One on a size may need the others at either end.
 _SIZES_FOR_A_GOAL = (Size.SMALL, Size.MOST, Size.LEAST, Size.TINY, *[Size.LARGE] * 6)
 
@@ -74,8 +75,7 @@ class Generator:
             except Unmet as unmet:
                 obstacles[unmet.rule] += 1
                 wasted += drawing.values + drawing.letters // 4
-                if recipe.style in _NEAR and obstacles.total() > 1:
-                    recipe = replace(recipe, style=_NEAR[recipe.style])
+                recipe = _loosened(recipe, obstacles.total())
         [(rule, _)] = obstacles.most_common(1)
         raise RarelyMet(rule)
 
@@ -134,3 +134,12 @@ class Generator:
                 rule = failure.rule
         cure = "nothing can meet it, or it is met too rarely: loosen it, or state it as bounds"
         raise rule.error(f"no input was found that meets the rule `{rule.text}`: {cure}")
+
+
+def _loosened(recipe: Recipe, failures: int) -> Recipe:
+    """Give the values more room, where a recipe seems to crowd them."""
+    if recipe.style in _NEAR and failures > 1:
+        return replace(recipe, style=_NEAR[recipe.style])
+    if recipe.reach and failures % _FAILURES_TO_WIDEN == 0:
+        return replace(recipe, reach=2 * recipe.reach)
+    return recipe

@@ -24,7 +24,8 @@ class Expression:
     def function(self) -> Callable[..., Any]:
         """It takes a value for each of `names`."""
         code = f"lambda {', '.join(self.names)}: {self.source}"
-        function: Callable[..., Any] = eval(code, {"__builtins__": PLAIN})
+        # PyPy, on which an export may run, does not look into a `__builtins__` of our own.
+        function: Callable[..., Any] = eval(code, {**PLAIN, "__builtins__": {}})
         return function
 
     @property
