@@ -67,12 +67,11 @@ def test_a_slow_brute_force_is_not_at_fault(task):
 
 
 def test_a_failure_that_needs_a_large_input(task):
-    task.write("input.spec", "n\na[n]\nwhere\n1 <= n <= 20000\n0 <= a <= 9\n")
+    task.write("input.spec", "n\na[n]\nwhere\n1 <= n <= 20000\na == 5\n")
     task.write("tests/1.in", "1\n5\n")
-    task.write("right.py", "input(); print(sum(map(int, input().split())))")
-    task.write("wrong.py", "input(); print(sum(map(int, input().split())) % 65536)")
-    failure = stress(task, "--budget", 8).json["failure"]
-    assert int(failure["expected"]) >= 65536
+    task.write("right.py", "print(5 * int(input()))")
+    task.write("wrong.py", "print(5 * int(input()) % 65536)")
+    assert stress(task, "--budget", 8).json["failure"]["input"].startswith("13108\n")
 
 
 @pytest.mark.parametrize(
@@ -166,6 +165,14 @@ def test_the_hash_table_of_cpp_is_attacked(harness):
     family = ("--family", "against-unordered-map")
     assert harness("gen", "--spec", "input.spec", "--reference", "longest.cpp", *family).code == 0
     assert int(harness.snapshot("tests")["against-unordered-map-1.out"]) > 5000
+
+
+def test_an_attack_that_slows_the_reference_is_left_out(harness):
+    harness.write("input.spec", "n\na[n]\nwhere\n1 <= n <= 200000\n1 <= a <= 10^9\n")
+    harness.write("right.py", "input(); print(len(dict.fromkeys(map(int, input().split()))))")
+    done = harness("gen", "--spec", "input.spec", "--reference", "right.py", "--count", 26)
+    assert (done.code, "left out against-python-dict" in done.err) == (0, True)
+    assert "against-unordered-map-1.in" in harness.snapshot("tests")
 
 
 @pytest.fixture

@@ -76,6 +76,8 @@ class Family:
     heavy: bool = False
     # Set by a spec: a case that repeats another, or that cannot be made, is left out.
     optional: bool = False
+    # Set by a spec: it is aimed at a hash table, and is left out if the reference is slow on it.
+    attack: bool = False
 
     @classmethod
     def command(

@@ -27,6 +27,8 @@ class InputSource:
     files_written: tuple[str, ...] = ()
     # For a spec's: a case that repeats another, or that cannot be made, is left out.
     optional: bool = False
+    # Whether it is aimed at a library, which the reference may use too.
+    attack: bool = False
 
 
 class Seed(NamedTuple):

@@ -93,7 +93,15 @@ class Spec:
             purpose = f"Where {' and '.join(self.rules)}: {purpose[0].lower()}{purpose[1:]}"
         heavy = self.catalogue.is_heavy(kind)
         build = partial(self._build, kind)
-        return Family(self._prefix + kind.name, purpose, build, len(kind.recipes), heavy, True)
+        return Family(
+            self._prefix + kind.name,
+            purpose,
+            build,
+            len(kind.recipes),
+            heavy,
+            optional=True,
+            attack=kind.is_attack,
+        )
 
     def _build(self, kind: Kind, rng: Rng, index: int) -> bytes:
         return write(self.generator.make(kind.recipes[index % len(kind.recipes)], rng))

@@ -163,7 +163,13 @@ class Functions:
     def _source(self, family: Family) -> InputSource:
         maker = self._tool(f"family:{family.name}", family.build)
         return InputSource(
-            family.name, maker, family.count, family.purpose, family.heavy, optional=family.optional
+            family.name,
+            maker,
+            family.count,
+            family.purpose,
+            family.heavy,
+            optional=family.optional,
+            attack=family.attack,
         )
 
     def _group_rule(self, group: Group) -> GroupRule:

@@ -90,7 +90,15 @@ class _SpecTools:
     ) -> InputSource:
         maker = self._source.tool("make", kind.name, numbers, words)
         heavy = self.narrow.catalogue.is_heavy(kind)
-        return InputSource(kind.name, maker, len(kind.recipes), kind.purpose, heavy, optional=True)
+        return InputSource(
+            kind.name,
+            maker,
+            len(kind.recipes),
+            kind.purpose,
+            heavy,
+            optional=True,
+            attack=kind.is_attack,
+        )
 
     def make(
         self,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import compress
 
 from harness.errors import UsageError
 from harness.formats.cases.manifest import Manifest, Selection
@@ -12,10 +13,13 @@ from harness.model.events import Stage, Steps
 from harness.model.inputs import SAMPLE_FAMILY, InputSource
 from harness.model.problem import LoadedPlan, ResolvedProblem
 from harness.model.tools import Program
+from harness.tools.calls import ToolCall
 from harness.tools.generation import require_valid
 from harness.tools.toolset import Toolset
 from harness.workflows.testset.brute import compare_with_brute
 from harness.workflows.testset.inputs import FamilyInput, InputMaker
+
+_ATTACK_SECONDS = 4
 
 
 async def generate(toolset: Toolset, plan: LoadedPlan, selection: Selection) -> list[Case]:
@@ -32,6 +36,8 @@ async def generate(toolset: Toolset, plan: LoadedPlan, selection: Selection) -> 
     inputs = await InputMaker(toolset, families, selection).make_all()
     if not inputs:
         raise UsageError("the plan has no cases: add a family to generators/plan.py")
+    are_fair = await runner.executor.gather(_is_fair(toolset, made) for made in inputs)
+    inputs = list(compress(inputs, are_fair))
     runner.emit(Stage("answers", len(inputs)))
     cases = await runner.executor.gather(_case(toolset, made) for made in inputs)
     if selection.family is None:
@@ -77,6 +83,22 @@ def _chosen(plan: LoadedPlan, selection: Selection) -> list[InputSource]:
         if family.name == selection.family.replace("_", "-"):
             return [replace(family, count=selection.count or family.count)]
     raise UsageError(f"unknown family {selection.family!r}: `harness gen --list` shows them")
+
+
+async def _is_fair(toolset: Toolset, made: FamilyInput) -> bool:
+    """Whether an input may stay. An attack on a hash table may not, if it slows the reference."""
+    problem = toolset.problem
+    if not (made.family.attack and problem.reference and problem.protocol.is_batch):
+        return True
+    seconds = max(_ATTACK_SECONDS, 2 * problem.limits.seconds)
+    limits = replace(problem.tool_limits, seconds=seconds)
+    call = ToolCall(problem.reference, "reference", made.data, limits=limits, cached=True)
+    run = (await toolset.call(call)).run
+    if run is None or run.stopped != "cpu":
+        return True
+    cause = f"the reference itself takes over {seconds:g} s on it, so it uses that hash table"
+    toolset.runner.warn(f"left out {made.family.name}: {cause}")
+    return False
 
 
 async def _case(toolset: Toolset, made: FamilyInput) -> Case:

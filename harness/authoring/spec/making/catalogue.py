@@ -25,6 +25,10 @@ class Kind(NamedTuple):
     # One for each of its cases.
     recipes: tuple[Recipe, ...]
 
+    @property
+    def is_attack(self) -> bool:
+        return any(recipe.attack for recipe in self.recipes)
+
 
 def _kind(name: str, purpose: str, *recipes: Recipe) -> Kind:
     return Kind(name, purpose, recipes)
