@@ -85,7 +85,15 @@ def line_count(data: Blob) -> int:
 
 
 def word_count(data: Blob) -> int:
-    return sum(len(chunk.split()) for chunk in chunks(data))
+    words = 0
+    is_inside_a_word = False
+    for chunk in chunks(data):
+        words += len(chunk.split())
+        # A word that two chunks share has been counted in both.
+        if is_inside_a_word and not chunk[:1].isspace():
+            words -= 1
+        is_inside_a_word = not chunk[-1:].isspace()
+    return words
 
 
 def ends_a_line(data: Blob) -> bool:

@@ -28,7 +28,7 @@ from harness.workflows.search import hints
 BRUTE_FORCE = "brute force"
 _FIRST = ("tiny",) * 8 + ("small",) * 8
 _ROUND = ("tiny", "small", "small-wide", "small", "medium", "small-wide", "medium-wide", "medium")
-# The stream ends after this many inputs in a row that are not new.
+# The light inputs end after this many inputs in a row that are not new.
 _BARREN = 2000
 # What a brute force gets on an input, and on a heavy one, for each second of the time limit.
 # On top of that it gets so many times what it needs even for the easiest input.
@@ -102,13 +102,13 @@ class SpecInputs:
     def __iter__(self) -> Iterator[Pending]:
         for turn, source in self._light if self.small_only else self._heavy:
             self._since_a_new_one += 1
-            if self.is_exhausted:
+            if self.small_only and self._since_a_new_one > _BARREN:
                 return
             yield partial(self._make, source, turn)
 
     @property
     def is_exhausted(self) -> bool:
-        return self._since_a_new_one > _BARREN
+        return self._since_a_new_one > _BARREN and not self.has_heavy_inputs
 
     @property
     def has_heavy_inputs(self) -> bool:

@@ -18,6 +18,8 @@ from harness.authoring.spec.syntax.description import Variable
 
 # Past these, a list is only changed in pieces, and a cut is only tried at some places.
 _MAX_ROWS, _MAX_PLACES = 64, 24
+# Each edit of a long list takes a while, and so it gets fewer.
+_LONG, _MAX_PIECES_IF_LONG = 1000, 4
 
 # Most edits are passed over, so each is only worked out when it is needed.
 PendingEdit = Callable[[], Edit]
@@ -91,10 +93,11 @@ def _cuts(blueprint: Blueprint, table: Table, variable: Variable) -> Iterator[Pe
     for row in sorted(rows, key=lambda row: -column[row])[:_MAX_ROWS]:
         size = int(column[row])
         for by in _halvings(size - lows[row]):
-            places = range(0, size - by + 1, max(by, size // _MAX_PLACES))
+            most = _MAX_PLACES if size <= _LONG else _MAX_PIECES_IF_LONG
+            places = range(0, size - by + 1, max(by, size // most))
             for at in dict.fromkeys([size - by, *places, min(1, size - by)]):
                 yield partial(_lowered, table, [name], [row], by, at)
-        for partner in partners if size > lows[row] else ():
+        for partner in partners if lows[row] < size <= _LONG else ():
             places = (
                 range(table.columns[partner][row] or 0)
                 if partner in blueprint.sizes
@@ -137,7 +140,7 @@ def _together(table: Table, numbers: Sequence[Variable]) -> Iterator[PendingEdit
 def _pieces(length: int) -> Iterator[range]:
     """Yield the whole of a list, its halves, and so on for as long as they are few."""
     for size in _halvings(length):
-        if length // size <= _MAX_ROWS:
+        if length // size <= (_MAX_ROWS if length <= _LONG else _MAX_PIECES_IF_LONG):
             yield from (range(start, min(start + size, length)) for start in range(0, length, size))
 
 
@@ -163,7 +166,7 @@ def _simpler_numbers(
 
     for rows in _pieces(len(column)):
         yield partial(flattened, rows)
-    for row, value in enumerate(column[:_MAX_ROWS]):
+    for row, value in enumerate(column[: _MAX_ROWS if len(column) <= _LONG else 1]):
         unit = space.unit(value)
         if unit is None:
             continue
