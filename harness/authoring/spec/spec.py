@@ -18,6 +18,7 @@ from harness.authoring.spec.checking.validator import validate
 from harness.authoring.spec.checking.writing import write
 from harness.authoring.spec.making.catalogue import Catalogue, Kind
 from harness.authoring.spec.making.generator import Generator
+from harness.authoring.spec.making.recipe import Hints
 from harness.authoring.spec.syntax.parser import MAX_LETTERS, parse
 from harness.authoring.spec.syntax.source import SpecError
 from harness.data.files import shown
@@ -92,7 +93,7 @@ class Spec:
         if self.rules:
             purpose = f"Where {' and '.join(self.rules)}: {purpose[0].lower()}{purpose[1:]}"
         heavy = self.catalogue.is_heavy(kind)
-        build = partial(self._build, kind)
+        build = partial(self.build, kind, Hints())
         return Family(
             self._prefix + kind.name,
             purpose,
@@ -103,8 +104,8 @@ class Spec:
             attack=kind.is_attack,
         )
 
-    def _build(self, kind: Kind, rng: Rng, index: int) -> bytes:
-        return write(self.generator.make(kind.recipes[index % len(kind.recipes)], rng))
+    def build(self, kind: Kind, hints: Hints, rng: Rng, index: int) -> bytes:
+        return write(self.generator.make(kind.recipes[index % len(kind.recipes)], rng, hints))
 
     @property
     def _prefix(self) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -15,6 +15,7 @@ from harness.authoring.rng import Rng
 from harness.data.blob import MIB
 from harness.errors import HarnessError
 from harness.formats.native import modules
+from harness.formats.native.pages import page
 from harness.formats.native.promises import promised
 from harness.formats.native.state import SharedState
 from harness.model.case import Case
@@ -109,7 +110,7 @@ class Functions:
             case "strategy":
                 return self._draw(*arguments)
             case "simplify":
-                return list(self._simpler_inputs(data, *arguments))
+                return self._simpler_inputs(data, *arguments)
         raise KeyError(role)
 
     def _rules(self) -> dict[str, Any]:
@@ -189,17 +190,12 @@ class Functions:
     def _placed(self, program: Program) -> Program:
         return replace(program, path=self._root / program.path, arguments=tuple(program.arguments))
 
-    def _simpler_inputs(self, data: bytes, start: int) -> Iterator[tuple[int, bytes]]:
-        """Yield the next few simpler inputs, each with its position. There may be very many."""
+    def _simpler_inputs(self, data: bytes, start: int) -> list[tuple[int, bytes]]:
         simplify = self._plan.simplify
         assert simplify is not None
-        size = 0
-        for position, simpler in islice(enumerate(simplify(data)), start, start + _PAGE_INPUTS):
-            made = _as_bytes(simpler, simplify)
-            yield position, made
-            size += len(made)
-            if size > _PAGE_BYTES:
-                return
+        rest = islice(enumerate(simplify(data)), start, None)
+        inputs = ((position, _as_bytes(simpler, simplify)) for position, simpler in rest)
+        return page(inputs, _PAGE_INPUTS, _PAGE_BYTES)
 
     def _draw(self, names: tuple[object, ...], index: int) -> bytes:
         """Return one of the inputs that the strategy gives for a seed."""

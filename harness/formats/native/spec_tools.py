@@ -4,16 +4,13 @@ import ast
 import json
 import pickle
 import re
-from collections.abc import Iterator
-from functools import cache
-from itertools import islice
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from harness.authoring.reader import InvalidInput
 from harness.authoring.rng import Rng
 from harness.authoring.spec.checking.validator import validate
-from harness.authoring.spec.checking.writing import write
 from harness.authoring.spec.making import bounds
 from harness.authoring.spec.making.catalogue import RANDOM, Kind
 from harness.authoring.spec.making.recipe import Hints
@@ -22,6 +19,7 @@ from harness.authoring.spec.samples import require_valid_sample
 from harness.authoring.spec.spec import Spec
 from harness.authoring.spec.syntax.source import SpecError
 from harness.data.blob import MIB
+from harness.formats.native.pages import page
 from harness.model.case import Case
 from harness.model.inputs import InputSource
 from harness.model.spec import InputSpec, SpecSources
@@ -64,7 +62,10 @@ class _SpecTools:
         if source.rules:
             self.whole = self.whole.where(*source.rules)
         self.narrow = self.whole.where(*source.narrowing) if source.narrowing else self.whole
-        self._kinds: dict[str, Kind] = {}
+
+    @cached_property
+    def _kinds(self) -> dict[str, Kind]:
+        return {kind.name: kind for kind in (*self.narrow.catalogue.directed(), *RANDOM)}
 
     def validate(self, data: bytes) -> bytes:
         validate(self.whole.description, data)
@@ -109,16 +110,9 @@ class _SpecTools:
         seed: tuple[object, ...],
         place: int,
     ) -> bytes:
-        if not self._kinds:
-            self._kinds = {kind.name: kind for kind in (*self.narrow.catalogue.directed(), *RANDOM)}
-        recipes = self._kinds[name].recipes
-        recipe = recipes[place % len(recipes)]
-        return write(self.narrow.generator.make(recipe, Rng(*seed), Hints(numbers, words)))
+        return self.narrow.build(self._kinds[name], Hints(numbers, words), Rng(*seed), place)
 
     def simplify(self, data: bytes, start: int) -> list[tuple[int, bytes]]:
-        return list(islice(self._simpler_inputs(data, start), _PAGE_INPUTS))
-
-    def _simpler_inputs(self, data: bytes, start: int) -> Iterator[tuple[int, bytes]]:
         spec = self.narrow
         try:
             table = validate(spec.description, data)
@@ -126,12 +120,8 @@ class _SpecTools:
             # A sample need not meet the narrower rules.
             spec = self.whole
             table = validate(spec.description, data)
-        size = 0
-        for position, simpler in simpler_inputs(spec.generator.blueprint, table, start):
-            yield position, simpler
-            size += len(simpler)
-            if size > _PAGE_BYTES:
-                return
+        inputs = simpler_inputs(spec.generator.blueprint, table, start)
+        return page(inputs, _PAGE_INPUTS, _PAGE_BYTES)
 
     def malformed(self, data: bytes) -> bytes:
         generator = self.whole.generator

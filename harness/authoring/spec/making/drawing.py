@@ -10,15 +10,13 @@ from harness.authoring.spec.making.distinct import make_distinct, make_tuples_di
 from harness.authoring.spec.making.edges import draw_edges
 from harness.authoring.spec.making.letters import Bags
 from harness.authoring.spec.making.nudging import meet_tests
-from harness.authoring.spec.making.recipe import Hints, Recipe, Size, Split
+from harness.authoring.spec.making.recipe import STYLED_GROUPS, Hints, Recipe, Size, Split
 from harness.authoring.spec.making.space import FAR, Space
 from harness.authoring.spec.making.texts import Texts
 from harness.authoring.spec.making.values import Context, Picker
 from harness.authoring.spec.syntax.description import Variable
 
 MAX_VALUES, MAX_LETTERS = 10**7, 5 * 10**7
-# Each of the first tests gets a style of its own. The later ones share them.
-_STYLED_GROUPS = 50
 _SHORT_RANGE = 12
 
 
@@ -131,12 +129,12 @@ class Drawing:
         pickers: list[Picker] = []
         for place, rows in enumerate(filter(None, groups)):
             lows, highs = _at(space.lows, rows), _at(space.highs, rows)
-            if place < _STYLED_GROUPS:
+            if place < STYLED_GROUPS:
                 pickers.append(self._picker(space.variable, min(lows), max(highs)))
             picked = []
             if recipe.attack and is_value:
                 picked = recipe.attack(len(rows), max(lows), min(highs))
-            picked = picked or list(map(pickers[place % _STYLED_GROUPS], lows, highs))
+            picked = picked or list(map(pickers[place % STYLED_GROUPS], lows, highs))
             if len(rows) > 1:
                 picked = order(rng, picked)
                 if is_open and self._lists and place == 0 and rng.fraction() < 0.12:

@@ -10,6 +10,9 @@ from harness.authoring.spec.making.needs import Bound
 from harness.authoring.spec.making.orders import Order
 from harness.authoring.spec.making.values import Style
 
+# Each of the first tests gets a style of its own. The later ones share them.
+STYLED_GROUPS = 50
+
 
 class Size(Enum):
     LEAST = auto()

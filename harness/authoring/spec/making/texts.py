@@ -9,14 +9,12 @@ from harness.authoring.spec.making.blueprint import Blueprint
 from harness.authoring.spec.making.letters import Bags, TextStyle, brackets
 from harness.authoring.spec.making.needs import Total, Unmet
 from harness.authoring.spec.making.patterns import Pattern, Piece
-from harness.authoring.spec.making.recipe import Hints, Recipe, Size
+from harness.authoring.spec.making.recipe import STYLED_GROUPS, Hints, Recipe, Size
 from harness.authoring.spec.making.space import RowFunction
 from harness.authoring.spec.syntax.description import Variable
 from harness.authoring.spec.syntax.expression import called, expression
 
 _TRIES, _LONGEST_TURN = 60, 9
-# Each of the first tests gets a style of its own. The later ones share them.
-_STYLED_GROUPS = 50
 _ANY_STYLE = Recipe(Size.SMALL)
 
 
@@ -52,11 +50,11 @@ class Texts:
         groups = self._table.groups(level, level.outer)
         styles = [
             TextStyle(self._rng, recipe, self._words, bags.setdefault(place, {}))
-            for place in range(min(len(groups), _STYLED_GROUPS))
+            for place in range(min(len(groups), STYLED_GROUPS))
         ]
         texts: Column = []
         for place, rows in enumerate(groups):
-            style = styles[place % _STYLED_GROUPS]
+            style = styles[place % STYLED_GROUPS]
             for row in rows:
                 if self._lengths[row] is None:
                     texts.append(None)
