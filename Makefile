@@ -25,6 +25,7 @@ check: $(READY)
 
 strength: $(READY)
 	$(BIN)/python -m benchmarks.strength
+	$(BIN)/python -m benchmarks.slowest
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks.speed
@@ -41,7 +42,7 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	for template in python cpp subtasks interactive; do (cd harness/templates/$$template && \
+	for template in python cpp testlib subtasks interactive; do (cd harness/templates/$$template && \
 		../../../$(BIN)/mypy --config-file= --strict --explicit-package-bases \
 		--cache-dir=../../../.mypy_cache/templates reference/*.py generators) || exit; done
 	$(BIN)/lint-imports --no-cache

@@ -60,6 +60,7 @@ class Judge:
         near: SampleSearch | None = None,
         on_event: Listener | None = None,
         spec: SpecRequest | None = None,
+        allow_prompts: bool = False,
     ) -> None:
         if any(value is not None and not value > 0 for value in (jobs, seconds, memory_mib)):
             raise UsageError("jobs, seconds and memory_mib must be positive")
@@ -77,6 +78,7 @@ class Judge:
             interactor=interactor,
             files=files,
             spec=spec,
+            allows_prompts=allow_prompts,
         )
         with ExitStack() as stack:
             self.remote = None if scheduler is None else _connect(stack, scheduler)

@@ -28,15 +28,27 @@ harness new streak
 harness new pair --template cpp
 harness new groups --template subtasks
 harness new guess --template interactive
+if [ -n "${TESTLIB:-}" ]; then
+    cp "$TESTLIB" testlib.h
+    harness new apart --template testlib
+else
+    echo "The testlib template is left out: set TESTLIB to the path of testlib.h"
+fi
+parts=(config validators data submissions)
+if command -v pdflatex >/dev/null; then
+    parts+=(statement)
+else
+    echo "The statements are not checked: that needs LaTeX"
+fi
 mkdir icpc legacy
-for problem in ${PROBLEMS:-streak pair groups guess snakes}; do
-    from=()
-    [ "$problem" = snakes ] || from=(--problem "$problem")
+for problem in ${PROBLEMS:-streak pair groups guess ${TESTLIB:+apart} snakes}; do
+    from=(--problem "$problem")
+    [ "$problem" != snakes ] || from=(--problem "$bin/../..")
     harness export --format icpc --out "icpc/$problem" "${from[@]}"
     harness export --format icpc-legacy --out "legacy/$problem" "${from[@]}"
     if [ "$problem" != groups ]; then
         (cd "icpc/$problem" && "$peers/bapctools/bin/bt" validate --no-bar)
         (cd "icpc/$problem" && "$peers/bapctools/bin/bt" run --no-bar --no-generate)
     fi
-    "$peers/problemtools/bin/verifyproblem" "legacy/$problem" -p config validators data submissions
+    "$peers/problemtools/bin/verifyproblem" "legacy/$problem" -p "${parts[@]}"
 done

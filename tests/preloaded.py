@@ -10,7 +10,19 @@ import tempfile
 
 from harness.__main__ import main
 
-_COMMANDS = ("check", "export", "gen", "grade", "judge", "new", "run", "stress")
+_COMMANDS = (
+    "check",
+    "export",
+    "gen",
+    "grade",
+    "judge",
+    "new",
+    "run",
+    "slowest",
+    "statement",
+    "stress",
+    "time",
+)
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
     [

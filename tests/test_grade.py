@@ -2,16 +2,13 @@
 
 import csv
 import io
-import tempfile
+import json
+import tarfile
 import unicodedata
 import zipfile
-from pathlib import Path
 
 import pytest
 
-from harness.formats.classes.students import students_in
-from harness.formats.classes.submission import UnfitError, collect
-from harness.reports.feedback import file_names
 from tests.driver import SUM
 from tests.test_containment import require
 
@@ -92,13 +89,13 @@ def test_each_student_gets_one_row_and_one_private_page(homework):
             "broken": ["CE", *nothing],
             "absent": ["no submission", *nothing],
             "essay": ["no submission", *nothing],
-            "twice": ["ambiguous", *nothing],
-            "escape": ["refused", *nothing],
-            "bomb": ["refused", *nothing],
+            "twice": ["AC", "4", "4", "100"],
+            "escape": ["refused", "0", "4", ""],
+            "bomb": ["refused", "0", "4", ""],
         },
     )
     assert (
-        "Mistake 1, by 2 students: WA on 3 cases\n  =1+1, 홍길동\n  The smallest case is sample-1"
+        "Mistake 1, by 2 students: WA on 3 cases\n  =1+1, 홍길동\n  It shows on sample-1"
         in done.out
     )
     pages = homework.snapshot("pages")
@@ -170,72 +167,187 @@ def test_no_student_can_read_anothers_files(homework, disabled):
     assert [row[0] for row in grades(homework)[1].values()] == ["AC", "CE", "WA"]
 
 
-def test_the_names_of_moodle_and_canvas(harness):
-    names = [
-        "Amy Lee_11_assignsubmission_file_/a.py",
-        "Amy Lee_11_assignsubmission_onlinetext_/onlinetext.html",
-        "Bo Kim_12_assignsubmission_file_main.c",
-        "Bo Kim_13_assignsubmission_file_main.c",
-        "parkchan_LATE_501_9001_Main-1.java",
-        "parkchan_LATE_501_9002_Util.java",
-        "wonho_502_9003_essay.pdf",
-        "syllabus.pdf",
-    ]
-    for name in names:
-        harness.write(name, "")
-    students = students_in(harness.folder, [], (warnings := []).append)
-    assert {each.name: list(each.handed_in.values()) for each in students} == {
-        "Amy Lee": ["", ""],
-        "Bo Kim (12)": ["main.c"],
-        "Bo Kim (13)": ["main.c"],
-        "parkchan": ["Main.java", "Util.java"],
-        "wonho": ["essay.pdf"],
-    }
-    assert ["syllabus.pdf" in each for each in warnings] == [True]
+GUARDED = f"def main():\n    {SUM}\nif __name__ == '__main__':\n    main()\n"
+SAMPLE_ONLY = "print(3)"
+JAVA = "package hw; public class App { public static void main(String[] a) { var in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt()); } }"
+WORKSHEET = "Identifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified (grade),Feedback comments"
 
 
-@pytest.mark.parametrize(
-    ("files", "program"),
-    [
-        (ADD | {"cmake-build-debug/id.c": MAIN, "Makefile": ""}, ["main.c", "add.c"]),
-        ({"a.cpp": '#include "b.cpp"\nint main() {}', "b.cpp": "// int main() {}"}, ["a.cpp"]),
-        (
-            {
-                "src/A.java": "class A {}",
-                "src/B.java": "class B { public static void main(String[] a) {} }",
-            },
-            ["B.java", "A.java"],
-        ),
-        ({"a.c": "// Old line ends.\rint main() {}", "b.c": "int b;"}, ["a.c", "b.c"]),
-        ({"a.cpp": MAIN, "add.c": ADD["add.c"]}, ["a.cpp", "add.c"]),
-        ({"a.py": SUM, "copy/a.py": SUM, "unused.py": "def f(): pass"}, ["a.py"]),
-        ({"a.c": MAIN, "old.c": MAIN + " "}, "ambiguous"),
-        ({"a.c": MAIN, "a.py": SUM}, "ambiguous"),
-        ({"a.zip": zipped({"x.py": SUM}), "b.zip": zipped({"x.py/y.py": SUM})}, "refused"),
-        ({"a.zip": zipped({"d/" * 900 + "x.py": SUM})}, "refused"),
-        ({"hw.rar": ""}, "no submission"),
-    ],
-)
-def test_which_files_make_the_program(harness, files, program):
-    def new_folder():
-        return Path(tempfile.mkdtemp(dir=harness.folder))
+def tarred(files):
+    with tarfile.open(fileobj=(buffer := io.BytesIO()), mode="w:gz") as archive:
+        for name, text in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(text)
+            archive.addfile(entry, io.BytesIO(text.encode()))
+    return buffer.getvalue()
 
-    for name, text in files.items():
-        harness.write(f"amy/{name}", text)
-    try:
-        found = [
-            path.name
-            for path in collect({harness.folder / "amy": ""}, harness.folder / "to", new_folder)
+
+def table(harness, name):
+    return list(csv.DictReader(io.StringIO((harness.folder / name).read_text("utf-8-sig"))))
+
+
+@pytest.mark.needs("gcc", "javac")
+def test_no_right_student_gets_a_zero(homework):
+    notebook = {
+        "cells": [
+            {"cell_type": "markdown", "source": ["Hi"]},
+            {"cell_type": "code", "source": ["%time\n", SUM]},
         ]
-    except UnfitError as error:
-        found = error.kind
-    assert found == program
-
-
-def test_pages_have_names_of_their_own():
-    assert file_names(["Amy", "amy", "../b:c", ""]) == [
-        "Amy.html",
-        "amy (2).html",
-        "_b_c.html",
-        "_.html",
+    }
+    right = {
+        "scratch": {
+            "main.py": GUARDED,
+            "try.py": "print(1)",
+            "tempCodeRunnerFile.py": SAMPLE_ONLY,
+            "test_main.py": "import unittest, main\nunittest.main()",
+        },
+        "maven": {
+            "src/main/java/hw/App.java": JAVA,
+            "src/test/java/hw/AppTest.java": "import org.junit.Test; class AppTest {}",
+        },
+        "data": {
+            "a.py": "print(sum(map(int, input().split())) * int(open('data/one.txt').read()))",
+            "data/one.txt": "1",
+        },
+        "notepad": {"hw1.py.txt": SUM},
+        "notebook": {"hw1.ipynb": json.dumps(notebook)},
+        "tar": {"hw.tar.gz": tarred({"hw/a.py": SUM})},
+        "final": {"hw1.py": MINUS, "hw1_final.py": SUM},
+        "stray": ADD | {"notes.c": "this is no C"},
+        "script": {"solve": f"#!/usr/bin/env python3\n{SUM}"},
+    }
+    others = {
+        "unclear": {"a.py": SUM, "b.py": SAMPLE_ONLY},
+        "prompt": {"a.py": "print(sum(map(int, input('Enter two: ').split())))"},
+        "sealed": {"hw.rar": "Rar!"},
+    }
+    folders = {
+        name: f"{name}_{number}_assignsubmission_file"
+        for number, name in enumerate(right | others, 1)
+    }
+    files = {
+        f"{folders[name]}/{file}": text
+        for name, own in (right | others).items()
+        for file, text in own.items()
+    }
+    homework.write("class.zip", zipped(files | {"Nobody_99_assignsubmission_file/a.py": SUM}))
+    people = [
+        f"Participant {number},{name},,Submitted - 2 days late,,20.00,-,"
+        for number, name in enumerate([*folders, "Away"], 1)
     ]
+    homework.write("sheet.csv", "\n".join([WORKSHEET, *people]))
+    options = (
+        "class.zip",
+        "--cases",
+        "c",
+        "--roster",
+        "sheet.csv",
+        "--upload",
+        "up.csv",
+        "--csv",
+        "g.csv",
+        "--feedback",
+        "f.zip",
+    )
+    done = homework("grade", *options)
+    filled = {row["Full name"]: row["Grade"] for row in table(homework, "up.csv")}
+    assert (done.code, filled) == (
+        0,
+        dict.fromkeys(right, "20") | {"unclear": "", "prompt": "0", "sealed": "", "Away": "0"},
+    )
+    rows = {row["student"]: row for row in table(homework, "g.csv")}
+    assert [rows["final"][key] for key in ("id", "late", "file")] == ["7", "LATE", "hw1_final.py"]
+    assert rows["prompt"]["note"] == "only a prompt differs"
+    assert all(
+        line in done.out
+        for line in ("Absent: Away", "on the roster: Nobody", "passes more samples than hw1.py")
+    )
+    with zipfile.ZipFile(homework.folder / "f.zip") as archive:
+        assert b"which file starts" in archive.read(
+            "unclear_10_assignsubmission_file_/feedback.html"
+        )
+
+    homework.write(
+        "o.toml", done.out.partition("--overrides:")[2].replace("# score = 0", "score = 80")
+    )
+    assert homework("grade", *options, "--overrides", "o.toml", "--allow-prompts").code == 0
+    filled = {row["Full name"]: row["Grade"] for row in table(homework, "up.csv")}
+    assert [filled[name] for name in others] == ["20", "20", "16"]
+
+
+def test_canvas_and_gradescope_go_back_to_a_gradebook(homework):
+    gradebook = 'Student,ID,SIS User ID,Section,Quiz (7),HW 1 (8)\n    Points Possible,,,,5,10\n"Lee, Amy",501,s1,A,4,\n"Kim, Bo",502,s2,A,3,\n"Student, Test",9,,A,,\n'
+    homework.write("book.csv", gradebook)
+    homework.write("canvas/leeamy_LATE_501_9001_main-1.py", SUM)
+    homework.write("canvas/kimbo_502_9002_main.py", MINUS)
+    metadata = "submission_5:\n  :submitters:\n  - :name: A. Lee\n    :sid: s1\nsubmission_6:\n  :submitters:\n  - :name: Bo Kim\n    :sid:\n"
+    export = {
+        "submission_metadata.yml": metadata,
+        "submission_5/a.py": SUM,
+        "submission_6/a.py": MINUS,
+    }
+    homework.write(
+        "scope.zip", zipped({f"assignment_1_export/{name}": text for name, text in export.items()})
+    )
+    options = "--cases", "c", "--roster", "book.csv", "--upload", "up.csv"
+    assert homework("grade", "canvas", *options).refused("--column", "HW 1 (8)")
+    for folder in ("canvas", "scope.zip"):
+        assert homework("grade", folder, *options, "--column", "hw 1").code == 0
+        assert (homework.folder / "up.csv").read_text() == gradebook.replace(
+            "4,\n", "4,10\n"
+        ).replace("3,\n", "3,2.5\n")
+
+
+def test_a_full_grade_that_is_no_number_is_not_guessed(homework):
+    homework.write("class/leeamy_501_9001_a.py", SUM)
+    homework.write("book.csv", "Student,ID,Section,HW (8)\nPoints Possible,,,n/a\nAmy,501.0,,\n")
+    command = "grade", "class", "--cases", "c", "--roster", "book.csv", "--upload", "up.csv"
+    assert homework(*command).refused("n/a", "--points")
+    assert "out of 7" in homework(*command, "--points", 7).out
+    assert table(homework, "up.csv")[-1]["HW (8)"] == "7"
+
+
+def test_grading_again_runs_only_what_has_changed_and_loses_no_edit(homework):
+    # It passes a case only if its result is from the first run.
+    homework.write(
+        "class/amy.py",
+        f"import os\nassert os.path.exists({str(homework.folder / 'mark')!r})\n{SUM}",
+    )
+    homework.write("class/bob.py", MINUS)
+    homework.write("class/cy.py", "print(0)")
+    mark = homework.write("mark", "")
+    assert grades(homework)[1]["amy"][3] == "100"
+    mark.unlink()
+    lines = (
+        (homework.folder / "g.csv")
+        .read_text("utf-8-sig")
+        .replace("cy,WA,0,4,0,", "cy,WA,0,4,50,")
+        .splitlines()
+    )
+    homework.write(
+        "g.csv",
+        "\n".join([f"{lines[0]},mine", *(f"{line},kept" for line in lines[1:])]).replace(",", ";"),
+    )
+    homework.write("class/bob.py", SUM)
+    homework.write("c/5.in", "1 1\n")
+    homework.write("c/5.out", "2\n")
+    done, rows = grades(homework)
+    assert {name: row[3] for name, row in rows.items()} == {"amy": "80", "bob": "100", "cy": "50"}
+    assert ("bob: 25 → 100" in done.out, "Kept your edits" in done.out) == (True, True)
+    done, rows = grades(homework, "--only", "AMY")
+    assert {name: row[3] for name, row in rows.items()} == {"amy": "0", "bob": "100", "cy": "50"}
+    assert [row["mine"] for row in table(homework, "g.csv")] == ["kept"] * 3
+    (homework.folder / ".g.csv.judged").unlink()
+    assert "kept as g.csv.edited" in grades(homework)[0].out
+
+
+def test_mistakes_are_told_apart_and_pages_stay_small_and_private(homework):
+    homework.write("class/divides.py", "1 / 0")
+    homework.write("class/indexes.py", "[][0]")
+    homework.write("class/colon.py", "if x\n  pass")
+    homework.write("class/bracket.py", "print((1)")
+    homework.write("class/floods.py", "print('1\\n' * 3_000_000)")
+    done, _ = grades(homework, "--feedback", "pages")
+    assert ("Mistake 5" in done.out, "nobody passes" in done.err) == (True, True)
+    pages = homework.snapshot("pages").values()
+    assert not [page for page in pages if len(page) > 50_000 or b"harness-" in page]

@@ -106,7 +106,7 @@ def test_limits_are_exact_when_given_and_have_an_allowance_otherwise(sums):
         ({}, ["--command", "cat | cat"], ["sh -c"]),
         ({}, [BFS, "--cases", "c"], ["not a folder"]),
         ({"c/notes.txt": ""}, [BFS, "--cases", "c"], ["no cases"]),
-        ({"c/1.in": ""}, [BFS, "--cases", "c"], ["1.in has no answer", "1.out"]),
+        ({"c/1.in": "1 1\n3 40\n94 23\n"}, [BFS, "--cases", "c"], ["1.in has no answer", "1.out"]),
         ({"c/1.in": "", "c/1.out": "1", "c/1.ans": "2"}, [BFS, "--cases", "c"], ["differ"]),
         ({}, [BFS, "--problem", "."], ["harness new"]),
     ],

@@ -111,7 +111,7 @@ def test_names_stay_on_one_line_of_a_wide_scoreboard():
 
 
 def test_the_workflow_uses_actions_that_run_on_node_24():
-    workflow = (ROOT / "harness/templates/common/.github/workflows/check.yml").read_text()
+    workflow = (ROOT / "harness/templates/repository/.github/workflows/check.yml").read_text()
     first = {"checkout": 5, "setup-python": 6, "upload-artifact": 6}
     used = dict(re.findall(r"actions/([\w-]+)@v(\d+)", workflow))
     assert all(int(used[name]) >= version for name, version in first.items())

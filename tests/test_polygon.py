@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from tests.driver import ROOT
 from tests.test_containment import require
 
 XML = """<?xml version="1.0" encoding="utf-8"?>
@@ -152,3 +153,19 @@ group = sys.argv[sys.argv.index('--group') + 1]
 exit(group != ('small' if len(open(sys.argv[1]).read()) < 5 else 'large'))"""
     polygon.write("p/files/check.py", checker)
     assert polygon.judge("p/solutions/main.py").solution["score"] == 100
+
+
+def test_the_statement_of_a_zip_has_its_picture(polygon):
+    sections = "p/statement-sections/english"
+    polygon.write(f"{sections}/legend.tex", r"Print <<\t{sum}>>. \includegraphics{board.svg}")
+    polygon.write(f"{sections}/board.svg", (ROOT / "docs/board.svg").read_bytes())
+    shutil.make_archive(polygon.folder / "sum", "zip", polygon.folder / "p")
+    assert polygon("statement", "--problem", "sum.zip", "--out", "s.html").code == 0
+    page = (polygon.folder / "s.html").read_text()
+    assert ("“<code>sum</code>”" in page, "data:image/svg+xml" in page) == (True, True)
+
+
+def test_an_invalid_test_is_named(polygon):
+    polygon.write("p/tests/01", "100 200\n")
+    done = polygon("check", "--problem", "p")
+    assert (done.code, "01 is invalid" in done.out) == (1, True)

@@ -11,9 +11,11 @@ from tests.driver import ROOT, SUM
 RIGHT = "reference/solutions/accepted/running_best.py"
 
 
-@pytest.fixture(params=sorted((ROOT / "tests/released").iterdir()), ids=lambda path: path.name)
+@pytest.fixture(
+    params=sorted((ROOT / "tests/released").glob("*/icpc.zip")), ids=lambda path: path.parent.name
+)
 def release(request):
-    return request.param
+    return request.param.parent
 
 
 @pytest.fixture
@@ -135,3 +137,10 @@ def test_the_python_names():
     one = Family("one", "One.", lambda rng, index: str(index), 1)
     assert Plan(families=[one, family(count=2)(lambda rng, index: "")]).families[1].count == 2
     assert one.build(Rng(0), 7) == "7"
+
+
+def test_a_problem_with_a_spec_keeps_its_cases(harness):
+    shutil.copytree(ROOT / "tests/released/84d37c4/streak", harness.folder, dirs_exist_ok=True)
+    before = harness.snapshot()
+    assert harness("gen", "--check").code == harness("gen").code == harness("check").code == 0
+    assert harness.snapshot() == before

@@ -150,7 +150,7 @@ def test_check_holds_a_package_to_its_scores(modern):
         if each["level"] == "error"
     ]
     assert errors == [
-        "partially_accepted/small.py scores 0 in secret/b, but should score 60",
+        "partially_accepted/small.py scores 0 in secret/b, but should score 60: it gets WA on secret/b/2",
         "partially_accepted/whole.py gets the full score, but should get only a part of it",
     ]
 

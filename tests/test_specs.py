@@ -251,7 +251,7 @@ def test_an_edit_to_the_spec_is_not_hidden_by_the_cache(folder):
 
 
 def test_the_readme_shows_what_stress_prints(harness):
-    spec, session = re.findall(r"(?s)```text\n(.*?)```", (ROOT / "README.md").read_text())[:2]
+    spec, session = re.findall(r"(?s)```text\n(.*?)```", (ROOT / "README.md").read_text())[1:3]
     command, _, printed = session.partition("\n")
     harness.write("input.spec", spec)
     start = "from itertools import accumulate\ninput()\na = list(map(int, input().split()))\n"

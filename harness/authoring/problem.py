@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -12,6 +13,7 @@ from harness.authoring.rng import Rng
 from harness.model.comparison import Comparison
 from harness.model.groups import Subtask, require_order
 from harness.model.limits import Limits
+from harness.model.statement import LICENSES, Credits
 from harness.model.tools import TOOL_LIMITS, Program
 
 if TYPE_CHECKING:
@@ -46,10 +48,16 @@ class Problem:
     svg: Callable[[bytes], str] | None = None
     # What one call of any of these functions, or of a generator, may use.
     tool_limits: Limits = TOOL_LIMITS
+    # These go into an export. A contest system knows a problem by its uuid, whatever its name.
+    author: str | None = None
+    source: str | None = None
+    license: str | None = None
+    uuid: str | None = None
 
     def __post_init__(self) -> None:
         if self.spec is not None and not hasattr(self.spec, "families"):
             raise ValueError('the spec must be a Spec, as in spec=Spec("reference/input.spec")')
+        self._check_credits()
         if not isinstance(self.interactor, Program | None):
             raise ValueError("the interactor must be a Program")
         if not (isinstance(self.passes, int) and self.passes >= 1):
@@ -60,6 +68,20 @@ class Problem:
             raise ValueError("several passes need a checker or an interactor of style icpc")
         if self.interactor and in_icpc_style and isinstance(self.checker, Program):
             raise ValueError("an interactor of style icpc decides alone: leave out the checker")
+
+    def _check_credits(self) -> None:
+        for name in Credits._fields:
+            if not isinstance(getattr(self, name), str | None):
+                raise ValueError(f"the {name} must be a string")
+        licence = (self.license or "unknown").lower()
+        if licence not in LICENSES:
+            raise ValueError(f"the license is one of {', '.join(LICENSES)}, not {self.license!r}")
+        if licence not in ("unknown", "public domain") and not (self.author or self.source):
+            raise ValueError("a license needs an author or a source, who owns the rights")
+        if self.uuid and not re.fullmatch(
+            r"(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", self.uuid
+        ):
+            raise ValueError(f"{self.uuid!r} is no uuid: `python3 -m uuid` or `uuidgen` makes one")
 
 
 @dataclass(frozen=True)
@@ -78,30 +100,65 @@ class Family:
     optional: bool = False
     # Set by a spec: it is aimed at a hash table, and is left out if the reference is slow on it.
     attack: bool = False
+    # For a program: the arguments of each case in turn, in place of its own.
+    variants: tuple[tuple[str, ...], ...] = ()
 
     @classmethod
     def command(
-        cls, name: str, purpose: str, command: str, count: int = 1, *, heavy: bool = False
+        cls,
+        name: str,
+        purpose: str,
+        command: str,
+        count: int = 1,
+        *,
+        heavy: bool = False,
+        vary: Mapping[str, Sequence[object]] | None = None,
     ) -> Family:
-        """Make a family of a program and its arguments, in which {seed} and {index} vary."""
+        """Make a family of a program and its arguments, in which {seed} and {index} vary.
+
+        With `vary={"n": [10, 1000]}`, each value of {n} gets `count` cases, in every combination.
+        """
         path, *arguments = shlex.split(command) or [""]
         varies = "{seed}" in command or "{index}" in command
         if not path or (count > 1 and not varies):
             raise ValueError(
                 f"the command of {name} needs a program, and for several cases a {{seed}}"
             )
-        return cls(name, purpose, Program(path, arguments=tuple(arguments)), count, heavy)
+        program = Program(path, arguments=tuple(arguments))
+        variants = _variants(name, program.arguments, vary) if vary else ()
+        return cls(name, purpose, program, count * (len(variants) or 1), heavy, variants=variants)
+
+
+def _variants(
+    name: str, arguments: tuple[str, ...], vary: Mapping[str, Sequence[object]]
+) -> tuple[tuple[str, ...], ...]:
+    variants = [arguments]
+    for key, values in vary.items():
+        place = f"{{{key}}}"
+        if not any(place in word for word in arguments):
+            raise ValueError(f"the command of {name} has no {place} to vary")
+        if isinstance(values, str) or not values:
+            raise ValueError(f"{name} needs a list of values for {place}")
+        variants = [
+            tuple(word.replace(place, str(value)) for word in words)
+            for words in variants
+            for value in values
+        ]
+    return tuple(variants)
 
 
 def family(count: int, *, heavy: bool = False) -> Callable[[Callable[[Rng, int], Data]], Family]:
     """Make a family of a generator. Its docstring is what a failing contestant reads."""
 
     def decorate(build: Callable[[Rng, int], Data]) -> Family:
-        first_paragraph = (build.__doc__ or "").strip().partition("\n\n")[0]
-        purpose = " ".join(first_paragraph.split())
-        return Family(build.__name__.replace("_", "-"), purpose, build, count, heavy)
+        return Family(build.__name__.replace("_", "-"), first_paragraph(build), build, count, heavy)
 
     return decorate
+
+
+def first_paragraph(function: Callable[..., object]) -> str:
+    paragraph, _, _ = (function.__doc__ or "").strip().partition("\n\n")
+    return " ".join(paragraph.split())
 
 
 @dataclass(frozen=True)

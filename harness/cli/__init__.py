@@ -15,17 +15,21 @@ from harness.errors import Exit, HarnessError
 
 _COMMANDS = {
     "judge": "Judge solutions, and show why they fail",
+    "listen": "Receive problems from the Competitive Companion extension",
     "run": "Build a solution and run it once",
     "stress": "Find an input on which a solution fails, and shrink it",
+    "slowest": "Find the input on which a solution is slowest",
     "draft": "Write a first input spec, from the samples",
     "grade": "Grade a class, with a page for each student",
     "show": "Draw an input and its answer",
     "gen": "Write the test set",
     "check": "Prove that the test set is valid, fresh and strong",
+    "time": "Time a problem's solutions, and suggest a limit",
     "mutate": "Find mistakes that the test set would miss",
     "validate": "Say whether inputs obey the constraints and the format",
+    "statement": "Build a statement or a contest's booklet, as PDF or HTML",
     "export": "Write a package for a contest system",
-    "new": "Start another problem",
+    "new": "Start another problem, or a contest",
     "doctor": "List the languages found and the protections in force",
 }
 

@@ -3,12 +3,18 @@ from typing import Any
 
 import click
 
-from harness.cli import options, session
+from harness.cli import contests, options, session
 from harness.cli.outputs import Outputs
 from harness.data.text import counted
 from harness.errors import Exit
+from harness.formats.contest import Contest, ContestEntry
 from harness.reports import coverage, terminal
+from harness.reports.console import Console, paint
+from harness.reports.contest import ContestReport, row_of
+from harness.reports.summary import Report
+from harness.tools.toolset import Toolset
 from harness.workflows.bundled import require_meant
+from harness.workflows.contest import ProblemOutcome
 from harness.workflows.testset.check import check_problem
 
 
@@ -22,6 +28,8 @@ from harness.workflows.testset.check import check_problem
 def check(run_all: bool, allow_missing: bool, **given: Any) -> Exit:
     """Prove that the test set is valid, fresh and strong. Made for a setter's CI.
 
+    At the root of a contest, it checks every problem.
+
     \b
     Examples:
       harness check
@@ -29,20 +37,54 @@ def check(run_all: bool, allow_missing: bool, **given: Any) -> Exit:
     """
     outputs = Outputs(given)
     console = outputs.console
+    contest = contests.chosen(given)
+    if contest:
+        return _check_contest(console, contest, run_all, allow_missing, given)
     with session.open_judge(console, given, partial(terminal.headline, console)) as judge:
         outputs.require_writable(judge)
         require_meant(judge.problem)
         found, results, findings = judge.perform(check_problem, run_all, allow_missing)
-        cases = found.cases
         pairs = zip(judge.problem.solutions, results, strict=False)
         wrong = [result for known, result in pairs if not known.accepted]
         if any(result.grade for result in results):
             terminal.groups(console, results)
         elif wrong:
             console.line()
-            coverage.catches(console, cases, wrong)
+            coverage.catches(console, found.cases, wrong)
         console.line()
-        summary = f"{counted(len(cases), 'case')}, {counted(len(results), 'solution')}"
-        coverage.conclusion(console, findings, summary)
+        code, summary = _sum_up(Report(judge.problem.name, found, results, findings))
+        coverage.list_findings(console, findings)
+        word = paint("Failed", "red", bold=True) if code else paint("Passed", "green", bold=True)
+        console.line(word, f": {summary}")
         outputs.write(judge, results, findings, found)
-    return max((finding.severity.value for finding in findings), default=Exit.PASSED)
+    return code
+
+
+def _sum_up(report: Report) -> tuple[Exit, str]:
+    findings = report.findings or ()
+    errors = sum(finding.is_error for finding in findings)
+    counts = (
+        counted(len(report.cases.cases), "case"),
+        counted(len(report.solutions), "solution"),
+        counted(errors, "error"),
+        counted(len(findings) - errors, "warning"),
+    )
+    code = max((finding.severity.value for finding in findings), default=Exit.PASSED)
+    return code, ", ".join(counts)
+
+
+def _check_contest(
+    console: Console, contest: Contest, run_all: bool, allow_missing: bool, given: dict[str, Any]
+) -> Exit:
+    async def check_one(toolset: Toolset, entry: ContestEntry) -> Report:
+        found, results, findings = await check_problem(toolset, run_all, allow_missing)
+        return Report(toolset.problem.name, found, results, findings)
+
+    def show(outcome: ProblemOutcome[Report]) -> None:
+        if outcome.value and outcome.value.findings:
+            contests.heading(console, outcome)
+            coverage.list_findings(console, outcome.value.findings)
+
+    with contests.open_contest(console, contest, given) as run:
+        rows = [row_of(outcome, _sum_up) for outcome in run.each(check_one, show)]
+    return contests.conclude(console, ContestReport(contest.name, rows), given)

@@ -4,11 +4,13 @@ from typing import Any
 
 import click
 
-from harness.cli import options, session
+from harness.cli import contests, options, session
 from harness.data.text import counted
 from harness.errors import Exit, UsageError
 from harness.reports.console import Console
+from harness.reports.contest import ContestReport, row_of
 from harness.workflows.testset.export import export_problem
+from harness.workflows.testset.upload import export_contest
 
 
 @click.command()
@@ -34,11 +36,19 @@ def export(version: str, out: Path, **given: Any) -> Exit:
     \b
     Examples:
       harness export --format icpc --out snakes
-      harness export --format icpc-legacy --out snakes.zip
+      harness export --format domjudge --out upload
     """
+    console = Console()
+    contest = contests.chosen(given)
+    if contest:
+        with contests.open_contest(console, contest, given) as run:
+            outcomes = export_contest(run, version, out)
+        rows = [row_of(outcome, _sum_up) for outcome in outcomes]
+        code = contests.conclude(console, ContestReport(contest.name, rows), given)
+        console.line(f"{out} is not complete" if code else f"Wrote {contest.name} to {out}")
+        return code
     if version == "domjudge" and out.suffix.lower() != ".zip":
         raise UsageError("DOMjudge imports an archive: give an --out that ends in .zip")
-    console = Console()
     with session.open_judge(console, given) as judge:
         name = judge.problem.name
         count = judge.perform(export_problem, version, out)
@@ -46,3 +56,7 @@ def export(version: str, out: Path, **given: Any) -> Exit:
         console.line("Rename it before you upload it: a package's name may hold only a-z and 0-9")
     console.line(f"Wrote {name}, with {counted(count, 'case')}, to {out}")
     return Exit.PASSED
+
+
+def _sum_up(cases: int) -> tuple[Exit, str]:
+    return Exit.PASSED, counted(cases, "case")

@@ -29,7 +29,7 @@ def write_file(name: str, text: str) -> None:
         sys.stdout.buffer.write(text.encode())
         return
     try:
-        if _can_be_replaced(Path(name)):
+        if can_be_replaced(Path(name)):
             write_whole(name, text.encode())
         else:
             Path(name).write_bytes(text.encode())
@@ -37,7 +37,7 @@ def write_file(name: str, text: str) -> None:
         raise UsageError(f"cannot write {name}: {error.strerror}") from None
 
 
-def _can_be_replaced(path: Path) -> bool:
+def can_be_replaced(path: Path) -> bool:
     """Whether a new file may take its place. A device or a pipe must be written to as it is."""
     is_special = str(path).startswith(("/dev/std", "/dev/fd/")) or (
         path.exists() and not path.is_file()

@@ -3,17 +3,22 @@ from typing import Any
 
 import click
 
-from harness.cli import commands, options, session
+from harness.cli import commands, contests, options, session
 from harness.data.files import shown
-from harness.data.text import counted
+from harness.data.text import counted, first_few
 from harness.errors import Exit, UsageError
+from harness.formats.cases import companion
 from harness.formats.cases.manifest import Manifest, Selection
+from harness.formats.contest import Contest, ContestEntry, is_declared
 from harness.model.spec import USUAL_CASES
 from harness.model.tools import TOOL_LIMITS
 from harness.reports.console import Console, paint
+from harness.reports.contest import ContestReport, row_of
+from harness.tools.toolset import Toolset
 from harness.workflows.bundled import require_meant
 from harness.workflows.resolve import SampleSearch
 from harness.workflows.spec import SpecRequest
+from harness.workflows.submit.unanswered import write_answers
 from harness.workflows.testset import gen as workflow
 from harness.workflows.testset.plan import load_plan
 
@@ -30,8 +35,15 @@ from harness.workflows.testset.plan import load_plan
 @options.spec
 @options.where
 @click.option(
-    "--reference", metavar="PROGRAM", help="With --spec: a right solution, for the answers."
+    "--reference", metavar="PROGRAM", help="A right solution, for the answers of --spec or --cases."
 )
+@click.option(
+    "--cases",
+    type=options.PATH,
+    metavar="DIR",
+    help="Only write the answers that are missing here.",
+)
+@options.files
 @options.problem
 @options.running
 def gen(
@@ -51,7 +63,23 @@ def gen(
       harness gen --check
       harness gen --family uniform --count 10000 --out bulk
       harness gen --spec input.spec --reference solution.cpp --out tests
+      harness gen --cases tests --reference solution.cpp
     """
+    if given["cases"]:
+        if (
+            out
+            or check
+            or list_families
+            or family
+            or count
+            or seed
+            or given["spec_file"]
+            or given["where"]
+        ):
+            raise UsageError("--cases only writes missing answers: give it just --reference")
+        return _write_answers(given)
+    if given["files"]:
+        raise UsageError("--files needs --cases")
     if given["spec_file"]:
         out = out or Path("tests")
         written = Manifest.read(out) if check and not (count or family) else None
@@ -60,8 +88,14 @@ def gen(
     elif count and not family:
         raise UsageError("--count needs --family: `harness gen --list` shows the families")
     elif given["reference"] or given["where"]:
-        raise UsageError("--reference and --where need --spec")
+        raise UsageError("--reference needs --spec or --cases, and --where needs --spec")
     console = Console()
+    is_whole = not (out or family or list_families)
+    contest = contests.chosen(given) if not given["spec_file"] else None
+    if contest and is_whole:
+        return _gen_contest(console, contest, seed, check, given)
+    if contest and is_declared(contest.root):
+        raise UsageError("--out, --family and --list are about one problem: give --problem")
     selection = Selection(seed or 0, family, count)
     with session.open_judge(console, given) as judge:
         problem = judge.problem
@@ -103,3 +137,42 @@ def _for_a_spec(given: dict[str, Any], count: int | None, needs_answers: bool) -
         path, given["where"], alone=True, reference=reference, most_cases=count or USUAL_CASES
     )
     return {"spec": request, "near": SampleSearch(path)}
+
+
+def _gen_contest(
+    console: Console, contest: Contest, seed: int | None, check: bool, given: dict[str, Any]
+) -> Exit:
+    async def gen_one(toolset: Toolset, entry: ContestEntry) -> tuple[Exit, str]:
+        problem = toolset.problem
+        if problem.plan is None:
+            return Exit.PASSED, "a package, which brings its own cases"
+        out = Path(shown(problem.case_folder))
+        if not check:
+            cases = await workflow.write(toolset, out, Selection(seed or 0))
+            return Exit.PASSED, counted(len(cases), "case")
+        selection = workflow.whole_set_as_in(out) if seed is None else Selection(seed)
+        cases, faults = await workflow.audit(toolset, out, selection)
+        for fault in faults:
+            console.line(fault)
+        if faults:
+            return Exit.FAILED, "out of step: run `harness gen`"
+        return Exit.PASSED, f"{counted(len(cases), 'case')}, up to date"
+
+    with contests.open_contest(console, contest, given, remembers_plans=not check) as run:
+        rows = [row_of(outcome, lambda summed_up: summed_up) for outcome in run.each(gen_one)]
+    return contests.conclude(console, ContestReport(contest.name, rows), given)
+
+
+def _write_answers(given: dict[str, Any]) -> Exit:
+    cases: Path = given["cases"]
+    if cases.suffix.lower() in (".zip", *companion.SUFFIXES):
+        raise UsageError(f"no answer can be written into {cases}: give a folder")
+    reference = commands.program("--reference", given["reference"], TOOL_LIMITS)
+    console = Console()
+    with session.open_judge(console, given) as judge:
+        written = judge.perform(write_answers, reference)
+    if written:
+        console.line(f"Wrote {counted(len(written), 'answer')}: {first_few(written)}")
+    else:
+        console.line(f"Every input in {cases} has its answer already")
+    return Exit.PASSED

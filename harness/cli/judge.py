@@ -3,8 +3,9 @@ from typing import Any
 
 import click
 
-from harness.cli import comparison, options, session
+from harness.cli import comparison, options, session, settings
 from harness.cli.outputs import Outputs
+from harness.cli.settings import Settings
 from harness.data.text import shell_words
 from harness.errors import Exit, UsageError
 from harness.model.results import SolutionResult
@@ -12,8 +13,8 @@ from harness.model.verdict import Verdict
 from harness.programs.runnable import command_words
 from harness.programs.submissions import expand
 from harness.reports import terminal
-from harness.reports.console import Console
-from harness.workflows.submit.judge import judge_all
+from harness.reports.console import Console, paint
+from harness.workflows.submit.unanswered import judge_with_unanswered
 
 # With more solutions than this, the terminal gets one line of each failure.
 _SHOWN_IN_FULL = 5
@@ -48,14 +49,8 @@ _SHARED_WITH_STRESS = (
 @options.reports
 @options.scheduler
 @options.running
-def judge(
-    solutions: tuple[str, ...],
-    command: str | None,
-    lang: str | None,
-    run_all: bool,
-    watch: bool,
-    **given: Any,
-) -> Exit:
+@settings.options
+def judge(solutions: tuple[str, ...], command: str | None, watch: bool, **typed: Any) -> Exit:
     """Judge source files, executables or folders of them, and show why they fail.
 
     \b
@@ -65,39 +60,58 @@ def judge(
       harness judge --command 'pypy3 solution.py' --cases tests -t 2
     """
     names = expand(solutions)
-    submissions = session.submissions(names, command, lang)
-    count = len(submissions)
-    outputs = Outputs(given)
-    as_the_problem = not (comparison.chosen(given) or given["interactor"])
-    show = partial(_show, outputs.console, count, as_the_problem)
-    named = [
-        *(names or command_words(command or "")),
-        *comparison.programs(given),
-    ]
+    submitted = session.submissions(names, command, None)
+    outputs = Outputs(typed)
+    console = outputs.console
+    remembered = Settings(solutions, console)
+    named = names or command_words(command or "")
 
     def once(reads: set[str]) -> Exit:
+        given = remembered.merged(typed)
+        submissions = [submission._replace(language=given["lang"]) for submission in submitted]
+        count = len(submissions)
+        as_the_problem = not (comparison.chosen(given) or given["interactor"])
+        show = partial(_show, console, count, as_the_problem)
+        reads.update(comparison.programs(given))
         with session.open_judge(
-            outputs.console, given | {"near": session.near(names)}, show, reads
+            console, given | {"near": session.near(names)}, show, reads
         ) as judge:
-            reads.update(map(str, judge.problem.cases.paths))
-            outputs.require_writable(judge, named)
+            problem = judge.problem
+            reads.update(map(str, problem.cases.paths))
+            outputs.require_writable(judge, [*named, *comparison.programs(given)])
             explain = count <= _SHOWN_IN_FULL
-            results = judge.perform(judge_all, submissions, run_all, explain, judge.remote)
+            results = judge.perform(
+                judge_with_unanswered, submissions, given["run_all"], explain, judge.remote
+            )
             if count > 1:
-                outputs.console.line()
-                terminal.scoreboard(outputs.console, results)
-            terminal.groups(outputs.console, results)
+                console.line()
+                terminal.scoreboard(console, results)
+            terminal.groups(console, results)
+            if problem.why_this_one and _has_failed_at_once(results):
+                console.line(paint(problem.why_this_one, "yellow"))
             outputs.write(judge, results)
-        return max(result.exit_code for result in results)
+        code = max(result.exit_code for result in results)
+        if problem.cases.error and code is not Exit.FAILED:
+            raise UsageError(problem.cases.error)
+        return code
 
     if watch:
         from harness.cli import watching
 
-        watching.watch(outputs.console, once, named, outputs.files.values())
+        watching.watch(console, once, named, outputs.files.values())
     return once(set())
 
 
+def _has_failed_at_once(results: list[SolutionResult]) -> bool:
+    """A solution that passes the first case is most likely of this problem."""
+    return any(result.cases and result.cases[0].failure for result in results)
+
+
 def _show(console: Console, count: int, as_the_problem: bool, result: SolutionResult) -> None:
+    if count <= _SHOWN_IN_FULL:
+        terminal.unchecked(console, result)
+    if count == 1 and result.error and result.unchecked:
+        return
     if count == 1 and result.error:
         raise UsageError(result.error)
     if any(case.transcript for case in result.cases):

@@ -10,6 +10,7 @@ from harness.cli.outputs import Outputs
 from harness.cli.overwrite import require_folder
 from harness.data.text import counted
 from harness.errors import Exit
+from harness.formats.cases.save import Destination
 from harness.model.tools import Program
 from harness.reports import mutation
 from harness.reports.console import Console
@@ -80,6 +81,6 @@ def _report(console: Console, judge: Judge, mutants: list[Mutant], save: Path | 
     mutation.show(console, mutants)
     gaps = [mutant.gap.case for mutant in mutants if mutant.gap]
     if save and gaps:
-        paths = {judge.perform(save_found, case, save, "gap") for case in gaps}
+        paths = {judge.perform(save_found, case, Destination(save), "gap") for case in gaps}
         saved = counted(len(paths), "case")
         console.line(f"Saved {saved} in {save}. `gen` keeps those in generators/kept.")

@@ -33,7 +33,7 @@ class _Finite(click.FloatRange):
         return number
 
 
-SECONDS = _Finite(min=0, min_open=True)
+SECONDS = POSITIVE = _Finite(min=0, min_open=True)
 NON_NEGATIVE = _Finite(min=0)
 
 problem = click.option(

@@ -2,7 +2,7 @@
 
 import importlib
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -48,12 +48,19 @@ class Outputs:
         )
         for kind, name in self.files.items():
             write_file(name, _render(kind, report))
-        if summary:
-            try:
-                with open(summary, "a", encoding="utf-8") as file:
-                    file.write(_render("markdown", report))
-            except OSError as error:
-                Console(stderr=True).line(f"harness: no summary in {summary}: {error.strerror}")
+        add_to_summary(lambda: _render("markdown", report))
+
+
+def add_to_summary(render: Callable[[], str]) -> None:
+    """Add Markdown to the summary of a GitHub Actions job, if this is one."""
+    summary = os.environ.get("GITHUB_STEP_SUMMARY")
+    if not summary:
+        return
+    try:
+        with open(summary, "a", encoding="utf-8") as file:
+            file.write(render())
+    except OSError as error:
+        Console(stderr=True).line(f"harness: no summary in {summary}: {error.strerror}")
 
 
 def _render(kind: str, report: Report) -> str:

@@ -12,7 +12,7 @@ from harness.programs import languages, places
 
 _EARLIER_REPORT = re.compile(
     rb'\{\n "format_version": \d+,\n "(?!generator)|<\?xml [^>]*>\s*<testsuites|<svg '
-    rb"|(?:\xef\xbb\xbf)?student,verdict,passed,cases,score"
+    rb"|(?:\xef\xbb\xbf)?student[,;\t]verdict[,;\t]passed[,;\t]cases[,;\t]score"
     rb"|\s*<!doctype html>.*: harness report</title>",
     re.DOTALL,
 )

@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
-from harness.cli import options, session, watching
+from harness.cli import options, session, settings, watching
 from harness.cli.files import read_file
+from harness.cli.settings import Settings
 from harness.data.blob import Blob, chunks
 from harness.data.excerpt import Excerpt
 from harness.data.text import tidy
@@ -33,13 +34,9 @@ from harness.workflows.submit.run import build_or_result, run_once
 @options.watch
 @options.fresh
 @options.no_sandbox
+@settings.options
 def run(
-    solution: str | None,
-    input_file: str | None,
-    command: str | None,
-    lang: str | None,
-    watch: bool,
-    **given: Any,
+    solution: str | None, input_file: str | None, command: str | None, watch: bool, **typed: Any
 ) -> Exit:
     """Build a solution and run it once, showing its output as it comes.
 
@@ -49,9 +46,11 @@ def run(
       harness run solution.cpp --input tests/1.in --debug
       echo 1 2 | harness run solution.py
     """
-    [submission] = session.submissions([solution] if solution else [], command, lang)
+    names = [solution] if solution else []
     console = Console(stderr=True)
-    reads_a_file = bool(given["files"])
+    given = Settings(names, console).merged(typed)
+    [submission] = session.submissions(names, command, given["lang"])
+    reads_a_file = bool(given["files"] and given["files"][0])
     if reads_a_file and not input_file and os.isatty(0) and Path(given["files"][0]).is_file():
         input_file = given["files"][0]
     input_file = None if input_file == "-" else input_file

@@ -18,7 +18,7 @@ from harness.workflows.submit.submission import Submission
 _AS_THEY_ARE = (
     *("problem", "cases", "jobs", "seconds", "memory_mib", "output_mib"),
     *("files", "flags", "debug", "fresh", "verbose", "whole_samples", "near", "scheduler"),
-    "spec",
+    *("spec", "allow_prompts"),
 )
 
 

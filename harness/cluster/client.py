@@ -135,7 +135,10 @@ class _Batch:
         names = tuple(map(os.path.abspath, files))
         rivals = tuple(self._rivals.intersection(bundle))
         private = submission.area is not None
-        return _Job(index, TaskRequest(submission.name, row, names, bundle, rivals, private))
+        return _Job(
+            index,
+            TaskRequest(submission.name, row, names, bundle, rivals, private, submission.data),
+        )
 
     def advance(self) -> None:
         try:

@@ -4,7 +4,7 @@ import hashlib
 import io
 import os
 import pickle
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from importlib import metadata
@@ -51,6 +51,7 @@ class TaskRequest(NamedTuple):
     # Those of the bundle's files that are solutions in their own right.
     rivals: tuple[str, ...]
     private: bool
+    data: Mapping[str, bytes]
 
 
 class TaskReply(NamedTuple):

@@ -78,7 +78,7 @@ async def _judge(
         row = replace(row, tools={**row.tools, **languages.languages()[row.name].tools})
     files = tuple(mirrored(mirror, name) for name in request.files)
     rivals = [mirrored(mirror, name) for name in request.rivals]
-    submission = Submission(request.name, row, files=files, area=area)
+    submission = Submission(request.name, row, files=files, area=area, data=request.data)
     [built] = await build_all(toolset, [submission], rivals)
     result = await judge_built(toolset, submission, built, run_all, explain)
     packed = upload.pack_result(result, [mirror, problem_mirror])

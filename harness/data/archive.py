@@ -1,12 +1,20 @@
-"""Unpacking a zip file that someone else has made."""
+"""Unpacking a zip or a tar archive that someone else has made."""
 
+import bz2
+import gzip
 import lzma
 import os
+import re
 import shutil
 import stat
+import tarfile
+import tempfile
 import zipfile
 import zlib
+from collections.abc import Callable
+from itertools import islice
 from pathlib import Path, PurePosixPath
+from typing import IO, Any
 
 from harness.data.blob import MIB
 from harness.data.text import decode
@@ -15,7 +23,14 @@ from harness.errors import UsageError
 _UTF8_NAMES = 0x800
 _MAX_DEPTH = 64
 _MAX_LINK_BYTES = 4096
+_TAR_NAME = re.compile(r"(?i)\.(?:tar(?:\.(?:gz|bz2|xz))?|tgz|tbz2?|txz)$")
+_COMPRESSIONS: dict[bytes, Callable[[Path], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZ": bz2.open,
+    b"\xfd7": lzma.open,
+}
 _DAMAGE = (
+    tarfile.TarError,
     zipfile.BadZipFile,
     zlib.error,
     lzma.LZMAError,
@@ -37,8 +52,7 @@ def unzip(path: Path, target: Path, max_mib: int, max_files: int, *, links: bool
             # zipfile reads no more of an entry than the size that it states.
             size = sum(entry.file_size for entry in entries)
             if size > max_mib * MIB or len(entries) > max_files:
-                limit = f"{max_mib:,} MiB in {max_files:,} files"
-                raise UsageError(f"{path.name} is too large: unpacked, the limit is {limit}")
+                raise _too_large(path, max_mib, max_files)
             link_targets = {}
             for entry, name in zip(entries, _names(entries), strict=True):
                 _require_inside(path, name)
@@ -53,6 +67,61 @@ def unzip(path: Path, target: Path, max_mib: int, max_files: int, *, links: bool
         cause = getattr(error, "strerror", None) or error
         raise UsageError(f"cannot unpack {path.name}: {cause}") from None
     return target
+
+
+def archive_suffix(name: str) -> str | None:
+    """Return the ending that makes a name that of an archive, such as ".tar.gz"."""
+    match = _TAR_NAME.search(name) or re.search(r"(?i)\.zip$", name)
+    return match[0] if match else None
+
+
+def unpack(path: Path, target: Path, max_mib: int, max_files: int) -> Path:
+    """Unpack a zip or a tar archive, whichever it is by its content, and return `target`."""
+    if zipfile.is_zipfile(path) or path.suffix.lower() == ".zip":
+        return unzip(path, target, max_mib, max_files)
+    try:
+        with tempfile.TemporaryFile(dir=target) as plain:
+            # Its headers state no total, so it is only known to be too large as it is read.
+            if not _decompress(path, plain, max_mib * MIB + 2 * tarfile.BLOCKSIZE * max_files):
+                raise _too_large(path, max_mib, max_files)
+            _untar(path, plain, target, max_mib, max_files)
+    except _DAMAGE as error:
+        cause = getattr(error, "strerror", None) or error
+        raise UsageError(f"cannot unpack {path.name}: {cause}") from None
+    return target
+
+
+def _decompress(path: Path, plain: IO[bytes], max_bytes: int) -> bool:
+    """Returns False as soon as there is too much."""
+    with path.open("rb") as file:
+        opener = _COMPRESSIONS.get(file.read(2))
+    with opener(path) if opener else path.open("rb") as source:
+        while chunk := source.read(MIB):
+            plain.write(chunk)
+            if plain.tell() > max_bytes:
+                return False
+    plain.seek(0)
+    return True
+
+
+def _untar(path: Path, plain: IO[bytes], target: Path, max_mib: int, max_files: int) -> None:
+    """Only plain files are written, so no link can lead anywhere."""
+    with tarfile.open(fileobj=plain, mode="r:") as archive:
+        entries = list(islice(archive, max_files + 1))
+        if sum(entry.size for entry in entries) > max_mib * MIB or len(entries) > max_files:
+            raise _too_large(path, max_mib, max_files)
+        for entry in entries:
+            _require_inside(path, entry.name)
+            source = archive.extractfile(entry) if entry.isfile() else None
+            if source:
+                (target / entry.name).parent.mkdir(parents=True, exist_ok=True)
+                with (target / entry.name).open("wb") as file:
+                    shutil.copyfileobj(source, file)
+
+
+def _too_large(path: Path, max_mib: int, max_files: int) -> UsageError:
+    limit = f"{max_mib:,} MiB in {max_files:,} files"
+    return UsageError(f"{path.name} is too large: unpacked, the limit is {limit}")
 
 
 def _names(entries: list[zipfile.ZipInfo]) -> list[str]:

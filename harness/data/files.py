@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import count
 from pathlib import Path
 
 from harness.errors import UsageError
@@ -49,7 +50,7 @@ def visible(folder: Path) -> list[Path]:
 
 def programs_in(folder: Path) -> list[Path]:
     """List a folder of a problem's programs, less the headers and notes beside them."""
-    return [path for path in visible(folder) if path.suffix not in (".h", ".hpp", ".md")]
+    return [path for path in visible(folder) if path.suffix not in (".h", ".hpp", ".md", ".toml")]
 
 
 def _refuse(path: str) -> None:
@@ -83,3 +84,8 @@ def files_below(folder: str | Path) -> list[Path]:
     """List the files in a folder and its subfolders, passing over any that cannot be read."""
     listing = walk(folder, unreadable=lambda path: None)
     return [Path(parent, name) for parent, names in listing for name in sorted(names)]
+
+
+def set_aside(path: Path) -> Path:
+    names = (path.with_name(f"{path.name}.edited{number or ''}") for number in count())
+    return path.rename(next(name for name in names if not os.path.lexists(name)))

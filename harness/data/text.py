@@ -139,6 +139,11 @@ def _spell(character: str) -> str:
     return character.encode("unicode_escape").decode()
 
 
+def capitalised(text: str) -> str:
+    """Unlike str.capitalize, this leaves the other letters alone, as in "Main.java"."""
+    return text[:1].upper() + text[1:]
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     """Return a number with its noun, as in "1 case" and "2,000 cases"."""
     if number == 1:
@@ -151,6 +156,14 @@ def first_few(names: Sequence[object], most: int = 5) -> str:
     if len(names) > most:
         text += f" and {len(names) - most:,} more"
     return text
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """Return the end of a message, if one of the known words is near to this one."""
+    import difflib
+
+    near = difflib.get_close_matches(word.lower(), list(known), n=1)
+    return f": did you mean {near[0]}?" if near else ""
 
 
 def shell_words(words: Iterable[str]) -> str:

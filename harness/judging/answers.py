@@ -71,13 +71,13 @@ async def answer_of(toolset: Toolset, solver: Tool, role: str, case: Case) -> Bl
     answer = toolset.recall(key) if key else None
     if answer is None:
         bare = replace(case, answer=None, protocol=protocol)
-        answer = await _run_as_a_solution(toolset, solver, role, bare)
+        answer = await run_as_a_solution(toolset, solver, role, bare)
         if key:
             toolset.keep(key, answer, [])
     return answer
 
 
-async def _run_as_a_solution(toolset: Toolset, solver: Program, role: str, case: Case) -> Blob:
+async def run_as_a_solution(toolset: Toolset, solver: Program, role: str, case: Case) -> Blob:
     program = await toolset.build(solver, role)
     limits = solver.limits or toolset.problem.tool_limits
     passes = await run_passes(Pass(toolset, program, limits, case))

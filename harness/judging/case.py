@@ -8,13 +8,16 @@ from harness.data.blob import Blob
 from harness.data.excerpt import Excerpt
 from harness.judging.advice import advice_on, faulty_line
 from harness.judging.checkers import NEXT_PASS, Ruling, reject_output
-from harness.judging.protocols import Outcome, Pass, judge_batch
+from harness.judging.protocols import Outcome, Pass, judge_batch, ruling_without_prompts
 from harness.judging.reruns import is_borderline, run_pass
 from harness.model.case import Case
 from harness.model.rejection import Cause, Rejection
 from harness.model.results import CaseResult, Failure, Transcript
+from harness.model.tools import Program, Style
 from harness.model.verdict import Verdict
 from harness.process.job import Run
+
+_PROMPT = "Only a prompt differs: print nothing but the answer, and ask for no input."
 
 
 class Passes(NamedTuple):
@@ -99,13 +102,16 @@ async def _failure(current: Pass, run: Run, rejection: Rejection) -> Failure:
     program = current.program
     expected = _expected(current)
     short_names = {path: os.path.basename(path) for path in program.sources}
+    is_wrong = rejection.verdict is Verdict.WA
+    is_a_prompt = is_wrong and await ruling_without_prompts(current, run) is not None
     return Failure(
         rejection,
         input=Excerpt.head(current.toolset.runner.store.tidied(current.case.input)),
         expected=None if expected is None else Excerpt.around(expected, rejection.in_answer),
         output=Excerpt.around(run.stdout, rejection.in_output),
         stderr=Excerpt.of_errors(run.stderr, short_names),
-        advice=await _advice(current, run, rejection, expected),
+        advice=_PROMPT if is_a_prompt else await _advice(current, run, rejection, expected),
+        is_only_a_prompt=is_a_prompt,
         faulty_line=faulty_line(program, run, rejection),
         conversation=None if run.conversation is None else Excerpt.tail(_output(run)),
         pass_number=current.earlier_passes + 1 if current.protocol.passes > 1 else None,
@@ -115,6 +121,8 @@ async def _failure(current: Pass, run: Run, rejection: Rejection) -> Failure:
 async def _advice(current: Pass, run: Run, rejection: Rejection, expected: Blob | None) -> str:
     protocol = current.protocol
     advice = advice_on(current.program, run, current.limits, rejection, protocol)
+    if rejection.cause is Cause.CHECKER_FAILED and protocol.is_batch:
+        return await _style_that_works(current, expected or run.stdout)
     if protocol.interactor and run.conversation is None:
         return f"{advice} A second run went differently, so the conversation is not known.".strip()
     if protocol.is_batch and rejection.verdict is Verdict.WA and expected == b"":
@@ -125,3 +133,15 @@ async def _advice(current: Pass, run: Run, rejection: Rejection, expected: Blob 
     if may_be_right and not await reject_output(current.toolset, current.case, run.stdout):
         return f"The output is right, but a program must also exit with code 0. {advice}".strip()
     return advice
+
+
+async def _style_that_works(current: Pass, right_output: Blob) -> str:
+    """See whether a checker that has failed accepts a right output when it is called otherwise."""
+    checker = current.protocol.checker
+    assert isinstance(checker, Program)
+    style: Style = "testlib" if checker.style == "icpc" else "icpc"
+    protocol = current.protocol._replace(checker=replace(checker, style=style))
+    case = replace(current.case, protocol=protocol)
+    if await reject_output(current.toolset, case, right_output):
+        return ""
+    return f"The checker works in the style {style}: give --checker-style {style}."

@@ -48,6 +48,7 @@ CONVENTIONS = {
     "icpc": Convention(("input", "answer", f"{FEEDBACK}/"), ICPC_ACCEPTS, (ICPC_REJECTS,)),
     # Wrong answer, presentation error, extra output, early end. 3 is the checker's own failure.
     "testlib": Convention(("input", "output", "answer"), 0, (1, 2, 4, 8)),
+    "cph": Convention(("input", "output"), 0, tuple(range(1, 256))),
 }
 
 

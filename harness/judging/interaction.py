@@ -35,7 +35,7 @@ async def converse(current: Pass, interactor: Program, relayed_turns: int) -> Co
     toolset = current.toolset
     case = current.case
     tool = await toolset.build(interactor, "interactor")
-    seconds = max(CHECKER_LIMITS.seconds, 2 * current.limits.seconds)
+    seconds = max(CHECKER_LIMITS.seconds, 2 * current.allowed.seconds)
     convention = CONVENTIONS[interactor.style]
     good_exits = [convention.accepts]
     if interactor.style == "testlib":
@@ -44,11 +44,11 @@ async def converse(current: Pass, interactor: Program, relayed_turns: int) -> Co
     with ExitStack() as ours:
         solution_streams, interactor_streams = _connect(ours)
         solution_job = version.job(
-            current.limits,
+            current.allowed,
             case.arguments,
             side="solution",
             program=0,
-            files=case.files,
+            files={**current.program.data, **case.files},
             streams=solution_streams,
         )
         interactor_job = tool.as_read().job(

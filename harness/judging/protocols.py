@@ -1,10 +1,12 @@
 """One pass of a program on a case, and how it is run when the program gets the whole input."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from harness.data.blob import Blob
 from harness.judging.checkers import Ruling, check_output
+from harness.judging.prompts import without_prompts
 from harness.judging.verdict import reject_run
 from harness.model.case import Case
 from harness.model.limits import Limits
@@ -30,6 +32,15 @@ class Pass(NamedTuple):
     # How many passes came before, and what the checker left in the last of them.
     earlier_passes: int = 0
     feedback: Mapping[str, Blob] = {}
+    # It may go on for so many times its limit, to show how far over that it is.
+    leeway: float = 1
+
+    @property
+    def allowed(self) -> Limits:
+        """The limits at which it is stopped. Its verdict goes by `limits`."""
+        if self.leeway == 1:
+            return self.limits
+        return replace(self.limits, seconds=self.limits.seconds * self.leeway)
 
     @property
     def protocol(self) -> Protocol:
@@ -61,13 +72,16 @@ async def run_batch(current: Pass, *, tripwire: bool = False) -> Run:
     protocol = current.protocol
     case = current.case
     stdin = runner.store.tidied(case.input)
-    files = case.files
+    own = {
+        name: data for name, data in current.program.data.items() if name != protocol.output_file
+    }
+    files = {**own, **case.files} if own else case.files
     if protocol.input_file:
         files = {**files, protocol.input_file: stdin}
         stdin = b""
     run = await runner.run(
         current.program,
-        current.limits,
+        current.allowed,
         current.sandbox,
         case.arguments,
         alone=current.alone,
@@ -89,4 +103,15 @@ async def judge_batch(current: Pass, run: Run) -> Outcome:
     if rejection:
         return Outcome(run, Ruling(rejection))
     ruling = await check_output(current.toolset, current.case, run.stdout, current.feedback)
+    if ruling.rejection and current.toolset.problem.allows_prompts:
+        return Outcome(run, await ruling_without_prompts(current, run) or ruling)
     return Outcome(run, ruling)
+
+
+async def ruling_without_prompts(current: Pass, run: Run) -> Ruling | None:
+    """Return the ruling on an output that is only wrong for its prompts, and None for any other."""
+    output = without_prompts(current.program, run.stdout)
+    if output is None or not current.protocol.is_batch:
+        return None
+    ruling = await check_output(current.toolset, current.case, output)
+    return None if ruling.rejection else ruling

@@ -24,6 +24,17 @@ Pending = Callable[[], Work[Case | None]]
 ResultTest = Callable[[CaseResult], object]
 
 
+class JudgeError(HarnessError):
+    """The checker or the interactor has failed on a case, which may be the only one to show it."""
+
+    def __init__(self, result: CaseResult) -> None:
+        assert result.failure is not None
+        super().__init__(
+            f"JE on {result.name}: {result.failure.reason} {result.failure.hint}".strip()
+        )
+        self.result = result
+
+
 def _passes(result: CaseResult) -> bool:
     return result.failure is None
 
@@ -39,10 +50,14 @@ class Trial(NamedTuple):
     scoring: Subtask | None = None
     # Whether every run is to have a new interpreter.
     fresh: bool = False
+    # A run may go on for so many times the limit, though it is too slow all the same.
+    leeway: float = 1
 
     async def judge(self, case: Case, *, alone: bool = False) -> CaseResult:
         limits = self.limits.for_answer(len(case.answer or b""))
-        first = Pass(self.toolset, self.program, limits, case, alone, self.fresh)
+        first = Pass(
+            self.toolset, self.program, limits, case, alone, self.fresh, leeway=self.leeway
+        )
         return await judge_case(first, scored=self.scoring is not None)
 
     async def judge_in_order(
@@ -144,7 +159,7 @@ class Trial(NamedTuple):
 
         def go_on(result: CaseResult) -> bool:
             if result.failure and result.verdict is Verdict.JE:
-                raise HarnessError(f"JE on {result.name}: {result.failure.reason}")
+                raise JudgeError(result)
             if wanted(result):
                 found.append(result)
             return not found

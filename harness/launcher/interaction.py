@@ -121,6 +121,13 @@ class _Side(Watch):
 
 
 class Solution(_Side):
+    _left_unread = False
+
+    def run(self) -> Message:
+        reply = super().run()
+        reply["left_unread"] = self._left_unread
+        return reply
+
     def _attend(self, ready: list[int]) -> str | None:
         super()._attend(ready)
         return "peer" if self._peer_is_gone and not self._released else None
@@ -129,6 +136,8 @@ class Solution(_Side):
         now, lately = self._sample(elapsed, awake)
         stuck = lately == BLOCKED == self._peer
         self._quiet = self._quiet + 1 if stuck else max(self._quiet - _UNDONE, 0)
+        if stuck:
+            self._left_unread = bool(readable([self._streams["stdin"]], 0))
         if self._quiet >= _DEADLOCK_SAMPLES:
             return "deadlock"
         at_work = self._heard != _ENDED_WELL and self._peer in (BUSY, ASLEEP)

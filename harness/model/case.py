@@ -68,7 +68,7 @@ class CaseSet(NamedTuple):
     # How to tell the user where they came from.
     origin: str
     warnings: tuple[str, ...] = ()
-    # Why there are none, which only matters to a command that needs them.
+    # Why they cannot be judged on, which only matters to a command that needs them.
     error: str | None = None
     # What they were read from, if not `folder`.
     sources: tuple[Path, ...] = ()
@@ -77,6 +77,13 @@ class CaseSet(NamedTuple):
     limits: Limits | None = None
     scoring: Subtask | None = None
     missing: tuple[MissingTest, ...] = ()
+    # Inputs with no answer. They can be run, but not passed.
+    unanswered: tuple[Case, ...] = ()
+    # If they are one solution's, in a folder that others share: the stem of its name.
+    owner: str | None = None
+    # How the file that they came from says that they are to be judged.
+    checker: Program | None = None
+    files: tuple[str, str] | None = None
 
     @property
     def paths(self) -> tuple[Path, ...]:

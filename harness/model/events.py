@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from harness.model.results import SolutionResult
+from harness.model.results import CaseResult, SolutionResult
 
 
 class Stage(NamedTuple):
@@ -31,11 +31,18 @@ class Judged(NamedTuple):
     result: SolutionResult
 
 
+class Found(NamedTuple):
+    """A search has come upon a failure, after so many inputs. It goes on to shrink it."""
+
+    result: CaseResult
+    tried: int
+
+
 class Reads(NamedTuple):
     """The outcome depends on these files and folders."""
 
     paths: tuple[str, ...]
 
 
-Event = Stage | Steps | Note | Warned | Judged | Reads
+Event = Stage | Steps | Note | Warned | Judged | Found | Reads
 Listener = Callable[[Event], object]

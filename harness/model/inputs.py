@@ -29,6 +29,10 @@ class InputSource:
     optional: bool = False
     # Whether it is aimed at a library, which the reference may use too.
     attack: bool = False
+    # For a program: the arguments of each case in turn, in place of its own.
+    variants: tuple[tuple[str, ...], ...] = ()
+    # For the inputs themselves: what each is called, in place of its number.
+    names: tuple[str, ...] = ()
 
 
 class Seed(NamedTuple):

@@ -14,6 +14,7 @@ from harness.model.protocol import Protocol
 from harness.model.results import Severity
 from harness.model.solutions import GroupPromise, KnownSolution
 from harness.model.spec import InputSpec
+from harness.model.statement import Credits
 from harness.model.tools import TOOL_LIMITS, Function, Program, Tool
 
 
@@ -31,6 +32,10 @@ class GroupRule(NamedTuple):
 
     group: GroupEntry
     accepts: Tool | None
+    # If a spec says what it accepts: that spec.
+    spec: InputSpec | None = None
+    # Or else the first paragraph of its function's docstring.
+    description: str = ""
 
 
 class LoadedPlan(NamedTuple):
@@ -64,6 +69,9 @@ class ResolvedProblem:
     # True if the user named no problem, so that the cases in use may be those of another.
     guessed: bool = False
 
+    # Set if it was only taken for want of any other.
+    why_this_one: str | None = None
+
     limits: Limits = field(default_factory=Limits)
     # The user's own limits, to which no language adds its allowance.
     exact_seconds: float | None = None
@@ -71,6 +79,8 @@ class ResolvedProblem:
     # Set if the time in `limits` is only provisional.
     time_rule: TimeRule | None = None
     protocol: Protocol = field(default_factory=Protocol)
+    # Whether an output is right that is only wrong for the prompts in it.
+    allows_prompts: bool = False
     # What testlib's `points` are out of. With None they are taken as they are.
     testlib_full_points: float | None = None
     # Folders of code to add to each solution, by the code of its language or as "default".
@@ -97,6 +107,10 @@ class ResolvedProblem:
 
     solutions: tuple[KnownSolution, ...] = ()
     solutions_error: str | None = None
+    credits: Credits = field(default_factory=Credits)
+    # A package's name in each language, and the values of its `{{name}}` constants.
+    titles: Mapping[str, str] = field(default_factory=dict)
+    constants: Mapping[str, str] = field(default_factory=dict)
     # What `check` should mention about the way that it is written down.
     warnings: tuple[str, ...] = ()
     # How bad it is for two inputs, or for all the answers, to be equal.
@@ -109,10 +123,10 @@ class ResolvedProblem:
 
     @property
     def include_folders(self) -> list[Path]:
-        """Where its tools may find headers, such as testlib.h."""
-        if self.plan is None:
-            return []
-        return [self.root / "reference", self.root / "generators", self.root]
+        """Where its tools may find headers, such as testlib.h. The folder above is a contest's."""
+        own = [self.root / "reference", self.root / "generators", self.root] if self.plan else []
+        has_shared = self.paths and any(self.root.parent.glob("*.h*"))
+        return [*own, self.root.parent] if has_shared else own
 
     def protocol_of(self, case: Case) -> Protocol:
         return case.protocol or self.protocol

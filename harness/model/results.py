@@ -53,6 +53,8 @@ class Failure(NamedTuple):
     conversation: Excerpt | None = None
     # In which pass it happened, from 1, if the problem has several.
     pass_number: int | None = None
+    # The output would be right without the program's prompts.
+    is_only_a_prompt: bool = False
 
     @property
     def reason(self) -> str:
@@ -111,6 +113,9 @@ class SolutionResult:
     # Only on a problem that is scored.
     grade: Grade | None = None
 
+    # The runs on inputs that have no answer, and that ended well. They are not among `cases`.
+    unchecked: tuple[CaseResult, ...] = ()
+
     def with_case(self, result: CaseResult) -> SolutionResult:
         """Return a copy in which this result replaces the one on the same case."""
         cases = (result if old.case is result.case else old for old in self.cases)
@@ -141,6 +146,11 @@ class SolutionResult:
     @property
     def failures(self) -> list[CaseResult]:
         return [result for result in self.cases if result.failure]
+
+    @property
+    def fails_only_for_prompts(self) -> bool:
+        """Whether some case is failed for no other reason."""
+        return any(case.failure and case.failure.is_only_a_prompt for case in self.cases)
 
     @property
     def first_failure(self) -> CaseResult | None:

@@ -80,3 +80,9 @@ class KnownSolution(NamedTuple):
     @property
     def accepted(self) -> bool:
         return any(promise.permitted == {AC} and not promise.scope for promise in self.promises)
+
+    @property
+    def is_meant_to_be_slow(self) -> bool:
+        return any(
+            TLE in promise.required and not promise.required & {AC, WA} for promise in self.promises
+        )

@@ -7,9 +7,11 @@ from typing import Literal, get_args
 from harness.errors import HarnessError
 from harness.model.limits import MAX_FILE_MIB, Limits
 
-# A validator of style "either" accepts with the exit code of one or the other.
-Style = Literal["icpc", "testlib", "either"]
+# A validator of style "either" accepts with the exit code of one or the other. A checker of style
+# "cph" is one of that editor's extension.
+Style = Literal["icpc", "testlib", "either", "cph"]
 TOOL_LIMITS = Limits(seconds=60, memory_mib=4096, output_mib=MAX_FILE_MIB, allowance=False)
+TESTLIB_HOME = "https://github.com/MikeMirzayanov/testlib"
 CHECKER_LIMITS = Limits(seconds=10, memory_mib=2048, output_mib=8, allowance=False)
 
 

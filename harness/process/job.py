@@ -97,6 +97,8 @@ class Run(NamedTuple):
     # piece with whether the solution said it.
     heard_the_end: bool = False
     conversation: Sequence[tuple[bool, bytes]] | None = None
+    # Of a solution that was stuck: whether there was input waiting for it.
+    left_unread: bool = False
     error: str | None = None
     errno: int = 0
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -10,9 +11,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from harness.data.blob import on_disk, sha256
+from harness.data.digests import digest
 from harness.data.excerpt import Excerpt
 from harness.errors import HarnessError, UsageError
 from harness.model.results import SolutionResult
+from harness.model.tools import TESTLIB_HOME
 from harness.process.executor import Executor
 from harness.process.sandbox import Sandbox
 from harness.process.workspace import BuildArea
@@ -58,6 +62,10 @@ class BuildRequest(NamedTuple):
     # From the problem: the code to add, and the codes of the languages that it allows.
     included: Mapping[str, Path] = {}
     allowed: Sequence[str] = ()
+
+
+# How the `build` scripts of an export begin.
+MOVABLE_BUILD = b'#!/bin/sh\ncd "$(dirname "$0")" && g++ '
 
 
 class Builder:
@@ -137,6 +145,8 @@ class Builder:
         if isinstance(built, Runnable):
             return built
         message = built.message.text if built.message else ""
+        if re.search(r"testlib\.h(?:: No such file|' file not found)", message):
+            message += f"\nGet testlib.h from {TESTLIB_HOME}, and put it in the problem's folder."
         raise built.error or HarnessError(f"the {role} {path} does not compile:\n{message}")
 
     def _with_includes(self, row: Language) -> Language:
@@ -146,10 +156,36 @@ class Builder:
 
     async def _scripted_tool(self, folder: Path, role: str) -> Runnable:
         """Build in a contest package's way: by a `build` script, which leaves a `run` program."""
-        copy = shutil.copytree(folder, self._area.staging_folder() / "program")
-        if (copy / "build").is_file():
-            run = await self.compiler.run_script("./build", copy)
-            if not run.succeeded:
-                message = Excerpt.head(os.fsencode(run.said)).text
-                raise HarnessError(f"the build of the {role} {folder} {run.ending}:\n{message}")
+        copy = self._area.staging_folder() / "program"
+        if not (folder / "build").is_file():
+            _copy_scripted(folder, copy)
+        else:
+            await self._run_build_script(folder, copy, role)
         return Runnable(str(folder), ("/bin/sh", "-c", 'exec "$0" "$@"', str(copy / "run")))
+
+    async def _run_build_script(self, folder: Path, copy: Path, role: str) -> None:
+        """Only a script from an export is known to make something that can be kept, and moved."""
+        files = sorted(path for path in folder.rglob("*") if path.is_file())
+        key = None
+        if (folder / "build").read_bytes().startswith(MOVABLE_BUILD):
+            contents = [(str(path.relative_to(folder)), sha256(on_disk(path))) for path in files]
+            compiler = shutil.which("g++")
+            key = digest(contents, compiler and os.stat(compiler).st_mtime_ns)
+        copy.mkdir()
+        if key and self.compiler.cache.fetch(key, folder, copy) is not None:
+            return
+        _copy_scripted(folder, copy)
+        run = await self.compiler.run_script("./build", copy)
+        if not run.succeeded:
+            message = Excerpt.head(os.fsencode(run.said)).text
+            raise HarnessError(f"the build of the {role} {folder} {run.ending}:\n{message}")
+        if key:
+            self.compiler.cache.store(key, copy, folder, ())
+
+
+def _copy_scripted(folder: Path, copy: Path) -> None:
+    """The scripts may have lost their permissions, as in a zip that was made on Windows."""
+    shutil.copytree(folder, copy, dirs_exist_ok=True)
+    for script in (copy / "build", copy / "run"):
+        if script.is_file():
+            script.chmod(0o755)

@@ -47,6 +47,8 @@ class Runnable:
     # The other files that its build read, such as headers.
     headers: tuple[str, ...] = ()
     snapshot: Snapshot | None = None
+    # Files of its author's that it finds in its folder.
+    data: Mapping[str, bytes] = field(default_factory=dict)
     # What the compiler had to say.
     warnings: bytes = b""
     # A digest of its sources, its compiler and its flags, if it was built here.

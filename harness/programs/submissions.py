@@ -7,7 +7,20 @@ from harness.data.files import natural_key, walk
 from harness.errors import UsageError
 
 # What lies beside solutions without being one. Any other file is judged, or said not to be.
-_COMPANIONS = (".h", ".hpp", ".hh", ".in", ".ans", ".md", ".json", ".yaml", ".class", ".pyc")
+_COMPANIONS = (
+    ".h",
+    ".hpp",
+    ".hh",
+    ".in",
+    ".ans",
+    ".md",
+    ".json",
+    ".yaml",
+    ".class",
+    ".pyc",
+    ".toml",
+    ".spec",
+)
 
 
 def expand(names: Iterable[str]) -> list[str]:

@@ -4,7 +4,6 @@ import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
-from harness.data.text import counted
 from harness.model.case import Case
 from harness.model.results import Finding, SolutionResult
 from harness.reports.console import Console, badge, paint
@@ -48,14 +47,10 @@ def _labels(solutions: Sequence[SolutionResult]) -> list[str]:
     ]
 
 
-def conclusion(console: Console, findings: Sequence[Finding], summary: str) -> None:
+def list_findings(console: Console, findings: Sequence[Finding]) -> None:
     for finding in sorted(findings, key=lambda finding: finding.severity.value):
         level = paint("error", "red", bold=True) if finding.is_error else paint("warning", "yellow")
         first, _, rest = finding.message.partition("\n")
         console.line(level, f" [{finding.check}] {first}")
         if rest:
             console.lines(rest, "  │ ")
-    errors = sum(finding.is_error for finding in findings)
-    word = paint("Failed", "red", bold=True) if errors else paint("Passed", "green", bold=True)
-    tally = f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
-    console.line(word, f": {summary}, {tally}")

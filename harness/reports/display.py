@@ -4,8 +4,9 @@ import sys
 from collections.abc import Callable
 from typing import Any, Self
 
-from harness.model.events import Event, Judged, Note, Reads, Stage, Steps, Warned
+from harness.model.events import Event, Found, Judged, Note, Reads, Stage, Steps, Warned
 from harness.model.results import SolutionResult
+from harness.reports import terminal
 from harness.reports.console import Console, warn
 
 
@@ -46,5 +47,7 @@ class Display:
                 warn(text)
             case Reads(paths):
                 self.reads.update(paths)
+            case Found(failure, tried):
+                terminal.found(self._console, failure, tried)
             case Judged(result):
                 self._on_result(result)

@@ -10,8 +10,6 @@ from harness.model.results import CaseResult
 from harness.reports import html, summary
 from harness.workflows.submit.grade import StudentRow
 
-# A program may print for ever, and a browser should still open the page.
-_MAX_BYTES = 1 << 20
 _MAX_NAME_BYTES = 200
 
 
@@ -46,14 +44,14 @@ def _sections(result: CaseResult) -> Iterator[tuple[str, Excerpt]]:
     whole[summary.CONVERSATION] = whole.get("Output")
     for title, excerpt in summary.sections(result):
         data = whole.get(title)
-        yield title, excerpt if data is None else _in_full(data, excerpt)
+        yield title, excerpt if not data else _in_full(data, excerpt)
 
 
 def _in_full(data: Blob, excerpt: Excerpt) -> Excerpt:
     """Return all the lines. The one with the first difference keeps its mark."""
     marked = {line.number: line for line in excerpt.lines if line.marked is not None}
     lines = []
-    for number, text in enumerate(data[:_MAX_BYTES].expandtabs(4).splitlines(), 1):
+    for number, text in enumerate(bytes(data).expandtabs(4).splitlines(), 1):
         line = Line(number, printable(text))
         is_marked = number in marked and marked[number].text == line.text
         lines.append(marked[number] if is_marked else line)

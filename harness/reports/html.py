@@ -5,7 +5,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from harness.data.text import counted, printable
+from harness.data.text import capitalised, counted, printable
 from harness.reports import summary
 from harness.reports.summary import Report
 
@@ -29,6 +29,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(summary=summary, counted=counted)
+    environment.filters.update(capitalised=capitalised)
     return environment
 
 

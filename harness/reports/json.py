@@ -4,9 +4,10 @@ import json
 import re
 from typing import Any
 
+from harness.data.excerpt import Excerpt
 from harness.data.text import printable
 from harness.model.groups import GroupResult
-from harness.model.results import CaseResult, SolutionResult
+from harness.model.results import CaseResult, Finding, SolutionResult
 from harness.reports.summary import Report
 
 FORMAT_VERSION = 1
@@ -27,22 +28,27 @@ def _escape(match: re.Match[str]) -> str:
 
 
 def render(report: Report) -> str:
-    document: dict[str, Any] = {
+    return dumps(document(report))
+
+
+def document(report: Report) -> dict[str, Any]:
+    fields: dict[str, Any] = {
         "problem": report.title,
         "passed": report.passed,
         "solutions": [_solution(solution) for solution in report.solutions],
     }
     if report.findings is not None:
-        document["findings"] = [
-            {
-                "check": finding.check,
-                "level": finding.level,
-                "message": finding.message,
-                "solution": finding.solution or None,
-            }
-            for finding in report.findings
-        ]
-    return dumps(document)
+        fields["findings"] = [finding_document(finding) for finding in report.findings]
+    return fields
+
+
+def finding_document(finding: Finding) -> dict[str, Any]:
+    return {
+        "check": finding.check,
+        "level": finding.level,
+        "message": finding.message,
+        "solution": finding.solution or None,
+    }
 
 
 def _solution(solution: SolutionResult) -> dict[str, Any]:
@@ -65,7 +71,14 @@ def _solution(solution: SolutionResult) -> dict[str, Any]:
         document["groups"] = [_group(group) for group in solution.groups]
         if grade.fault:
             document["message"] = grade.fault
+    if solution.unchecked:
+        document["unanswered"] = [_unanswered(result) for result in solution.unchecked]
     return document | {"cases": [_case(result) for result in solution.cases]}
+
+
+def _unanswered(result: CaseResult) -> dict[str, Any]:
+    output = Excerpt.head(result.transcript.output).text if result.transcript else ""
+    return _case(result) | {"verdict": None, "output": output}
 
 
 def _number(score: float | None) -> float | None:

@@ -1,6 +1,7 @@
 """Results as CI systems read them."""
 
 import io
+from collections.abc import Iterable
 
 from junitparser import Error, Failure, JUnitXml, TestCase, TestSuite
 
@@ -21,16 +22,25 @@ Result = Error | Failure
 
 
 def render(report: Report) -> str:
-    document = JUnitXml(printable(report.title))
     if report.findings is None:
-        for solution in report.solutions:
-            document.add_testsuite(_judged(solution))
-    else:
-        document.add_testsuite(_checked(report))
-    document.update_statistics()  # type: ignore[no-untyped-call]
+        return document(report.title, map(_judged, report.solutions))
+    return document(report.title, [checked(report)])
+
+
+def document(title: str, suites: Iterable[TestSuite]) -> str:
+    root = JUnitXml(printable(title))
+    for suite in suites:
+        root.add_testsuite(suite)
+    root.update_statistics()  # type: ignore[no-untyped-call]
     buffer = io.BytesIO()
-    document.write(buffer, pretty=False)
+    root.write(buffer, pretty=False)
     return buffer.getvalue().decode() + "\n"
+
+
+def broken(name: str, error: str) -> TestSuite:
+    suite = TestSuite(printable(name))
+    suite.add_testcase(_test(name, "the problem", 0, _fault(Verdict.JE, error)))
+    return suite
 
 
 def _test(suite: str, name: str, seconds: float = 0, *results: Result) -> TestCase:
@@ -77,16 +87,16 @@ def _add_scores(suite: TestSuite, solution: SolutionResult, prefix: str = "") ->
             suite.add_property(printable(prefix + name), value)
 
 
-def _checked(report: Report) -> TestSuite:
+def checked(report: Report, title: str = "harness check") -> TestSuite:
     """Make a test for every solution and one for the test set. Warnings are their output."""
-    suite = TestSuite("harness check")
+    suite = TestSuite(printable(title))
     for solution in report.solutions:
         _add_scores(suite, solution, f"{solution.path}: ")
     for name in ("", *(solution.path for solution in report.solutions)):
         found = [finding for finding in report.findings or () if finding.solution == name]
         errors = "\n".join(finding.message for finding in found if finding.is_error)
         faults = [_fault("check", errors.partition("\n")[0], errors)] if errors else []
-        test = _test("harness check", name or "the test set", 0, *faults)
+        test = _test(title, name or "the test set", 0, *faults)
         warnings = "\n".join(finding.message for finding in found if not finding.is_error)
         if warnings:
             test.system_out = printable_lines(warnings)

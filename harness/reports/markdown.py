@@ -1,7 +1,7 @@
 """Results as the summary of a GitHub Actions job."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from harness.data.text import printable
 from harness.reports.summary import (
@@ -19,6 +19,12 @@ _MAX_ROWS, _MAX_FAILURES = 1000, 10
 
 def render(report: Report) -> str:
     return "\n".join(_lines(report)) + "\n\n"
+
+
+def table(title: str, rows: Sequence[Sequence[str]]) -> str:
+    head, *body = rows
+    lines = [f"## {_escape(title)}\n", _row(head), f"{'|---' * len(head)}|", *map(_row, body)]
+    return "\n".join(lines) + "\n\n"
 
 
 def _escape(text: str) -> str:

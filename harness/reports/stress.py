@@ -1,25 +1,51 @@
 """The outcome of `stress`, as a person reads it."""
 
+from collections.abc import Iterator
+
 from harness.data.blob import Blob, line_count, word_count
 from harness.data.text import counted
 from harness.model.results import CaseResult
+from harness.model.spec import SPEC_NAME
 from harness.reports import json, terminal
 from harness.reports.console import Console, badge, paint
 from harness.workflows.search.finding import Search
 
 
-def no_failure(console: Console, search: Search) -> None:
+def no_failure(console: Console, search: Search, solution: str) -> None:
     caveat = "" if search.fresh else ", but no fresh input was tried: raise --budget"
     console.line(
         paint("No failure", "green", bold=True), f" in {counted(search.tried, 'input')}{caveat}"
     )
+    kinds = f" of {counted(len(search.kinds), 'kind')}" if search.kinds else ""
+    known = counted(search.tried - search.fresh, "known case")
+    fresh = counted(search.fresh, "fresh input")
+    console.line(f"  Covered: {known} and {fresh}{kinds}, of up to {search.most_bytes:,} bytes.")
+    if not search.most_checked_bytes:
+        console.line("  No output was checked: give --brute or --checker.")
+    elif search.most_checked_bytes < search.most_bytes:
+        console.line(f"  Outputs were checked on up to {search.most_checked_bytes:,} bytes.")
+    console.line("  Next, you could try:")
+    for step in _next_steps(search, solution):
+        console.line(f"  - {step}")
+
+
+def _next_steps(search: Search, solution: str) -> Iterator[str]:
+    if search.spec_inputs and search.spec_inputs.is_guessed:
+        yield "the statement's bounds in the spec, in place of those that are guessed"
+    yield f"`harness slowest {solution}`, if the verdict that you got was TLE or MLE"
+    yield "--debug, which catches an overflow or an index out of bounds"
+    if search.spec_inputs:
+        yield "--where with a rule for a case that you doubt, or a longer --budget"
+    else:
+        yield f"other sizes and shapes, which an {SPEC_NAME} gives, or a longer --budget"
+    yield "the statement again, since a brute force may share a misreading"
 
 
 def failure(console: Console, search: Search, last: CaseResult) -> None:
     """Print the failure. `last` is the smallest one, with its explanation."""
     found = search.found
     assert found is not None
-    console.line(badge(found.verdict), f" on {found.name}, after {counted(search.tried, 'input')}")
+
     other = search.contradiction
     if other:
         again = f"{other.verdict} ({other.failure.reason})" if other.failure else other.verdict

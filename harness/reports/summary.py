@@ -26,7 +26,7 @@ class Report(NamedTuple):
     @property
     def passed(self) -> bool:
         if self.findings is None:
-            return all(map(self.as_expected, self.solutions))
+            return all(map(self.as_expected, self.solutions)) and not self.cases.error
         return not any(finding.is_error for finding in self.findings)
 
     def as_expected(self, solution: SolutionResult) -> bool:
@@ -102,7 +102,8 @@ def _outcome(solution: SolutionResult) -> str:
         more = f", and {counted(others, 'more failure')}" if others else ""
         return f"{first.verdict.words} on {first.case.name}{more}"
     usage = f"{milliseconds(solution.cpu_seconds)} and {mebibytes(solution.memory_kib)}"
-    return f"passed {counted(len(solution.cases), 'case')}, using at most {usage}"
+    more = f"; {len(solution.unchecked)} more had no answer" if solution.unchecked else ""
+    return f"passed {counted(len(solution.cases), 'case')}, using at most {usage}{more}"
 
 
 def scoreboard_row(solution: SolutionResult) -> tuple[str, str, str, str, str]:

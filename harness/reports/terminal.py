@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from harness.data.excerpt import Excerpt
-from harness.data.text import counted
+from harness.data.text import capitalised, counted
 from harness.model.results import CaseResult, SolutionResult
 from harness.model.verdict import Verdict
 from harness.reports.console import Console, Styled, badge, paint
@@ -20,7 +20,7 @@ from harness.reports.summary import (
     shortfall,
 )
 
-_LISTED_FAILURES = 50
+_LISTED_FAILURES, _SMALL_BYTES, _FOUND_LINES = 50, 30, 5
 
 
 def headline(console: Console, solution: SolutionResult) -> None:
@@ -32,6 +32,15 @@ def reason(console: Console, solution: SolutionResult) -> None:
     first = solution.first_failure
     if first and first.failure:
         console.line("  ", first.failure.reason)
+
+
+def found(console: Console, result: CaseResult, tried: int) -> None:
+    """Show a failure in short. A small input is soon shown again, shrunk."""
+    assert result.failure is not None
+    where = f" on {result.name}, after {counted(tried, 'input')}"
+    console.line(badge(result.verdict), where, f": {result.failure.reason}")
+    if len(result.case.input) > _SMALL_BYTES:
+        section(console, "Input", Excerpt.head(result.case.input, _FOUND_LINES))
 
 
 def details(console: Console, solution: SolutionResult) -> None:
@@ -55,7 +64,7 @@ def details(console: Console, solution: SolutionResult) -> None:
 def failure(console: Console, result: CaseResult) -> None:
     assert result.failure is not None
     reason = result.failure.reason
-    console.line("  ", paint(reason[:1].upper() + reason[1:], bold=True))
+    console.line("  ", paint(capitalised(reason), bold=True))
     if result.failure.hint:
         console.line("  ", paint(result.failure.hint, "yellow"))
     if result.purpose:
@@ -75,6 +84,14 @@ def transcripts(console: Console, solution: SolutionResult) -> None:
                     console.line(
                         paint("  │ ", dim=True), line.expandtabs(4).decode(errors="surrogateescape")
                     )
+
+
+def unchecked(console: Console, solution: SolutionResult) -> None:
+    for result in solution.unchecked:
+        mark = paint("No answer", "yellow", bold=True)
+        console.line(mark, f" for {result.name}, so it is not checked: {usage(result)}")
+        if result.transcript:
+            section(console, "Output", Excerpt.head(result.transcript.output))
 
 
 def usage(result: CaseResult) -> str:

@@ -20,18 +20,21 @@ class ResultCache:
         self._store = store
 
     def recall(self, key: str) -> Blob | None:
+        # A contest recalls thousands, and pathlib would take longer than the reading.
+        folder = f"{self.folder}/{key}"
         with suppress(OSError):
-            for entry in list(os.scandir(self.folder / key)):
-                data = self._take(entry.path)
-                if _name(data) == entry.name:
-                    os.utime(self.folder / key)
+            for name in os.listdir(folder):
+                data = self._take(f"{folder}/{name}")
+                if _name(data) == name:
+                    os.utime(folder)
                     return data
         return None
 
     def _take(self, path: str) -> Blob:
         """Read a file, or link to it, so that deleting the cache cannot take it away."""
         if os.path.getsize(path) <= CHUNK:
-            return Path(path).read_bytes()
+            with open(path, "rb", buffering=0) as file:
+                return file.readall()
         own = self._store.new_path()
         link_or_copy(path, own)
         return self._store.adopt(own)

@@ -36,6 +36,8 @@ async def make_input(
             return MadeInput(b"", obstacle=result.complaint.message)
         data = result.require(f"while making {source.name}-{seed.place + 1}")
         return MadeInput(data, result.stateful)
+    if source.variants:
+        maker = replace(maker, arguments=source.variants[seed.place % len(source.variants)])
     program = with_seed(maker, seed)
     if source.file:
         return MadeInput(await _from_file(toolset, source, program, source.file))

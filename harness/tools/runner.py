@@ -43,6 +43,8 @@ class RunOptions(NamedTuple):
     verbose: bool = False
     # The same, but only for a sample that fails.
     whole_samples: bool = False
+    # Take even a problem's settings and its plan from the cache, if none of their files changed.
+    remembers_plans: bool = False
 
 
 class Runner:

@@ -16,6 +16,9 @@ _ACCEPTING_EXITS = {"icpc": (ICPC_ACCEPTS,), "testlib": (0,), "either": (0, ICPC
 _LINE = re.compile(r"\(stdin, line (\d+)\)|^line (\d+):")
 
 
+_TAKES_OPTIONS = re.compile(rb"registerValidation\s*\(\s*\w+\s*,")
+
+
 class Validation(NamedTuple):
     complaint: Complaint | None
     # For each name that was read: whether it had its least value, and whether its greatest.
@@ -59,10 +62,13 @@ async def _ask_program(
     path = Path(validator.path)
     # One that is a folder runs among its own files.
     own = {str(file.relative_to(path)): on_disk(file) for file in path.rglob("*") if file.is_file()}
+    is_testlib = validator.style == "testlib" and not path.is_dir()
+    has_log = is_testlib and (await toolset.build(validator, "validator")).mentions(_TAKES_OPTIONS)
     call = ToolCall(
         validator,
         "validator",
         data,
+        arguments=("--testOverviewLogFileName", "/dev/stdout") if has_log else (),
         files={**own, **files},
         good_exits=_ACCEPTING_EXITS[validator.style],
         cached=True,
@@ -70,10 +76,25 @@ async def _ask_program(
     result = await toolset.call(call)
     run = result.run
     if run is None or result.value is not None:
-        return Validation(None)
+        return Validation(None, _bounds_in_log(bytes(result.value)) if has_log else {})
     if run.stopped or run.error:
         raise result.error(on_input(name, data))
     said = last_words(run.stdout[-300:] + run.stderr)
     match = _LINE.search(said)
     line = int(match[1] or match[2]) if match else 0
     return Validation(Complaint(line, f"{path.name} {run.ending}. {said}".strip()))
+
+
+def _bounds_in_log(log: bytes) -> dict[str, Sequence[bool]]:
+    """Read testlib's overview of a test. A name is followed by its bounds, where they are known."""
+    text = log.decode(errors="replace")
+    stated = {
+        name: f" ({low} to {high})"
+        for name, low, high in re.findall(
+            r'(?m)^constant-bounds "(.*)": ([^?\s]+) ([^?\s]+)$', text
+        )
+    }
+    return {
+        name + stated.get(name, ""): ("min-value-hit" in hits, "max-value-hit" in hits)
+        for name, hits in re.findall(r'(?m)^"(.*)":(.*)$', text)
+    }

@@ -13,7 +13,7 @@ from harness.errors import UsageError
 from harness.formats import problems
 from harness.formats.cases import find
 from harness.formats.cases.discover import generated_cases
-from harness.model.case import Case, CaseSet
+from harness.model.case import LOCAL_CASES, Case, CaseSet
 from harness.model.comparison import Comparison
 from harness.model.limits import Limits
 from harness.model.problem import ResolvedProblem
@@ -48,19 +48,27 @@ class ProblemRequest(NamedTuple):
     interactor: Program | None = None
     files: tuple[str, str] | None = None
     spec: SpecRequest | None = None
+    allows_prompts: bool = False
 
 
 async def resolve(runner: Runner, request: ProblemRequest) -> Toolset:
     problem, hosts = await _choose_with_spec(runner, request)
-    if request.checker or request.interactor:
-        problem = _with_checker(problem, request.checker, request.interactor)
-    if request.files:
-        problem = _with_files(problem, *request.files)
+    checker = request.checker or (None if request.interactor else problem.cases.checker)
+    if checker or request.interactor:
+        problem = _with_checker(problem, checker, request.interactor)
+    files = request.files or (None if request.interactor else problem.cases.files)
+    if files:
+        problem = _with_files(problem, *files)
     if request.limits:
         problem = replace(problem, limits=request.limits, time_rule=None)
     if request.output_mib:
         problem = replace(problem, limits=replace(problem.limits, output_mib=request.output_mib))
-    problem = replace(problem, exact_seconds=request.seconds, exact_memory_mib=request.memory_mib)
+    problem = replace(
+        problem,
+        exact_seconds=request.seconds,
+        exact_memory_mib=request.memory_mib,
+        allows_prompts=request.allows_prompts,
+    )
     return Toolset.open(runner, problem, hosts)
 
 
@@ -118,7 +126,15 @@ async def _choose(runner: Runner, request: ProblemRequest) -> tuple[ResolvedProb
     if request.cases:
         chosen = find.at(request.cases, runner.workspace.hidden_folder, needs_answers)
     own_generator = request.samples is not None and request.samples.own_generator
-    return await bundled.fall_back(runner, chosen, samples, own_generator, needs_answers)
+    problem, hosts = await bundled.fall_back(runner, chosen, samples, own_generator, needs_answers)
+    is_a_guess = request.samples and not (chosen or samples) and problem.output_folder
+    if request.samples and is_a_guess and problem.cases.folder != LOCAL_CASES:
+        places = find.places_searched(request.samples.solution)
+        reason = (
+            f"No samples were found {places}. So this was taken for a solution of {problem.name}"
+        )
+        problem = replace(problem, why_this_one=reason)
+    return problem, hosts
 
 
 async def _load(

@@ -3,7 +3,7 @@
 import pickle
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from harness.data.blob import File
 from harness.data.files import shown, visible
@@ -11,7 +11,7 @@ from harness.errors import UsageError
 from harness.model.case import Case
 from harness.model.problem import LoadedPlan, ResolvedProblem
 from harness.model.spec import SPEC_NAME, USUAL_CASES, InputSpec
-from harness.model.tools import Program
+from harness.model.tools import Function, Program
 from harness.tools.calls import ToolCall
 from harness.tools.toolset import Toolset
 
@@ -91,18 +91,22 @@ async def _require_accepted(toolset: Toolset, spec: InputSpec, sample: Case) -> 
     result.require_on(sample.name)
 
 
+async def ask_spec(toolset: Toolset, tool: Function, cached: bool = False) -> Any:
+    """Call one of a spec's tools that needs no input, and return the object that it gives."""
+    result = await toolset.call(ToolCall(tool, "spec", cached=cached))
+    return pickle.loads(bytes(result.require("as it was read")))
+
+
 async def plan_of_spec(toolset: Toolset, spec: InputSpec) -> LoadedPlan:
     """Return the plan of a problem that has nothing but a spec."""
     await require_sound(toolset)
-    result = await toolset.call(ToolCall(spec.tool("families", spec.most_cases), "spec"))
-    families = pickle.loads(bytes(result.require("as it was read")))
+    families = await ask_spec(toolset, spec.tool("families", spec.most_cases))
     return LoadedPlan(families, {}, simplify=spec.tool("simplify"), numbered=False)
 
 
 async def completed_by_spec(toolset: Toolset, plan: LoadedPlan, spec: InputSpec) -> LoadedPlan:
     """Let a problem's spec stand in for what its plan leaves out."""
-    result = await toolset.call(ToolCall(spec.tool("malformed"), "spec"))
-    malformed = pickle.loads(bytes(result.require("as it was read")))
+    malformed = await ask_spec(toolset, spec.tool("malformed"), cached=True)
     return plan._replace(
         malformed=(*plan.malformed, *malformed),
         simplify=plan.simplify or spec.tool("simplify"),

@@ -13,6 +13,7 @@ from harness.authoring.spec.syntax.parser import parse
         (["3 7 \r\n5 1 40\r\n\r\n", "1  2\n9"], "n k; a[n]", "1 <= n <= 10"),
         (["2 3\n#..\n.#.\n", "1 4\n#..#\n"], "n k; n times: s", "s matches [#.]{k}"),
         (["4\n1 2\n2 3\n2 4\n", "5\n1 5\n1 2\n2 3\n3 4\n"], "n; n - 1 times: x y", "tree(n, x, y)"),
+        (["5\n1 2\n1 3\n3 4\n3 5\n", "2\n2 1\n"], "n; n - 1 times: x y", "tree(n, x, y)"),
         (["3\n2\nab\n1\nc\n3\nxyz\n"], "t; t times:;     n;     s", "s matches [a-z]{n}"),
         (["3\n1 5 6\n2 4\n1 1 1\n"], "q; q times one of:;     1 x y;     2 z", "1 <= z <= 10"),
         (["2\n3 1 2 3\n1 9\n"], "n; n times: m a[m]", "1 <= m <= 10"),

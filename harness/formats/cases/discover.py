@@ -8,11 +8,11 @@ import stat
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from harness.data.blob import CHUNK, MIB, File
 from harness.data.files import name_key, natural_key, shown, walk
-from harness.data.text import first_few, tidy
+from harness.data.text import first_few, shell_words, tidy
 from harness.errors import UsageError
 from harness.formats.cases.layouts import Pair, case_name, pair_up
 from harness.model.case import ANSWER_SUFFIXES, LOCAL_CASES, MANIFEST_NAME, Case, CaseSet
@@ -26,17 +26,11 @@ if TYPE_CHECKING:
 
 _LIKE_A_CASE = re.compile(r"\.(?:in|out|ans|inp|input|output)\s*(?:\.txt|\.dat)?$", re.IGNORECASE)
 # What `stress --save` writes when it has no solver to give an answer.
-_SAVED_CRASH = re.compile(r"crash-[0-9a-f]{8}")
+_SAVED_CRASH = re.compile(r"(?:crash|slow)-[0-9a-f]{8}")
 
 
 class NoCasesError(UsageError):
     """A folder holds nothing that is a case."""
-
-
-class Survey(NamedTuple):
-    found: CaseSet
-    # The .in files that have no answer.
-    unanswered: list[str]
 
 
 def discover(
@@ -46,17 +40,26 @@ def discover(
     advice = ", or run `harness gen`" if generated else ""
     if not folder.is_dir():
         raise UsageError(f"{folder} is not a folder: give one with cases{advice}")
-    found, unanswered = survey(folder, walk(folder), needs_answers)
-    if unanswered:
-        stem = os.path.basename(unanswered[0]).rpartition(".")[0]
-        raise UsageError(f"{unanswered[0]} has no answer: put {stem}.out or {stem}.ans beside it")
-    if not found.cases:
+    found = survey(folder, walk(folder), needs_answers)
+    if found.unanswered and generated:
+        raise UsageError(lack_of_answer(found.unanswered[0]))
+    if found.unanswered:
+        found = found._replace(error=lack_of_answer(found.unanswered[0]))
+    elif not found.cases:
         cause = f" ({found.warnings[0]})" if found.warnings else ""
         raise NoCasesError(f"no cases in {folder}{cause}: add NAME.in with NAME.out{advice}")
     return found._replace(origin=origin or str(folder))
 
 
-def survey(root: Path, listing: Iterable[tuple[str, list[str]]], needs_answers: bool) -> Survey:
+def lack_of_answer(case: Case) -> str:
+    assert isinstance(case.input, File)
+    path = Path(case.input.path)
+    command = shell_words(["harness", "gen", "--cases", str(path.parent), "--reference", "PROGRAM"])
+    cure = f"put {path.stem}.out or {path.stem}.ans beside it, or run `{command}`"
+    return f"{case.input.path} has no answer: {cure}"
+
+
+def survey(root: Path, listing: Iterable[tuple[str, list[str]]], needs_answers: bool) -> CaseSet:
     """Find the cases among these files: first each NAME.in, and then the other layouts."""
     cases: list[Case] = []
     rest: list[str] = []
@@ -89,11 +92,19 @@ def survey(root: Path, listing: Iterable[tuple[str, list[str]]], needs_answers: 
     scoring = top_manifest.scoring if top_manifest else None
     if scoring:
         scoring = with_the_rest(scoring, [case.name for case in cases])
-    strays = sorted((f"{root}/{name}" for name in _half_cases(rest, pairs)), key=natural_key)
-    found_set = CaseSet(
-        root, tuple(cases), str(root), not_judged(strays), hidden=tuple(hidden), scoring=scoring
+    halves = sorted(_half_cases(rest, pairs), key=natural_key)
+    inputs_alone = [name for name in halves if name.lower().endswith(".in")]
+    strays = [f"{root}/{name}" for name in halves if name not in inputs_alone]
+    unanswered = (Case(name[:-3], _only(str(root), [name])) for name in inputs_alone)
+    return CaseSet(
+        root,
+        tuple(cases),
+        str(root),
+        not_judged(strays),
+        hidden=tuple(hidden),
+        scoring=scoring,
+        unanswered=tuple(unanswered),
     )
-    return Survey(found_set, [path for path in strays if path.lower().endswith(".in")])
 
 
 def _manifest_in(folder: Path) -> Manifest | None:
@@ -200,6 +211,8 @@ def generated_cases(problem: ResolvedProblem, origin: str | None = None) -> Case
 
 
 def _require_whole(manifest: Manifest, folder: str, stems: Collection[str]) -> None:
+    if manifest.is_conflicted:
+        raise UsageError(f"{folder}/{MANIFEST_NAME} has a merge conflict: `harness gen` mends it")
     if not manifest.complete:
         raise UsageError(f"`harness gen` was interrupted while writing {folder}: run it again")
     for entry in manifest.cases:

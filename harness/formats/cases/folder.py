@@ -5,11 +5,11 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from harness.data import blob
-from harness.data.blob import on_disk, sha256
+from harness.data.blob import Blob, on_disk, sha256
+from harness.data.files import set_aside
 from harness.errors import UsageError
 from harness.formats.cases.manifest import Entry, Manifest, Selection
 from harness.model.case import MANIFEST_NAME, Case
@@ -70,22 +70,26 @@ def write(
 
         both = tuple(dict.fromkeys(old.cases + wanted.cases))
         replace(wanted, cases=both, complete=False).write(folder)
-        set_aside = []
+        edited = []
         for name in sorted(changed):
             # Earlier releases could leave a file empty when they were interrupted.
             cut_short = not old.complete and present[name] == sha256(b"")
             if present[name] in ours[name] or cut_short:
                 (folder / name).unlink()
             else:
-                set_aside.append(_set_aside(folder / name))
+                edited.append(set_aside(folder / name))
         for case in cases:
-            files = {f"{case.name}.out": case.answer or b"", f"{case.name}.in": case.input}
-            for name, content in files.items():
+            for name, content in files_of(case).items():
                 if name in changed or name not in present:
                     blob.write_whole(f"{folder}/{name}", content)
             advance()
         wanted.write(folder)
-    return set_aside
+    return edited
+
+
+def files_of(case: Case) -> dict[str, Blob]:
+    """The answer comes first, so that no input is ever there without it."""
+    return {f"{case.name}.out": case.answer or b"", f"{case.name}.in": case.input}
 
 
 def audit(folder: Path, wanted: Manifest, *, is_shared: bool = False) -> list[str]:
@@ -132,11 +136,6 @@ def _present(folder: Path, names: set[str]) -> dict[str, str]:
             for entry in entries
             if entry.name in names
         }
-
-
-def _set_aside(path: Path) -> Path:
-    names = (path.with_name(f"{path.name}.edited{number or ''}") for number in count())
-    return path.rename(next(name for name in names if not os.path.lexists(name)))
 
 
 @contextmanager

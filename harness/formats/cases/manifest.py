@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,6 +19,10 @@ T = TypeVar("T")
 
 FORMAT_VERSION = 1
 _GENERATOR = "harness"
+# What git leaves: our side, perhaps the common base, and their side.
+_CONFLICT = re.compile(
+    rb"(?ms)^<{7}[^\n]*\n(.*?)^(?:\|{7}[^\n]*\n.*?^)?={7}\r?\n(.*?)^>{7}[^\n]*\n"
+)
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,8 @@ class Manifest:
     cases: tuple[Entry, ...] = ()
     complete: bool = True
     groups: tuple[GroupEntry, ...] = ()
+    # git could not merge it. It then has the cases of both sides, until `gen` writes it anew.
+    is_conflicted: bool = False
 
     @property
     def scoring(self) -> Subtask | None:
@@ -89,6 +96,16 @@ class Manifest:
         if not path.is_file():
             return None
         text = to_utf8(path.read_bytes())
+        if not _CONFLICT.search(text):
+            return cls._parse(path, text)
+        ours, theirs = (cls._parse(path, _CONFLICT.sub(side, text)) for side in (rb"\1", rb"\2"))
+        if ours is None or theirs is None:
+            return None
+        both = tuple(dict.fromkeys(ours.cases + theirs.cases))
+        return replace(ours, cases=both, is_conflicted=True)
+
+    @classmethod
+    def _parse(cls, path: Path, text: bytes) -> Manifest | None:
         try:
             document = parse_json(text)
             if not isinstance(document, dict) or document.get("generator") != _GENERATOR:

@@ -1,25 +1,22 @@
-"""Who has handed in what, in a folder as Moodle or Canvas exports it, or as a teacher fills it."""
+"""Who has handed in what, in a folder as a system exports it, or as a teacher fills it."""
 
-import re
+import os
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from harness.data.archive import archive_suffix
 from harness.data.files import natural_key, visible
+from harness.formats.classes import gradescope
+from harness.formats.classes.names import System, parse_names
+from harness.formats.classes.unpacking import is_executable_program, without_txt
 
 DOCUMENTS = (
     *(".pdf", ".doc", ".docx", ".hwp", ".hwpx", ".odt", ".rtf", ".pages", ".ppt", ".pptx"),
     *(".xls", ".xlsx", ".csv", ".txt", ".md", ".html", ".htm", ".json", ".xml", ".yaml", ".log"),
-    *(".png", ".jpg", ".jpeg", ".gif", ".heic", ".in", ".out", ".ans"),
-)
-_MOODLE = re.compile(
-    r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.DOTALL
-)
-# Canvas numbers a file that is handed in again, as in Main-1.java.
-_CANVAS = re.compile(
-    r"(?P<name>[^_]+)_(?:(?i:late)_)?(?P<id>\d+)_\d+_(?P<file>.+?)(?:-\d+)?(?P<end>\.\w+)"
+    *(".png", ".jpg", ".jpeg", ".gif", ".heic", ".in", ".out", ".ans", ".toml", ".edited"),
 )
 
 
@@ -27,34 +24,96 @@ class Student(NamedTuple):
     name: str
     # Each file or folder, with the name that the student gave it.
     handed_in: dict[Path, str]
+    system: System | None = None
+    id: str = ""
+    is_late: bool = False
+    email: str = ""
+
+
+def folder_of_students(folder: Path, is_unpacked: bool) -> Path:
+    """Go down into an only subfolder, if that holds the class and is no student's."""
+    entries = visible(folder)
+    if len(entries) != 1 or not entries[0].is_dir() or parse_names([entries[0].name]):
+        return folder
+    [inner] = entries
+    names = [path.name for path in visible(inner)]
+    is_an_export = gradescope.METADATA in names or parse_names(names)
+    if is_an_export or (is_unpacked and len(names) > 1):
+        return inner
+    deeper = folder_of_students(inner, is_unpacked)
+    return folder if deeper == inner else deeper
 
 
 def students_in(
     folder: Path, skipped: Collection[Path], warn: Callable[[str], object]
 ) -> list[Student]:
     """List the students in a folder. `skipped` are the teacher's own files and folders."""
-    found: dict[tuple[str, str], dict[Path, str]] = {}
+    paths = [path for path in visible(folder) if path not in skipped]
+    students = []
+    if (folder / gradescope.METADATA).is_file():
+        students = _from_gradescope(folder)
+        taken = {
+            folder / gradescope.METADATA,
+            *(path for one in students for path in one.handed_in),
+        }
+        paths = [path for path in paths if path not in taken]
+    students += _by_names(paths, warn)
+    return sorted(with_names_of_their_own(students), key=lambda student: natural_key(student.name))
+
+
+def with_names_of_their_own(students: list[Student]) -> list[Student]:
+    namesakes = Counter(student.name for student in students)
+    taken: Counter[str] = Counter()
+    named = []
+    for student in students:
+        name = student.name
+        if namesakes[name] > 1 and (student.id or student.email):
+            name += f" ({student.id or student.email})"
+        taken[name] += 1
+        named.append(student._replace(name=name if taken[name] == 1 else f"{name} ({taken[name]})"))
+    return named
+
+
+def _from_gradescope(folder: Path) -> list[Student]:
+    present = {path.name: path for path in visible(folder)}
+    return [
+        Student(who.name, {present[name]: ""}, System.GRADESCOPE, who.id, email=who.email)
+        for name, submitters in gradescope.submitters_in(folder).items()
+        if name in present
+        for who in submitters
+    ]
+
+
+def _by_names(paths: list[Path], warn: Callable[[str], object]) -> list[Student]:
+    names = {path: unicodedata.normalize("NFC", path.name) for path in paths}
+    exported = parse_names(list(names.values()))
+    found: dict[tuple[str, str], Student] = {}
     documents = []
-    for path in visible(folder):
-        if path in skipped:
-            continue
-        name = unicodedata.normalize("NFC", path.name)
-        export = _MOODLE.fullmatch(name) or _CANVAS.fullmatch(name)
+    for path, name in names.items():
+        export = exported.get(name)
         if export:
-            own = (export["file"] or "") + export.groupdict().get("end", "")
-            found.setdefault((export["name"], export["id"]), {})[path] = own
+            new = Student(export.student, {}, export.system, export.id, export.is_late)
+            own = export.file
         elif path.is_dir():
-            found.setdefault((name, ""), {})[path] = ""
-        elif path.suffix.lower() in DOCUMENTS:
+            new, own = Student(name, {}), ""
+        elif os.path.splitext(without_txt(name))[1].lower() in DOCUMENTS and not _is_executable(
+            path
+        ):
             documents.append(name)
+            continue
         else:
-            found.setdefault((Path(name).stem, ""), {})[path] = name
-    strays = [name for name in documents if (Path(name).stem, "") not in found]
+            new, own = Student(_stem(name), {}), name
+        found.setdefault((new.name, new.id), new).handed_in[path] = own
+    strays = [name for name in documents if (_stem(name), "") not in found]
     if strays:
         warn(f"passed over as documents, and not taken for students: {', '.join(strays)}")
-    namesakes = Counter(name for name, _ in found)
-    students = (
-        Student(f"{name} ({number})" if number and namesakes[name] > 1 else name, files)
-        for (name, number), files in found.items()
-    )
-    return sorted(students, key=lambda student: natural_key(student.name))
+    return list(found.values())
+
+
+def _is_executable(path: Path) -> bool:
+    return path.suffix == ".out" and path.is_file() and is_executable_program(path)
+
+
+def _stem(name: str) -> str:
+    suffix = archive_suffix(name)
+    return name.removesuffix(suffix) if suffix else Path(without_txt(name)).stem

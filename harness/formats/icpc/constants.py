@@ -17,6 +17,10 @@ class Constants:
                 self._values[f"{name}.{variant}".encode()] = str(text).encode()
             self._values[str(name).encode()] = str(variants.get("value")).encode()
 
+    @property
+    def texts(self) -> dict[str, str]:
+        return {name.decode(): value.decode() for name, value in self._values.items()}
+
     def fill(self, text: bytes) -> bytes:
         return re.sub(rb"\{\{([\w.]+)\}\}", lambda use: self._values.get(use[1], use[0]), text)
 

@@ -1,6 +1,7 @@
 """Putting a package on disk, in place of nothing but an untouched earlier export."""
 
 import hashlib
+import os
 import shutil
 import stat
 import tempfile
@@ -23,9 +24,8 @@ def deliver(files: PackageFiles, out: Path, *, at_root: bool = False) -> None:
     out = out.resolve()
     zipped = out.suffix.lower() == ".zip"
     if out.exists() and not _is_replaceable(out, zipped):
-        raise UsageError(
-            f"{out} holds something other than an unedited export: choose another --out"
-        )
+        cure = "choose another --out. An author or a license belongs in reference/problem.py"
+        raise UsageError(f"{out} holds something other than an unedited export: {cure}")
     files = files | {_SETTINGS: _seal(files) + bytes(files[_SETTINGS])}
     out.parent.mkdir(parents=True, exist_ok=True)
     # Named before it is made, so that no interruption can leave it behind.
@@ -43,6 +43,31 @@ def deliver(files: PackageFiles, out: Path, *, at_root: bool = False) -> None:
     finally:
         with uninterrupted():
             shutil.rmtree(work, ignore_errors=True)
+
+
+def is_an_export(path: Path) -> bool:
+    """Whether `export` wrote a folder or a zip, even if it has been edited since."""
+    if path.is_dir():
+        return (path / _SETTINGS).is_file() and on_disk(path / _SETTINGS)[: len(_SEAL)] == _SEAL
+    with zipfile.ZipFile(path) as archive:
+        names = (name for name in archive.namelist() if os.path.basename(name) == _SETTINGS)
+        name = next(names, None)
+        if name is None:
+            return False
+        with archive.open(name) as settings:
+            return settings.read(len(_SEAL)) == _SEAL
+
+
+def require_sealed(path: Path) -> None:
+    """Refuse to replace a file of settings, unless `deliver_settings` wrote it just so."""
+    if os.path.lexists(path) and not _is_sealed({_SETTINGS: path.read_bytes()}):
+        raise UsageError(f"{path} is not that of an unedited export: choose another --out")
+
+
+def deliver_settings(path: Path, content: bytes) -> None:
+    require_sealed(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    blob.write_whole(path, _seal({_SETTINGS: content}) + content)
 
 
 def _seal(files: PackageFiles) -> bytes:

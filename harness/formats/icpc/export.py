@@ -5,6 +5,7 @@ import os
 import re
 import uuid
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,12 +15,14 @@ from harness.data.blob import Blob, sha256
 from harness.data.text import tidy
 from harness.errors import UsageError
 from harness.formats.icpc.export_groups import Layout, layout
+from harness.formats.icpc.export_statements import FilledDocument, document_files
 from harness.formats.icpc.export_tools import ExportedTools, program_files
 from harness.model.case import Case
 from harness.model.groups import GroupEntry
 from harness.model.problem import ResolvedProblem
 from harness.model.results import SolutionResult
 from harness.model.solutions import FOLDERS, PARTIAL, KnownSolution
+from harness.model.statement import DEFAULT_LANGUAGE
 from harness.model.tools import Program
 from harness.programs import java
 
@@ -39,10 +42,6 @@ with open(sys.argv[1], "rb") as file:
 right = known == sha256(answer).hexdigest() if known else answer.endswith(b"\\n")
 sys.exit(42 if right else 43)
 '''
-_USED_BY_LATEX = re.compile(
-    rb"\\(?:includegraphics\*?(?:\[[^]]*\])?|input|illustration\{[^}]*\})\{([^}]+)\}"
-)
-_LATEX_ENDINGS = ("", ".pdf", ".png", ".jpg", ".jpeg", ".tex")
 _NOT_IN_LEGACY = ("brute_force", "rejected")
 # The package tools limit address space, of which Node.js reserves more than any usual limit.
 _CANNOT_RUN = (".js", ".mjs", ".cjs")
@@ -61,6 +60,12 @@ class Material(NamedTuple):
     # By name: how each solution does, if there are groups; what is said on each sample.
     results: Mapping[str, SolutionResult]
     conversations: Mapping[str, Blob]
+    statements: Sequence[FilledDocument]
+    editorials: Sequence[FilledDocument]
+    # By the name of a group: a Python program, or one of the problem's, that accepts its inputs.
+    group_validators: Mapping[str, Blob | Program]
+    # The statement as DOMjudge shows it, if it could be built.
+    pdf: bytes | None
 
 
 class Export:
@@ -73,12 +78,12 @@ class Export:
         self._material = material
         self._version = version
         self._legacy = version != "icpc"
-        self._tools = ExportedTools(material.needs, self._legacy)
+        self._tools = ExportedTools(material.needs, version)
         self._scores = bool(material.groups) and self._tools.gives_scores(problem.protocol)
         comparison = None if problem.protocol.interactor else problem.protocol.comparison
         self._flags = comparison.flags() if comparison else []
         self._promised: dict[str, object] = {}
-        self._add_statement()
+        self._add_statements()
         self._add_settings()
         self._add_validators()
         self._add_cases()
@@ -91,19 +96,20 @@ class Export:
         cases = self._material.cases
         groups = list(self._material.groups)
         secret = [case.name for case in cases if not case.is_sample]
-        found = Layout({"secret": secret}, {}, [])
+        found = Layout({"secret": secret}, {}, [], {})
         if groups:
             grouped = {name for group in groups for name in group.cases}
             rest = tuple(name for name in secret if name not in grouped)
             if rest:
                 groups.append(GroupEntry("other", 0, cases=rest))
-            found = layout(groups, self._legacy, self._scores)
+            found = layout(groups, self._version, self._scores)
+            self._add_group_validators(groups, found)
         self.notes += found.notes
         folders = {"sample": [case.name for case in cases if case.is_sample], **found.cases}
         for folder, names in folders.items():
             wanted = set(names)
             for case in (case for case in cases if case.name in wanted):
-                self._add_case(f"data/{folder}/{case.name}", case)
+                self._add_case(f"data/{folder}/{case.name}", self._with_worth(case, found, folder))
             if self._flags and not self._legacy:
                 found.settings.setdefault(folder, {})["output_validator_args"] = self._flags
         for folder, values in found.settings.items():
@@ -139,28 +145,81 @@ class Export:
     def _add_yaml(self, name: str, values: dict[str, object]) -> None:
         self.files[name] = yaml.safe_dump(values, sort_keys=False, allow_unicode=True).encode()
 
-    def _add_statement(self) -> None:
-        path = self._problem.root / "reference" / "statement.tex"
-        if not path.is_file():
-            raise UsageError(f"{path} does not exist: write the statement there, in LaTeX")
-        title = re.sub(r"[#$%&_{}]", r"\\\g<0>", self._problem.name)
-        folder = "problem_statement" if self._legacy else "statement"
-        text = f"\\problemname{{{title}}}\n\n".encode() + tidy(path.read_bytes())
-        self.files[f"{folder}/problem.en.tex"] = text
-        for name in map(os.fsdecode, _USED_BY_LATEX.findall(re.sub(rb"(?<!\\)%.*", b"", text))):
-            candidates = (path.parent / f"{name}{ending}" for ending in _LATEX_ENDINGS)
-            found = [candidate for candidate in candidates if candidate.is_file()]
-            if not found or ".." in Path(name).parts or os.path.isabs(name):
-                raise UsageError(f"{path} uses {name}, which must lie in its folder or below")
-            self.files[f"{folder}/{found[0].relative_to(path.parent)}"] = found[0].read_bytes()
+    def _add_statements(self) -> None:
+        material = self._material
+        root = self._problem.root
+        if not material.statements:
+            path = root / "reference" / "statement.tex"
+            raise UsageError(
+                f"{path} does not exist: write the statement there, or in statement.md"
+            )
+        for documents, stem, folder in (
+            (material.statements, "problem", "statement"),
+            (material.editorials, "solution", "solution"),
+        ):
+            for document in documents:
+                files = document_files(document, root, stem, needs_latex=self._legacy)
+                self._add_folder("problem_statement" if self._legacy else folder, files)
+        if self._version != "domjudge":
+            return
+        first = material.statements[0]
+        if material.pdf:
+            self.files["problem.pdf"] = material.pdf
+        else:
+            self.files["problem.txt"] = f"{first.title}\n\n{first.text}".encode()
+
+    def _with_worth(self, case: Case, found: Layout, folder: str) -> Case:
+        """DOMjudge gives an interactor no flags, so a case's worth goes above its answer."""
+        if not self._tools.reads_worth_from_answer(self._problem.protocol, self._scores):
+            return case
+        worth = found.settings[folder]["output_validator_flags"]
+        return replace(case, answer=f"{worth}\n".encode() + bytes(case.answer or b""))
+
+    def _add_group_validators(self, groups: Sequence[GroupEntry], found: Layout) -> None:
+        """Each accepts every input, unless it is given `--group` and the number of its group."""
+        for number, group in enumerate(groups, 1):
+            validator = self._material.group_validators.get(group.name)
+            folder = found.folders[group.name]
+            inside = (
+                names for path, names in found.cases.items() if f"{path}/".startswith(f"{folder}/")
+            )
+            if validator is None:
+                continue
+            if {name for names in inside for name in names} - set(group.cases):
+                self.notes.append(f"Left out the rule of {group.name}, as it holds other cases too")
+                continue
+            name = f"group{number}"
+            flags = ["--group", str(number)]
+            if isinstance(validator, Program):
+                files = self._tools.group_validator(validator, " ".join(flags))
+                self._add_folder(f"input_validators/{name}", files)
+            else:
+                guard = f"\nif sys.argv[1:] != {flags}:\n    sys.exit(42)\n\nPACKAGES = "
+                program = bytes(validator).replace(b"\nPACKAGES = ", guard.encode(), 1)
+                self.files[f"input_validators/{name}.py"] = program
+            if self._legacy:
+                found.settings[folder]["input_validator_flags"] = " ".join(flags)
+            else:
+                found.settings[folder]["input_validator_args"] = {name: flags}
+
+    def _credits(self) -> dict[str, object]:
+        problem = self._problem
+        author, source, licence, stated = problem.credits
+        titles = {one.document.language: one.title for one in self._material.statements}
+        has_one_name = self._legacy or list(titles) == [DEFAULT_LANGUAGE]
+        fields = {
+            "name": problem.name if has_one_name else titles,
+            "uuid": stated or str(uuid.uuid5(uuid.NAMESPACE_URL, f"harness:{problem.name}")),
+            "author" if self._legacy else "credits": author,
+            "source": source,
+            "license": licence,
+        }
+        return {key: value for key, value in fields.items() if value}
 
     def _add_settings(self) -> None:
         problem = self._problem
         limits = problem.limits
-        settings: dict[str, object] = {
-            "name": problem.name,
-            "uuid": str(uuid.uuid5(uuid.NAMESPACE_URL, f"harness:{problem.name}")),
-        }
+        settings = self._credits()
         sizes: dict[str, float] = {"memory": limits.memory_mib, "output": limits.output_mib}
         kinds = ["interactive"] if problem.protocol.interactor else []
         if problem.protocol.passes > 1:

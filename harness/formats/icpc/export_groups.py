@@ -15,10 +15,13 @@ class Layout(NamedTuple):
     cases: dict[str, list[str]]
     settings: dict[str, dict[str, object]]
     notes: list[str]
+    # By the name of each group.
+    folders: dict[str, str]
 
 
-def layout(groups: Sequence[GroupEntry], legacy: bool, checker_scores: bool) -> Layout:
+def layout(groups: Sequence[GroupEntry], version: str, checker_scores: bool) -> Layout:
     """Lay the groups out. Where one cannot be said to need another, it gets that one's cases."""
+    legacy = version != "icpc"
     by_name = {group.name: group for group in groups}
     width = len(str(len(groups)))
     folders = {}
@@ -26,7 +29,7 @@ def layout(groups: Sequence[GroupEntry], legacy: bool, checker_scores: bool) -> 
         plain_name = re.sub("[^A-Za-z0-9_]+", "-", group.name)
         folders[group.name] = f"secret/{number:0{width}}-{plain_name}".rstrip("-")
     total = math.fsum(group.points for group in groups)
-    found = Layout({}, _legacy_top(total, checker_scores) if legacy else {}, [])
+    found = Layout({}, _legacy_top(total, checker_scores) if legacy else {}, [], folders)
     if not legacy:
         found.settings["secret"] = {"max_score": int(total)}
 
@@ -49,6 +52,8 @@ def layout(groups: Sequence[GroupEntry], legacy: bool, checker_scores: bool) -> 
         found.cases[folder] = list(dict.fromkeys(with_needs(group) if folded else group.cases))
         if legacy:
             found.settings[folder] = _legacy_group(group, checker_scores)
+            if version == "domjudge" and group.aggregation == "sum" and not checker_scores:
+                _give_each_case_a_group(found, folder, group)
             continue
         if group.points % 1:
             raise UsageError(f"2025-09 has only whole points, and {group.name} has {group.points}")
@@ -69,6 +74,16 @@ def _legacy_top(total: float, checker_scores: bool) -> dict[str, dict[str, objec
         "sample": sample | {"on_reject": "continue", "grader_flags": "first_error"},
         "secret": every | {"grader_flags": "first_error accept_if_any_accepted"},
     }
+
+
+def _give_each_case_a_group(found: Layout, folder: str, group: GroupEntry) -> None:
+    """DOMjudge pays `accept_score` once for a group, and not once for each of its cases."""
+    alone = GroupEntry("", group.points / len(group.cases))
+    for case in found.cases.pop(folder):
+        found.cases[f"{folder}/{case}"] = [case]
+        found.settings[f"{folder}/{case}"] = _legacy_group(alone, checker_scores=False) | {
+            "range": f"0 {figure(group.points)}"
+        }
 
 
 def _legacy_group(group: GroupEntry, checker_scores: bool) -> dict[str, object]:

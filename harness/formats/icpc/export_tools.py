@@ -1,6 +1,8 @@
 """A problem's programs, as folders of a package. Scripts make them keep its conventions."""
 
+import io
 import shlex
+import tarfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -52,16 +54,38 @@ exit 42
 """
 
 
+# In a `min` group, DOMjudge takes the least of only those runs that have written a score.
+_ZERO_IF_REJECTED = """\
+trap 'code=$?; [ $code = 43 ] && echo 0 >"$3/score.txt"; exit $code' EXIT
+"""
+_WORTH_FROM_ANSWER = """\
+tail -n +2 "$2" >"$3/answer"
+set -- "$1" "$3/answer" "$3" "$(head -n 1 "$2")"
+"""
+_IN_GROUP = '[ "$*" = "{0}" ] || exit 42\n'
+_UNPACK = b'#!/bin/sh\ncd "$(dirname "$0")" && tar xof sources.tar && cd sources && ./build\n'
+_RUN_UNPACKED = b'#!/bin/sh\nexec "$(dirname "$0")"/sources/run "$@"\n'
+
+
 class ExportedTools:
-    def __init__(self, needs: Mapping[Path, Sequence[str]], legacy: bool) -> None:
+    def __init__(self, needs: Mapping[Path, Sequence[str]], version: str) -> None:
         """`needs` has the headers and modules of each of the problem's programs."""
         self._needs = needs
-        self._legacy = legacy
+        self._legacy = version != "icpc"
+        self._for_domjudge = version == "domjudge"
 
     def validator(self, tool: Program) -> dict[str, Blob]:
         if tool.style == "icpc":
             return self._as_it_is(tool)
         return self._scripted([tool], _VALIDATE.format(_command(tool, 0)))
+
+    def group_validator(self, tool: Program, flags: str) -> dict[str, Blob]:
+        command = _command(tool, 0)
+        run = f"exec {command}\n" if tool.style == "icpc" else _VALIDATE.format(command)
+        return self._scripted([tool], _IN_GROUP.format(flags) + run)
+
+    def reads_worth_from_answer(self, protocol: Protocol, scores: bool) -> bool:
+        return self._for_domjudge and scores and protocol.interactor is not None
 
     def gives_scores(self, protocol: Protocol) -> bool:
         """Whether a tool may give scores: any of testlib's style, or one that names their file."""
@@ -75,19 +99,34 @@ class ExportedTools:
         tools = protocol.programs
         if not tools:
             return {}
+        script = self._script(protocol, scores)
+        if script is None:
+            files = self._as_it_is(tools[0])
+            if not self._for_domjudge or _can_be_imported(files):
+                return files
+            if "run" in files or "build" in files:
+                return _packed(files)
+            script = f'exec {_command(tools[0], 0)} "$@"\n'
+        if self._for_domjudge and scores:
+            script = _ZERO_IF_REJECTED + script
+        if self.reads_worth_from_answer(protocol, scores):
+            script = _WORTH_FROM_ANSWER + script
+        files = self._scripted(tools, script)
+        return _packed(files) if self._for_domjudge and not _can_be_imported(files) else files
+
+    def _script(self, protocol: Protocol, scores: bool) -> str | None:
+        """Return what makes the tools keep a package's conventions, or None if they do already."""
         ending = _NO_SCORE
         if scores:
             ending = _SCORE if self._legacy else _SHARE
-        first = tools[0]
+        first = protocol.programs[0]
         if first.style == "icpc":
-            if ending != _SCORE:
-                return self._as_it_is(first)
-            return self._scripted(tools, _ICPC.format(_command(first, 0)) + ending)
+            return _ICPC.format(_command(first, 0)) + ending if ending == _SCORE else None
         run_first = _TESTLIB.format(_command(first, 0))
         if protocol.interactor is None:
-            return self._scripted(tools, _RECEIVE + run_first + _TESTLIB_VERDICT + ending)
+            return _RECEIVE + run_first + _TESTLIB_VERDICT + ending
         check = _IF_ACCEPTED.format(_check_after_interactor(protocol.checker))
-        return self._scripted(tools, _INTERACT + run_first + check + _TESTLIB_VERDICT + ending)
+        return _INTERACT + run_first + check + _TESTLIB_VERDICT + ending
 
     def _sources(self, tool: Program) -> dict[str, Blob]:
         path = Path(tool.path)
@@ -122,6 +161,26 @@ class ExportedTools:
 
 def _binary(place: int) -> str:
     return f"main{place or ''}"
+
+
+def _can_be_imported(files: Mapping[str, Blob]) -> bool:
+    """DOMjudge flattens folders, and without a script runs any one of several sources."""
+    if any("/" in name for name in files):
+        return False
+    sources = [name for name in files if not Path(name).suffix.startswith(".h")]
+    return "run" in files or "build" in files or len(sources) == 1
+
+
+def _packed(files: Mapping[str, Blob]) -> dict[str, Blob]:
+    """Return a flat folder whose `build` unpacks these files, and then builds them."""
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w") as archive:
+        for name, content in sorted({"build": b"#!/bin/sh\n", **files}.items()):
+            entry = tarfile.TarInfo(f"sources/{name}")
+            entry.size = len(content)
+            entry.mode = 0o755
+            archive.addfile(entry, io.BytesIO(bytes(content)))
+    return {"sources.tar": buffer.getvalue(), "build": _UNPACK, "run": _RUN_UNPACKED}
 
 
 def _check_after_interactor(checker: Comparison | Program) -> str:

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from harness.data.files import programs_in, visible, walk
+from harness.data.text import did_you_mean
 from harness.errors import UsageError
 from harness.formats.cases.discover import case_file, not_judged
 from harness.formats.icpc import groups, slips
@@ -85,6 +86,8 @@ class IcpcPackage:
         languages = self._settings.words("languages")
         return ResolvedProblem(
             name=self._name(),
+            titles=self._titles(),
+            constants=self._constants.texts,
             root=self.root,
             cases=cases,
             case_folder=self.case_folder,
@@ -109,10 +112,15 @@ class IcpcPackage:
         )
 
     def _name(self) -> str:
-        name = self._settings.values.get("name") or self.root.name
-        if isinstance(name, dict):
-            name = name.get("en", next(iter(name.values())))
-        return str(name)
+        titles = self._titles()
+        name = titles.get("en") or next(iter(titles.values()), None)
+        return str(name or self._settings.values.get("name") or self.root.name)
+
+    def _titles(self) -> dict[str, str]:
+        names = self._settings.values.get("name")
+        return (
+            {str(key): str(name) for key, name in names.items()} if isinstance(names, dict) else {}
+        )
 
     def _malformed_case(self, path: Path) -> Case:
         validators = self._validators_with(self._settings_of(path))
@@ -195,7 +203,7 @@ class IcpcPackage:
             if name not in known:
                 self._unknown_validators.add(
                     f"{settings.path}: the flags for the validator {name} are ignored, "
-                    f"since there is none of that name{slips.guess(name, known)}"
+                    f"since there is none of that name{did_you_mean(name, known)}"
                 )
         return tuple(
             # Checktestdata accepts with 0, as testlib does.
@@ -214,7 +222,7 @@ class IcpcPackage:
         unknown = self._kinds.difference(_KINDS)
         if unknown:
             kind = min(unknown)
-            raise self._settings.error(f"the type {kind} is unknown{slips.guess(kind, _KINDS)}")
+            raise self._settings.error(f"the type {kind} is unknown{did_you_mean(kind, _KINDS)}")
         for name, trait in _UNSUPPORTED_FOLDERS.items():
             if visible(self.root / name):
                 raise UsageError(f"{self.root} {trait} ({name}/), which is not supported")

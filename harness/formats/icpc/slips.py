@@ -1,11 +1,11 @@
 """What in a package is probably a slip, and would otherwise be passed over in silence."""
 
-import difflib
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from harness.data.files import visible, walk
+from harness.data.text import did_you_mean
 from harness.formats.icpc.settings import Settings
 
 _KEYS = (
@@ -32,7 +32,7 @@ def in_settings(settings: Settings, legacy: bool) -> Iterator[str]:
     for table, known in ((settings, _KEYS), (settings.table("limits"), _LIMITS)):
         for key in map(str, table.values):
             if key not in known:
-                yield f"{settings.path}: the unknown key {key} is ignored{guess(key, known)}"
+                yield f"{settings.path}: the unknown key {key} is ignored{did_you_mean(key, known)}"
             elif key in (_ONLY_IN_MODERN if legacy else _ONLY_IN_LEGACY):
                 yield f"{settings.path}: the key {key} belongs to the other version of the format"
     custom = "custom" in settings.words("validation")
@@ -62,9 +62,3 @@ def half_cases(data: Path) -> list[str]:
             if ".files" not in folder:
                 found += [f"{folder}/{name}" for name in halves]
     return found
-
-
-def guess(word: str, known: Collection[str]) -> str:
-    """Return the end of a sentence that suggests the nearest known word, if any is near."""
-    matches = difflib.get_close_matches(word.lower(), known, 1)
-    return f": did you mean {matches[0]}?" if matches else ""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from harness.data.files import files_below, programs_in, visible
+from harness.data.text import did_you_mean
 from harness.formats.icpc import slips
 from harness.formats.icpc.settings import Settings
 from harness.model.solutions import PARTIAL, GroupPromise, KnownSolution, Promise
@@ -54,7 +55,7 @@ def known_solutions(
             if any(re.fullmatch(_glob(rule, pattern), name) for name in names)
         ]
         if not matching:
-            guess = slips.guess(path.parent.name, defaults)
+            guess = did_you_mean(path.parent.name, defaults)
             warn(f"{names[0]} is not run, since its folder promises nothing{guess}")
             continue
         if not scored and any(list(_scores(rule)) for rule in matching):

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, SupportsBytes
 
 from harness.authoring import reader
-from harness.authoring.problem import Family, Group, Plan, Problem
+from harness.authoring.problem import Family, Group, Plan, Problem, first_paragraph
 from harness.authoring.rng import Rng
 from harness.data.blob import MIB
 from harness.errors import HarnessError
@@ -24,6 +24,7 @@ from harness.model.inputs import InputSource
 from harness.model.problem import GroupRule, LoadedPlan
 from harness.model.protocol import Protocol
 from harness.model.spec import InputSpec
+from harness.model.statement import Credits
 from harness.model.tools import Function, Program, Tool
 
 _SOLVERS = ("reference", "second_opinion", "brute")
@@ -136,6 +137,12 @@ class Functions:
             **tools,
             "spec": spec,
             "name": problem.name,
+            "credits": Credits(
+                problem.author,
+                problem.source,
+                problem.license and problem.license.lower(),
+                problem.uuid,
+            ),
             "limits": problem.limits,
             "tool_limits": problem.tool_limits,
             "protocol": protocol,
@@ -171,13 +178,19 @@ class Functions:
             family.heavy,
             optional=family.optional,
             attack=family.attack,
+            variants=family.variants,
         )
 
     def _group_rule(self, group: Group) -> GroupRule:
         entry = GroupEntry(group.name, group.points, group.aggregation, tuple(group.needs))
         if group.accepts is None:
             return GroupRule(entry, None)
-        return GroupRule(entry, self._tool(f"group:{group.name}", group.accepts))
+        accepts: Any = group.accepts
+        tool = self._tool(f"group:{group.name}", accepts)
+        if hasattr(accepts, "families_for_a_group"):
+            return GroupRule(entry, tool, InputSpec(accepts.path.absolute(), accepts.rules))
+        said = "" if isinstance(accepts, Program) else first_paragraph(accepts)
+        return GroupRule(entry, tool, description=said)
 
     def _tool(self, key: str, given: Program | Callable[..., object]) -> Tool:
         if isinstance(given, Program):

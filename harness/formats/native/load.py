@@ -2,6 +2,7 @@
 
 import os
 import pickle
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,12 @@ from harness.errors import UsageError
 from harness.model.case import CaseSet
 from harness.model.problem import ResolvedProblem
 from harness.model.solutions import AC, FOLDERS, PARTIAL, GroupPromise, KnownSolution, Promise
-from harness.model.tools import TOOL_LIMITS, Function
+from harness.model.tools import Function
 from harness.model.verdict import FAILURES
-from harness.process.host import Call, HostPool
-from harness.tools.calls import ToolCall, ToolResult
+from harness.process.host import HostPool
+from harness.tools.calls import ToolCall
 from harness.tools.runner import Runner
-from harness.tools.toolset import Hosts
+from harness.tools.toolset import Caching, Hosts, Toolset
 
 
 async def load(
@@ -26,9 +27,9 @@ async def load(
     """An `installed` problem is part of a package of software, and so is not being edited."""
     hosts = Hosts(HostPool(root, installed), HostPool(root, installed))
     if installed:
-        rules = await _remembered_rules(runner, hosts.problem)
+        rules = await _remembered_rules(runner, hosts)
     else:
-        rules = await _rules(runner, hosts.problem)
+        rules = await _rules(runner, hosts)
     solutions: list[KnownSolution] = []
     error = None
     try:
@@ -48,24 +49,28 @@ async def load(
     return problem, hosts
 
 
-async def _rules(runner: Runner, pool: HostPool) -> dict[str, Any]:
+async def _rules(runner: Runner, hosts: Hosts) -> dict[str, Any]:
     """Import reference/problem.py in a host, and return the fields that it defines."""
-    function = Function("problem", "the problem", str(pool.root / "reference" / "problem.py"))
-    reply = await runner.executor.run(pool, Call(function.key, TOOL_LIMITS))
-    result = ToolResult(ToolCall(function, "problem"), reply.value, reply.death, reply.exception)
+    root = hosts.problem.root
+    function = Function("problem", "the problem", str(root / "reference" / "problem.py"))
+    nameless = ResolvedProblem(name="", root=root, cases=CaseSet(root, (), ""), case_folder=root)
+    toolset = replace(Toolset.open(runner, nameless, hosts), caching=Caching.ON)
+    result = await toolset.call(
+        ToolCall(function, "problem", cached=runner.options.remembers_plans)
+    )
     return dict(pickle.loads(bytes(result.require("as it was imported"))))
 
 
-async def _remembered_rules(runner: Runner, pool: HostPool) -> dict[str, Any]:
+async def _remembered_rules(runner: Runner, hosts: Hosts) -> dict[str, Any]:
     """Ask only once, since most runs need none of the problem's code."""
     package = os.path.dirname(harness.__file__)
-    folders = (pool.root / "reference", f"{package}/model", os.path.dirname(__file__))
+    folders = (hosts.problem.root / "reference", f"{package}/model", os.path.dirname(__file__))
     files = (entry for folder in folders for entry in os.scandir(folder) if entry.is_file())
     key = digest(sorted((entry.path, entry.stat().st_mtime_ns) for entry in files))
     known = runner.cache.recall(key)
     if known:
         return dict(pickle.loads(bytes(known)))
-    rules = await _rules(runner, pool)
+    rules = await _rules(runner, hosts)
     runner.cache.keep(key, pickle.dumps(rules))
     return rules
 

@@ -10,7 +10,9 @@ from typing import Any
 
 from harness.authoring.reader import InvalidInput
 from harness.authoring.rng import Rng
+from harness.authoring.spec import wording
 from harness.authoring.spec.checking.validator import validate
+from harness.authoring.spec.checking.writing import write
 from harness.authoring.spec.making import bounds
 from harness.authoring.spec.making.catalogue import RANDOM, Kind
 from harness.authoring.spec.making.recipe import Hints
@@ -22,7 +24,9 @@ from harness.data.blob import MIB
 from harness.formats.native.pages import page
 from harness.model.case import Case
 from harness.model.inputs import InputSource
+from harness.model.shapes import Shape
 from harness.model.spec import InputSpec, SpecSources
+from harness.model.statement import Constraints
 
 # Most pages are cut short by an input that still fails, so they are small.
 _PAGE_INPUTS, _PAGE_BYTES = 12, 2 * MIB
@@ -112,6 +116,15 @@ class _SpecTools:
     ) -> bytes:
         return self.narrow.build(self._kinds[name], Hints(numbers, words), Rng(*seed), place)
 
+    def shapes(self, data: bytes) -> bytes:
+        return pickle.dumps(self.narrow.catalogue.shapes.space())
+
+    def shaped(self, data: bytes, shape: Shape, scale: float, seed: int) -> bytes:
+        """Return an input of a shape, with its outline."""
+        shapes = self.narrow.catalogue.shapes
+        table = shapes.make(shape, scale, Rng("shape", seed))
+        return pickle.dumps((write(table), shapes.outline(shape, table)))
+
     def simplify(self, data: bytes, start: int) -> list[tuple[int, bytes]]:
         spec = self.narrow
         try:
@@ -144,6 +157,12 @@ class _SpecTools:
             for bound in generator.blueprint.bounds
             if bounds.label_of(self.whole.description, bound) == label
         )
+
+    def constraints(self, data: bytes) -> bytes:
+        spec = self.whole
+        rules = wording.phrases(spec.description, spec.text, wording.rules_of(spec.description))
+        known = wording.constant_bounds(spec.generator.blueprint)
+        return pickle.dumps(Constraints(tuple(rules), known))
 
     def standalone(self, data: bytes) -> bytes:
         from harness.formats.native.standalone import spec_program

@@ -28,6 +28,11 @@ class Search:
     # How many inputs were tried, and how many of those were fresh.
     tried: int = 0
     fresh: int = 0
+    # The names of the fresh inputs, which tell their kinds apart.
+    kinds: set[str] = field(default_factory=set)
+    # The sizes of the largest input, and of the largest whose output could be checked.
+    most_bytes: int = 0
+    most_checked_bytes: int = 0
     untried: list[Case] = field(default_factory=list)
     found: CaseResult | None = None
     shrinker: Shrinker | None = None
@@ -106,7 +111,11 @@ class Finder:
         return await self._trial.find(budget.spend_on(self._fresh), self._input_fails)
 
     def _fails(self, result: CaseResult) -> bool:
-        self._search.tried += 1
+        search, size = self._search, len(result.case.input)
+        search.tried += 1
+        search.most_bytes = max(search.most_bytes, size)
+        if result.case.answer is not None or self._trial.toolset.problem.protocol.programs:
+            search.most_checked_bytes = max(search.most_checked_bytes, size)
         self._trial.toolset.runner.emit(Steps())
         return result.failure is not None
 
@@ -118,6 +127,8 @@ class Finder:
         if not self._fresh.is_new(result.case):
             return False
         self._search.fresh += 1
+        if not isinstance(self._fresh, GeneratorInputs):
+            self._search.kinds.add(result.name)
         return self._fails(result)
 
     def _is_wrong(self, result: CaseResult) -> bool:

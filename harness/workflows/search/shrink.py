@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from harness.data.blob import CHUNK, Blob, sha256, word_count
+from harness.data.text import counted
 from harness.judging.answers import as_saved_case
 from harness.judging.trial import Pending, ResultTest, Trial
 from harness.model.case import Case
+from harness.model.events import Note, Steps
 from harness.model.results import CaseResult
 from harness.model.tools import Function
 from harness.model.verdict import Verdict
@@ -17,6 +19,9 @@ from harness.workflows.search.budget import Budget
 from harness.workflows.search.simplify import simplify_text
 
 SHRUNK = "the shrunk input"
+
+
+_FIRST_NEWS_SECONDS, _NEWS_SECONDS = 1, 5
 
 
 def size_of(data: Blob) -> tuple[int, int, bytes]:
@@ -42,6 +47,7 @@ class Shrinker:
         self._tried: set[str] = set()
         # It adds the answer to a candidate, or gives None if that is to be passed over.
         self.answer: Callable[[Case], Work[Case | None]] = partial(as_saved_case, self._toolset)
+        self._until_news = Budget(_FIRST_NEWS_SECONDS)
         self.restart(failure)
 
     def restart(self, failure: CaseResult) -> None:
@@ -53,12 +59,23 @@ class Shrinker:
 
         def fails(result: CaseResult) -> object:
             self._tried.add(sha256(result.case.input))
+            self._show_progress()
             return self._fails_alike(result)
 
         smaller = await self._trial.find(candidates, fails, retime=False)
         if smaller:
             self.restart(smaller)
         return smaller is not None
+
+    def _show_progress(self) -> None:
+        emit = self._toolset.runner.emit
+        emit(Steps())
+        if not self._until_news.left:
+            self._until_news = Budget(_NEWS_SECONDS)
+            words, _, _ = self._size
+            emit(
+                Note(f"  Shrinking: {counted(words, 'word')} so far. Ctrl-C stops, and shows that.")
+            )
 
     async def if_smaller_and_valid(self, case: Case) -> Case | None:
         data = self._toolset.runner.store.as_if_saved(case.input)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import pickle
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -24,8 +23,9 @@ from harness.tools.generation import make_input, require_valid
 from harness.tools.toolset import Toolset
 from harness.tools.validation import complaint_about
 from harness.workflows.search import hints
+from harness.workflows.search.own_tools import BRUTE_FORCE
+from harness.workflows.spec import ask_spec
 
-BRUTE_FORCE = "brute force"
 _FIRST = ("tiny",) * 8 + ("small",) * 8
 _ROUND = ("tiny", "small", "small-wide", "small", "medium", "small-wide", "medium-wide", "medium")
 # The light inputs end after this many inputs in a row that are not new.
@@ -71,8 +71,7 @@ class SpecInputs:
     ) -> SpecInputs:
         """`source` is that of the solution under test."""
         tool = spec.tool("sources", hints.numbers_in(source), hints.words_in(source))
-        result = await toolset.call(ToolCall(tool, "spec"))
-        sources = pickle.loads(bytes(result.require("as it was read")))
+        sources = await ask_spec(toolset, tool)
         own = [
             family
             for family in (*plan.families, *filter(None, [plan.strategy]))

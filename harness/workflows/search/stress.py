@@ -1,21 +1,19 @@
 """Searching for an input on which a solution fails, and reducing it to its essence."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from harness.data.blob import line_count
 from harness.data.files import shown
 from harness.errors import UsageError
-from harness.formats.cases.save import save_case
+from harness.formats.cases.save import Destination, save_case
 from harness.judging.answers import belongs, solve
 from harness.judging.checkers import reject_output
 from harness.judging.explanations import Explainer
 from harness.judging.trial import Trial
 from harness.model.case import Case, input_size
-from harness.model.events import Note
-from harness.model.problem import LoadedPlan, ResolvedProblem
+from harness.model.events import Found, Note, Stage
+from harness.model.problem import LoadedPlan
 from harness.model.results import CaseResult
 from harness.model.tools import Program
 from harness.model.verdict import Verdict
@@ -32,9 +30,10 @@ from harness.workflows.search.inputs import (
     require_cases_of_the_problem,
     unused_own_cases,
 )
+from harness.workflows.search.own_tools import OwnTools, no_generator, with_own_tools
 from harness.workflows.search.seeded import SeededGenerator
 from harness.workflows.search.shrink import Shrinker, fails_like
-from harness.workflows.search.spec_inputs import BRUTE_FORCE, SpecInputs
+from harness.workflows.search.spec_inputs import SpecInputs
 from harness.workflows.spec import require_sound
 from harness.workflows.submit.judge import heading
 from harness.workflows.submit.submission import Submission, build_all, diagnosed
@@ -46,19 +45,6 @@ _SAMPLE_BYTES = 100
 _MIN_SHRINKING_SECONDS, _SLOW_SHRINKING_SECONDS = 60, 10
 
 
-class OwnTools(NamedTuple):
-    """The user's own programs, each in place of the problem's."""
-
-    generator: Program | None = None
-    brute: Program | None = None
-    validator: Program | None = None
-    multi: bool = False
-
-    @property
-    def programs(self) -> list[Program]:
-        return [tool for tool in (self.generator, self.brute, self.validator) if tool]
-
-
 async def stress_test(
     toolset: Toolset,
     search: Search,
@@ -68,11 +54,10 @@ async def stress_test(
     seconds: float,
 ) -> None:
     runner = toolset.runner
-    toolset.isolation.allow([submission.name, *(tool.path for tool in own.programs)])
+    toolset = with_own_tools(toolset, submission, own)
     if toolset.problem.cases.missing:
         toolset = await with_all_cases(toolset)
     warn_about_cases(toolset)
-    toolset = replace(toolset, problem=_with_own_tools(toolset.problem, own))
     problem = toolset.problem
     # A generator is built while the solution is.
     preparing = runner.executor.loop.start(_fresh_inputs(toolset, own, seed, submission))
@@ -102,10 +87,12 @@ async def stress_test(
         if not search.tried:
             raise UsageError("nothing was tried in so short a time: raise --budget")
         return
+    runner.emit(Found(search.found, search.tried))
     search.contradiction = await _contradiction(trial, search.found)
     if search.contradiction:
         return
     shrinker = search.shrinker = Shrinker(trial, plan.simplify if plan else None, search.found)
+    runner.emit(Stage("smaller inputs"))
     await _shrink(trial, search, shrinker, fresh, budget)
     await _confirm(trial, search, shrinker)
     shrinker.failure = await diagnosed(toolset, submission, built, shrinker.failure)
@@ -145,20 +132,6 @@ async def _as_it_is(case: Case) -> Case:
     return case
 
 
-def _with_own_tools(problem: ResolvedProblem, own: OwnTools) -> ResolvedProblem:
-    accepted = [known.path for known in problem.solutions if known.accepted]
-    if own.brute:
-        problem = replace(
-            problem, reference=own.brute, reference_role=BRUTE_FORCE, second_opinion=None
-        )
-    elif problem.reference is None and accepted:
-        problem = replace(problem, reference=problem.main_solution or Program(accepted[0]))
-    if own.validator:
-        of_the_spec = problem.validators[:1] if problem.spec else ()
-        problem = replace(problem, validators=(*of_the_spec, own.validator))
-    return problem
-
-
 async def _fresh_inputs(
     toolset: Toolset, own: OwnTools, seed: int, submission: Submission
 ) -> tuple[FreshInputs, LoadedPlan | None]:
@@ -169,8 +142,7 @@ async def _fresh_inputs(
         generator = await SeededGenerator.prepare(toolset, own.generator, seed)
         return GeneratorInputs(toolset, generator, seed, own.multi), None
     if problem.plan is None and problem.spec is None:
-        cure = "describe its input in input.spec, or give --gen or --problem"
-        raise UsageError(f"{problem.name} has no generator: {cure}")
+        raise no_generator(problem)
     plan = await load_plan(toolset)
     if problem.spec:
         if problem.spec.is_own and problem.spec.narrowing:
@@ -207,10 +179,10 @@ async def explain_failure(toolset: Toolset, failure: CaseResult) -> CaseResult:
     return await Explainer(toolset).explained(failure)
 
 
-async def save_found(toolset: Toolset, case: Case, folder: Path, prefix: str) -> Path:
+async def save_found(toolset: Toolset, case: Case, destination: Destination, prefix: str) -> Path:
     tidied = toolset.runner.store.tidied
     answer = None if case.answer is None else tidied(case.answer)
-    return save_case(folder, prefix, tidied(case.input), answer)
+    return save_case(destination, "crash" if answer is None else prefix, tidied(case.input), answer)
 
 
 async def _shrink_generated(

@@ -1,34 +1,50 @@
 """Grading a class: every student's program, apart from all the others, on every case."""
 
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.data.archive import unzip
+from harness.data.archive import archive_suffix, unpack
+from harness.data.text import counted
 from harness.errors import Exit, UsageError
 from harness.formats.cases.find import ZIP_FILES, ZIP_MIB
-from harness.formats.classes.students import Student, students_in
-from harness.formats.classes.submission import UnfitError, collect
+from harness.formats.classes.names import System
+from harness.formats.classes.overrides import Override
+from harness.formats.classes.programs import candidates
+from harness.formats.classes.students import Student, folder_of_students, students_in
+from harness.formats.classes.unpacking import Unfit, UnfitError, unpack_student
+from harness.model.case import Case
 from harness.model.events import Note
 from harness.model.groups import rounded
-from harness.model.results import CaseResult, SolutionResult
+from harness.model.results import SolutionResult
 from harness.model.verdict import Verdict
+from harness.process.workspace import Workspace
+from harness.programs.languages import of_extension
 from harness.tools.hiding import git_folders
 from harness.tools.isolation import Isolation
 from harness.tools.toolset import Toolset
-from harness.workflows.submit.judge import RemoteJudge, judge_all
-from harness.workflows.submit.submission import Submission
+from harness.workflows.prepare import with_all_cases, with_time_limit
+from harness.workflows.submit.choosing import Choice, Tried, choose, finalists, samples_among
+from harness.workflows.submit.examiner import Entry, Examiner
+from harness.workflows.submit.judge import RemoteJudge, heading
 
 
 class StudentRow(NamedTuple):
     """One student. If there was no program to judge, `unfit` says why."""
 
-    student: str
+    student: Student
     cases: int
     result: SolutionResult | None = None
     unfit: UnfitError | None = None
+    # Why this program was taken, if there was a choice.
+    reason: str | None = None
+    override: Override = Override()
+
+    @property
+    def name(self) -> str:
+        return self.student.name
 
     @property
     def verdict(self) -> str:
@@ -45,24 +61,24 @@ class StudentRow(NamedTuple):
     def exit_code(self) -> Exit:
         """What this student means for the command's exit code. A low grade is no failure."""
         code = self.result.exit_code if self.result else Exit.PASSED
-        return Exit.PASSED if code is Exit.FAILED else code
+        return Exit.PASSED if code is Exit.FAILED or self.override.score is not None else code
+
+    @property
+    def is_held(self) -> bool:
+        """Whether there may be a right program that it takes the teacher to find."""
+        is_unclear = self.unfit is not None and self.unfit.kind is not Unfit.MISSING
+        return is_unclear and self.override.score is None
 
     @property
     def score(self) -> float | None:
-        """The score, or None if the judge failed, since a 0 would then be unfair."""
-        if self.exit_code:
+        """The score, or None where a 0 might be unfair."""
+        if self.override.score is not None:
+            return self.override.score
+        if self.exit_code or self.is_held:
             return None
         if self.result and self.result.grade:
             return self.result.grade.score
         return rounded(100 * self.passed / self.cases, 100, decimals=2)
-
-
-class Mistake(NamedTuple):
-    """Students who get the same verdicts on the same cases, and the same WA on the smallest."""
-
-    students: list[str]
-    result: SolutionResult
-    smallest: CaseResult | None
 
 
 class Class(NamedTuple):
@@ -76,17 +92,21 @@ async def find_class(toolset: Toolset, folder: Path, outputs: Collection[Path]) 
     """Find the students. Their folder is to be hidden, as are earlier grades in `outputs`."""
     runner = toolset.runner
     real = folder.resolve()
-    if real.is_file() and real.suffix.lower() == ".zip":
-        listed = unzip(folder, runner.workspace.hidden_folder(), ZIP_MIB, ZIP_FILES)
+    if real.is_file() and archive_suffix(real.name):
+        listed = unpack(folder, runner.workspace.hidden_folder(), ZIP_MIB, ZIP_FILES)
     elif real.is_dir():
         listed = real
     else:
         raise UsageError(f"{folder} is not a folder or a zip: give the one that holds the students")
+    inner = folder_of_students(listed, is_unpacked=listed != real)
+    if inner != listed:
+        runner.emit(Note(f"Taking the students from {inner.relative_to(listed)}/"))
+    listed = inner
     own = _teachers_own(toolset, listed)
     if own:
         runner.emit(Note(f"Not taken for students: {', '.join(path.name for path in own)}"))
     written = [path.resolve() for path in outputs]
-    skipped = [*own, *(path for path in written if path.is_dir() or path.suffix == ".csv")]
+    skipped = [*own, *(path for path in written if path.is_dir() or not of_extension(path.suffix))]
     students = students_in(listed, skipped, runner.warn)
     if not students:
         raise UsageError(f"{folder} holds no student: each is a folder, a zip or a source file")
@@ -113,44 +133,62 @@ def _teachers_own(toolset: Toolset, folder: Path) -> list[Path]:
 
 
 async def grade_class(
-    toolset: Toolset, found: Class, remote: RemoteJudge | None
+    toolset: Toolset,
+    found: Class,
+    overrides: Mapping[str, Override],
+    remote: RemoteJudge | None,
+    trusts_cache: bool,
 ) -> list[StudentRow]:
-    workspace = toolset.runner.workspace
-    isolation = Isolation(toolset.runner, toolset.problem, found.hidden, found.spared)
-    toolset = replace(toolset, isolation=isolation)
-    submissions = {}
-    unfit = {}
-    for student in found.students:
-        area = workspace.private_area()
-        top = area.readable_folder()
+    runner = toolset.runner
+    toolset = await with_time_limit(await with_all_cases(toolset))
+    runner.emit(Note(f"Judging on {heading(toolset.problem)}"))
+    isolation = Isolation(runner, toolset.problem, found.hidden, found.spared)
+    examiner = Examiner(replace(toolset, isolation=isolation), remote, trusts_cache)
+    cases = toolset.problem.cases.cases
+    rows = {
+        student.name: StudentRow(
+            student, len(cases), override=overrides.get(student.name, Override())
+        )
+        for student in found.students
+    }
+    entries: dict[str, list[Entry]] = {}
+    for name, row in rows.items():
         try:
-            files = collect(student.handed_in, top, workspace.hidden_folder)
+            entries[name] = _entries(runner.workspace, row)
         except UnfitError as error:
-            unfit[student.name] = error
-        else:
-            name = str(files[0].relative_to(top))
-            submissions[student.name] = Submission(name, files=tuple(files), area=area)
-    results = await judge_all(
-        toolset, list(submissions.values()), run_all=True, explain=False, remote=remote
+            rows[name] = row._replace(unfit=error)
+
+    unclear = {name: own for name, own in entries.items() if len(own) > 1}
+    on_samples = await _try(examiner, unclear, samples_among(cases))
+    entries |= {name: [one.entry for one in finalists(own)] for name, own in on_samples.items()}
+    for name, tried in (await _try(examiner, entries, cases)).items():
+        try:
+            is_settled = rows[name].override.main
+            chosen, reason = (
+                Choice(tried[0]) if is_settled else choose(on_samples.get(name, ()), tried)
+            )
+            rows[name] = rows[name]._replace(result=chosen.result, reason=reason)
+        except UnfitError as error:
+            rows[name] = rows[name]._replace(unfit=error)
+    unchanged = len(entries) - len(examiner.run)
+    if unchanged:
+        runner.emit(Note(f"Not run again: {counted(unchanged, 'unchanged submission')}"))
+    return list(rows.values())
+
+
+def _entries(workspace: Workspace, row: StudentRow) -> list[Entry]:
+    student = row.student
+    area = workspace.private_area()
+    top = area.readable_folder()
+    was_renamed = student.system is System.CANVAS
+    unpacked = unpack_student(student.handed_in, top, workspace.hidden_folder, was_renamed)
+    return [Entry(candidate, area, top) for candidate in candidates(unpacked, row.override.main)]
+
+
+async def _try(
+    examiner: Examiner, entries: Mapping[str, list[Entry]], cases: Sequence[Case]
+) -> dict[str, list[Tried]]:
+    results = iter(
+        await examiner.judge([entry for own in entries.values() for entry in own], cases)
     )
-    judged = dict(zip(submissions, results, strict=True))
-    case_count = len(toolset.problem.cases.cases)
-    names = [student.name for student in found.students]
-    return [StudentRow(name, case_count, judged.get(name), unfit.get(name)) for name in names]
-
-
-def mistakes(rows: Sequence[StudentRow]) -> list[Mistake]:
-    """Group the students by their mistakes, the commonest first."""
-    found: dict[object, Mistake] = {}
-    for row in rows:
-        result = row.result
-        if result is None or row.exit_code or not (result.failures or result.compile_error):
-            continue
-        verdicts = tuple((failure.name, failure.verdict) for failure in result.failures)
-        smallest = min(result.failures, key=lambda failure: len(failure.case.input), default=None)
-        wrong_answer = None
-        if smallest and smallest.failure and smallest.verdict is Verdict.WA:
-            wrong_answer = smallest.failure.reason
-        mistake = found.setdefault((verdicts, wrong_answer), Mistake([], result, smallest))
-        mistake.students.append(row.student)
-    return sorted(found.values(), key=lambda mistake: -len(mistake.students))
+    return {name: [Tried(entry, next(results)) for entry in own] for name, own in entries.items()}

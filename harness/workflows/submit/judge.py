@@ -44,6 +44,7 @@ async def judge_all(
     run_all: bool,
     explain: bool,
     remote: RemoteJudge | None = None,
+    announce: bool = True,
 ) -> list[SolutionResult]:
     """With `explain`, the first failure of each gets its faulty line and its explanation."""
     runner = toolset.runner
@@ -59,7 +60,8 @@ async def judge_all(
         builds = await build_all(toolset, submissions)
     if remote or not all(isinstance(built, FailedBuild) and built.error for built in builds):
         toolset = await with_time_limit(toolset)
-        runner.emit(Note(f"Judging on {heading(toolset.problem)}"))
+        if announce:
+            runner.emit(Note(f"Judging on {heading(toolset.problem)}"))
 
     explainer = Explainer(toolset)
     results: list[SolutionResult] = []

@@ -1,6 +1,7 @@
 """What a user has named to be judged, and building it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +30,8 @@ class Submission(NamedTuple):
     files: tuple[Path, ...] = ()
     # Where it is built, if it is to see nothing of the other solutions.
     area: BuildArea | None = None
+    # What it is to find in its folder, by name.
+    data: Mapping[str, bytes] = {}
 
 
 async def build_all(
@@ -109,7 +112,10 @@ async def _build(
         included=problem.included,
         allowed=problem.languages,
     )
-    return await builder.build(request)
+    built = await builder.build(request)
+    if submission.data and isinstance(built, Runnable):
+        return replace(built, data=submission.data, local_file=None)
+    return built
 
 
 async def diagnosed(

@@ -1,5 +1,6 @@
 """The half of `check` that is about the cases themselves."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -42,8 +43,7 @@ class Audit:
                 else:
                     valid.append(case)
             self._findings += filter(None, await self._gather(map(self._check_answer, valid)))
-            if self._plan:
-                await self._check_bounds(self._plan.bounds, valid, validations)
+            await self._check_bounds(self._plan.bounds if self._plan else {}, valid, validations)
             if self._problem.spec:
                 await self._check_bounds_of_spec(self._problem.spec, valid)
             await self._check_malformed()
@@ -87,7 +87,9 @@ class Audit:
         if sha256(saved) == sha256(case.answer or b""):
             fault = f"the checker rejects the reference's own output on {case.name}"
             return Finding("checker", f"{fault}: {rejection.reason}")
-        return Finding("answers", f"{_path(saved)}: the reference disagrees: {rejection.reason}")
+        return Finding(
+            "answers", f"{_path(saved, case)}: the reference disagrees: {rejection.reason}"
+        )
 
     async def _check_bounds(
         self, bounds: Mapping[str, Function], cases: Sequence[Case], validations: list[Validation]
@@ -112,7 +114,7 @@ class Audit:
                 self._warn("bounds", f"no case has the least value of {name}")
             if not any(greatest for _, greatest in noted):
                 self._warn("bounds", f"no case has the greatest value of {name}")
-        if not (bounds or by_name or self._problem.spec):
+        if self._plan and not (bounds or by_name or self._problem.spec):
             self._warn("bounds", "the plan states no bounds")
 
     async def _check_bounds_of_spec(self, spec: InputSpec, cases: Sequence[Case]) -> None:
@@ -164,7 +166,7 @@ class Audit:
 
 def _invalid(case: Case, complaint: Complaint) -> Finding:
     if complaint.line:
-        return Finding("inputs", f"{_path(case.input)}{complaint}")
+        return Finding("inputs", f"{_path(case.input, case)}{complaint}")
     return Finding("inputs", f"{case.name} is invalid: {complaint.message}")
 
 
@@ -172,5 +174,7 @@ def _raw(data: Blob) -> Blob:
     return replace(data, untidy=False) if isinstance(data, File) else data
 
 
-def _path(data: Blob) -> str:
-    return data.path if isinstance(data, File) else "the case"
+def _path(data: Blob, case: Case) -> str:
+    """Name the file of a case, unless that is only a temporary one."""
+    is_its_own = isinstance(data, File) and Path(case.name).name in os.path.basename(data.path)
+    return data.path if is_its_own and isinstance(data, File) else case.name

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from harness.data.files import shown
 from harness.errors import UsageError
-from harness.formats.cases import folder
 from harness.formats.cases.discover import discover
 from harness.model.case import CaseSet
 from harness.model.events import Judged, Note, Stage, Steps
@@ -18,9 +17,10 @@ from harness.tools.toolset import Caching, Toolset
 from harness.workflows.prepare import warn_about_cases, with_all_cases, with_time_limit
 from harness.workflows.testset.audit import Audit
 from harness.workflows.testset.findings import findings_on_solutions
-from harness.workflows.testset.gen import make_test_set, whole_set_as_in
+from harness.workflows.testset.gen import make_test_set, restore_uncommitted, whole_set_as_in
 from harness.workflows.testset.plan import load_plan
 from harness.workflows.testset.solutions import judge_known, with_promises_of
+from harness.workflows.testset.statement import findings_on_statements
 
 
 class CheckReport(NamedTuple):
@@ -56,7 +56,9 @@ async def check_problem(toolset: Toolset, run_all: bool, allow_missing: bool) ->
     warn_about_cases(toolset)
     findings += await Audit(toolset, plan).run()
     results = await _judge_solutions(toolset, known, run_all) if known else []
-    findings += findings_on_solutions(known, results)
+    findings += findings_on_solutions(toolset.problem, known, results)
+    if not any(finding.check == "inputs" and finding.is_error for finding in findings):
+        findings += await findings_on_statements(toolset)
     if allow_missing:
         findings = [_excused(finding) for finding in findings]
     return CheckReport(cases, results, findings)
@@ -73,7 +75,8 @@ async def _saved_cases(
 ) -> tuple[CaseSet, list[Finding]]:
     """Return the cases on disk, and how they differ from what the generators make."""
     made = await make_test_set(toolset, plan, whole_set_as_in(case_folder))
-    findings = [Finding("generated", fault) for fault in folder.audit(case_folder, made.manifest)]
+    faults = restore_uncommitted(toolset, case_folder, made)
+    findings = [Finding("generated", fault) for fault in faults]
     try:
         return discover(case_folder, generated=True), findings
     except UsageError as error:

@@ -1,5 +1,6 @@
 """Writing a problem folder as a contest package, and proving that the package works."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,58 +8,125 @@ from pathlib import Path
 from harness.data.blob import Blob
 from harness.errors import Exit, HarnessError, UsageError
 from harness.formats import problems
-from harness.formats.cases import folder
 from harness.formats.icpc.deliver import deliver
 from harness.formats.icpc.export import Export, Material
+from harness.formats.icpc.export_statements import FilledDocument
+from harness.formats.statements import find
+from harness.formats.statements.pdf import as_pdf
+from harness.formats.statements.sheet import Booklet
 from harness.model.case import Case, CaseSet
 from harness.model.events import Note
 from harness.model.groups import GroupEntry, Subtask, with_the_rest
-from harness.model.problem import ResolvedProblem
+from harness.model.problem import GroupRule
 from harness.model.results import SolutionResult
-from harness.model.solutions import KnownSolution
-from harness.model.tools import Function, Program
+from harness.model.tools import Function, Program, Tool
+from harness.model.verdict import EXHAUSTED
+from harness.programs.languages import of_extension
 from harness.tools.calls import ToolCall
 from harness.tools.runner import Runner
 from harness.tools.toolset import Caching, Toolset
 from harness.workflows.prepare import with_all_cases
-from harness.workflows.testset.gen import make_test_set, whole_set_as_in
+from harness.workflows.testset.conversations import accepted_solutions, conversations
+from harness.workflows.testset.gen import make_test_set, restore_uncommitted, whole_set_as_in
 from harness.workflows.testset.generate import numbered
 from harness.workflows.testset.groups import grouped
 from harness.workflows.testset.plan import load_plan
 from harness.workflows.testset.solutions import judge_known
+from harness.workflows.testset.statement import sheet_of, source_of
 
-_QUICKEST_FIRST = (".cpp", ".cc", ".c", ".rs", ".py")
+_FULL_SCORE = 100
 
 
-async def export_problem(toolset: Toolset, version: str, out: Path) -> int:
-    """Write the package, and return its number of cases."""
+async def export_problem(
+    toolset: Toolset, version: str, out: Path, is_scored: bool | None = None
+) -> int:
+    """Write the package, and return its number of cases.
+
+    DOMjudge needs all of a contest's problems to be scored, or none. `is_scored` says which.
+    """
     problem = toolset.problem
+    runner = toolset.runner
     toolset = replace(toolset, caching=Caching.ON)
     plan = await load_plan(toolset)
-    cases, manifest = await make_test_set(toolset, plan, whole_set_as_in(problem.case_folder))
-    faults = folder.audit(problem.case_folder, manifest)
-    if faults and problem.case_folder.exists():
-        cure = "run `harness gen`, so that what you export is what you tested"
-        raise UsageError(f"{faults[0]}: {cure}")
-    # A package is judged in the order of its names.
-    if not all(case.name[:3].isdigit() for case in cases):
-        cases = numbered(cases)
-    groups = await grouped(toolset, plan.groups, cases)
+    made = await make_test_set(toolset, plan, whole_set_as_in(problem.case_folder))
+    if problem.case_folder.exists():
+        for fault in restore_uncommitted(toolset, problem.case_folder, made):
+            cure = "run `harness gen`, so that what you export is what you tested"
+            raise UsageError(f"{fault}: {cure}")
+    cases = _in_the_order_of_their_names(made.cases)
+    rules = _groups_for(toolset, plan.groups, is_scored)
+    groups = await grouped(toolset, rules, cases)
+    toolset = toolset.with_cases(CaseSet(problem.case_folder, tuple(cases), ""))
+    statements = find.statements(problem.root, runner.warn)
+    editorials = find.editorials(problem.root, runner.warn)
     material = Material(
         cases,
         plan.malformed,
         groups,
         validators=await _standalone_validators(toolset),
-        needs=await _files_of_tools(toolset),
+        needs=await _files_of_tools(toolset, [rule.accepts for rule in rules]),
         results=await _scores(toolset, cases, groups) if groups else {},
-        conversations=await _conversations(toolset, [case for case in cases if case.is_sample]),
+        conversations=await conversations(toolset, [case for case in cases if case.is_sample]),
+        statements=[FilledDocument(one, *await source_of(toolset, one)) for one in statements],
+        editorials=[FilledDocument(one, *await source_of(toolset, one)) for one in editorials],
+        group_validators=await _group_validators(toolset, rules),
+        pdf=await pdf_for_domjudge(toolset) if version == "domjudge" else None,
     )
     package = Export(problem, material, version)
     deliver(package.files, out, at_root=version == "domjudge")
     for note in package.notes:
-        toolset.runner.emit(Note(note))
-    await _prove(toolset.runner, out)
+        runner.emit(Note(note))
+    await _prove(runner, out, problem.limits.allowance)
     return len(cases)
+
+
+def _in_the_order_of_their_names(cases: list[Case]) -> list[Case]:
+    """Number the cases, since a package is judged in the order of its names."""
+    if all(case.name[:3].isdigit() for case in cases):
+        return cases
+    is_numbered = cases[0].name[:3].isdigit()
+    bare = (re.sub(r"^\d+-", "", case.name) if is_numbered else case.name for case in cases)
+    return numbered([replace(case, name=name) for case, name in zip(cases, bare, strict=True)])
+
+
+def _groups_for(
+    toolset: Toolset, rules: Sequence[GroupRule], is_scored: bool | None
+) -> Sequence[GroupRule]:
+    if is_scored and not rules:
+        toolset.runner.emit(Note(f"The contest is scored, so this gets {_FULL_SCORE} points or 0"))
+        return [GroupRule(GroupEntry("all", _FULL_SCORE), None)]
+    if is_scored is False and rules:
+        toolset.runner.warn("the groups are left out, since contest.yaml says pass-fail")
+        return ()
+    return rules
+
+
+async def pdf_for_domjudge(toolset: Toolset) -> bytes | None:
+    warn = toolset.runner.warn
+    documents = find.statements(toolset.problem.root, warn)
+    try:
+        for document in documents:
+            return as_pdf(Booklet(None, [await sheet_of(toolset, document, warn)]), warn)
+    except UsageError as error:
+        warn(f"DOMjudge gets no problem.pdf: {error}")
+    return None
+
+
+async def _group_validators(
+    toolset: Toolset, rules: Sequence[GroupRule]
+) -> dict[str, Blob | Program]:
+    validators: dict[str, Blob | Program] = {}
+    for rule in rules:
+        name = rule.group.name
+        if rule.spec:
+            result = await toolset.call(ToolCall(rule.spec.tool("standalone"), "validator"))
+            validators[name] = result.require("as it was exported")
+        elif isinstance(rule.accepts, Program):
+            validators[name] = rule.accepts
+        elif rule.accepts:
+            cause = "only SPEC.where or a Program can be a package's validator"
+            toolset.runner.emit(Note(f"Left out the rule of the group {name}: {cause}"))
+    return validators
 
 
 async def _standalone_validators(toolset: Toolset) -> dict[str, Blob]:
@@ -74,10 +142,10 @@ async def _standalone_validators(toolset: Toolset) -> dict[str, Blob]:
     return programs
 
 
-async def _files_of_tools(toolset: Toolset) -> dict[Path, list[str]]:
+async def _files_of_tools(toolset: Toolset, others: Sequence[Tool | None]) -> dict[Path, list[str]]:
     """Return the headers and modules of each program that goes into the package."""
     files = {}
-    for tool in (*toolset.problem.validators, *toolset.problem.protocol.programs):
+    for tool in (*toolset.problem.validators, *toolset.problem.protocol.programs, *others):
         if isinstance(tool, Program):
             built = await toolset.build(tool, "tool")
             modules = built.snapshot.contents if built.snapshot else ()
@@ -101,36 +169,14 @@ async def _scores(
     return {result.path: result for result in results}
 
 
-async def _conversations(toolset: Toolset, samples: Sequence[Case]) -> dict[str, Blob]:
-    """Return what an accepted solution and the interactor say on each sample."""
-    problem = toolset.problem
-    if problem.protocol.interactor is None:
-        return {}
-    runner = toolset.runner
-    verbose = Runner(runner.executor, runner.options._replace(verbose=True), runner.emit)
-    toolset = replace(toolset, runner=verbose)
-    toolset = toolset.with_cases(CaseSet(problem.case_folder, tuple(samples), ""))
-    for known in _accepted(problem):
-        result = await judge_known(toolset, known, False)
-        if result.exit_code is Exit.PASSED:
-            return {case.name: case.transcript.output for case in result.cases if case.transcript}
-    return {}
-
-
-def _accepted(problem: ResolvedProblem) -> list[KnownSolution]:
-    def rank(known: KnownSolution) -> int:
-        suffix = known.path.suffix
-        return _QUICKEST_FIRST.index(suffix) if suffix in _QUICKEST_FIRST else len(_QUICKEST_FIRST)
-
-    return sorted((known for known in problem.known_solutions() if known.accepted), key=rank)
-
-
-async def _prove(runner: Runner, out: Path) -> None:
+async def _prove(runner: Runner, out: Path, had_allowance: bool) -> None:
     """Read the package back, as anyone's would be, and judge an accepted solution from it."""
     package, _ = await problems.load(runner, out)
     toolset = await with_all_cases(Toolset.open(runner, package))
+    if had_allowance:
+        await _warn_of_lost_allowances(toolset)
     failed: list[SolutionResult] = []
-    for known in _accepted(package):
+    for known in accepted_solutions(package):
         result = await judge_known(toolset, known, False)
         if result.exit_code is Exit.PASSED:
             runner.emit(Note(f"Judged from the package, {known.name} passes"))
@@ -145,3 +191,19 @@ async def _prove(runner: Runner, out: Path) -> None:
     why = f" on {first.name}: {first.failure.reason}" if first and first.failure else ""
     got = result.fault or f"{result.verdict}{why}"
     raise HarnessError(f"{out} is written, but does not work: in it {result.path} gets {got}")
+
+
+async def _warn_of_lost_allowances(package: Toolset) -> None:
+    """A package has one limit for every language."""
+    limits = replace(package.problem.limits, allowance=True)
+    rows = (
+        (known, of_extension(known.path.suffix)) for known in accepted_solutions(package.problem)
+    )
+    favoured = [known for known, row in rows if row and row.allow(limits) != limits]
+    work = (judge_known(package, known, False) for known in favoured)
+    for result in await package.runner.executor.gather(work, nested=True):
+        first = result.first_failure
+        if first and first.verdict in EXHAUSTED:
+            cure = "raise the limits, and give them allowance=False to test them as they will be"
+            lacks = f"without its language's allowance, on {first.name}"
+            package.runner.warn(f"{result.path} gets {first.verdict} {lacks}: {cure}")

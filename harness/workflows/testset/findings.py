@@ -2,21 +2,32 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from harness.model.groups import Grade, figure
+from harness.data.files import shown
+from harness.data.text import shell_words
+from harness.model.groups import Grade, GroupResult, figure
+from harness.model.problem import ResolvedProblem
 from harness.model.results import CaseResult, Finding, Severity, SolutionResult
 from harness.model.solutions import PARTIAL, GroupPromise, KnownSolution, Promise
+from harness.model.spec import SPEC_NAME
+from harness.model.timings import TOO_SLOW_MARGIN
 from harness.model.verdict import Verdict
+from harness.workflows.testset.solutions import near_misses
 
 _SLACK = 1e-5
 
 
 def findings_on_solutions(
-    solutions: Sequence[KnownSolution], results: Sequence[SolutionResult]
+    problem: ResolvedProblem, solutions: Sequence[KnownSolution], results: Sequence[SolutionResult]
 ) -> Iterator[Finding]:
     pairs = list(zip(solutions, results, strict=True))
     for known, result in pairs:
-        yield from _findings(known, result)
+        search = _how_to_search(problem, known)
+        findings = list(findings_on(known, result, search))
+        yield from findings
+        if not (known.accepted or any(finding.is_error for finding in findings)):
+            yield from _too_near_the_limit(problem, known, result, search)
     if not any(known.accepted for known in solutions):
         yield Finding("solutions", "there is no accepted solution to show that one can pass")
     elif not any(known.accepted and result.cases for known, result in pairs):
@@ -26,11 +37,34 @@ def findings_on_solutions(
         yield Finding("solutions", "there is no wrong solution to catch", Severity.WARNING)
 
 
-def _findings(known: KnownSolution, result: SolutionResult) -> Iterator[Finding]:
+def _how_to_search(problem: ResolvedProblem, known: KnownSolution) -> str:
+    words = ["harness", "slowest", shown(known.path).removeprefix("./")]
+    if problem.root.resolve() != Path.cwd():
+        words += ["--problem", shown(problem.root)]
+    if problem.plan is None:
+        words += ["--spec", SPEC_NAME]
+    return f". To search for a case, run `{shell_words([*words, '--save'])}`"
+
+
+def _too_near_the_limit(
+    problem: ResolvedProblem, known: KnownSolution, result: SolutionResult, search: str
+) -> Iterator[Finding]:
+    for near in near_misses(result, problem.cases.scoring):
+        assert result.limits is not None
+        used = f"{near.cpu_seconds:.2f} s against {result.limits.seconds:g} s, on {near.name}"
+        message = f"is under {TOO_SLOW_MARGIN} times the time limit, and may pass elsewhere: {used}"
+        yield Finding("solutions", f"{known.name} {message}{search}", Severity.WARNING, known.name)
+
+
+def findings_on(
+    known: KnownSolution, result: SolutionResult, search: str = ""
+) -> Iterator[Finding]:
+    """`search` is what to add if it passes where it should run out of time or memory."""
+
     def finding(message: str, severity: Severity = Severity.FAILED) -> Finding:
         return Finding("solutions", f"{known.name} {message}", severity, known.name)
 
-    breaches = _all_breaches(known, result)
+    breaches = _all_breaches(known, result, search)
     if result.error:
         # A package may hold any language, but one that has a row needs its compiler.
         if known.optional and not result.language:
@@ -53,15 +87,19 @@ def _findings(known: KnownSolution, result: SolutionResult) -> Iterator[Finding]
         )
 
 
-def _all_breaches(known: KnownSolution, result: SolutionResult) -> list[tuple[str, Severity]]:
+def _all_breaches(
+    known: KnownSolution, result: SolutionResult, search: str
+) -> list[tuple[str, Severity]]:
     """List the broken promises. A wrong verdict explains a wrong score, but a warning does not."""
-    found = [breach for promise in known.promises for breach in _breaches(promise, result)]
+    found = [breach for promise in known.promises for breach in _breaches(promise, result, search)]
     if all(severity is Severity.WARNING for _, severity in found):
-        found += _breaches_of_grades(known, result)
+        found += _breaches_of_grades(known, result, search)
     return found
 
 
-def _breaches(promise: Promise, solution: SolutionResult) -> Iterator[tuple[str, Severity]]:
+def _breaches(
+    promise: Promise, solution: SolutionResult, search: str
+) -> Iterator[tuple[str, Severity]]:
     results = [result for result in solution.cases if promise.covers(result.case.name)]
     first = next((result for result in results if result.failure), None)
     stray = next((result for result in results if result.verdict not in promise.permitted), None)
@@ -72,7 +110,8 @@ def _breaches(promise: Promise, solution: SolutionResult) -> Iterator[tuple[str,
         )
     elif results and not any(result.verdict in promise.required for result in results):
         got = f"got {_described(first)}" if first else "passes every case"
-        yield f"{got}, but should get {_either(promise.required)}", Severity.FAILED
+        cure = search if _is_about_limits(promise.required) else ""
+        yield f"{got}, but should get {_either(promise.required)}{cure}", Severity.FAILED
     elif stray:
         yield (
             f"also gets {_described(stray)}, to which a contest system may object",
@@ -81,7 +120,7 @@ def _breaches(promise: Promise, solution: SolutionResult) -> Iterator[tuple[str,
 
 
 def _breaches_of_grades(
-    known: KnownSolution, result: SolutionResult
+    known: KnownSolution, result: SolutionResult, search: str
 ) -> Iterator[tuple[str, Severity]]:
     if result.grade is None:
         if known.path.parent.name == PARTIAL:
@@ -89,7 +128,12 @@ def _breaches_of_grades(
         return
     for promise in known.grades:
         for message in _broken(promise, result.grade):
-            yield message, Severity.FAILED if promise.binding else Severity.WARNING
+            cure = search if _is_about_limits(promise.verdicts) else ""
+            yield message + cure, Severity.FAILED if promise.binding else Severity.WARNING
+
+
+def _is_about_limits(verdicts: frozenset[Verdict]) -> bool:
+    return Verdict.WA not in verdicts and not verdicts.isdisjoint({Verdict.TLE, Verdict.MLE})
 
 
 def _broken(promise: GroupPromise, grade: Grade) -> Iterator[str]:
@@ -104,11 +148,18 @@ def _broken(promise: GroupPromise, grade: Grade) -> Iterator[str]:
             yield f"got {group.verdict}{where}{case}, but should get {_either(promise.verdicts)}"
         if not least - _SLACK <= group.score <= most + _SLACK:
             wanted = " to ".join(dict.fromkeys(map(figure, promise.scores)))
-            yield f"scores {figure(group.score)}{where}, but should score {wanted}"
+            why = _first_failure(grade, group) if group.score < least else ""
+            yield f"scores {figure(group.score)}{where}, but should score {wanted}{why}"
     if promise.full is False and grade.full and grade.max_score is not None:
         yield "gets the full score, but should get only a part of it"
     if promise.full and not grade.full:
-        yield f"scores {figure(grade.score)}, which is not the full score"
+        yield f"scores {figure(grade.score)}, which is not the full score{_first_failure(grade)}"
+
+
+def _first_failure(grade: Grade, within: GroupResult | None = None) -> str:
+    groups = [within] if within and within.failed_on else grade.groups.values()
+    failed = next((group for group in groups if group.failed_on), None)
+    return f": it gets {failed.verdict} on {failed.failed_on}" if failed else ""
 
 
 def _described(result: CaseResult) -> str:

@@ -1,12 +1,16 @@
 """Keeping a folder in step with what the generators make."""
 
+import shutil
+import subprocess
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from harness.data.blob import write_whole
+from harness.data.text import counted
 from harness.formats.cases import folder
 from harness.formats.cases.manifest import Manifest, Selection
-from harness.model.case import Case
+from harness.model.case import MANIFEST_NAME, Case
 from harness.model.events import Note, Stage, Steps
 from harness.model.problem import LoadedPlan
 from harness.tools.toolset import Caching, Toolset
@@ -46,7 +50,7 @@ def whole_set_as_in(out: Path) -> Selection:
 
 async def write(toolset: Toolset, out: Path, selection: Selection) -> list[Case]:
     runner = toolset.runner
-    plan = await load_plan(toolset)
+    plan = await load_plan(with_cache(toolset, selection))
     folder.require_own(out, toolset.problem.name, toolset.problem.case_folder)
     cases, manifest = await make_test_set(toolset, plan, selection)
     runner.emit(Stage("cases written", len(cases)))
@@ -59,3 +63,31 @@ async def audit(toolset: Toolset, out: Path, selection: Selection) -> tuple[list
     """Return the cases as they are made now, and where the folder differs from that."""
     cases, manifest = await make_test_set(toolset, await load_plan(toolset), selection)
     return cases, folder.audit(out, manifest, is_shared=toolset.problem.plan is None)
+
+
+def restore_uncommitted(toolset: Toolset, out: Path, made: TestSet) -> list[str]:
+    """Write the cases that git left out, if the manifest has their hashes. Returns the faults."""
+    files = made.manifest.files()
+    missing = [name for name in files if not (out / name).exists()]
+    written = Manifest.read(out)
+    if not missing or (len(missing) < len(files) and not _are_ignored(out, missing)):
+        return folder.audit(out, made.manifest)
+    if written is None:
+        cure = f"run `harness gen`, and commit at least {out / MANIFEST_NAME}, which has the hashes"
+        return [f"{out} has no cases: {cure}"]
+    if written != made.manifest:
+        return [f"{out / MANIFEST_NAME}: stale; run `harness gen`, and commit it"]
+    for case in made.cases:
+        for name, content in folder.files_of(case).items():
+            if name in missing:
+                write_whole(out / name, content)
+    toolset.runner.emit(Note(f"Wrote {counted(len(missing), 'file')} that the manifest lists"))
+    return folder.audit(out, made.manifest)
+
+
+def _are_ignored(out: Path, names: list[str]) -> bool:
+    if shutil.which("git") is None:
+        return False
+    command = ["git", "-C", str(out), "check-ignore", "--stdin"]
+    done = subprocess.run(command, input="\n".join(names), capture_output=True, text=True)
+    return done.stdout.splitlines() == names

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import compress
 
 from harness.errors import UsageError
@@ -10,7 +11,7 @@ from harness.formats.cases.manifest import Manifest, Selection
 from harness.judging.answers import with_answer
 from harness.model.case import Case
 from harness.model.events import Stage, Steps
-from harness.model.inputs import SAMPLE_FAMILY, InputSource
+from harness.model.inputs import KEPT_FAMILY, SAMPLE_FAMILY, InputSource
 from harness.model.problem import LoadedPlan, ResolvedProblem
 from harness.model.tools import Program
 from harness.tools.calls import ToolCall
@@ -20,6 +21,7 @@ from harness.workflows.testset.brute import compare_with_brute
 from harness.workflows.testset.inputs import FamilyInput, InputMaker
 
 _ATTACK_SECONDS = 4
+_KEPT_BY_NUMBER = re.compile(r"(?:\d+-)?(kept-\d+)")
 
 
 async def generate(toolset: Toolset, plan: LoadedPlan, selection: Selection) -> list[Case]:
@@ -39,14 +41,53 @@ async def generate(toolset: Toolset, plan: LoadedPlan, selection: Selection) -> 
     are_fair = await runner.executor.gather(_is_fair(toolset, made) for made in inputs)
     inputs = list(compress(inputs, are_fair))
     runner.emit(Stage("answers", len(inputs)))
-    cases = await runner.executor.gather(_case(toolset, made) for made in inputs)
+    written = Manifest.read(problem.case_folder)
+    names = _names(inputs, written)
+    cases = await runner.executor.gather(map(partial(_case, toolset), inputs, names))
     if selection.family is None:
         cases.sort(key=lambda case: -1 if case.family == SAMPLE_FAMILY else len(case.input))
-    is_numbered = _is_numbered(problem, plan)
+    is_numbered = _is_numbered(problem, plan, written)
     if len({case.name for case in cases}) < len(cases) and not is_numbered:
         raise UsageError("two families have the same name in ASCII: rename one")
     await compare_with_brute(toolset, cases)
-    return numbered(cases) if is_numbered else cases
+    if not is_numbered:
+        return cases
+    # A kept case that goes by its own name comes last, and so changes no other's number.
+    named = [case for case in cases if _goes_by_its_name(case, written)]
+    return numbered([case for case in cases if not _goes_by_its_name(case, written)]) + named
+
+
+def _names(inputs: list[FamilyInput], written: Manifest | None) -> list[str]:
+    """A kept case goes by its file's name, unless it is there already under a number."""
+    earlier = _kept_under_numbers(written)
+    names = []
+    for made in inputs:
+        family = made.family
+        name = f"{_file_name(family.name)}-{made.place + 1}"
+        if family.names:
+            stem = family.names[made.place % len(family.names)]
+            name = f"{family.name}-{_file_name(stem)}"
+            if name != f"{family.name}-{stem}" or name in earlier.values():
+                name += f"-{made.digest[:6]}"
+            name = earlier.get(made.digest, name)
+        names.append(name)
+    return names
+
+
+def _kept_under_numbers(written: Manifest | None) -> dict[str, str]:
+    """Return the names of such cases by their hashes, less any place in the set."""
+    entries = (entry for entry in (written.cases if written else ()) if entry.family == KEPT_FAMILY)
+    matches = ((entry, _KEPT_BY_NUMBER.fullmatch(entry.name)) for entry in entries)
+    return {entry.input_sha256: match[1] for entry, match in matches if match}
+
+
+def _goes_by_its_name(case: Case, written: Manifest | None) -> bool:
+    if case.family != KEPT_FAMILY:
+        return False
+    entries = written.cases if written else ()
+    return not any(
+        entry.name.endswith(f"-{case.name}") and entry.name[0].isdigit() for entry in entries
+    )
 
 
 def numbered(cases: list[Case]) -> list[Case]:
@@ -60,11 +101,10 @@ def _programs(problem: ResolvedProblem, families: Iterable[InputSource]) -> list
     return list({tool.path: tool for tool in tools if isinstance(tool, Program)}.values())
 
 
-def _is_numbered(problem: ResolvedProblem, plan: LoadedPlan) -> bool:
+def _is_numbered(problem: ResolvedProblem, plan: LoadedPlan, written: Manifest | None) -> bool:
     """Whether names begin with a number. If the plan does not say, its cases keep their names."""
     if plan.numbered is not None:
         return plan.numbered
-    written = Manifest.read(problem.case_folder)
     if written and written.cases:
         first = written.cases[0]
         return not first.name.startswith(f"{_file_name(first.family)}-")
@@ -101,9 +141,8 @@ async def _is_fair(toolset: Toolset, made: FamilyInput) -> bool:
     return False
 
 
-async def _case(toolset: Toolset, made: FamilyInput) -> Case:
+async def _case(toolset: Toolset, made: FamilyInput, name: str) -> Case:
     family = made.family
-    name = f"{_file_name(family.name)}-{made.place + 1}"
     await require_valid(toolset, family, name, made.data)
     case = Case(name, made.data, None, family.name, family.purpose, family.heavy)
     case = await with_answer(toolset, case)

@@ -18,8 +18,11 @@ async def grouped(
 ) -> list[GroupEntry]:
     runner = toolset.runner
     groups = []
-    for group, test in rules:
-        accepted = await runner.executor.gather(_accepts(toolset, test, case) for case in cases)
+    for rule in rules:
+        group = rule.group
+        accepted = await runner.executor.gather(
+            _accepts(toolset, rule.accepts, case) for case in cases
+        )
         names = tuple(case.name for case, is_in in zip(cases, accepted, strict=True) if is_in)
         if not names:
             raise UsageError(f"the group {group.name} accepts no case: add a family that fits it")

@@ -25,19 +25,21 @@ async def load_plan(toolset: Toolset) -> LoadedPlan:
         raise UsageError(f"{problem.root} has no generators: {cure}")
     if not (problem.root / "generators" / "plan.py").is_file():
         raise UsageError(f"{problem.plan.place} does not exist: it must define PLAN")
-    result = await toolset.call(ToolCall(problem.plan, "plan"))
+    cached = toolset.runner.options.remembers_plans
+    result = await toolset.call(ToolCall(problem.plan, "plan", cached=cached))
     plan: LoadedPlan = pickle.loads(bytes(result.require("as it was imported")))
     if problem.spec:
         plan = await completed_by_spec(toolset, plan, problem.spec)
     kept = await _kept_inputs(toolset)
     if not kept:
         return plan
-    family = InputSource(KEPT_FAMILY, tuple(kept), len(kept), _KEPT_PURPOSE)
+    inputs, names = tuple(kept.values()), tuple(kept)
+    family = InputSource(KEPT_FAMILY, inputs, len(kept), _KEPT_PURPOSE, names=names)
     return plan._replace(families=(*plan.families, family))
 
 
-async def _kept_inputs(toolset: Toolset) -> list[Blob]:
-    inputs = []
+async def _kept_inputs(toolset: Toolset) -> dict[str, Blob]:
+    inputs = {}
     for path in visible(toolset.problem.kept_folder):
         if path.suffix.lower() != ".in":
             continue
@@ -45,5 +47,5 @@ async def _kept_inputs(toolset: Toolset) -> list[Blob]:
         complaint = await complaint_about(toolset, path.name, data)
         if complaint:
             raise UsageError(f"{shown(path)}{complaint}")
-        inputs.append(data)
+        inputs[path.stem] = data
     return inputs

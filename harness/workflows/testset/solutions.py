@@ -6,16 +6,23 @@ from dataclasses import replace
 from harness.errors import UsageError
 from harness.judging.trial import Trial
 from harness.model.case import Case
+from harness.model.groups import Subtask
+from harness.model.limits import Limits
 from harness.model.problem import LoadedPlan
+from harness.model.rejection import Cause
 from harness.model.results import CaseResult, SolutionResult
 from harness.model.solutions import KnownSolution
+from harness.model.timings import TOO_SLOW_MARGIN
 from harness.model.verdict import EXHAUSTED, Verdict
 from harness.programs.build import FailedBuild
+from harness.programs.runnable import OVERRUN
 from harness.tools.toolset import Toolset
 from harness.workflows.prepare import build_known
 
 # A solution that has failed this often has not failed by chance.
 _ENOUGH_FAILURES = 2
+# With this, a run is only stopped once it is clearly too slow.
+_LEEWAY = 1.05 * TOO_SLOW_MARGIN / OVERRUN
 
 
 def with_promises_of(plan: LoadedPlan, known: Sequence[KnownSolution]) -> tuple[KnownSolution, ...]:
@@ -38,10 +45,14 @@ async def judge_known(toolset: Toolset, known: KnownSolution, run_all: bool) -> 
     if isinstance(built, FailedBuild):
         return replace(built.result, path=known.name)
     found = toolset.problem.cases
-    trial = Trial(toolset, built, toolset.limits_for(built), found.scoring)
+    leeway = 1 if known.accepted else _LEEWAY
+    trial = Trial(toolset, built, toolset.limits_for(built), found.scoring, leeway=leeway)
     thorough = run_all or any(promise.scope for promise in known.promises)
     if found.scoring:
-        return replace(await trial.judge_groups(found.cases, thorough), path=known.name)
+        result = await trial.judge_groups(found.cases, thorough)
+        if near_misses(result, found.scoring) and not thorough:
+            result = await trial.judge_groups(found.cases, run_all=True)
+        return replace(result, path=known.name)
     failures: list[CaseResult] = []
 
     def is_worth_running(case: Case) -> bool:
@@ -50,7 +61,7 @@ async def judge_known(toolset: Toolset, known: KnownSolution, run_all: bool) -> 
         return all(failure.case.family != case.family for failure in failures)
 
     def go_on(result: CaseResult) -> bool:
-        if not result.failure:
+        if not result.failure or (not known.accepted and _is_near(result, trial.limits)):
             return True
         failures.append(result)
         if result.verdict is Verdict.JE or known.accepted:
@@ -61,3 +72,23 @@ async def judge_known(toolset: Toolset, known: KnownSolution, run_all: bool) -> 
 
     result = await trial.judge_solution(filter(is_worth_running, found.cases), go_on)
     return replace(result, path=known.name)
+
+
+def near_misses(solution: SolutionResult, scoring: Subtask | None) -> list[CaseResult]:
+    """Return the slowest case of each group that a solution only fails by a little time."""
+    limits = solution.limits
+    by_group = [solution.failures]
+    if scoring:
+        groups = (set(group.cases) for group in scoring.tree())
+        by_group = [[one for one in solution.failures if one.name in names] for names in groups]
+    slowest = (
+        max(failures, key=lambda result: result.cpu_seconds)
+        for failures in by_group
+        if limits and failures and all(_is_near(failure, limits) for failure in failures)
+    )
+    return list({result.name: result for result in slowest}.values())
+
+
+def _is_near(result: CaseResult, limits: Limits) -> bool:
+    is_slow = result.failure is not None and result.failure.rejection.cause is Cause.CPU_TIME
+    return is_slow and result.cpu_seconds < TOO_SLOW_MARGIN * limits.seconds

@@ -11,8 +11,8 @@ from harness.authoring.spec.syntax.description import Description, Variable
 INTEGER = re.compile(r"0|-?[1-9]\d{0,18}")
 _REAL = re.compile(r"-?(?:0|[1-9]\d{0,18})(?:\.\d{1,18})?")
 _CLASSES = {"a-z": string.ascii_lowercase, "A-Z": string.ascii_uppercase, "0-9": string.digits}
-# A rule about a whole list is only guessed from this many values.
-_EVIDENCE = 6
+# A rule about a whole list is only guessed from this many values. A tree is seldom an accident.
+_EVIDENCE, _EVIDENCE_OF_A_TREE = 6, 3
 
 # The alternatives for one rule. The first that the samples meet is taken.
 Guess = list[str]
@@ -109,19 +109,21 @@ class Guesser:
             for variable in self._description.variables.values()
             if variable.level.parent
             and not variable.choices
-            and len(self._tokens[variable.name]) >= _EVIDENCE
+            and len(self._tokens[variable.name]) >= _EVIDENCE_OF_A_TREE
             and not is_text(self._tokens[variable.name])
             and variable.name not in self._counts
         ]
-        for variable in numbers:
+        plentiful = [one for one in numbers if len(self._tokens[one.name]) >= _EVIDENCE]
+        for variable in plentiful:
             name = variable.name
             yield [f"permutation({name})", f"increasing({name})", f"nondecreasing({name})"]
         for one, other in pairwise(numbers):
             if one.line is other.line and one.level is other.level:
                 ends = f"{one.name}, {other.name}"
-                yield [f"{one.name} {sign} {other.name}" for sign in ("<", "<=", "!=")]
+                if one in plentiful:
+                    yield [f"{one.name} {sign} {other.name}" for sign in ("<", "<=", "!=")]
                 for nodes in self._singles_before(one):
                     if one.level.count.source == f"{nodes} - 1":
                         yield [f"tree({nodes}, {ends})"]
-                if len(self._singles_before(one)) > 1:
+                if one in plentiful and len(self._singles_before(one)) > 1:
                     yield [f"simple({ends})"]

@@ -1,12 +1,17 @@
 """All that can be worked out about a spec before any input is made."""
 
+from functools import cached_property
+from itertools import pairwise
+
 from harness.authoring.spec.making.analysis import Analysis
-from harness.authoring.spec.making.lookahead import look_ahead
-from harness.authoring.spec.making.needs import Bound, Needs
+from harness.authoring.spec.making.lookahead import look_ahead, range_of
+from harness.authoring.spec.making.needs import Bound, Graph, Needs
 from harness.authoring.spec.making.patterns import Pattern, parse_pattern
 from harness.authoring.spec.syntax.description import Description, Variable
 from harness.authoring.spec.syntax.expression import expression
 from harness.authoring.spec.syntax.source import SpecError
+
+_WIDE_RANGE = 1000
 
 
 class Blueprint:
@@ -45,6 +50,53 @@ class Blueprint:
             for name in level.count.names
             if name in self.sizes and any(total.upper for total in self.needs[size].totals)
         }
+
+    @cached_property
+    def graphs(self) -> dict[str, Graph]:
+        """The graphs by the name of their first end, and any two names that could be an edge's.
+
+        Those are neighbours on a line whose range depends on another name, as in `1 <= u, v <= n`.
+        """
+        found = {
+            needs.graph.start.name: needs.graph for needs in self.needs.values() if needs.graph
+        }
+        taken = {end.name for graph in found.values() for end in (graph.start, graph.end)}
+        for start, end in pairwise(self.description.variables.values()):
+            names = start.name, end.name
+            if start.level is not end.level or not start.level.parent or taken.intersection(names):
+                continue
+            if self.is_index(start) and self.is_index(end):
+                found[start.name] = Graph(start, end)
+                taken.update(names)
+        return found
+
+    def is_index(self, variable: Variable) -> bool:
+        """Whether it is free to be any integer up to some other value of the input."""
+        needs = self.needs[variable.name]
+        if not variable.is_integer or variable.name in self.sizes or needs.distinct or needs.order:
+            return False
+        span = range_of(self.analysis, [variable.name], variable.level.outer)
+        if variable.level.parent is None:
+            return any(high.value.names for high in needs.highs)
+        return span is not None and bool(span[1].names)
+
+    def graph_before(self, variable: Variable) -> Graph | None:
+        """Return the graph of whose edges a name could be the weight."""
+        for earlier in self.description.variables.values():
+            if earlier is variable:
+                break
+            graph = self.graphs.get(earlier.name)
+            if graph and earlier.level is variable.level and graph.end is not variable:
+                return graph
+        return None
+
+    def is_wide(self, variable: Variable) -> bool:
+        """Whether its range has room for special numbers."""
+        if variable.pattern or variable.choices:
+            return False
+        needs = self.needs[variable.name]
+        highs = [high.value.function() for high in needs.highs if not high.value.names]
+        return min(highs, default=_WIDE_RANGE) >= _WIDE_RANGE
 
     def behind_sizes(self) -> set[str]:
         """Return the sizes, with every name that must be drawn before they can be."""

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from harness.authoring.spec.making import graphs, hashing, orders, values
 from harness.authoring.spec.making.bounds import label_of
 from harness.authoring.spec.making.generator import Generator
+from harness.authoring.spec.making.hurting import Hurting
 from harness.authoring.spec.making.recipe import Recipe, Size, Split
-from harness.authoring.spec.syntax.description import Variable
+from harness.authoring.spec.making.shapes import Shapes
 
 # Up to this many values, a largest input is as cheap as any other.
 CHEAP_VALUES = 3000
-_WIDE_RANGE = 1000
 # At least this part of a test set is left to chance.
 _RANDOM_SHARE = 0.5
 
@@ -62,6 +62,7 @@ class Catalogue:
         self._blueprint = generator.blueprint
         self._description = generator.blueprint.description
         self.is_cheap = generator.most_values <= CHEAP_VALUES
+        self.shapes = Shapes(generator)
         variables = self._description.variables.values()
         self._values = [one for one in variables if one.name not in self._blueprint.sizes]
         self._values = [one for one in self._values if not self._blueprint.needs[one.name].graph]
@@ -136,8 +137,18 @@ class Catalogue:
 
     def _adversarial(self) -> list[Kind]:
         """The sorts take turns, so that a small set has some of each."""
-        sorts = (self._graphs(), self._orders(), self._styles(), self._attacks())
+        sorts = (self._graphs(), self._orders(), self._styles(), *self._slow_sorts())
         return [kind for turn in zip_longest(*sorts) for kind in turn if kind]
+
+    def _slow_sorts(self) -> list[list[Kind]]:
+        if self.is_cheap:
+            return []
+        known = self.shapes.known
+        lists = [*self._attacks(), *self._hurting(known.lists())]
+        return [lists, *map(self._hurting, known.structures())]
+
+    def _hurting(self, sort: list[Hurting]) -> list[Kind]:
+        return [_kind(name, purpose, self.shapes.recipe(shape)) for name, purpose, shape in sort]
 
     def _graphs(self) -> Iterator[Kind]:
         graph = next((needs.graph for needs in self._blueprint.needs.values() if needs.graph), None)
@@ -183,22 +194,16 @@ class Catalogue:
                 "largest-low", "The sizes are the greatest, and the values the least.", least
             )
             yield _described(values.extremes, replace(least, style=values.extremes))
-        if any(map(self._is_wide, self._values)):
+        if any(map(self._blueprint.is_wide, self._values)):
             for style in (values.near_greatest, values.powers, values.magnitudes, values.primes):
                 yield _described(style, Recipe(Size.MIDDLING, style=style))
             for style in (values.squares, values.many_divisors, values.echoes):
                 yield _described(style, Recipe(Size.MEDIUM, style=style))
 
     def _attacks(self) -> Iterator[Kind]:
-        keys = [one for one in self._lists if self._is_wide(one) and one.decimals is None]
-        if keys and not self.is_cheap:
-            for attack in hashing.ATTACKS:
+        keys = [one for one in self._lists if self._blueprint.is_wide(one) and one.decimals is None]
+        if keys:
+            suited = [hashing.attacks_on(self._blueprint.needs[one.name]) for one in keys]
+            for attack in max(suited, key=len):
                 recipe = Recipe(Size.MOST, style=values.uniform, split=Split.ONE, attack=attack)
                 yield _described(attack, recipe, "against-")
-
-    def _is_wide(self, variable: Variable) -> bool:
-        if variable.pattern or variable.choices:
-            return False
-        needs = self._blueprint.needs[variable.name]
-        highs = [high.value.function() for high in needs.highs if not high.value.names]
-        return min(highs, default=_WIDE_RANGE) >= _WIDE_RANGE

@@ -1,10 +1,11 @@
 """One attempt at an input. It is drawn a column at a time, in the order in which it is read."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from harness.authoring.rng import Rng
 from harness.authoring.spec.checking.table import Table
-from harness.authoring.spec.making import orders, sizes, totals, values
+from harness.authoring.spec.making import hashing, orders, sizes, totals, values
 from harness.authoring.spec.making.blueprint import Blueprint, unbounded
 from harness.authoring.spec.making.distinct import make_distinct, make_tuples_distinct
 from harness.authoring.spec.making.edges import draw_edges
@@ -52,13 +53,15 @@ class Drawing:
         if self._room and self.values > self._room:
             raise Overgrown
         graph = self._blueprint.needs[variable.name].graph
+        if variable.name in self._recipe.by_name and self._recipe.of(variable.name).shape:
+            graph = self._blueprint.graphs[variable.name]
         if graph:
             draw_edges(self._blueprint, self.table, graph, self._recipe, self._rng)
         if variable.name in self.table.columns:
             return
         if variable.pattern:
             texts = Texts(self._blueprint, self.table, variable, self._rng, self._hints)
-            column = texts.draw(self._recipe, self._bags)
+            column = texts.draw(self._recipe.of(variable.name), self._bags)
             self.table.put(variable.name, column)
             self.table.put(
                 variable.length, [None if text is None else len(text) for text in column]
@@ -99,7 +102,9 @@ class Drawing:
             totals.meet_total(space, units, total, rng, evenly=self._split is not Split.UNEVEN)
         if needs.order:
             order = orders.ascending if needs.order == "nondecreasing" else orders.descending
-        if needs.order or (needs.distinct and order in orders.REARRANGING and _is_uniform(space)):
+        if needs.order or (
+            needs.distinct and order in orders.KEEPING_THE_VALUES and _is_uniform(space)
+        ):
             for rows in filter(None, groups):
                 _put(units, rows, order(rng, _at(units, rows)))
         self.table.put(variable.name, space.column(units))
@@ -113,16 +118,19 @@ class Drawing:
                 self._lists.append(_at(units, groups[0]))
 
     def _order(self, variable: Variable) -> orders.Order:
-        if variable.name in self._blueprint.sizes or variable.name in self._recipe.pins:
+        recipe = self._recipe.of(variable.name)
+        if variable.name in self._blueprint.sizes or variable.name in recipe.pins:
             return orders.as_drawn
-        if self._recipe.style or self._recipe.attack:
-            return self._recipe.order or orders.as_drawn
-        return self._recipe.order or self._rng.choice(orders.ORDERS)
+        if recipe.style or recipe.attack:
+            return recipe.order or orders.as_drawn
+        return recipe.order or self._rng.choice(orders.ORDERS)
 
     def _picked(self, space: Space, groups: list[Sequence[int]], order: orders.Order) -> list[int]:
         """Pick a unit for each row, within its limits."""
-        rng, recipe = self._rng, self._recipe
         name = space.variable.name
+        rng, recipe = self._rng, self._recipe.of(name)
+        if name in self._recipe.caps:
+            space.cap(self._recipe.caps[name])
         is_value = name not in self._blueprint.sizes
         is_open = is_value and not (recipe.style or recipe.order or recipe.attack)
         units = list(space.lows)
@@ -132,8 +140,11 @@ class Drawing:
             if place < STYLED_GROUPS:
                 pickers.append(self._picker(space.variable, min(lows), max(highs)))
             picked = []
-            if recipe.attack and is_value:
+            if recipe.attack and is_value and recipe.attack in hashing.attacks_on(space.needs):
                 picked = recipe.attack(len(rows), max(lows), min(highs))
+            if recipe.weights:
+                spans = self._spans(space.variable, rows)
+                picked = list(map(partial(recipe.weights, rng), spans, lows, highs))
             picked = picked or list(map(pickers[place % STYLED_GROUPS], lows, highs))
             if len(rows) > 1:
                 picked = order(rng, picked)
@@ -148,9 +159,19 @@ class Drawing:
             _put(units, rows, picked)
         return units
 
+    def _spans(self, weight: Variable, rows: Sequence[int]) -> list[int]:
+        """Return how far apart the two ends are, of the edge in each of these rows."""
+        graph = self._blueprint.graph_before(weight)
+        assert graph is not None
+        starts, ends = (self.table.columns[end.name] for end in (graph.start, graph.end))
+        return [abs((starts[row] or 0) - (ends[row] or 0)) for row in rows]
+
     def _picker(self, variable: Variable, low: int, high: int) -> Picker:
         rng, recipe, blueprint = self._rng, self._recipe, self._blueprint
         context = Context(rng, low, high, self._others, self._hints.numbers)
+        own = recipe.by_name.get(variable.name)
+        if own and own.style:
+            return own.style(context)
         if variable.name in blueprint.test_counts and recipe.size in (Size.LARGE, Size.MOST):
             return sizes.tests_picker(context, self._split)
         if recipe.size is Size.PACKED and variable.name == blueprint.last_count:

@@ -1,12 +1,13 @@
 """Drawing the two columns of a graph's edges together."""
 
 from harness.authoring.rng import Rng
-from harness.authoring.spec.checking.table import Table
+from harness.authoring.spec.checking.table import Column, Table
 from harness.authoring.spec.making import graphs
 from harness.authoring.spec.making.blueprint import Blueprint
 from harness.authoring.spec.making.lookahead import range_of, relation
 from harness.authoring.spec.making.needs import Graph
 from harness.authoring.spec.making.recipe import Recipe
+from harness.authoring.spec.syntax.description import Variable
 from harness.authoring.structures import Edges
 
 _TREE_SHAPES = (*graphs.TREES, "uniform", "uniform")
@@ -14,7 +15,10 @@ _GRAPH_SHAPES = (*_TREE_SHAPES, *graphs.GRAPHS, *["uniform"] * 6)
 
 
 def draw_edges(blueprint: Blueprint, table: Table, graph: Graph, recipe: Recipe, rng: Rng) -> None:
-    """Add both ends of the edges to a table, unless the range of the nodes is not known yet."""
+    """Add both ends of the edges to a table, unless the range of the nodes is not known yet.
+
+    The recipe of the first end gives the shape, and that of the second how it is listed.
+    """
     names = graph.start.name, graph.end.name
     level = graph.start.level
     span = range_of(blueprint.analysis, names, level.outer)
@@ -30,8 +34,15 @@ def draw_edges(blueprint: Blueprint, table: Table, graph: Graph, recipe: Recipe,
         edges = _edges(blueprint, graph, recipe, rng, last - first + 1, count)
         starts += [first + start for start, _ in edges]
         ends += [first + end for _, end in edges]
-    table.put(graph.start.name, starts)
-    table.put(graph.end.name, ends)
+    for variable, nodes in ((graph.start, starts), (graph.end, ends)):
+        table.put(variable.name, _where_present(table, variable, nodes))
+
+
+def _where_present(table: Table, variable: Variable, nodes: list[int]) -> Column:
+    if variable.when is None:
+        return nodes
+    present = table.evaluate(variable.when, variable.level)
+    return [node if is_here else None for node, is_here in zip(nodes, present, strict=True)]
 
 
 def _edges(
@@ -39,16 +50,20 @@ def _edges(
 ) -> Edges:
     names = graph.start.name, graph.end.name
     is_simple = "simple" in graph.rules or any(blueprint.needs[name].tuples for name in names)
-    shape = recipe.shape or rng.choice(_TREE_SHAPES if "tree" in graph.rules else _GRAPH_SHAPES)
+    shape = recipe.of(graph.start.name).shape
+    shape = shape or rng.choice(_TREE_SHAPES if "tree" in graph.rules else _GRAPH_SHAPES)
     edges = graphs.edges_of(rng, shape, nodes, count, graph.is_connected, is_simple)
     sign = relation(blueprint.analysis, *names)
     may_loop = graph.rules.keys() == {"connected"} and sign in (None, "<=", ">=")
     if may_loop and count >= nodes and rng.fraction() < 0.2:
         start, _ = edges[-1]
         edges[-1] = start, start
+    recipe = recipe.of(graph.end.name)
     in_order = rng.fraction() < 0.25 if recipe.in_order is None else recipe.in_order
     if not in_order:
         edges = graphs.relabelled(rng, edges, nodes, directed="acyclic" in graph.rules)
+    elif recipe.listing:
+        edges = recipe.listing(rng, edges, nodes)
     if sign in (None, "!="):
         return edges
     rises = sign in ("<", "<=")

@@ -1,6 +1,7 @@
 """Making a valid input from a recipe, in as many attempts as it takes, up to a limit."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -25,6 +26,9 @@ _MAX_ATTEMPTS, _MAX_WASTED_VALUES = 400, 1_500_000
 # drawn again, a few times.
 _ROOM = {Size.TINY: 300, Size.SMALL: 1000, Size.MEDIUM: 3000, Size.MIDDLING: 30_000}
 _MAX_OVERGROWN = 10
+# A shape leaves little to chance, so that one more attempt seldom helps.
+_MAX_WASTED_ON_A_SHAPE = 50_000
+_NO_HINTS = Hints()
 _FAILURES_TO_WIDEN = 20
 # The sizes at which to try for a bound. One on a size may need the others at either end.
 _SIZES_FOR_A_GOAL = (Size.SMALL, Size.MOST, Size.LEAST, Size.TINY, *[Size.LARGE] * 6)
@@ -54,7 +58,7 @@ class Generator:
         self.blueprint = Blueprint(description)
         self._description = description
 
-    def make(self, recipe: Recipe, rng: Rng, hints: Hints = Hints()) -> Table:  # noqa: B008
+    def make(self, recipe: Recipe, rng: Rng, hints: Hints = _NO_HINTS) -> Table:
         """Raises RarelyMet, with the rule that most often stood in the way, if it gives up."""
         if recipe.goal:
             reaching = self.reach(recipe.goal, rng)
@@ -63,7 +67,8 @@ class Generator:
             recipe = replace(recipe, pins={recipe.goal.variable.name: recipe.goal.upper})
         obstacles: Counter[SourceLine] = Counter()
         wasted = overgrown = 0
-        while obstacles.total() < _MAX_ATTEMPTS and wasted < _MAX_WASTED_VALUES:
+        most_wasted = _MAX_WASTED_ON_A_SHAPE if recipe.by_name else _MAX_WASTED_VALUES
+        while obstacles.total() < _MAX_ATTEMPTS and wasted < most_wasted:
             room = (
                 _ROOM.get(recipe.size) if overgrown < _MAX_OVERGROWN and not recipe.pins else None
             )
@@ -109,21 +114,25 @@ class Generator:
 
     @cached_property
     def most_values(self) -> int:
-        """How many values and letters a largest input has. Raises a SpecError if too many.
-
-        Only the sizes are drawn, with what they depend on, so this is quick.
-        """
+        """How many values and letters a largest input has. Raises a SpecError if too many."""
         most = 0
-        needed = self.blueprint.behind_sizes()
         for split in (Split.ONE, Split.MANY) if self.blueprint.test_counts else (Split.ONE,):
-            drawing = Drawing(self.blueprint, Recipe(Size.MOST, split=split), Rng("most"), Hints())
-            try:
-                for name, variable in self._description.variables.items():
-                    (drawing.draw if name in needed else drawing.measure)(variable)
-            except Unmet:
-                continue
-            most = max(most, drawing.values + drawing.letters)
+            with suppress(Unmet):
+                drawing = self.sizes_only(Recipe(Size.MOST, split=split))
+                most = max(most, drawing.values + drawing.letters)
         return most
+
+    def sizes_only(self, recipe: Recipe) -> Drawing:
+        """Draw the sizes, with what they depend on, and only count the rest. That is quick."""
+        needed = self.blueprint.behind_sizes()
+        drawing = Drawing(self.blueprint, recipe, Rng("most"), Hints())
+        for name, variable in self._description.variables.items():
+            is_single = variable.level.parent is None and not self.blueprint.sizes
+            if name in needed or (is_single and recipe.by_name):
+                drawing.draw(variable)
+            else:
+                drawing.measure(variable)
+        return drawing
 
     def example(self) -> Table:
         """Return a small input. Raises a SpecError if the rules seem to allow none."""

@@ -26,6 +26,14 @@ GRAPHS = {
     "disconnected": "in several parts",
 }
 
+# With the right weights, these make a search for shortest paths visit each node many times.
+ROUTES = {
+    "strip": "a long and narrow grid",
+    "fan": "a path with an edge from its start to each node",
+    "hub": "a path whose nodes all lead to the centre of a star",
+}
+_STRIP_WIDTH = 10
+
 
 def edges_of(rng: Rng, shape: str, nodes: int, count: int, connected: bool, simple: bool) -> Edges:
     """Return edges between the nodes from 0, each from the lower to the higher.
@@ -61,14 +69,14 @@ def _random_edge(rng: Rng, first: int, last: int) -> tuple[int, int]:
 def _spine(rng: Rng, shape: str, nodes: int) -> Edges:
     """Return a spanning tree that suits a shape."""
     half = nodes // 2
-    if shape == "broom":
+    if shape in ("broom", "hub"):
         return [(min(node - 1, half), node) for node in range(1, nodes)]
-    if shape == "grid":
-        width = isqrt(nodes)
+    if shape in ("grid", "strip"):
+        width = _width(shape, nodes)
         return [(node - (1 if node % width else width), node) for node in range(1, nodes)]
     if shape == "bipartite":
         return [(0, node) if node >= half else (node, half) for node in range(1, nodes)]
-    tree_shape = shape if shape in TREES else "path" if shape == "cycle" else "uniform"
+    tree_shape = shape if shape in TREES else "path" if shape in ("cycle", "fan") else "uniform"
     edges = structures.tree(rng, nodes, tree_shape)
     return [(one, other) if one < other else (other, one) for one, other in edges]
 
@@ -84,14 +92,32 @@ def _shaped(rng: Rng, shape: str, nodes: int, count: int) -> Iterator[tuple[int,
         parts = [part for part in ((0, half - 1), (half, nodes - 1)) if part[0] < part[1]]
         for _ in range(count if parts else 0):
             yield _random_edge(rng, *rng.choice(parts))
+    elif shape in ROUTES:
+        # These have about two edges for each node.
+        used = max(min(nodes, count // 2), 2)
+        yield from _spine(rng, shape, used)
+        yield from _shortcuts(shape, used)
     elif shape != "uniform":
         used = max(min(nodes, count + (shape != "cycle")), 2)
         yield from _spine(rng, shape, used)
         if shape == "cycle":
             yield 0, used - 1
         if shape == "grid":
-            width = isqrt(used)
-            yield from ((node - width, node) for node in range(width, used))
+            yield from _shortcuts(shape, used)
+
+
+def _shortcuts(shape: str, nodes: int) -> Edges:
+    """Return the edges that a shape has beside those of its spine."""
+    if shape == "fan":
+        return [(0, node) for node in range(2, nodes)]
+    if shape == "hub":
+        return [(node, nodes // 2) for node in range(nodes // 2 - 1)]
+    width = _width(shape, nodes)
+    return [(node - width, node) for node in range(width, nodes)]
+
+
+def _width(shape: str, nodes: int) -> int:
+    return _STRIP_WIDTH if shape == "strip" else isqrt(nodes)
 
 
 def relabelled(rng: Rng, edges: Edges, nodes: int, directed: bool) -> Edges:

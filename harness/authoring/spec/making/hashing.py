@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from itertools import cycle, islice, pairwise
 
+from harness.authoring.spec.making.needs import Needs
+
 # It gets a length and the limits, and returns nothing if they leave no room.
 Attack = Callable[[int, int, int], list[int]]
 
@@ -17,7 +19,9 @@ def unordered_map(length: int, low: int, high: int) -> list[int]:
     low = max(low, 0)
 
     def colliding(buckets: int) -> range:
-        return range(low, high + 1, buckets)[: min(buckets, length) // 2]
+        # As multiples, their sums and differences collide too.
+        first = low + -low % buckets
+        return range(first, high + 1, buckets)[: min(buckets, length) // 2]
 
     def cost(step: tuple[int, int]) -> int:
         before, buckets = step
@@ -28,7 +32,7 @@ def unordered_map(length: int, low: int, high: int) -> list[int]:
     if len(keys) < 2 or length <= before:
         return []
     # Other values first make the table grow to that many buckets.
-    others = (number for number in range(low, high + 1) if (number - low) % buckets)
+    others = (number for number in range(low, high + 1) if number % buckets)
     filling = list(islice(others, max(before + 1 - len(keys), 0)))
     return [*filling, *islice(cycle(keys), length - len(filling))]
 
@@ -75,3 +79,8 @@ def _probes(key: int, slots: int, run: int) -> Iterator[int]:
 
 
 ATTACKS: tuple[Attack, ...] = (unordered_map, python_dict, python_set)
+
+
+def attacks_on(needs: Needs) -> tuple[Attack, ...]:
+    """Those on Python's tables repeat a key, and would only slow the check that no key repeats."""
+    return (unordered_map,) if needs.distinct else ATTACKS

@@ -9,6 +9,8 @@ from harness.authoring.spec.making.recipe import Recipe
 # For each alphabet: the letters to draw from.
 Bags = dict[str, str]
 
+_OPENING: dict[orders.Order | None, float] = {orders.ascending: 1, orders.alternating: 0}
+
 
 class TextStyle:
     """Which letters the texts of one list use, how often, and in what order."""
@@ -19,6 +21,9 @@ class TextStyle:
         self._rng = rng
         self._style = recipe.style if recipe else values.uniform
         self.order = (recipe.order or rng.choice(orders.ORDERS)) if recipe else orders.as_drawn
+        self._letters = recipe.letters if recipe else ""
+        # How likely a bracket is to open, if the recipe says.
+        self.opening = _OPENING.get(recipe.order) if recipe else None
         is_open = recipe is not None and not (recipe.style or recipe.order)
         self.copies = is_open and rng.fraction() < 0.3
         self._words = words if is_open and rng.fraction() < 0.4 else ()
@@ -27,7 +32,8 @@ class TextStyle:
     def letters(self, alphabet: str, length: int) -> list[str]:
         if alphabet not in self._bags:
             self._bags[alphabet] = self._bag(alphabet)
-        bag = self._bags[alphabet]
+        asked = "".join(letter for letter in self._letters if letter in alphabet)
+        bag = asked or self._bags[alphabet]
         fraction, size = self._rng.fraction, len(bag)
         letters = [bag[int(fraction() * size)] for _ in range(length)]
         if length < 2:
@@ -63,12 +69,13 @@ class TextStyle:
         return rng.choice((*bags, skewed, skewed, some[0], mentioned or alphabet))
 
 
-def brackets(rng: Rng, alphabet: str, length: int) -> str:
+def brackets(rng: Rng, alphabet: str, length: int, opening: float | None) -> str:
     """Draw balanced brackets: flat, deeply nested, or in between."""
     pairs = [pair for pair in ("()", "[]", "{}", "<>") if set(pair) <= set(alphabet)]
     if not pairs:
         return rng.string(length, alphabet)
-    opening = rng.choice((0, 0.5, 0.5, 0.5, 0.7, 1))
+    if opening is None:
+        opening = rng.choice((0, 0.5, 0.5, 0.5, 0.7, 1))
     text: list[str] = []
     awaited: list[str] = []
     for place in range(length):

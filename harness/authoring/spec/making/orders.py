@@ -34,7 +34,16 @@ def nearly_sorted(rng: Rng, items: list[Any]) -> list[Any]:
 
 def peak(rng: Rng, items: list[Any]) -> list[Any]:
     """Each list rises and then falls, or the other way round."""
-    items = sorted(items, reverse=rng.fraction() < 0.3)
+    return (valley if rng.fraction() < 0.3 else organ_pipe)(rng, items)
+
+
+def organ_pipe(rng: Rng, items: list[Any]) -> list[Any]:
+    items = sorted(items)
+    return items[::2] + items[1::2][::-1]
+
+
+def valley(rng: Rng, items: list[Any]) -> list[Any]:
+    items = sorted(items, reverse=True)
     return items[::2] + items[1::2][::-1]
 
 
@@ -80,6 +89,28 @@ def odd_one_out(rng: Rng, items: list[Any]) -> list[Any]:
     return result
 
 
+def odd_last(rng: Rng, items: list[Any]) -> list[Any]:
+    return [min(items)] * (len(items) - 1) + [max(items)]
+
+
+def odd_first(rng: Rng, items: list[Any]) -> list[Any]:
+    return odd_last(rng, items)[::-1]
+
+
+def odd_middle(rng: Rng, items: list[Any]) -> list[Any]:
+    half = len(items) // 2
+    result = odd_last(rng, items)
+    return result[half:] + result[:half]
+
+
+def fibonacci(rng: Rng, items: list[Any]) -> list[Any]:
+    """Return a Fibonacci word, which has the most borders and repeats that a text can have."""
+    shorter, longer = [max(items)], [min(items)]
+    while len(longer) < len(items):
+        shorter, longer = longer, longer + shorter
+    return longer[: len(items)]
+
+
 def edited(rng: Rng, model: list[Any], items: list[Any]) -> list[Any]:
     """Return a small edit of another list, cut or filled up to the length of `items`."""
     result = list(model)
@@ -110,3 +141,6 @@ def edited(rng: Rng, model: list[Any], items: list[Any]) -> list[Any]:
 REARRANGING: tuple[Order, ...] = (ascending, descending, nearly_sorted, peak, zigzag)
 REPEATING: tuple[Order, ...] = (alternating, periodic, runs, palindrome, odd_one_out)
 ORDERS: tuple[Order, ...] = (*(as_drawn,) * 16, *REARRANGING, *REPEATING)
+
+
+KEEPING_THE_VALUES: tuple[Order, ...] = (*REARRANGING, organ_pipe, valley)

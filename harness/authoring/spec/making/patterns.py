@@ -42,6 +42,12 @@ class Pattern(NamedTuple):
             lengths.append(expression(" + ".join(terms) or "0"))
         return algebra.combined("max" if longest else "min", lengths)
 
+    def letters(self) -> str:
+        """Return every letter that a text may have."""
+        units = (piece.unit for pieces in self.alternatives for piece in pieces)
+        found = (unit if isinstance(unit, str) else unit.letters() for unit in units)
+        return "".join(dict.fromkeys("".join(found)))
+
     def counts(self) -> list[Expression]:
         found: list[Expression] = []
         for piece in (piece for pieces in self.alternatives for piece in pieces):

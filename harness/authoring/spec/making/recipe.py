@@ -1,11 +1,14 @@
 """What kind of input to make."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
 from harness.authoring.spec.making.hashing import Attack
+from harness.authoring.spec.making.listings import Listing, Weights
 from harness.authoring.spec.making.needs import Bound
 from harness.authoring.spec.making.orders import Order
 from harness.authoring.spec.making.values import Style
@@ -47,12 +50,24 @@ class Recipe:
     shape: str | None = None
     # Whether a graph keeps the labels and the order that it was built with.
     in_order: bool | None = None
+    # How the edges of a graph that is `in_order` are listed, and what they weigh.
+    listing: Listing | None = None
+    weights: Weights | None = None
+    # The letters of a text. One that stands several times is drawn more often.
+    letters: str = ""
     split: Split | None = None
     attack: Attack | None = None
     # Names to put at an end of their range: True for the upper one.
     pins: Mapping[str, bool] = field(default_factory=dict)
     # Attempts go on until this is reached, or seems out of reach.
     goal: Bound | None = None
+    # Recipes for single names, in place of this one.
+    by_name: Mapping[str, Recipe] = field(default_factory=dict)
+    # What those names may be at most, unless their rules need more.
+    caps: Mapping[str, int] = field(default_factory=dict)
+
+    def of(self, name: str) -> Recipe:
+        return self.by_name.get(name, self)
 
 
 class Hints(NamedTuple):

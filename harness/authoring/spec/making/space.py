@@ -100,6 +100,12 @@ class Space:
         present = self._present
         return [[row for row in rows if present[row]] if present else rows for rows in groups]
 
+    def cap(self, most: int) -> None:
+        """Lower each upper limit to this, or as far as its lower limit allows."""
+        self.highs = [
+            max(low, min(high, most)) for low, high in zip(self.lows, self.highs, strict=True)
+        ]
+
     def value(self, unit: int) -> Any:
         if self.variable.choices:
             return self.variable.choices[unit]

@@ -76,7 +76,7 @@ class Texts:
         rng = self._rng
         length = self._lengths[row]
         if "balanced" in self._functions and self._alphabet:
-            return brackets(rng, self._alphabet, length)
+            return brackets(rng, self._alphabet, length, style.opening)
         if "distinct" in self._functions and length <= len(self._alphabet):
             return "".join(rng.sample(self._alphabet, length))
         if not self._alphabet:

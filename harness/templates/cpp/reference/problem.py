@@ -5,6 +5,7 @@ from harness import Checker, Limits, Problem, Program, Spec
 SPEC = Spec("reference/input.spec")
 PROBLEM = Problem(
     name="Two That Add Up",
+    uuid="00000000-0000-0000-0000-000000000000",
     limits=Limits(seconds=1, memory_mib=256),
     spec=SPEC,
     checker=Checker("reference/checker.cpp"),

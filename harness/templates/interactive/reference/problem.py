@@ -5,6 +5,7 @@ from harness import Limits, Problem, Program, Spec
 SPEC = Spec("reference/input.spec")
 PROBLEM = Problem(
     name="Higher or Lower",
+    uuid="00000000-0000-0000-0000-000000000000",
     limits=Limits(seconds=1, memory_mib=256),
     spec=SPEC,
     interactor=Program("reference/interactor.py"),

@@ -6,6 +6,7 @@ from reference.solvers import solve, try_every_streak
 SPEC = Spec("reference/input.spec")
 PROBLEM = Problem(
     name="Best Streak",
+    uuid="00000000-0000-0000-0000-000000000000",
     limits=Limits(seconds=1, memory_mib=256),
     spec=SPEC,
     reference=lambda data: solve(SPEC.read(data)["profits"]),

@@ -5,6 +5,7 @@ from harness import Limits, Problem, Program, Spec
 SPEC = Spec("reference/input.spec")
 PROBLEM = Problem(
     name="Equal Pairs",
+    uuid="00000000-0000-0000-0000-000000000000",
     # Every language gets the same limits, as it does in a package.
     limits=Limits(seconds=1, memory_mib=256, allowance=False),
     spec=SPEC,

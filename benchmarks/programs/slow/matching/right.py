@@ -1,0 +1,2 @@
+text, word = input(), input()
+print(int(word in text))

@@ -1,0 +1,3 @@
+s
+where
+s matches [a-z]{1,100000}

@@ -1,0 +1,50 @@
+"""What the commands share that also work on a whole contest."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from harness.cli.files import write_file
+from harness.cli.outputs import Outputs, add_to_summary
+from harness.cli.overwrite import require_writable
+from harness.errors import Exit
+from harness.formats.contest import Contest, read_contest, root_of_contest
+from harness.reports import contest as report
+from harness.reports.console import Console, paint
+from harness.reports.contest import ContestReport
+from harness.reports.display import Display
+from harness.tools.runner import RunOptions, open_runner
+from harness.workflows.contest import ContestRun, ProblemOutcome
+from harness.workflows.resolve import ProblemRequest
+
+
+def chosen(given: dict[str, Any]) -> Contest | None:
+    """Return the contest that a command is about, or None if it is about one problem."""
+    root = root_of_contest(given.get("problem"))
+    return read_contest(root) if root else None
+
+
+@contextmanager
+def open_contest(
+    console: Console, contest: Contest, given: dict[str, Any], remembers_plans: bool = False
+) -> Iterator[ContestRun]:
+    outputs = Outputs(given).files.values()
+    require_writable(outputs, [entry.path for entry in contest.entries])
+    options = RunOptions(given["fresh"], not given["no_sandbox"], remembers_plans=remembers_plans)
+    with Display(console) as display, open_runner(given["jobs"], options, display) as runner:
+        yield ContestRun(runner, contest, ProblemRequest(seconds=given.get("seconds")))
+
+
+def heading(console: Console, outcome: ProblemOutcome[Any]) -> None:
+    entry = outcome.entry
+    console.line()
+    console.line(paint(f"{entry.label}. {outcome.name or entry.id}", bold=True))
+
+
+def conclude(console: Console, contest: ContestReport, given: dict[str, Any]) -> Exit:
+    report.show(console, contest)
+    renderers = {"json": report.as_json, "junit": report.as_junit, "html": report.as_html}
+    for kind, name in Outputs(given).files.items():
+        write_file(name, renderers[kind](contest))
+    add_to_summary(lambda: report.as_markdown(contest))
+    return contest.exit_code

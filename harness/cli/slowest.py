@@ -1,0 +1,85 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from harness.cli import comparison, options, searching, session, settings
+from harness.cli.files import write_file
+from harness.cli.outputs import Outputs
+from harness.cli.overwrite import require_folder
+from harness.cli.settings import Settings
+from harness.errors import Exit
+from harness.model.problem import ResolvedProblem
+from harness.reports import slowest as report
+from harness.reports import terminal
+from harness.workflows.search.slowest import find_slowest, save_slowest
+from harness.workflows.search.timer import SlowSearch
+
+
+@click.command()
+@click.argument("solution", required=False)
+@searching.tools
+@options.command
+@options.language
+@options.cases
+@options.problem
+@searching.seed
+@options.budget(30)
+@searching.save
+@options.seconds
+@options.memory
+@options.output
+@options.flags
+@options.files
+@comparison.options
+@options.json
+@options.html
+@options.running
+@settings.options
+def slowest(
+    solution: str | None, command: str | None, seed: int | None, save: str | None, **typed: Any
+) -> Exit:
+    """Find the input on which a solution takes the most time or memory.
+
+    The inputs come from input.spec, from --gen, or from the problem. No output is checked, so
+    --brute only writes the answer for --save.
+
+    \b
+    Examples:
+      harness slowest solution.cpp -t 2
+      harness slowest solution.cpp --spec a.spec --budget 60 --html slowest.html
+      harness slowest reference/solutions/time_limit_exceeded/naive.py --save
+    """
+    names = [solution] if solution else []
+    outputs = Outputs(typed)
+    console = outputs.console
+    given = Settings(names, console).merged(typed)
+    [submission] = session.submissions(names, command, given["lang"])
+    require_folder(Path(save) if save else None)
+    own = searching.own_tools(given)
+    seed = searching.chosen_seed(seed, own)
+    search = SlowSearch()
+    with searching.open_judge(outputs, submission, own, given) as judge:
+        try:
+            judge.perform(find_slowest, search, submission, own, seed, given["budget"])
+        finally:
+            report.show(console, search)
+            if search.worst and save is not None:
+                place = searching.destination(judge.problem, save, solution)
+                case = search.worst.input.case
+                saved = judge.perform(save_slowest, submission, own, case, place)
+                console.line(f"Saved {saved}{_next_step(judge.problem, saved)}")
+    if search.unbuilt:
+        terminal.headline(console, search.unbuilt)
+        terminal.details(console, search.unbuilt)
+    if given["json_file"]:
+        write_file(given["json_file"], report.as_json(search, seed))
+    if given["html_file"]:
+        write_file(given["html_file"], report.as_html(search, submission.name))
+    return Exit.FAILED if search.unbuilt or search.failed else Exit.PASSED
+
+
+def _next_step(problem: ResolvedProblem, saved: Path) -> str:
+    if saved.parent.resolve() == problem.kept_folder:
+        return ": `harness gen` adds it to the cases"
+    return " and its answer" if saved.with_suffix(".out").exists() else ", with no answer"

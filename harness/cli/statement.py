@@ -1,0 +1,82 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from harness.cli import contests, options, session
+from harness.cli.overwrite import require_folder
+from harness.data.blob import write_whole
+from harness.errors import Exit, UsageError
+from harness.formats.statements import pandoc
+from harness.formats.statements.page import as_page
+from harness.formats.statements.pdf import as_pdf
+from harness.formats.statements.sheet import MARK, Booklet
+from harness.reports.console import Console, warn
+from harness.reports.contest import ContestReport, row_of
+from harness.workflows.bundled import require_meant
+from harness.workflows.testset.statement import statement_sheet
+
+
+@click.command()
+@click.option(
+    "--out", type=options.PATH, metavar="FILE", help="A .pdf or .html. Default: statement.pdf."
+)
+@click.option("--language", metavar="CODE", help="Such as de, for statement.de.md. Default: en.")
+@options.problem
+@options.seconds
+@options.running
+def statement(out: Path | None, language: str | None, **given: Any) -> Exit:
+    """Build a problem's statement, or a contest's booklet.
+
+    \b
+    Examples:
+      harness statement
+      harness statement --out round.pdf --language de
+      harness statement --out statement.html
+    """
+    out = out or Path("statement.pdf")
+    _require_replaceable(out)
+    pandoc.require_installed()
+    console = Console()
+    contest = contests.chosen(given)
+    code = Exit.PASSED
+    if contest is None:
+        with session.open_judge(console, given) as judge:
+            require_meant(judge.problem)
+            booklet = Booklet(None, [judge.perform(statement_sheet, language)])
+    else:
+        with contests.open_contest(console, contest, given) as run:
+            outcomes = run.each(
+                lambda toolset, entry: statement_sheet(toolset, language, entry.label)
+            )
+        rows = [
+            row_of(outcome, lambda sheet: (Exit.PASSED, sheet.path.name)) for outcome in outcomes
+        ]
+        code = contests.conclude(console, ContestReport(contest.name, rows), given)
+        booklet = Booklet(contest.name, [outcome.value for outcome in outcomes if outcome.value])
+    if code is not Exit.PASSED:
+        console.line(f"{out} was not written, since it would lack a problem")
+        return code
+    write_whole(out, _render(booklet, out))
+    console.line(f"Wrote {booklet.title or booklet.sheets[0].title} to {out}")
+    return code
+
+
+def _render(booklet: Booklet, out: Path) -> bytes:
+    if out.suffix.lower() == ".pdf":
+        return as_pdf(booklet, warn)
+    return as_page(booklet, warn)
+
+
+def _require_replaceable(out: Path) -> None:
+    if out.suffix.lower() not in (".pdf", ".html", ".htm"):
+        raise UsageError(
+            f"{out} is neither a PDF nor a page: give an --out that ends in .pdf or .html"
+        )
+    require_folder(out.absolute().parent)
+    out.absolute().parent.mkdir(parents=True, exist_ok=True)
+    if out.is_dir():
+        raise UsageError(f"{out} is a folder: give another --out")
+    content = out.read_bytes() if out.exists() else b""
+    if content and MARK not in content:
+        raise UsageError(f"{out} was not written by harness, and would be replaced: move it away")

@@ -1,0 +1,72 @@
+"""A problem's statements and editorials, as the files of a package."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from harness.data.blob import Blob
+from harness.data.files import shown
+from harness.errors import UsageError
+from harness.formats.statements import find, pandoc
+from harness.formats.statements.body import PICTURE_ENDINGS
+from harness.formats.statements.filling import latex_text
+from harness.model.statement import Document
+
+_USED_BY_LATEX = re.compile(
+    r"\\(?:includegraphics\*?(?:\[[^]]*\])?|illustration\{[^}]*\})\{([^}]+)\}"
+)
+_USED_BY_MARKDOWN = re.compile(r"!\[[^]]*\]\(<?([^)>\s]+)")
+# What pandoc's LaTeX expects of a preamble, which a package does not have.
+_DEFINITIONS = "\\providecommand{\\tightlist}{}\n\\providecommand{\\pandocbounded}[1]{#1}\n"
+
+
+class FilledDocument(NamedTuple):
+    document: Document
+    title: str
+    text: str
+
+
+def document_files(
+    filled: FilledDocument, root: Path, stem: str, needs_latex: bool
+) -> dict[str, Blob]:
+    """Return a document as STEM.LANGUAGE.tex or .md, with the pictures that it uses."""
+    document, title, text = filled
+    files = _pictures(document, text, root)
+    name = f"{stem}.{document.language}"
+    if document.is_markdown and not needs_latex:
+        return files | {f"{name}.md": text.lstrip("\n").encode()}
+    if document.is_markdown:
+        text = _DEFINITIONS + _as_latex(document, text)
+    heading = f"\\problemname{{{latex_text(title)}}}\n\n" if stem == "problem" else ""
+    return files | {f"{name}.tex": (heading + text).encode()}
+
+
+def _pictures(document: Document, text: str, root: Path) -> dict[str, Blob]:
+    if document.is_markdown:
+        names = _USED_BY_MARKDOWN.findall(text)
+    else:
+        names = _USED_BY_LATEX.findall(re.sub(r"(?<!\\)%.*", "", text))
+    files: dict[str, Blob] = {}
+    for name in names:
+        if ".." in Path(name).parts or os.path.isabs(name):
+            raise UsageError(f"{document.path} uses {name}, which must lie in its folder or below")
+        path = find.used_file(document, root, name, PICTURE_ENDINGS)
+        ending = "" if name.endswith(path.suffix) else path.suffix
+        files[os.path.normpath(name + ending)] = path.read_bytes()
+    return files
+
+
+def _as_latex(document: Document, text: str) -> str:
+    if not pandoc.is_installed():
+        raise UsageError(f"this format needs {shown(document.path)} in LaTeX: {pandoc.INSTALL}")
+    shift = 0 if re.search(r"(?m)^# ", text) else -1
+    options = f"--shift-heading-level-by={shift}", "--syntax-highlighting=none", "--columns=9999"
+    reader = f"--from={pandoc.MARKDOWN}-auto_identifiers-implicit_figures"
+    latex, _ = pandoc.convert(text, reader, "--to=latex", *options)
+    latex = re.sub(r"\\((?:sub)*section)\{", r"\\\1*{", latex)
+    # The class of a package has neither longtable nor booktabs.
+    latex = re.sub(r"\\begin\{longtable\}\[\]", r"\\begin{tabular}", latex)
+    latex = re.sub(r"\\bottomrule\\noalign\{\}\n\\endlastfoot\n|\\endhead\n", "", latex)
+    latex = re.sub(r"\\(?:top|mid)rule\\noalign\{\}", r"\\hline", latex)
+    return latex.replace(r"\end{longtable}", "\\hline\n\\end{tabular}")

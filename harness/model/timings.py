@@ -1,0 +1,89 @@
+"""The times of a problem's solutions, and the limit that would tell them apart."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from harness.errors import Exit
+from harness.model.results import CaseResult, Finding
+
+# A limit should be this many times a right solution's time, and a slow one's this many times it.
+ACCEPTED_MARGIN, TOO_SLOW_MARGIN = 2, 1.5
+_ROUND_SECONDS = (1, 0.5, 0.1, 0.05, 0.01)
+
+
+class Duty(Enum):
+    """What a solution is to do about the time limit, in one group."""
+
+    PASS = "must pass"
+    EXCEED = "must be too slow"
+    NONE = ""
+
+
+class GroupTime(NamedTuple):
+    """The slowest case of one solution in one group."""
+
+    solution: str
+    # Empty if the problem has no groups.
+    group: str
+    duty: Duty
+    result: CaseResult
+    # It was stopped, and so would have taken longer.
+    is_cut_short: bool = False
+    # Its language gets the problem's limit times the first, plus the second.
+    allowance: tuple[float, float] = (1, 0)
+
+    @property
+    def seconds(self) -> float:
+        return self.result.cpu_seconds
+
+    @property
+    def bound(self) -> float:
+        """The least limit that it needs, or else the greatest that it still exceeds."""
+        margin = ACCEPTED_MARGIN if self.duty is Duty.PASS else 1 / TOO_SLOW_MARGIN
+        factor, extra = self.allowance
+        return (self.seconds * margin - extra) / factor
+
+    def own_limit(self, seconds: float) -> float:
+        factor, extra = self.allowance
+        return seconds * factor + extra
+
+
+class Timings(NamedTuple):
+    problem: str
+    # The limit as it is now.
+    seconds: float
+    times: Sequence[GroupTime]
+    # Why some solutions have no time that could be trusted.
+    findings: Sequence[Finding] = ()
+
+    @property
+    def slowest_accepted(self) -> GroupTime | None:
+        passing = [time for time in self.times if time.duty is Duty.PASS]
+        return max(passing, key=lambda time: time.bound, default=None)
+
+    @property
+    def fastest_too_slow(self) -> GroupTime | None:
+        exceeding = [time for time in self.times if time.duty is Duty.EXCEED]
+        return min(exceeding, key=lambda time: time.bound, default=None)
+
+    @property
+    def suggested(self) -> float | None:
+        """The present limit if it fits, and else the least of the roundest that do."""
+        accepted, too_slow = self.slowest_accepted, self.fastest_too_slow
+        if accepted is None or accepted.is_cut_short:
+            return None
+        most = too_slow.bound if too_slow else math.inf
+        rounded = (
+            round(max(math.ceil(accepted.bound / step), 1) * step, 2) for step in _ROUND_SECONDS
+        )
+        fitting = (one for one in (self.seconds, *rounded) if accepted.bound <= one <= most)
+        return next(fitting, None)
+
+    @property
+    def exit_code(self) -> Exit:
+        own = Exit.FAILED if self.suggested is None else Exit.PASSED
+        return max([own, *(finding.severity.value for finding in self.findings)])

@@ -1,0 +1,62 @@
+import pytest
+
+from harness import Family
+from harness.authoring.spec import wording
+from harness.authoring.spec.making.blueprint import Blueprint
+from harness.authoring.spec.syntax.parser import parse
+from tests.specs import SPECS
+
+LAYOUT = "n k\na[n]\ns\nwhere\n1 <= n, k <= 9\n0 <= a < 100\ns matches [ab]{2,n}\n"
+
+
+def said(text):
+    description = parse(text, "input.spec")
+    phrases = wording.phrases(description, text, wording.rules_of(description))
+    return [
+        "".join(f"${part}$" if kind == "math" else part for kind, part in phrase)
+        for phrase in phrases
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [
+        ("1 ≤ k ≤ 2×10^5", r"$1 \le k \le 2 \cdot 10^{5}$"),
+        ("k <= n * (n - 1) // 2", r"$k \le \lfloor n \cdot (n - 1) / 2 \rfloor$"),
+        ("k - (n - 1) <= 2e5", r"$k - (n - 1) \le 2 \cdot 10^{5}$"),
+        ("sum(a) != 5", r"$\sum a_i \ne 5$"),
+        ("k in (1, 2)", r"$k \in \{1, 2\}$"),
+        ("distinct(a)", "All $a_i$ are different"),
+        ("holds(lambda a: a[0], a)  # The first of $a$ is not 0", "The first of $a$ is not 0"),
+        ("holds(lambda a: a[0], a)", "holds(lambda a: a[0], a)"),
+    ],
+)
+def test_a_rule(rule, words):
+    assert said(LAYOUT + rule)[-1] == words
+
+
+@pytest.mark.parametrize("name", SPECS)
+def test_every_spec_has_words(name):
+    assert all(said(SPECS[name]))
+
+
+def test_bounds():
+    bounds = wording.constant_bounds(Blueprint(parse(LAYOUT, "input.spec")))
+    assert [bounds[name] for name in ("n.low", "a.high", "s.low", "s.high")] == [
+        "1",
+        "99",
+        "2",
+        "9",
+    ]
+
+
+def test_a_command_varies_in_every_combination():
+    family = Family.command(
+        "f", "", "gen {n} -{kind} {seed}", 2, vary={"n": [1, 2], "kind": ["a b"]}
+    )
+    assert (family.count, family.variants) == (
+        4,
+        (("1", "-a b", "{seed}"), ("2", "-a b", "{seed}")),
+    )
+    with pytest.raises(ValueError, match="has no"):
+        Family.command("f", "", "gen", vary={"n": [1]})
