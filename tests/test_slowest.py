@@ -39,6 +39,12 @@ def test_a_solution_that_holds_gets_its_margin(task):
     assert ("stayed untried" in done.err, "guessed" in done.err) == (True, False)
 
 
+def test_the_progress_goes_to_standard_error(task):
+    task.write("busy.py", "import time\nwhile time.process_time() < 0.1:\n    pass\n")
+    done = task("slowest", "busy.py", "--budget", 0.3)
+    assert ("ms so far" in done.err, "so far" in done.out) == (True, False)
+
+
 def test_a_margin_on_guessed_bounds_comes_with_a_note(task):
     task.replace("input.spec", "20000", "10  # guessed")
     assert "the spec has guessed rules" in slowest(task, "right.py", "--budget", 0.3).err

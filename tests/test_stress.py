@@ -60,6 +60,17 @@ def test_fresh_inputs_find_what_the_cases_miss_and_a_seed_repeats_them(samples):
     assert samples(*arguments, "-j", 1).out == first.out
 
 
+def test_the_progress_of_a_long_shrinking_goes_to_standard_error(harness):
+    harness.write("input.spec", "n\nwhere\n1 <= n <= 9\n")
+    harness.write("found/1.in", "3\n")
+    harness.write("found/1.out", "3\n")
+    harness.write("right.py", "print(input())\n")
+    harness.write("a.py", "import time\nassert input() != '3'\ntime.sleep(1.1)\n")
+    done = harness("stress", "a.py", "--brute", "right.py", "--cases", "found", "-t", 5)
+    assert (done.code, "RTE" in done.out) == (1, True)
+    assert ("1 word so far" in done.err, "so far" in done.out) == (True, False)
+
+
 def test_a_right_solution_passes_and_nothing_is_left_behind(samples):
     done = samples("stress", BFS, "--cases", "samples", "--budget", 3)
     assert (done.code, "No failure in" in done.out) == (0, True)

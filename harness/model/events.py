@@ -19,6 +19,12 @@ class Steps(NamedTuple):
     number: int = 1
 
 
+class Progress(NamedTuple):
+    """How far a search has come. It depends on the clock, so it is no part of the outcome."""
+
+    text: str
+
+
 class Note(NamedTuple):
     text: str
 
@@ -44,5 +50,5 @@ class Reads(NamedTuple):
     paths: tuple[str, ...]
 
 
-Event = Stage | Steps | Note | Warned | Judged | Found | Reads
+Event = Stage | Steps | Progress | Note | Warned | Judged | Found | Reads
 Listener = Callable[[Event], object]

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, Self
 
-from harness.model.events import Event, Found, Judged, Note, Reads, Stage, Steps, Warned
+from harness.model.events import Event, Found, Judged, Note, Progress, Reads, Stage, Steps, Warned
 from harness.model.results import SolutionResult
 from harness.reports import terminal
 from harness.reports.console import Console, warn
@@ -41,6 +41,8 @@ class Display:
 
                 self.clear()
                 self._bar = tqdm(total=total, unit=f" {unit}", leave=False, dynamic_ncols=True)
+            case Progress(text):
+                Console(stderr=True).line(text)
             case Note(text):
                 self._console.line(text)
             case Warned(text):

@@ -8,7 +8,7 @@ from harness.data.text import counted
 from harness.judging.answers import as_saved_case
 from harness.judging.trial import Pending, ResultTest, Trial
 from harness.model.case import Case
-from harness.model.events import Note, Steps
+from harness.model.events import Progress, Steps
 from harness.model.results import CaseResult
 from harness.model.tools import Function
 from harness.model.verdict import Verdict
@@ -73,9 +73,8 @@ class Shrinker:
         if not self._until_news.left:
             self._until_news = Budget(_NEWS_SECONDS)
             words, _, _ = self._size
-            emit(
-                Note(f"  Shrinking: {counted(words, 'word')} so far. Ctrl-C stops, and shows that.")
-            )
+            size = counted(words, "word")
+            emit(Progress(f"  Shrinking: {size} so far. Ctrl-C stops, and shows that."))
 
     async def if_smaller_and_valid(self, case: Case) -> Case | None:
         data = self._toolset.runner.store.as_if_saved(case.input)

@@ -9,7 +9,7 @@ from harness.errors import HarnessError
 from harness.judging.answers import as_saved_case
 from harness.judging.trial import Trial
 from harness.model.case import Case
-from harness.model.events import Note, Steps
+from harness.model.events import Progress, Steps
 from harness.model.limits import Limits
 from harness.model.results import CaseResult, SolutionResult
 from harness.model.shapes import Outline
@@ -93,8 +93,8 @@ class Timer:
             search.hungriest = timed
         if _seconds(timed) > _NEWS * self._shown_seconds:
             self._shown_seconds = _seconds(timed)
-            note = f"  {_seconds(timed) * 1000:,.0f} ms so far, on {timed.input.outline.words}"
-            self.trial.toolset.runner.emit(Note(note))
+            news = f"  {_seconds(timed) * 1000:,.0f} ms so far, on {timed.input.outline.words}"
+            self.trial.toolset.runner.emit(Progress(news))
         return False
 
     async def settle(self) -> None:
