@@ -40,7 +40,7 @@ def test_a_solution_that_holds_gets_its_margin(task):
 
 
 def test_the_progress_goes_to_standard_error(task):
-    task.write("busy.py", "import time\nwhile time.process_time() < 0.1:\n    pass\n")
+    task.write("busy.py", "import time\nwhile time.process_time() < 0.03:\n    pass\n")
     done = task("slowest", "busy.py", "--budget", 0.3)
     assert ("ms so far" in done.err, "so far" in done.out) == (True, False)
 
