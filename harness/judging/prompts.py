@@ -1,6 +1,7 @@
 """Prompts, such as "Enter n: ", that a beginner's program prints before it reads."""
 
 import re
+from functools import lru_cache
 
 from harness.data.blob import Blob
 from harness.programs.runnable import Runnable
@@ -22,10 +23,19 @@ def without_prompts(program: Runnable, output: Blob) -> bytes | None:
     """Return an output without the program's prompts, or None if it holds none."""
     if len(output) > _MAX_OUTPUT_BYTES:
         return None
-    found = [match for text in program.texts for match in _IN_INPUT.finditer(text)]
+    prompts = _prompts_in(program.texts)
+    if prompts is None:
+        return None
+    rest, number = prompts.subn(b"", bytes(output))
+    return rest if number else None
+
+
+@lru_cache
+def _prompts_in(sources: tuple[bytes, ...]) -> re.Pattern[bytes] | None:
+    found = [match for text in sources for match in _IN_INPUT.finditer(text)]
     found += [
         match
-        for text in program.texts
+        for text in sources
         for match in _BEFORE_A_READ.finditer(text)
         if re.search(rb"[:?>]|\w \w", match["text"])
     ]
@@ -34,8 +44,7 @@ def without_prompts(program: Runnable, output: Blob) -> bytes | None:
     if not worded:
         return None
     prompts = b"|".join(_FIELD.sub(rb"\\w{0,20}", re.escape(text)) for text in reversed(worded))
-    rest, number = re.subn(b"(?:%b) ?" % prompts, b"", bytes(output))
-    return rest if number else None
+    return re.compile(b"(?:%b) ?" % prompts)
 
 
 def _bare(text: bytes) -> bytes:

@@ -87,11 +87,8 @@ def text_of(document: Document, root: Path) -> str:
     if not document.path.is_dir():
         return _with_inputs(_read(document.path), document, root)
     sections = ((document.path / f"{name}.tex", head) for name, head in _POLYGON_SECTIONS.items())
-    texts = (
-        f"{head}\n\n{_read(path)}"
-        for path, head in sections
-        if path.is_file() and _read(path).strip()
-    )
+    present = ((head, _read(path)) for path, head in sections if path.is_file())
+    texts = (f"{head}\n\n{text}" for head, text in present if text.strip())
     return _as_plain_latex(_with_inputs("\n\n".join(texts), document, root))
 
 

@@ -50,21 +50,22 @@ class Record(NamedTuple):
 
 
 class Examiner:
-    def __init__(self, toolset: Toolset, remote: RemoteJudge | None, trusts_cache: bool) -> None:
+    def __init__(
+        self, toolset: Toolset, remote: RemoteJudge | None, setting: str | None, trusts_cache: bool
+    ) -> None:
         self._toolset = toolset
         self._remote = remote
+        self._setting = setting
         self._trusts_cache = trusts_cache
         self._digests = {case.name: _digest_of_case(case) for case in toolset.problem.cases.cases}
         self._records: dict[tuple[Path, ...], Record | None] = {}
         self._keys: dict[tuple[Path, ...], str | None] = {}
-        self._setting: str | None = None
         self._toolchain = cache(_toolchain)
         # The folders of the students of whom something was run.
         self.run: set[Path] = set()
 
     async def judge(self, entries: Sequence[Entry], cases: Sequence[Case]) -> list[SolutionResult]:
         """If a program does not compile, it is tried with fewer of its files."""
-        self._setting = await self._digest_of_setting()
         results: dict[int, SolutionResult] = {}
         waiting = dict(enumerate(entries))
         attempt = 0
@@ -157,23 +158,6 @@ class Examiner:
         contents = [(path.relative_to(top), sha256(on_disk(path))) for path in files_below(top)]
         return digest(self._setting, tools, contents, [path.relative_to(top) for path in files])
 
-    async def _digest_of_setting(self) -> str | None:
-        toolset = replace(self._toolset, caching=Caching.ON)
-        problem = toolset.problem
-        protocols = [problem.protocol, *(case.protocol for case in problem.cases.cases)]
-        programs = {tool: None for one in protocols if one for tool in one.programs}
-        tools = [await toolset.cache_key(ToolCall(tool, "checker")) for tool in programs]
-        if not all(tools):
-            return None
-        included = [path for folder in problem.included.values() for path in files_below(folder)]
-        return digest(
-            _digest_of_the_judge(),
-            (tools, problem.protocol, problem.allows_prompts, problem.testlib_full_points),
-            (problem.limits, problem.exact_seconds, problem.exact_memory_mib),
-            (problem.languages, [(path.name, path.read_bytes()) for path in included]),
-            (problem.cases.scoring is None, toolset.runner.options, self._remote is None),
-        )
-
     def _presentable(self, result: SolutionResult) -> SolutionResult:
         """Take out the temporary paths, and the texts that are too long to show whole."""
         root = re.escape(str(self._toolset.runner.workspace.root))
@@ -194,6 +178,25 @@ class Examiner:
 
         message = result.compile_error and scrubbed(result.compile_error)
         return replace(result, compile_error=message, cases=tuple(map(presentable, result.cases)))
+
+
+async def digest_of_setting(toolset: Toolset, is_remote: bool) -> str | None:
+    """Return a digest of what every student's result depends on, or None if it is unsure."""
+    toolset = replace(toolset, caching=Caching.ON)
+    problem = toolset.problem
+    protocols = [problem.protocol, *(case.protocol for case in problem.cases.cases)]
+    programs = {tool: None for one in protocols if one for tool in one.programs}
+    tools = [await toolset.cache_key(ToolCall(tool, "checker")) for tool in programs]
+    if not all(tools):
+        return None
+    included = [path for folder in problem.included.values() for path in files_below(folder)]
+    return digest(
+        _digest_of_the_judge(),
+        (tools, problem.protocol, problem.allows_prompts, problem.testlib_full_points),
+        (problem.limits, problem.exact_seconds, problem.exact_memory_mib),
+        (problem.languages, [(path.name, path.read_bytes()) for path in included]),
+        (problem.cases.scoring is None, toolset.runner.options, not is_remote),
+    )
 
 
 def _if_short(text: Blob | None) -> bytes | None:

@@ -27,7 +27,7 @@ from harness.tools.isolation import Isolation
 from harness.tools.toolset import Toolset
 from harness.workflows.prepare import with_all_cases, with_time_limit
 from harness.workflows.submit.choosing import Choice, Tried, choose, finalists, samples_among
-from harness.workflows.submit.examiner import Entry, Examiner
+from harness.workflows.submit.examiner import Entry, Examiner, digest_of_setting
 from harness.workflows.submit.judge import RemoteJudge, heading
 
 
@@ -143,7 +143,7 @@ async def grade_class(
     toolset = await with_time_limit(await with_all_cases(toolset))
     runner.emit(Note(f"Judging on {heading(toolset.problem)}"))
     isolation = Isolation(runner, toolset.problem, found.hidden, found.spared)
-    examiner = Examiner(replace(toolset, isolation=isolation), remote, trusts_cache)
+    toolset = replace(toolset, isolation=isolation)
     cases = toolset.problem.cases.cases
     rows = {
         student.name: StudentRow(
@@ -158,6 +158,8 @@ async def grade_class(
         except UnfitError as error:
             rows[name] = row._replace(unfit=error)
 
+    setting = await digest_of_setting(toolset, is_remote=remote is not None)
+    examiner = Examiner(toolset, remote, setting, trusts_cache)
     unclear = {name: own for name, own in entries.items() if len(own) > 1}
     on_samples = await _try(examiner, unclear, samples_among(cases))
     entries |= {name: [one.entry for one in finalists(own)] for name, own in on_samples.items()}

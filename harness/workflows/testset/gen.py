@@ -69,9 +69,9 @@ def restore_uncommitted(toolset: Toolset, out: Path, made: TestSet) -> list[str]
     """Write the cases that git left out, if the manifest has their hashes. Returns the faults."""
     files = made.manifest.files()
     missing = [name for name in files if not (out / name).exists()]
-    written = Manifest.read(out)
     if not missing or (len(missing) < len(files) and not _are_ignored(out, missing)):
         return folder.audit(out, made.manifest)
+    written = Manifest.read(out)
     if written is None:
         cure = f"run `harness gen`, and commit at least {out / MANIFEST_NAME}, which has the hashes"
         return [f"{out} has no cases: {cure}"]

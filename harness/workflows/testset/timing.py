@@ -10,7 +10,7 @@ from dataclasses import replace
 from harness.data.text import counted
 from harness.errors import UsageError
 from harness.judging.trial import Trial
-from harness.model.case import Case, input_size
+from harness.model.case import Case, CaseSet, input_size
 from harness.model.events import Note, Stage, Steps
 from harness.model.results import CaseResult, Finding, Severity
 from harness.model.solutions import PARTIAL, KnownSolution
@@ -54,24 +54,13 @@ class _SolutionTimer:
     def __init__(self, toolset: Toolset) -> None:
         self._toolset = toolset
         self._cases = toolset.problem.cases
+        self._groups = _groups(self._cases)
         self.findings: list[Finding] = []
 
     async def time_all(self, known: Sequence[KnownSolution], seconds: float) -> list[GroupTime]:
         work = (self._time(solution, seconds) for solution in known)
         by_solution = await self._toolset.runner.executor.gather(work, nested=True)
         return [time for times in by_solution for time in times]
-
-    def _groups(self) -> dict[str, list[Case]]:
-        """Return the cases of each group, the largest first, as those reach a limit soonest."""
-        cases = sorted(self._cases.cases, key=input_size, reverse=True)
-        if self._cases.scoring is None:
-            return {"": cases}
-        members = {group.name: set(group.cases) for group in self._cases.scoring.tree()}
-        return {
-            name: [case for case in cases if case.name in names]
-            for name, names in members.items()
-            if names
-        }
 
     async def _time(self, known: KnownSolution, seconds: float) -> list[GroupTime]:
         toolset = self._toolset
@@ -87,14 +76,14 @@ class _SolutionTimer:
         trial = Trial(toolset, built, replace(limits, seconds=allowed), self._cases.scoring)
         runs = _Runs(trial)
         times = []
-        for group, cases in self._groups().items():
+        for group, cases in self._groups.items():
             slowest = await runs.slowest(cases)
             is_cut_short = slowest.verdict is Verdict.TLE
             times.append(
                 GroupTime(known.name, group, Duty.NONE, slowest, is_cut_short, (factor, extra))
             )
         toolset.runner.emit(Steps())
-        wrong = {group: runs.other_failure(cases) for group, cases in self._groups().items()}
+        wrong = {group: runs.other_failure(cases) for group, cases in self._groups.items()}
         failure = next(filter(None, wrong.values()), None)
         if failure and failure.failure and (known.accepted or failure.verdict is Verdict.JE):
             got = f"got {failure.verdict} on {failure.name} ({failure.failure.reason})"
@@ -107,6 +96,19 @@ class _SolutionTimer:
             else time
             for time in times
         ]
+
+
+def _groups(found: CaseSet) -> dict[str, list[Case]]:
+    """Return the cases of each group, the largest first, as those reach a limit soonest."""
+    cases = sorted(found.cases, key=input_size, reverse=True)
+    if found.scoring is None:
+        return {"": cases}
+    members = {group.name: set(group.cases) for group in found.scoring.tree()}
+    return {
+        name: [case for case in cases if case.name in names]
+        for name, names in members.items()
+        if names
+    }
 
 
 class _Runs:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import cycle, islice, zip_longest
 from typing import NamedTuple
 
@@ -59,14 +60,18 @@ RANDOM = (TINY, SMALL, MEDIUM, SMALL_WIDE, MEDIUM_WIDE, MIDDLING, PACKED, LARGE)
 
 class Catalogue:
     def __init__(self, generator: Generator) -> None:
+        self._generator = generator
         self._blueprint = generator.blueprint
         self._description = generator.blueprint.description
         self.is_cheap = generator.most_values <= CHEAP_VALUES
-        self.shapes = Shapes(generator)
         variables = self._description.variables.values()
         self._values = [one for one in variables if one.name not in self._blueprint.sizes]
         self._values = [one for one in self._values if not self._blueprint.needs[one.name].graph]
         self._lists = [one for one in self._values if one.pattern or one.level.parent]
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        return Shapes(self._generator)
 
     @property
     def needed_cases(self) -> int:
