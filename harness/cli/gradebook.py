@@ -12,7 +12,7 @@ from harness.data.blob import on_disk, write_whole
 from harness.data.files import set_aside
 from harness.data.text import counted, first_few
 from harness.errors import UsageError
-from harness.formats.classes.edits import EarlierGrades, record_of
+from harness.formats.classes.edits import EarlierGrades, as_file, record_of
 from harness.formats.classes.enrolment import Enrolment
 from harness.formats.classes.names import System
 from harness.formats.classes.overrides import Override
@@ -46,8 +46,7 @@ def write_spreadsheet(
 ) -> None:
     columns, cells = grades.columns(judged), grades.cells(judged)
     if name == "-" or not can_be_replaced(Path(name)):
-        body = [[row.get(column, "") for column in columns] for row in cells.values()]
-        write_file(name, "\ufeff" + as_csv([columns, *body]))
+        write_file(name, as_file(columns, cells).decode())
         return
     final, kept, changed = {}, [], []
     for row, (key, own) in zip(judged, cells.items(), strict=True):

@@ -64,8 +64,7 @@ def unzip(path: Path, target: Path, max_mib: int, max_files: int, *, links: bool
                     raise UsageError(f"{path.name} holds a link: {name}")
             _make_links(path, target, link_targets)
     except _DAMAGE as error:
-        cause = getattr(error, "strerror", None) or error
-        raise UsageError(f"cannot unpack {path.name}: {cause}") from None
+        raise _damaged(path, error) from None
     return target
 
 
@@ -86,8 +85,7 @@ def unpack(path: Path, target: Path, max_mib: int, max_files: int) -> Path:
                 raise _too_large(path, max_mib, max_files)
             _untar(path, plain, target, max_mib, max_files)
     except _DAMAGE as error:
-        cause = getattr(error, "strerror", None) or error
-        raise UsageError(f"cannot unpack {path.name}: {cause}") from None
+        raise _damaged(path, error) from None
     return target
 
 
@@ -117,6 +115,11 @@ def _untar(path: Path, plain: IO[bytes], target: Path, max_mib: int, max_files: 
                 (target / entry.name).parent.mkdir(parents=True, exist_ok=True)
                 with (target / entry.name).open("wb") as file:
                     shutil.copyfileobj(source, file)
+
+
+def _damaged(path: Path, error: Exception) -> UsageError:
+    cause = getattr(error, "strerror", None) or error
+    return UsageError(f"cannot unpack {path.name}: {cause}")
 
 
 def _too_large(path: Path, max_mib: int, max_files: int) -> UsageError:

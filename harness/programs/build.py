@@ -65,7 +65,8 @@ class BuildRequest(NamedTuple):
 
 
 # How the `build` scripts of an export begin.
-MOVABLE_BUILD = b'#!/bin/sh\ncd "$(dirname "$0")" && g++ '
+BUILD_START = '#!/bin/sh\ncd "$(dirname "$0")"'
+_MOVABLE_BUILD = f"{BUILD_START} && g++ ".encode()
 
 
 class Builder:
@@ -167,7 +168,7 @@ class Builder:
         """Only a script from an export is known to make something that can be kept, and moved."""
         files = sorted(path for path in folder.rglob("*") if path.is_file())
         key = None
-        if (folder / "build").read_bytes().startswith(MOVABLE_BUILD):
+        if (folder / "build").read_bytes().startswith(_MOVABLE_BUILD):
             contents = [(str(path.relative_to(folder)), sha256(on_disk(path))) for path in files]
             compiler = shutil.which("g++")
             key = digest(contents, compiler and os.stat(compiler).st_mtime_ns)

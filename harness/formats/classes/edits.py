@@ -61,8 +61,8 @@ class EarlierGrades:
         )
         own = [column for column in self.columns if column not in columns]
         rows = {name: self._own_cells(name, own) | merged[name] for name in order}
-        write_whole(self._path, _as_file([*columns, *own], rows))
-        write_whole(self.record, _as_file(columns, (self._judged or self.cells) | judged))
+        write_whole(self._path, as_file([*columns, *own], rows))
+        write_whole(self.record, as_file(columns, (self._judged or self.cells) | judged))
         return aside
 
     def _own_cells(self, student: str, columns: list[str]) -> dict[str, str]:
@@ -102,7 +102,7 @@ def _is_same(one: str, other: str) -> bool:
     return is_equal or one.strip().removeprefix("'") == other.strip().removeprefix("'")
 
 
-def _as_file(columns: list[str], rows: Cells) -> bytes:
+def as_file(columns: list[str], rows: Cells) -> bytes:
     """Excel reads a file as UTF-8 only if it begins with a byte-order mark."""
     body = ([row.get(column, "") for column in columns] for row in rows.values())
     return as_csv([columns, *body]).encode("utf-8-sig")

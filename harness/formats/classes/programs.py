@@ -10,9 +10,9 @@ from typing import NamedTuple
 from harness.data.blob import MIB
 from harness.data.files import name_key
 from harness.data.text import first_few
-from harness.formats.classes.unpacking import Unfit, UnfitError, Unpacked
+from harness.formats.classes.unpacking import Unfit, UnfitError, Unpacked, language_of
 from harness.model.limits import MAX_SOURCE_MIB
-from harness.programs import java, languages, modules
+from harness.programs import java, modules
 from harness.programs.languages import Language
 from harness.programs.source import SourceFile, is_main
 
@@ -100,12 +100,8 @@ def _entries(files: list[SourceFile]) -> list[SourceFile]:
     return files if len(files) == 1 else list(filter(_is_entry, files))
 
 
-def _language(path: Path) -> Language | None:
-    return languages.of_extension(path.suffix)
-
-
 def _is_entry(file: SourceFile) -> bool:
-    row = _language(file.path)
+    row = language_of(file.path)
     if row is None:
         return True
     if not file.content.strip():
@@ -130,14 +126,14 @@ def _likelihood(path: Path, imported: set[Path]) -> Likelihood:
 
 def _builds(entry: SourceFile, files: list[SourceFile]) -> list[tuple[Path, ...]]:
     """Return all the files that go with an entry; then those near it or named in it; then none."""
-    row = _language(entry.path)
+    row = language_of(entry.path)
     if row is None or row.interpreted:
         return [(entry.path,)]
     rest = [
         file.path
         for file in files
         if file.path != entry.path
-        and _goes_with(row, _language(file.path))
+        and _goes_with(row, language_of(file.path))
         and not (_is_entry(file) or _is_included(file, files))
     ]
     near = [path for path in rest if path.parent == entry.path.parent]

@@ -78,8 +78,6 @@ def read_roster(path: Path, column: str | None, needs_column: bool) -> Roster:
             return _canvas(path, rows[start:], column, needs_column)
         if "identifier" in keys or _is_moodles(rows[start:]):
             return _moodle(path, rows[start:], column, needs_column)
-    if not rows:
-        raise UsageError(f"{path} lists nobody: give a worksheet, a gradebook or a list of names")
     return _plain(path, rows, column)
 
 

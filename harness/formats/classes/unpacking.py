@@ -1,14 +1,13 @@
 """From all that one student has handed in to a plain folder of code and data."""
 
 import errno
-import itertools
 import json
 import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from enum import StrEnum
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,7 +61,7 @@ class Unpacked(NamedTuple):
 def without_txt(name: str) -> str:
     """Undo what an editor does that saves a.py as a.py.txt."""
     stem, suffix = os.path.splitext(name)
-    return stem if suffix.lower() == ".txt" and _language(stem) else name
+    return stem if suffix.lower() == ".txt" and language_of(stem) else name
 
 
 def is_executable_program(path: Path) -> bool:
@@ -87,7 +86,7 @@ def unpack_student(
         raise UnfitError(Unfit.REFUSED, f"cannot take {file}: {error.strerror}") from None
 
 
-def _language(name: str | Path) -> Language | None:
+def language_of(name: str | Path) -> Language | None:
     return languages.of_extension(Path(name).suffix)
 
 
@@ -164,7 +163,7 @@ def _copy_all(found: list[tuple[Path, Path]], top: Path) -> Unpacked:
 
 
 def _is_source(path: Path, name: Path) -> bool:
-    if _language(without_txt(name.name)) or name.suffix.lower() == ".ipynb":
+    if language_of(without_txt(name.name)) or name.suffix.lower() == ".ipynb":
         return True
     first_line = "" if name.suffix else os.fsdecode(_start_of(path)[:200]).partition("\n")[0]
     return first_line.startswith("#!") and languages.of_shebang(first_line) is not None
@@ -210,7 +209,7 @@ def _copy_data(others: list[tuple[Path, Path]], code: bytes, top: Path) -> Itera
 
 def _write(top: Path, name: Path, content: bytes) -> Path:
     """Two archives may each hold a file of one name. The second then gets a folder of its own."""
-    folders = chain([""], map("copy {}".format, itertools.count(2)))
+    folders = chain([""], map("copy {}".format, count(2)))
     places = (top / folder / name for folder in folders)
     path = next(path for path in places if not path.exists() or path.read_bytes() == content)
     path.parent.mkdir(parents=True, exist_ok=True)

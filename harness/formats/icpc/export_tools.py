@@ -11,6 +11,7 @@ from harness.errors import UsageError
 from harness.model.comparison import Comparison
 from harness.model.protocol import Protocol
 from harness.model.tools import Program
+from harness.programs.build import BUILD_START
 
 _START = """\
 #!/bin/sh
@@ -63,7 +64,7 @@ tail -n +2 "$2" >"$3/answer"
 set -- "$1" "$3/answer" "$3" "$(head -n 1 "$2")"
 """
 _IN_GROUP = '[ "$*" = "{0}" ] || exit 42\n'
-_UNPACK = b'#!/bin/sh\ncd "$(dirname "$0")" && tar xof sources.tar && cd sources && ./build\n'
+_UNPACK = f"{BUILD_START} && tar xof sources.tar && cd sources && ./build\n".encode()
 _RUN_UNPACKED = b'#!/bin/sh\nexec "$(dirname "$0")"/sources/run "$@"\n'
 
 
@@ -155,7 +156,7 @@ class ExportedTools:
             for at, tool in enumerate(tools)
             if Path(tool.path).suffix != ".py"
         ]
-        build = " && ".join(['#!/bin/sh\ncd "$(dirname "$0")"', *builds])
+        build = " && ".join([BUILD_START, *builds])
         return files | {"build": f"{build}\n".encode(), "run": (_START + script).encode()}
 
 

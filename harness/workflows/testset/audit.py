@@ -176,5 +176,6 @@ def _raw(data: Blob) -> Blob:
 
 def _path(data: Blob, case: Case) -> str:
     """Name the file of a case, unless that is only a temporary one."""
-    is_its_own = isinstance(data, File) and Path(case.name).name in os.path.basename(data.path)
-    return data.path if is_its_own and isinstance(data, File) else case.name
+    if isinstance(data, File) and Path(case.name).name in os.path.basename(data.path):
+        return data.path
+    return case.name

@@ -129,8 +129,9 @@ class KnownShapes:
     def _one_kind(self) -> Iterator[Hurting]:
         kinds = (one for one in self._values if one.choices and one.level.parent)
         kind = next(kinds, None)
-        for place, choice in enumerate(kind.choices if kind else (), 1):
-            assert kind is not None
+        if kind is None:
+            return
+        for place, choice in enumerate(kind.choices, 1):
             shape = self._shape({kind.name: traits.only(choice)})
             yield Hurting(f"only-kind-{place}", f"Every {kind.label} is {choice}.", shape)
 
