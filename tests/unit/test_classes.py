@@ -69,6 +69,20 @@ def test_who_the_students_are(tmp_path, names, students):
     assert [(student.name, student.id) for student in students_in(tmp_path, [], print)] == students
 
 
+def test_a_document_that_is_passed_over_is_named(tmp_path):
+    write(
+        tmp_path, {"amy.py": "", "amy.pdf": "", "wonho_502_9003_essay.pdf": "", "syllabus.pdf": ""}
+    )
+    students_in(tmp_path, [], (warnings := []).append)
+    assert warnings == ["passed over as documents, and not taken for students: syllabus.pdf"]
+
+
+def test_an_empty_roster_is_refused(tmp_path):
+    write(tmp_path, {"r.csv": ",,\n"})
+    with pytest.raises(UsageError, match="lists nobody"):
+        read_roster(tmp_path / "r.csv", None, True)
+
+
 @pytest.mark.parametrize(
     ("files", "programs"),
     [
