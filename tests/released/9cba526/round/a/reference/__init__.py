@@ -1,0 +1,1 @@
+"""The rules, the solvers and the known solutions."""

@@ -1,0 +1,5 @@
+n
+profits[n]
+where
+1 <= n <= 200
+-1000 <= profits <= 1000

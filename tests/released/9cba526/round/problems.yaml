@@ -1,0 +1,5 @@
+- id: b
+  label: A
+  rgb: "#ff0000"
+- id: a
+  label: B
