@@ -76,7 +76,7 @@ def test_an_interrupted_set_is_never_judged(harness, stop):
             time.sleep(0.001)
         process.send_signal(stop)
     assert harness.judge(BFS).refused("interrupted")
-    assert harness(*FEW).code == 0
+    assert harness("gen", "--family", "small", "--count", 3).code == 0
     assert len(harness.snapshot()) == 7
 
 

@@ -22,6 +22,7 @@ WRONG = "reference/solutions/wrong_answer/empty_streak.py"
         "judge --command 'sh notes.txt' --json notes.txt",
         "judge b.py --checker notes.txt --junit notes.txt",
         "judge b.py --json table.dat",
+        "judge b.py --json input.spec",
         "judge b.py --json cases/sample-1.out",
         "judge b.py --json cases/manifest.json",
         "judge b.py --json soft.json",
@@ -33,7 +34,9 @@ WRONG = "reference/solutions/wrong_answer/empty_streak.py"
 )
 def test_a_report_replaces_nothing_that_matters(streak, arguments):
     files = {"a.py": SUM, "b.py": "open('table.dat')", "script": "#!/bin/sh\n"}
-    for name, content in (files | {"notes.txt": "echo 3", "table.dat": "1"}).items():
+    for name, content in (
+        files | {"notes.txt": "echo 3", "table.dat": "1", "input.spec": "n"}
+    ).items():
         streak.write(name, content)
     (streak.folder / "soft.json").symlink_to("a.py")
     os.link(streak.folder / "cases/sample-1.in", streak.folder / "hard.json")
@@ -45,9 +48,16 @@ def test_a_report_replaces_nothing_that_matters(streak, arguments):
 @pytest.mark.parametrize("option", ["--json", "--junit", "--html"])
 def test_a_report_replaces_an_earlier_one_wherever_it_lies(sums, option):
     sums.write("a.py", SUM)
-    sums.write("old.txt", "anything")
-    for name in ("sums/report.yaml", "sums/report.yaml", "old.txt"):
-        assert sums("judge", "a.py", "--cases", "sums", option, name).code == 0
+    for cache in ("one", "another"):
+        arguments = "judge", "a.py", "--cases", "sums", option, "sums/report.yaml"
+        assert sums(*arguments, HARNESS_CACHE=sums.folder / cache).code == 0
+    assert sums.snapshot("sums").keys() == {"1.in", "1.out", "report.yaml"}
+
+
+def test_one_family_does_not_replace_a_set(streak):
+    before = streak.snapshot()
+    assert streak("gen", "--family", "mixed").refused("a whole set", "--out mixed")
+    assert streak.snapshot() == before
 
 
 def test_gen_leaves_another_problems_cases_alone(harness):

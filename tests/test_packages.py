@@ -185,10 +185,16 @@ def test_a_setters_checker_is_used_and_exported(streak, version):
 def test_an_export_replaces_only_an_unedited_export(streak, out):
     assert streak("export", "--format", "icpc", "--out", out).code == 0
     assert streak("export", "--format", "icpc-legacy", "--out", out).code == 0
-    streak.write("p/mine.txt" if out == "p" else out, "mine")
-    before = streak.snapshot()
-    assert streak("export", "--format", "icpc", "--out", out).refused("--out")
-    assert streak.snapshot() == before
+    assert not (streak.folder / f"{out}.edited").exists()
+    if out == "p":
+        streak.write("p/mine.txt", "mine")
+    else:
+        with zipfile.ZipFile(streak.folder / out, "a") as archive:
+            archive.writestr("p/mine.txt", "mine")
+    done = streak("export", "--format", "icpc", "--out", out)
+    assert done.code == 0
+    assert f"{out}.edited" in done.out + done.err
+    assert (streak.folder / f"{out}.edited").exists()
 
 
 def test_a_new_problem_works_at_once(streak):

@@ -101,7 +101,10 @@ def test_grades_keep_their_columns_and_earlier_pages_are_replaced(harness):
     old = (GROUPS / "grades.csv").read_text().splitlines()
     new = (harness.folder / "grades.csv").read_text().splitlines()
     assert all(now.startswith(was) for was, now in zip(old, new, strict=True))
-    assert harness.snapshot("pages").keys() == harness.snapshot(GROUPS / "pages").keys()
+    pages = harness.snapshot("pages")
+    for name, content in harness.snapshot(GROUPS / "pages").items():
+        assert name in pages
+        assert pages[f"{name}.edited"] == content
 
 
 def test_the_json_of_stress_loses_no_key(harness):

@@ -127,7 +127,7 @@ def test_a_broken_statement_is_an_error_but_only_a_warning_in_check(problem, sou
 
 def test_no_file_is_lost(problem):
     problem.write("mine.pdf", "%PDF mine")
-    assert problem("statement", "--out", "mine.pdf").refused("would be replaced")
+    assert problem("statement", "--out", "mine.pdf").refused("not written by harness")
     assert problem("statement", "--out", "reference/statement.tex").refused(".pdf or .html")
 
 

@@ -28,7 +28,7 @@ from harness.workflows.testset.plan import load_plan
 @click.option("--seed", type=int, metavar="N", help="Changes the random cases. Default: 0.")
 @click.option("--check", is_flag=True, help="Write nothing; name each file that is out of step.")
 @click.option("--list", "list_families", is_flag=True, help="Show the families of cases.")
-@click.option("--family", metavar="NAME", help="Write only this family.")
+@click.option("--family", metavar="NAME", help="Write only this family, to its own --out.")
 @click.option(
     "--count", type=click.IntRange(min=1), metavar="N", help="How many of --family or --spec."
 )

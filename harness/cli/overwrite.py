@@ -1,87 +1,59 @@
-"""Refusing, before any work is done, a file that cannot be written or must not be."""
+"""Refusing, before any work is done, an output that cannot be written or must not be."""
 
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from harness.data.blob import MIB
-from harness.data.files import files_below
+from harness.cli.files import can_be_replaced, is_stream
+from harness.data.ownership import Standing, require_ours, standing_of
 from harness.errors import UsageError
-from harness.programs import languages, places
-
-_EARLIER_REPORT = re.compile(
-    rb'\{\n "format_version": \d+,\n "(?!generator)|<\?xml [^>]*>\s*<testsuites|<svg '
-    rb"|(?:\xef\xbb\xbf)?student[,;\t]verdict[,;\t]passed[,;\t]cases[,;\t]score"
-    rb"|\s*<!doctype html>.*: harness report</title>",
-    re.DOTALL,
-)
-_PRECIOUS = (".h", ".hh", ".hpp", ".hxx", ".in", ".ans", ".out", ".a", ".tex", ".toml", ".yaml")
+from harness.programs import places
 
 
 def require_writable(
     outputs: Iterable[str | None], reads: Iterable[str | Path | None] = ()
 ) -> None:
-    """Refuse outputs that cannot be written, or would replace something that is in `reads`."""
-    inputs = [Path(name) for name in (*reads, places.languages_file()) if name and name != "-"]
-    taken = {os.path.realpath(path) for path in inputs}
+    """Refuse outputs that cannot be written, are someone else's files, or are among `reads`."""
+    names = [name for name in outputs if name is not None]
+    require_distinct(names, reads)
+    for name in names:
+        if name != "-" and not is_stream(Path(name)):
+            _require_access(name)
+            _require_replaceable(Path(name))
+
+
+def require_distinct(outputs: Iterable[str], reads: Iterable[str | Path | None]) -> None:
+    inputs = [name for name in (*reads, places.languages_file()) if name and name != "-"]
+    taken = {os.path.realpath(name) for name in inputs}
     for name in outputs:
-        if name is None:
-            continue
         real = name if name == "-" else os.path.realpath(name)
         if real in taken:
             raise UsageError(f"{name} is already an input or an output here: choose another file")
         taken.add(real)
-        if name == "-" or Path(name).is_fifo():
-            continue
-        what = _what_would_be_lost(Path(name), inputs) if os.path.isfile(name) else None
-        if what:
-            raise UsageError(f"{name} is {what}, and would be replaced: name a file for the report")
-        existed = os.path.exists(name)
-        try:
-            open(name, "ab").close()
-        except OSError as error:
-            raise UsageError(f"cannot write {name}: {error.strerror}") from None
-        if not existed:
-            os.unlink(real)
+
+
+def _require_access(name: str) -> None:
+    existed = os.path.exists(name)
+    try:
+        open(name, "a+b").close()
+    except OSError as error:
+        raise UsageError(f"cannot write {name}: {error.strerror}") from None
+    if not existed:
+        os.unlink(os.path.realpath(name))
+
+
+def _require_replaceable(path: Path) -> None:
+    standing = standing_of(path)
+    require_ours(path, standing)
+    if standing is Standing.EDITED and not can_be_replaced(path):
+        cause = "may hold edits, and its folder has no room for a copy"
+        raise UsageError(f"{path} {cause}: name another file")
 
 
 def require_pages(paths: Iterable[Path]) -> None:
-    """Refuse to replace anything but earlier pages, since the user has not chosen these names."""
+    """The user has not chosen these names, so a link among them is not followed."""
     for path in paths:
-        if os.path.lexists(path) and (
-            path.is_symlink() or not _EARLIER_REPORT.match(_start_of(path))
-        ):
-            raise UsageError(f"{path} is no page of ours, and would be replaced: move it away")
-
-
-def _what_would_be_lost(path: Path, inputs: list[Path]) -> str | None:
-    start = _start_of(path)
-    real = path.resolve()
-    if _EARLIER_REPORT.match(start) or str(path).startswith("/dev/"):
-        return None
-    if start.startswith((b"#!", b"\x7fELF")) or languages.of_extension(real.suffix):
-        return "a program"
-    if (start and real.suffix.lower() in _PRECIOUS) or b'"generator": "harness"' in start:
-        return "a case or a source file"
-    for read in inputs:
-        # A link may lead into a folder, or out of it.
-        inside = files_below(read) if start and read.is_dir() else []
-        if any(file.exists() and path.samefile(file) for file in inside):
-            return f"part of {read}"
-        if not read.is_file():
-            continue
-        if path.samefile(read) or (start and os.fsencode(real.name) in _start_of(read)):
-            return f"used by {read}"
-    return None
-
-
-def _start_of(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(MIB)
-    except OSError:
-        return b""
+        require_ours(path, Standing.FOREIGN if path.is_symlink() else standing_of(path))
 
 
 def require_folder(folder: Path | None) -> None:

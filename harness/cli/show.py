@@ -1,10 +1,11 @@
+from pathlib import Path
 from typing import Any
 
 import click
 
 from harness.cli import options, session
 from harness.cli.files import label, read_file, write_file
-from harness.cli.overwrite import require_writable
+from harness.cli.overwrite import require_distinct, require_writable
 from harness.data.text import tidy
 from harness.errors import Exit
 from harness.model.results import Explanation
@@ -28,7 +29,8 @@ def show(file: str, svg_file: str | None, **given: Any) -> Exit:
     """
     console = Console()
     with session.open_judge(console, given) as judge:
-        require_writable([svg_file], [file, *judge.problem.paths])
+        if svg_file:
+            _require_room(svg_file, [file, *judge.problem.paths])
         explanation = judge.perform(show_input, label(file), tidy(read_file(file)), bool(svg_file))
     if not isinstance(explanation, Explanation):
         Console(stderr=True).line(label(file), str(explanation))
@@ -38,3 +40,12 @@ def show(file: str, svg_file: str | None, **given: Any) -> Exit:
     if svg_file:
         write_file(svg_file, explanation.svg)
     return Exit.PASSED
+
+
+def _require_room(name: str, reads: list[str | Path]) -> None:
+    """Earlier releases left no mark on a drawing, so one without a seal is kept as if edited."""
+    path = Path(name)
+    if path.is_file() and path.read_bytes().startswith(b"<svg "):
+        require_distinct([name], reads)
+    else:
+        require_writable([name], reads)

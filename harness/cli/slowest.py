@@ -9,6 +9,7 @@ from harness.cli.outputs import Outputs
 from harness.cli.overwrite import require_folder
 from harness.cli.settings import Settings
 from harness.errors import Exit
+from harness.formats.cases.save import answer_file
 from harness.model.problem import ResolvedProblem
 from harness.reports import slowest as report
 from harness.reports import terminal
@@ -82,4 +83,4 @@ def slowest(
 def _next_step(problem: ResolvedProblem, saved: Path) -> str:
     if saved.parent.resolve() == problem.kept_folder:
         return ": `harness gen` adds it to the cases"
-    return " and its answer" if saved.with_suffix(".out").exists() else ", with no answer"
+    return " and its answer" if answer_file(saved).exists() else ", with no answer"

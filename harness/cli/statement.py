@@ -4,13 +4,13 @@ from typing import Any
 import click
 
 from harness.cli import contests, options, session
-from harness.cli.overwrite import require_folder
-from harness.data.blob import write_whole
+from harness.cli.files import write_file
+from harness.cli.overwrite import require_folder, require_writable
 from harness.errors import Exit, UsageError
 from harness.formats.statements import pandoc
 from harness.formats.statements.page import as_page
 from harness.formats.statements.pdf import as_pdf
-from harness.formats.statements.sheet import MARK, Booklet
+from harness.formats.statements.sheet import Booklet
 from harness.reports.console import Console, warn
 from harness.reports.contest import ContestReport, row_of
 from harness.workflows.bundled import require_meant
@@ -57,7 +57,7 @@ def statement(out: Path | None, language: str | None, **given: Any) -> Exit:
     if code is not Exit.PASSED:
         console.line(f"{out} was not written, since it would lack a problem")
         return code
-    write_whole(out, _render(booklet, out))
+    write_file(str(out), _render(booklet, out))
     console.line(f"Wrote {booklet.title or booklet.sheets[0].title} to {out}")
     return code
 
@@ -75,8 +75,4 @@ def _require_replaceable(out: Path) -> None:
         )
     require_folder(out.absolute().parent)
     out.absolute().parent.mkdir(parents=True, exist_ok=True)
-    if out.is_dir():
-        raise UsageError(f"{out} is a folder: give another --out")
-    content = out.read_bytes() if out.exists() else b""
-    if content and MARK not in content:
-        raise UsageError(f"{out} was not written by harness, and would be replaced: move it away")
+    require_writable([str(out)])

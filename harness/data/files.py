@@ -1,10 +1,12 @@
-"""Listing folders the way that a person sees them."""
+"""Folders: listing them the way that a person sees them, and changing them safely."""
 
+import fcntl
 import os
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -89,3 +91,16 @@ def files_below(folder: str | Path) -> list[Path]:
 def set_aside(path: Path) -> Path:
     names = (path.with_name(f"{path.name}.edited{number or ''}") for number in count())
     return path.rename(next(name for name in names if not os.path.lexists(name)))
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other runs of harness from writing into a folder."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        # Some network file systems cannot lock a folder.
+        with suppress(OSError):
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

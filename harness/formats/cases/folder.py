@@ -1,15 +1,13 @@
 """Writing a test set into a folder without harming anything else there, and auditing one."""
 
-import fcntl
 import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from harness.data import blob
 from harness.data.blob import Blob, on_disk, sha256
-from harness.data.files import set_aside
+from harness.data.files import locked, set_aside
 from harness.errors import UsageError
 from harness.formats.cases.manifest import Entry, Manifest, Selection
 from harness.model.case import MANIFEST_NAME, Case
@@ -33,10 +31,24 @@ def describe(
     return Manifest(problem, selection, tuple(entries), groups=tuple(groups))
 
 
-def require_own(folder: Path, problem: str, home: Path) -> None:
-    """Refuse the cases of another problem. In its `home`, a problem is free to change its name."""
-    written = Manifest.read(folder)
-    if written is None or folder.resolve() == home.resolve():
+def require_replaceable(folder: Path, problem: str, home: Path, selection: Selection) -> None:
+    """Refuse, before any work is done, a folder whose cases these ones would not stand in for."""
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file: give a folder with --out")
+    written = _own_manifest(folder, problem)
+    if not written.cases:
+        return
+    _require_same_problem(folder, written, problem, home)
+    if selection.family and selection.family != written.selection.family:
+        held = written.selection.family
+        what = f"the family {held}" if held else "a whole set"
+        cure = f"give a new folder, as in --out {selection.family}"
+        raise UsageError(f"{folder} holds {what}, which --family would delete: {cure}")
+
+
+def _require_same_problem(folder: Path, written: Manifest, problem: str, home: Path) -> None:
+    """In its `home`, a problem is free to change its name."""
+    if folder.resolve() == home.resolve():
         return
     owner = folder.resolve().parent
     if written.problem != problem:
@@ -52,10 +64,8 @@ def write(
     folder: Path, wanted: Manifest, cases: Sequence[Case], advance: Callable[[], object]
 ) -> list[Path]:
     """Bring the folder in step. Returns the new names of edited files that were set aside."""
-    if folder.exists() and not folder.is_dir():
-        raise UsageError(f"{folder} is a file: give a folder with --out")
     folder.mkdir(parents=True, exist_ok=True)
-    with _locked(folder):
+    with locked(folder):
         old = _own_manifest(folder, wanted.problem)
         for left_by_a_killed_run in folder.glob(f"{blob.DRAFT_PREFIX}*"):
             left_by_a_killed_run.unlink()
@@ -136,15 +146,3 @@ def _present(folder: Path, names: set[str]) -> dict[str, str]:
             for entry in entries
             if entry.name in names
         }
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        # Some network file systems cannot lock a folder.
-        with suppress(OSError):
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)

@@ -1,4 +1,4 @@
-"""Putting a package on disk, in place of nothing but an untouched earlier export."""
+"""Putting a package on disk, by the rule of data/ownership.py."""
 
 import hashlib
 import os
@@ -10,64 +10,77 @@ import zipfile
 from pathlib import Path
 
 from harness.data import blob
-from harness.data.blob import Blob, chunks, on_disk
-from harness.errors import UsageError, uninterrupted
+from harness.data.blob import MIB, Blob, chunks, on_disk
+from harness.data.files import locked
+from harness.data.ownership import Standing, make_room, require_ours, standing_of
+from harness.errors import uninterrupted
 
 PackageFiles = dict[str, Blob]
 
 _SETTINGS = "problem.yaml"
 _SEAL = b"# Exported by harness. Digest of the package: "
+_WORK_FOLDERS = ".export-" + "[0-9a-f]" * 32
 
 
-def deliver(files: PackageFiles, out: Path, *, at_root: bool = False) -> None:
-    """Write a package. A zip holds one folder of its own name, unless the files lie `at_root`."""
+def require_replaceable(out: Path) -> None:
+    require_ours(out, _standing_of_package(out))
+
+
+def deliver(files: PackageFiles, out: Path, *, at_root: bool = False) -> Path | None:
+    """Write a package. Returns the new name of an edited one that was there.
+
+    A zip holds one folder of its own name, unless the files lie `at_root`.
+    """
     out = out.resolve()
-    zipped = out.suffix.lower() == ".zip"
-    if out.exists() and not _is_replaceable(out, zipped):
-        cure = "choose another --out. An author or a license belongs in reference/problem.py"
-        raise UsageError(f"{out} holds something other than an unedited export: {cure}")
     files = files | {_SETTINGS: _seal(files) + bytes(files[_SETTINGS])}
     out.parent.mkdir(parents=True, exist_ok=True)
     # Named before it is made, so that no interruption can leave it behind.
     work = out.parent / f".export-{uuid.uuid4().hex}"
-    try:
-        work.mkdir()
-        if zipped:
-            _write_archive(files, work / "new", "" if at_root else f"{out.stem}/")
-        else:
-            _write_folder(files, work / "new")
-        with uninterrupted():
-            if out.exists():
-                out.rename(work / "old")
-            (work / "new").rename(out)
-    finally:
-        with uninterrupted():
-            shutil.rmtree(work, ignore_errors=True)
+    with locked(out.parent):
+        for left_by_a_killed_run in out.parent.glob(_WORK_FOLDERS):
+            shutil.rmtree(left_by_a_killed_run, ignore_errors=True)
+        try:
+            work.mkdir()
+            if _is_zipped(out):
+                _write_archive(files, work / "new", "" if at_root else f"{out.stem}/")
+            else:
+                _write_folder(files, work / "new")
+            standing = _standing_of_package(out)
+            require_ours(out, standing)
+            with uninterrupted():
+                kept = make_room(out, standing)
+                if out.exists():
+                    out.rename(work / "old")
+                (work / "new").rename(out)
+        finally:
+            with uninterrupted():
+                shutil.rmtree(work, ignore_errors=True)
+    return kept
 
 
 def is_an_export(path: Path) -> bool:
     """Whether `export` wrote a folder or a zip, even if it has been edited since."""
     if path.is_dir():
-        return (path / _SETTINGS).is_file() and on_disk(path / _SETTINGS)[: len(_SEAL)] == _SEAL
+        return (path / _SETTINGS).is_file() and _SEAL in on_disk(path / _SETTINGS)[:MIB]
     with zipfile.ZipFile(path) as archive:
         names = (name for name in archive.namelist() if os.path.basename(name) == _SETTINGS)
         name = next(names, None)
         if name is None:
             return False
         with archive.open(name) as settings:
-            return settings.read(len(_SEAL)) == _SEAL
+            return _SEAL in settings.read(MIB)
 
 
-def require_sealed(path: Path) -> None:
-    """Refuse to replace a file of settings, unless `deliver_settings` wrote it just so."""
-    if os.path.lexists(path) and not _is_sealed({_SETTINGS: path.read_bytes()}):
-        raise UsageError(f"{path} is not that of an unedited export: choose another --out")
+def require_replaceable_settings(path: Path) -> None:
+    require_ours(path, _standing_of_settings(path))
 
 
-def deliver_settings(path: Path, content: bytes) -> None:
-    require_sealed(path)
+def deliver_settings(path: Path, content: bytes) -> Path | None:
+    """Write a contest's file. Returns the new name of an edited one that was there."""
     path.parent.mkdir(parents=True, exist_ok=True)
+    kept = make_room(path, _standing_of_settings(path))
     blob.write_whole(path, _seal({_SETTINGS: content}) + content)
+    return kept
 
 
 def _seal(files: PackageFiles) -> bytes:
@@ -79,26 +92,58 @@ def _seal(files: PackageFiles) -> bytes:
     return _SEAL + digest.hexdigest().encode() + b"\n"
 
 
-def _is_replaceable(out: Path, zipped: bool) -> bool:
-    if zipped and zipfile.is_zipfile(out):
-        with zipfile.ZipFile(out) as archive, tempfile.TemporaryDirectory() as folder:
-            names = archive.namelist()
-            top = "" if _SETTINGS in names else "".join(names[:1]).partition("/")[0] + "/"
-            files: PackageFiles = {
-                name.removeprefix(top): on_disk(archive.extract(name, folder))
-                for name in names
-                if not name.endswith("/")
-            }
-            return _is_sealed(files)
-    if out.is_dir() and not any(out.iterdir()):
-        return True
-    paths = filter(Path.is_file, out.rglob("*")) if (out / _SETTINGS).is_file() else ()
-    return _is_sealed({str(path.relative_to(out)): on_disk(path) for path in paths})
+def _is_zipped(out: Path) -> bool:
+    return out.suffix.lower() == ".zip"
 
 
-def _is_sealed(files: PackageFiles) -> bool:
-    seal, _, settings = bytes(files.get(_SETTINGS, b"")).partition(b"\n")
-    return seal.startswith(_SEAL) and seal + b"\n" == _seal(files | {_SETTINGS: settings})
+def _standing_of_settings(path: Path) -> Standing:
+    if not path.is_file() or path.stat().st_size == 0:
+        return standing_of(path)
+    return _standing_of_files({_SETTINGS: path.read_bytes()})
+
+
+def _standing_of_package(out: Path) -> Standing:
+    if out.is_dir():
+        return _standing_of_folder(out)
+    if not out.exists() or (out.is_file() and out.stat().st_size == 0):
+        return Standing.VACANT
+    if out.is_file() and _is_zipped(out) and zipfile.is_zipfile(out):
+        return _standing_of_archive(out)
+    return Standing.FOREIGN
+
+
+def _standing_of_folder(out: Path) -> Standing:
+    if not any(out.iterdir()):
+        return Standing.VACANT
+    if not is_an_export(out):
+        return Standing.FOREIGN
+    paths = list(out.rglob("*"))
+    if any(path.is_symlink() for path in paths):
+        return Standing.EDITED
+    files = filter(Path.is_file, paths)
+    return _standing_of_files({str(path.relative_to(out)): on_disk(path) for path in files})
+
+
+def _standing_of_archive(out: Path) -> Standing:
+    if not is_an_export(out):
+        return Standing.FOREIGN
+    with zipfile.ZipFile(out) as archive, tempfile.TemporaryDirectory() as folder:
+        names = archive.namelist()
+        top = "" if _SETTINGS in names else names[0].partition("/")[0] + "/"
+        files: PackageFiles = {}
+        for name in names:
+            if not name.endswith("/"):
+                files[name.removeprefix(top)] = on_disk(archive.extract(name, folder))
+        return _standing_of_files(files) if _SETTINGS in files else Standing.EDITED
+
+
+def _standing_of_files(files: PackageFiles) -> Standing:
+    content = bytes(files[_SETTINGS])
+    if _SEAL not in content:
+        return Standing.FOREIGN
+    seal, _, settings = content.partition(b"\n")
+    is_intact = seal + b"\n" == _seal(files | {_SETTINGS: settings})
+    return Standing.UNEDITED if is_intact else Standing.EDITED
 
 
 def _mode(content: Blob) -> int:

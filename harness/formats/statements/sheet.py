@@ -8,9 +8,6 @@ from harness.formats.statements.body import Body
 from harness.formats.statements.words import Words, words_or_english
 from harness.model.limits import Limits
 
-# A PDF has it as a keyword, and a page as its generator. Only such a file is ever replaced.
-MARK = b"harness statement"
-
 
 class Turn(NamedTuple):
     """Some lines of a conversation."""

@@ -6,9 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.data.blob import Blob
+from harness.data.ownership import kept_message
 from harness.errors import Exit, HarnessError, UsageError
 from harness.formats import problems
-from harness.formats.icpc.deliver import deliver
+from harness.formats.icpc.deliver import deliver, require_replaceable
 from harness.formats.icpc.export import Export, Material
 from harness.formats.icpc.export_statements import FilledDocument
 from harness.formats.statements import find
@@ -44,6 +45,7 @@ async def export_problem(
 
     DOMjudge needs all of a contest's problems to be scored, or none. `is_scored` says which.
     """
+    require_replaceable(out)
     problem = toolset.problem
     runner = toolset.runner
     toolset = replace(toolset, caching=Caching.ON)
@@ -73,11 +75,16 @@ async def export_problem(
         pdf=await pdf_for_domjudge(toolset) if version == "domjudge" else None,
     )
     package = Export(problem, material, version)
-    deliver(package.files, out, at_root=version == "domjudge")
+    note_if_kept(runner, out, deliver(package.files, out, at_root=version == "domjudge"))
     for note in package.notes:
         runner.emit(Note(note))
     await _prove(runner, out, problem.limits.allowance)
     return len(cases)
+
+
+def note_if_kept(runner: Runner, out: Path, kept: Path | None) -> None:
+    if kept:
+        runner.emit(Note(kept_message(out, kept)))
 
 
 def _in_the_order_of_their_names(cases: list[Case]) -> list[Case]:

@@ -51,7 +51,7 @@ def whole_set_as_in(out: Path) -> Selection:
 async def write(toolset: Toolset, out: Path, selection: Selection) -> list[Case]:
     runner = toolset.runner
     plan = await load_plan(with_cache(toolset, selection))
-    folder.require_own(out, toolset.problem.name, toolset.problem.case_folder)
+    folder.require_replaceable(out, toolset.problem.name, toolset.problem.case_folder, selection)
     cases, manifest = await make_test_set(toolset, plan, selection)
     runner.emit(Stage("cases written", len(cases)))
     for path in folder.write(out, manifest, cases, lambda: runner.emit(Steps())):

@@ -12,13 +12,18 @@ from harness.data.documents import read_settings
 from harness.data.files import files_below
 from harness.errors import UsageError
 from harness.formats.contest import CONTEST_FILE, PROBLEMS_FILE, ContestEntry
-from harness.formats.icpc.deliver import deliver, deliver_settings, require_sealed
+from harness.formats.icpc.deliver import (
+    deliver,
+    deliver_settings,
+    require_replaceable,
+    require_replaceable_settings,
+)
 from harness.model.events import Note
 from harness.process.tasks import Work
 from harness.tools.toolset import Toolset
 from harness.workflows.contest import ContestRun, ProblemOutcome
 from harness.workflows.prepare import with_time_limit
-from harness.workflows.testset.export import export_problem, pdf_for_domjudge
+from harness.workflows.testset.export import export_problem, note_if_kept, pdf_for_domjudge
 from harness.workflows.testset.plan import load_plan
 
 # What DOMjudge requires of a contest, for one whose own file does not say.
@@ -31,7 +36,7 @@ def export_contest(run: ContestRun, version: str, out: Path) -> list[ProblemOutc
     if out.resolve() == contest.root or out.suffix.lower() == ".zip":
         raise UsageError("a contest is exported to a folder of its own, as in --out upload")
     for name in (CONTEST_FILE, PROBLEMS_FILE):
-        require_sealed(out / name)
+        require_replaceable_settings(out / name)
     is_scored = _is_scored(run) if version == "domjudge" else None
 
     def export_one(toolset: Toolset, entry: ContestEntry) -> Work[int]:
@@ -45,8 +50,9 @@ def export_contest(run: ContestRun, version: str, out: Path) -> list[ProblemOutc
         raise UsageError("two problems have the same id in a-z and 0-9: rename one")
     outcomes = run.each(export_one)
     if not any(outcome.error for outcome in outcomes):
-        deliver_settings(out / CONTEST_FILE, _contest_file(run, is_scored))
-        deliver_settings(out / PROBLEMS_FILE, _problems_file(run))
+        lists = {CONTEST_FILE: _contest_file(run, is_scored), PROBLEMS_FILE: _problems_file(run)}
+        for name, content in lists.items():
+            note_if_kept(run.runner, out / name, deliver_settings(out / name, content))
     return outcomes
 
 
@@ -69,6 +75,7 @@ def _is_scored(run: ContestRun) -> bool:
 
 async def _copy_package(toolset: Toolset, version: str, target: Path) -> int:
     """A problem that is an ICPC package already goes along as it is."""
+    require_replaceable(target)
     root = toolset.problem.root
     if not (root / "problem.yaml").is_file():
         raise UsageError("a Polygon package cannot be exported: convert it to an ICPC package")
@@ -78,7 +85,7 @@ async def _copy_package(toolset: Toolset, version: str, target: Path) -> int:
     if version == "domjudge" and "problem.pdf" not in files:
         pdf = await pdf_for_domjudge(await with_time_limit(toolset))
         files |= {"problem.pdf": pdf} if pdf else {}
-    deliver(files, target, at_root=version == "domjudge")
+    note_if_kept(toolset.runner, target, deliver(files, target, at_root=version == "domjudge"))
     toolset.runner.emit(Note("Copied as it is, since it is a package already"))
     return len(toolset.problem.cases.cases)
 
