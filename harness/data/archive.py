@@ -17,10 +17,8 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from harness.data.blob import MIB
-from harness.data.text import decode
 from harness.errors import UsageError
 
-_UTF8_NAMES = 0x800
 _MAX_DEPTH = 64
 _MAX_LINK_BYTES = 4096
 _TAR_NAME = re.compile(r"(?i)\.(?:tar(?:\.(?:gz|bz2|xz))?|tgz|tbz2?|txz)$")
@@ -54,7 +52,8 @@ def unzip(path: Path, target: Path, max_mib: int, max_files: int, *, links: bool
             if size > max_mib * MIB or len(entries) > max_files:
                 raise _too_large(path, max_mib, max_files)
             link_targets = {}
-            for entry, name in zip(entries, _names(entries), strict=True):
+            for entry in entries:
+                name = entry.filename.replace("\\", "/")
                 _require_inside(path, name)
                 if not stat.S_ISLNK(entry.external_attr >> 16):
                     _extract(archive, entry, target / name, is_folder=name.endswith("/"))
@@ -125,15 +124,6 @@ def _damaged(path: Path, error: Exception) -> UsageError:
 def _too_large(path: Path, max_mib: int, max_files: int) -> UsageError:
     limit = f"{max_mib:,} MiB in {max_files:,} files"
     return UsageError(f"{path.name} is too large: unpacked, the limit is {limit}")
-
-
-def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
-    """Return the entries' paths. Many archivers do not say which encoding they wrote them in."""
-    unmarked = [entry for entry in entries if not entry.flag_bits & _UTF8_NAMES]
-    # zipfile has taken these for CP437. Together they are a better sample than one by one.
-    raw = b"\0".join(entry.filename.encode("cp437") for entry in unmarked)
-    decoded = dict(zip(unmarked, decode(raw).split("\0"), strict=False))
-    return [decoded.get(entry, entry.filename).replace("\\", "/") for entry in entries]
 
 
 def _require_inside(archive: Path, name: str) -> None:

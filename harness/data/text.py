@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import shlex
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
@@ -23,19 +24,25 @@ _UNMARKED = (
 )
 
 _CR_RUN_AND_LF = re.compile(rb"(?<!\r)\r++\n")
-# A few words are too small a sample to choose among more. Latin-1 can read anything.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp949", "latin_1"]
+
+
+def encoding_of(raw: bytes) -> str:
+    """Name the encoding of text that does not state it. Only Unicode is more than a guess."""
+    # Judging does not wait for this to be imported.
+    import chardet
+
+    found = chardet.detect(
+        raw,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=sys.maxsize,
+        prefer_superset=True,
+    )
+    # What is no text at all has no encoding.
+    return found["encoding"] or "utf-8"
 
 
 def decode(raw: bytes) -> str:
-    """Decode text that a person has saved in an encoding that it does not state."""
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeError:
-        # It is slow to import, and most text needs no guess.
-        import charset_normalizer
-
-        return str(charset_normalizer.from_bytes(raw, cp_isolation=_ENCODINGS, threshold=9).best())
+    return raw.decode(encoding_of(raw), errors="replace")
 
 
 def to_utf8(data: bytes) -> bytes:

@@ -31,6 +31,7 @@ class Language:
     package_codes: tuple[str, ...] = ()
     shebang: str = ""
     copy_as: str = ""
+    any_encoding: bool = False
     flags: tuple[str, ...] = ()
     optional_flags: Mapping[str, str] = field(default_factory=dict)
     fallback_flags: Mapping[str, str] = field(default_factory=dict)
@@ -48,6 +49,7 @@ class Language:
     time: tuple[float, float] = (1, 0)
     memory: tuple[float, float] = (1, 0)
     out_of_memory: str = ""
+    reads: tuple[str, ...] = ()
 
     @property
     def interpreted(self) -> bool:
@@ -132,6 +134,12 @@ def _text(value: object) -> str:
     return value
 
 
+def _switch(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("expected true or false")
+    return value
+
+
 def _pattern(value: object) -> str:
     return re.compile(_text(value)).pattern
 
@@ -170,7 +178,8 @@ _KEYS: dict[str, Callable[[object], Any]] = {
     **dict.fromkeys(("tools", "environment", "debug_environment"), _table(_text)),
     **dict.fromkeys(("time", "memory"), _allowance),
     **dict.fromkeys(("optional_flags", "fallback_flags"), _table(_pattern)),
-    **dict.fromkeys(("alternatives", "package_codes"), _words),
+    **dict.fromkeys(("alternatives", "package_codes", "reads"), _words),
+    "any_encoding": _switch,
     "extensions": _extensions,
 }
 

@@ -30,6 +30,7 @@ class SourceFile(NamedTuple):
     content: bytes
     # True if `content` is not what is on disk, so that a compiler needs a copy.
     converted: bool = False
+    on_disk: bytes = b""
 
     @property
     def text(self) -> str:
@@ -37,23 +38,31 @@ class SourceFile(NamedTuple):
 
     def is_current(self) -> bool:
         try:
-            return SourceFile.read(self.path) == self
+            return _read_bytes(self.path) == self.on_disk
         except (OSError, UsageError):
             return False
 
     @classmethod
-    def read(cls, path: Path) -> SourceFile:
-        with path.open("rb") as file:
-            raw = file.read(MAX_SOURCE_MIB * MIB + 1)
-        if len(raw) > MAX_SOURCE_MIB * MIB:
-            limit = f"the limit of {MAX_SOURCE_MIB} MiB for a source file"
-            raise UsageError(
-                f"{path} is over {limit}: compile it yourself and judge the executable"
-            )
+    def read(cls, path: Path, language: Language | None) -> SourceFile:
+        raw = _read_bytes(path)
         content = to_utf8(raw)
-        if not _DECLARED_ENCODING.match(content):
+        keeps_its_bytes = language is not None and language.any_encoding
+        if not (keeps_its_bytes or _is_utf8(content) or _DECLARED_ENCODING.match(content)):
             content = decode(content).encode()
-        return cls(path.absolute(), content, converted=content != raw)
+        return cls(path.absolute(), content, converted=content != raw, on_disk=raw)
+
+
+def _read_bytes(path: Path) -> bytes:
+    with path.open("rb") as file:
+        raw = file.read(MAX_SOURCE_MIB * MIB + 1)
+    if len(raw) > MAX_SOURCE_MIB * MIB:
+        limit = f"the limit of {MAX_SOURCE_MIB} MiB for a source file"
+        raise UsageError(f"{path} is over {limit}: compile it yourself and judge the executable")
+    return raw
+
+
+def _is_utf8(content: bytes) -> bool:
+    return content.decode(errors="replace").encode() == content
 
 
 class Source(NamedTuple):
@@ -88,8 +97,10 @@ def read_source(
     """Read the source at a path, or in these `files`. Returns None for an executable."""
     if files:
         first = read_source(str(files[0]), language)
-        rest = map(SourceFile.read, files[1:])
-        return Source(name, first.language, (*first.files, *rest)) if first else None
+        if first is None:
+            return None
+        rest = [SourceFile.read(path, first.language) for path in files[1:]]
+        return Source(name, first.language, (*first.files, *rest))
     path = Path(name)
     if not path.exists():
         raise UsageError(f"{name} does not exist: give the path of a source file or an executable")
@@ -112,7 +123,7 @@ def read_source(
         cause = f"the unknown extension {path.suffix}" if path.suffix else "no extension or #! line"
         cure = "choose a language with --lang, or use --command"
         raise UnsupportedError(f"{name} has {cause}", cure)
-    return Source(name, language, (SourceFile.read(path),))
+    return Source(name, language, (SourceFile.read(path, language),))
 
 
 def _read_folder(folder: Path, language: Language | None, entry: str | None) -> Source:
@@ -125,7 +136,7 @@ def _read_folder(folder: Path, language: Language | None, entry: str | None) -> 
         if len(rows) != 1:
             raise UnsupportedError(f"{folder} is not in exactly one known language", "split it up")
         [language] = rows.values()
-    files = [SourceFile.read(path) for path, row in found.items() if row.name in rows]
+    files = [SourceFile.read(path, language) for path, row in found.items() if row.name in rows]
     if not files:
         raise UnsupportedError(f"{folder} holds no source file", "check its extensions")
 

@@ -11,6 +11,8 @@ from harness.data.text import decode
 from harness.formats.icpc.settings import Settings
 from harness.formats.icpc.time_limit import stated_time_limit
 from harness.launcher import portable, processes
+from harness.programs.languages import named
+from harness.programs.source import SourceFile
 
 
 @pytest.mark.parametrize(
@@ -20,14 +22,31 @@ from harness.launcher import portable, processes
         ('#include <cstdio>\nint main() { puts("Größe"); }', "latin-1"),
         ('print("café")', "latin-1"),
         ('print("Maße — 5 €")', "cp1252"),
-        ('print("뱀")', "cp949"),
+        ('print("Привет, мир")', "cp1251"),
+        ("a" * 300_000 + "é", "utf-8"),
         ("# 풀이\nprint(3)", "cp949"),
         ('print("Größe 뱀")', "utf-8-sig"),
         ('print("Größe 뱀")', "utf-16"),
     ],
+    ids=lambda value: ascii(value[:20]),
 )
 def test_text_is_decoded(text, encoding):
     assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("language", ["c", "cpp20", "perl"])
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman"])
+def test_a_compiler_that_takes_any_bytes_gets_them_as_they_are(tmp_path, language, encoding):
+    raw = 'puts("café");\r\n'.encode(encoding)
+    (tmp_path / "a.txt").write_bytes(raw)
+    file = SourceFile.read(tmp_path / "a.txt", named(language))
+    assert file.content == raw
+    assert file.is_current()
+
+
+def test_a_c_source_in_utf_16_is_converted(tmp_path):
+    (tmp_path / "a.c").write_text('puts("café");', "utf-16")
+    assert SourceFile.read(tmp_path / "a.c", named("c")).content == 'puts("café");'.encode()
 
 
 def test_any_bytes_can_be_decoded():
@@ -43,9 +62,7 @@ def zip_with(path, entries):
     return path
 
 
-@pytest.mark.parametrize(
-    ("name", "encoding"), [("Größe.py", "latin-1"), ("김철수.py", "cp949"), ("Müller.py", "utf-8")]
-)
+@pytest.mark.parametrize(("name", "encoding"), [("Größe.py", "cp437"), ("Jürgen.py", "cp437")])
 def test_the_names_in_a_zip_are_decoded(tmp_path, name, encoding):
     raw = name.encode(encoding)
     path = zip_with(tmp_path / "a.zip", {"x" * len(raw): None})

@@ -73,7 +73,7 @@ def candidates(unpacked: Unpacked, main: str | None = None) -> list[Candidate]:
 
 def _read(path: Path) -> SourceFile:
     is_source = path.stat().st_size <= MAX_SOURCE_MIB * MIB
-    return SourceFile.read(path) if is_source else SourceFile(path, b"")
+    return SourceFile.read(path, language_of(path)) if is_source else SourceFile(path, b"")
 
 
 def _distinct(unpacked: Unpacked) -> list[SourceFile]:
