@@ -7,11 +7,12 @@ from harness.cli import contests, options, session
 from harness.cli.files import write_file
 from harness.cli.overwrite import require_folder, require_writable
 from harness.errors import Exit, UsageError
+from harness.formats.contest import Contest
 from harness.formats.statements import pandoc
 from harness.formats.statements.page import as_page
 from harness.formats.statements.pdf import as_pdf
 from harness.formats.statements.sheet import Booklet
-from harness.reports.console import Console, warn
+from harness.reports.console import Console
 from harness.reports.contest import ContestReport, row_of
 from harness.workflows.bundled import require_meant
 from harness.workflows.testset.statement import statement_sheet
@@ -39,33 +40,38 @@ def statement(out: Path | None, language: str | None, **given: Any) -> Exit:
     pandoc.require_installed()
     console = Console()
     contest = contests.chosen(given)
-    code = Exit.PASSED
-    if contest is None:
-        with session.open_judge(console, given) as judge:
-            require_meant(judge.problem)
-            booklet = Booklet(None, [judge.perform(statement_sheet, language)])
+    if contest:
+        return _booklet(console, contest, out, language, given)
+    with session.open_judge(console, given) as judge:
+        require_meant(judge.problem)
+        sheet = judge.perform(statement_sheet, language)
+    write_file(str(out), _render(Booklet(None, [sheet]), out))
+    console.line(f"Wrote {sheet.title} to {out}")
+    return Exit.PASSED
+
+
+def _booklet(
+    console: Console, contest: Contest, out: Path, language: str | None, given: dict[str, Any]
+) -> Exit:
+    with contests.open_contest(console, contest, given) as run:
+        outcomes = run.each(lambda toolset, entry: statement_sheet(toolset, language, entry.label))
+    sheets = [outcome.value for outcome in outcomes if outcome.value]
+    # It is set before the table says that every problem has passed.
+    if len(sheets) == len(outcomes):
+        write_file(str(out), _render(Booklet(contest.name, sheets), out))
+    rows = [row_of(outcome, lambda sheet: (Exit.PASSED, sheet.path.name)) for outcome in outcomes]
+    code = contests.conclude(console, ContestReport(contest.name, rows), given)
+    if code is Exit.PASSED:
+        console.line(f"Wrote {contest.name} to {out}")
     else:
-        with contests.open_contest(console, contest, given) as run:
-            outcomes = run.each(
-                lambda toolset, entry: statement_sheet(toolset, language, entry.label)
-            )
-        rows = [
-            row_of(outcome, lambda sheet: (Exit.PASSED, sheet.path.name)) for outcome in outcomes
-        ]
-        code = contests.conclude(console, ContestReport(contest.name, rows), given)
-        booklet = Booklet(contest.name, [outcome.value for outcome in outcomes if outcome.value])
-    if code is not Exit.PASSED:
         console.line(f"{out} was not written, since it would lack a problem")
-        return code
-    write_file(str(out), _render(booklet, out))
-    console.line(f"Wrote {booklet.title or booklet.sheets[0].title} to {out}")
     return code
 
 
 def _render(booklet: Booklet, out: Path) -> bytes:
     if out.suffix.lower() == ".pdf":
-        return as_pdf(booklet, warn)
-    return as_page(booklet, warn)
+        return as_pdf(booklet)
+    return as_page(booklet)
 
 
 def _require_replaceable(out: Path) -> None:

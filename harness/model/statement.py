@@ -1,5 +1,6 @@
 """What a problem says to its readers, and who is to be thanked for it."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -22,11 +23,18 @@ class Document(NamedTuple):
     language: str
     # A Markdown or a LaTeX file, or a folder of Polygon's sections.
     path: Path
+    # In LaTeX, if it lies apart from the text.
     title: str | None = None
 
     @property
     def is_markdown(self) -> bool:
         return self.path.suffix.lower() == ".md"
+
+
+class Title(NamedTuple):
+    plain: str
+    # As the document spells it, in its own Markdown or LaTeX, if it does.
+    source: str | None = None
 
 
 class Span(NamedTuple):
@@ -37,6 +45,13 @@ class Span(NamedTuple):
 
 
 Phrase = tuple[Span, ...]
+
+
+def phrase_of(sentence: str) -> Phrase:
+    """Read a sentence that has mathematics between dollars. A price such as $5 stays text."""
+    parts = re.split(r"\$(?=\S)([^$]+)(?<=\S)\$(?!\d)", sentence)
+    spans = [Span("math" if place % 2 else "text", part) for place, part in enumerate(parts)]
+    return tuple(span for span in spans if span.text)
 
 
 class Constraints(NamedTuple):

@@ -166,7 +166,7 @@ class Export:
         if material.pdf:
             self.files["problem.pdf"] = material.pdf
         else:
-            self.files["problem.txt"] = f"{first.title}\n\n{first.text}".encode()
+            self.files["problem.txt"] = f"{first.title.plain}\n\n{first.text}".encode()
 
     def _with_worth(self, case: Case, found: Layout, folder: str) -> Case:
         """DOMjudge gives an interactor no flags, so a case's worth goes above its answer."""
@@ -205,7 +205,7 @@ class Export:
     def _credits(self) -> dict[str, object]:
         problem = self._problem
         author, source, licence, stated = problem.credits
-        titles = {one.document.language: one.title for one in self._material.statements}
+        titles = {one.document.language: one.title.plain for one in self._material.statements}
         has_one_name = self._legacy or list(titles) == [DEFAULT_LANGUAGE]
         fields = {
             "name": problem.name if has_one_name else titles,

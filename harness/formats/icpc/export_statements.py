@@ -4,26 +4,32 @@ import os
 import re
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from harness.data.blob import Blob
 from harness.data.files import shown
 from harness.errors import UsageError
 from harness.formats.statements import find, pandoc
-from harness.formats.statements.body import PICTURE_ENDINGS
-from harness.formats.statements.filling import latex_text
-from harness.model.statement import Document
+from harness.formats.statements.filling import latex_title
+from harness.formats.statements.pictures import PICTURE_ENDINGS
+from harness.formats.statements.placement import Mark
+from harness.model.statement import Document, Title
 
 _USED_BY_LATEX = re.compile(
     r"\\(?:includegraphics\*?(?:\[[^]]*\])?|illustration\{[^}]*\})\{([^}]+)\}"
 )
-_USED_BY_MARKDOWN = re.compile(r"!\[[^]]*\]\(<?([^)>\s]+)")
+# In place, or by a label that is defined on a line of its own.
+_USED_BY_MARKDOWN = re.compile(
+    r"(?m)(?:!\[(?:[^][]|\[[^]]*\])*\]\(|^\[[^]]+\]: +(?!https?:)(?=.*\.(?:png|jpe?g|svg|pdf)\b))"
+    r"(<[^>]+>|[^)\s]+)"
+)
 # What pandoc's LaTeX expects of a preamble, which a package does not have.
 _DEFINITIONS = "\\providecommand{\\tightlist}{}\n\\providecommand{\\pandocbounded}[1]{#1}\n"
 
 
 class FilledDocument(NamedTuple):
     document: Document
-    title: str
+    title: Title
     text: str
 
 
@@ -38,13 +44,13 @@ def document_files(
         return files | {f"{name}.md": text.lstrip("\n").encode()}
     if document.is_markdown:
         text = _DEFINITIONS + _as_latex(document, text)
-    heading = f"\\problemname{{{latex_text(title)}}}\n\n" if stem == "problem" else ""
+    heading = f"\\problemname{{{latex_title(title, document)}}}\n\n" if stem == "problem" else ""
     return files | {f"{name}.tex": (heading + text).encode()}
 
 
 def _pictures(document: Document, text: str, root: Path) -> dict[str, Blob]:
     if document.is_markdown:
-        names = _USED_BY_MARKDOWN.findall(text)
+        names = [unquote(name.strip("<>")) for name in _USED_BY_MARKDOWN.findall(text)]
     else:
         names = _USED_BY_LATEX.findall(re.sub(r"(?<!\\)%.*", "", text))
     files: dict[str, Blob] = {}
@@ -65,6 +71,9 @@ def _as_latex(document: Document, text: str) -> str:
     reader = f"--from={pandoc.MARKDOWN}-auto_identifiers-implicit_figures"
     latex, _ = pandoc.convert(text, reader, "--to=latex", *options)
     latex = re.sub(r"\\((?:sub)*section)\{", r"\\\1*{", latex)
+    for mark in Mark:
+        command = rf"\providecommand{{\{mark.value}}}{{}}\{mark.value}{{}}"
+        latex = latex.replace(rf"\{{\{{{mark.value}\}}\}}", command)
     # The class of a package has neither longtable nor booktabs.
     latex = re.sub(r"\\begin\{longtable\}\[\]", r"\\begin{tabular}", latex)
     latex = re.sub(r"\\bottomrule\\noalign\{\}\n\\endlastfoot\n|\\endhead\n", "", latex)

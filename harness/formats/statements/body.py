@@ -5,158 +5,118 @@ from __future__ import annotations
 import json
 import re
 from pathlib import Path
-from typing import Any, NamedTuple
-from urllib.parse import unquote
+from typing import NamedTuple
 
-from harness.data.blob import MIB
-from harness.data.digests import digest
 from harness.data.text import first_few
-from harness.formats.statements import find, pandoc
+from harness.formats.statements import pandoc
+from harness.formats.statements.cleaning import UNNUMBERED, Cleaner
+from harness.formats.statements.formulas import set_formulas
 from harness.formats.statements.pandoc import Element, PandocError
+from harness.formats.statements.pictures import Picture
+from harness.formats.statements.placement import Mark, Part, split
 from harness.formats.statements.words import Words
-from harness.model.statement import Document
+from harness.model.statement import Document, Title
 
-MAX_PICTURE_MIB = 16
-PICTURE_ENDINGS = ("", ".pdf", ".png", ".jpg", ".jpeg", ".svg")
-_PICTURE_KINDS = (*PICTURE_ENDINGS[1:], ".gif", ".webp")
-_MAX_DEPTH = 200
 # What the classes of the ICPC format, of BAPCtools and of Polygon define. It is all one line, so
 # that the lines of the source keep their numbers.
 _MACROS = (
     r"\newcommand{\illustration}[3]{\begin{figure}\includegraphics[width=#1\textwidth]{#2}"
-    r"\caption{#3}\end{figure}}"
+    r"\caption{#3}\label{<illustration>}\end{figure}}"
     r"\newenvironment{Input}{\section*{<input>}}{}\newenvironment{Output}{\section*{<output>}}{}"
     r"\newenvironment{Interaction}{\section*{<interaction>}}{}"
     r"\newcommand{\InputFile}{\section*{<input>}}\newcommand{\OutputFile}{\section*{<output>}}"
     r"\newcommand{\Scoring}{\section*{<scoring>}}\newcommand{\Note}{\section*{<note>}}"
-    r"\newcommand{\nextsample}{}\newcommand{\remainingsamples}{}\newcommand{\problemname}[1]{}"
+    r"\newcommand{\nextsample}{\section*{<nextsample>}}"
+    r"\newcommand{\remainingsamples}{\section*{<remainingsamples>}}\newcommand{\problemname}[1]{}"
+    # pandoc would drop the text inside these, or the sign.
+    r"\newcommand{\t}[1]{\texttt{#1}}\newcommand{\fbox}[1]{#1}\newcommand{\centerline}[1]{#1}"
+    r"\newcommand{\scalebox}[2]{#2}\newcommand{\resizebox}[3]{#3}\newcommand{\textellipsis}{…}"
+    r"\newcommand{\texttrademark}{™}\newcommand{\textbar}{|}\newcommand{\textunderscore}{\_}"
+    r"\newcommand{\textendash}{--}\newcommand{\textemdash}{---}\newcommand{\textquotesingle}{'}"
 )
-_SAMPLE_MARKS = re.compile(r"\{\{(?:nextsample|remainingsamples)\}\}")
+_RESPELLINGS = {
+    # pandoc takes no empty line at the start of a caption.
+    r"(\\illustration\{[^}]*\}\{[^}]*\}\{)(\s*)": r"\2\1",
+    # It would drop the caption of this figure, and the label of this item.
+    r"\\begin\{wrapfigure\}(?:\[[^]]*\])?\{\w\}(?:\[[^]]*\])?\{[^}]*\}": r"\\begin{figure}",
+    r"\\end\{wrapfigure\}": r"\\end{figure}",
+    r"\\item *\[([^]]*)\]": r"\\item[]\\textbf{\1} ",
+    r"\\(begin|end)\{description\}": r"\\\1{itemize}",
+}
 # Commands that only move things about, so that nothing is lost without them.
 _LAYOUT = re.compile(
-    r"\\(?:[hv](?:space|skip|fill)|(?:big|med|small)skip|noindent|centering|par\b|(?:new|clear)page"
-    r"|(?:no)?pagebreak|linebreak|setlength|raggedright|small|footnotesize|tiny|[lL]arge|normalsize"
-    r"|(?:begin|end)\{(?:center|minipage|wrapfigure|figure|table|flush\w+)|label|hline|protect|[be]group)"
+    r"\\(?:[hv](?:space|skip|fill?)|(?:big|med|small)(?:skip|break)|(?:no)?indent|centering|par"
+    r"|(?:new|clear)page|(?:no)?(?:page|line)break|(?:set|addto)length|ragged(?:right|left)"
+    r"|small|(?:footnote|script|normal)size|tiny|[lL]arge|LARGE|[hH]uge|label|[hc]line|protect"
+    r"|(?:begin|end)\{(?:center|minipage|(?:sub)?figure|table|flush\w+|samepage)\*?\}"
+    r"|[be]group|(?:begin|end)group|relax|allowbreak|sloppy|enlargethispage|itemsep|parskip"
+    r"|captionsetup|arraystretch|tabcolsep|leavevmode|strut|null|FloatBarrier|needspace"
+    r"|(?:text|line|column)width)"
 )
-_AFTER_THE_SAMPLES = re.compile(r"(?i)notes?$|explanation|sample|example")
-_LENGTH = re.compile(r"(\d*\.?\d+)?\s*(%|cm|mm|in|pt|px|em|\\(?:text|line|column)width)?")
-
-
-class Picture(NamedTuple):
-    """Its content is read at once, since a package from a zip is gone when the pages are set."""
-
-    name: str
-    content: bytes
+_SKIPPED = re.compile(r"Skipped '(\\(?:(?:begin|end)\{\w+\*?\}|\w+))")
+# In Markdown: code, an escape, a formula that pandoc sees, or one with spaces inside its dollars.
+_PADDED_FORMULA = re.compile(
+    r"(?ms)^(?:    |\t)[^\n]*|(?P<fence>`+|^~~~+).+?(?P=fence)|\\.|\$\$.+?\$\$"
+    r"|\$(?=\S)(?:\\.|[^$\\])+(?<=\S)\$(?!\d)"
+    r"|(?<![A-Za-z0-9])\$ *(?P<padded>[^$\s][^$\n]*?) *\$(?![A-Za-z0-9])"
+)
 
 
 class Body(NamedTuple):
-    # The samples go between these.
-    before: list[Element]
-    after: list[Element]
+    # One block, which holds a line.
+    title: Element
+    parts: list[Part]
     # By the name that the tree gives each.
     pictures: dict[str, Picture]
     version: object
-    warnings: list[str]
 
 
-def read_body(text: str, document: Document, root: Path, words: Words) -> Body:
-    text = _SAMPLE_MARKS.sub("", text)
-    if document.is_markdown:
-        output, remarks = pandoc.convert(text, f"--from={pandoc.MARKDOWN}", "--to=json")
-    else:
-        macros = re.sub(r"<(\w+)>", lambda word: words[word[1]], _MACROS)
-        text = re.sub(r"\\Interaction\b", lambda _: rf"\section*{{{words['interaction']}}}", text)
-        output, remarks = pandoc.convert(macros + text, "--from=latex", "--to=json", "--verbose")
-    cleaner = _Cleaner(document, root)
+def read_body(title: Title, text: str, document: Document, root: Path, words: Words) -> Body:
+    cleaner = Cleaner(document, root, words)
     try:
-        tree = json.loads(output)
-        blocks = cleaner.clean(tree["blocks"], 0)
+        tree = json.loads(_parse(text, document, words))
+        blocks = cleaner.cleaned(tree["blocks"])
+        line = [pandoc.word(title.plain)]
+        if title.source and title.source != title.plain:
+            source = f"# {title.source}" if document.is_markdown else rf"\section{{{title.source}}}"
+            heading, *_ = cleaner.cleaned(json.loads(_parse(source, document, words))["blocks"])
+            line = heading["c"][2]
+        version = tree["pandoc-api-version"]
+        set_formulas(cleaner.formulas, version)
     except RecursionError:
         raise PandocError("it is nested too deep") from None
-    notes = (place for place, block in enumerate(blocks) if _follows_the_samples(block, words))
-    split = next(notes, len(blocks))
-    version = tree["pandoc-api-version"]
-    return Body(blocks[:split], blocks[split:], cleaner.pictures, version, _losses(remarks))
+    return Body({"t": "Plain", "c": line}, split(blocks, words), cleaner.pictures, version)
 
 
-def _losses(remarks: list[str]) -> list[str]:
-    skipped = (
-        re.match(r"Skipped '(\\(?:(?:begin|end)\{\w+\*?\}|\w+))", remark) for remark in remarks
-    )
-    commands = {match[1]: None for match in skipped if match and not _LAYOUT.match(match[1])}
-    lost = [command for command in commands if not command.startswith(r"\end")]
-    return [f"pandoc does not know {first_few(lost)}, and has left that out"] if lost else []
+def _parse(text: str, document: Document, words: Words) -> str:
+    if document.is_markdown:
+        for mark in Mark:
+            text = re.sub(rf"\{{\{{\s*{mark.value}\s*\}}\}}", f"\n\n# {mark.heading}\n\n", text)
+        text = _PADDED_FORMULA.sub(_without_padding, text)
+        output, _ = pandoc.convert(text, f"--from={pandoc.MARKDOWN}", "--to=json")
+        return output
+    names = words | {mark.value: mark.heading for mark in Mark} | {"illustration": UNNUMBERED}
+    macros = re.sub(r"<(\w+)>", lambda word: names[word[1]], _MACROS)
+    text = re.sub(r"\\Interaction\b", lambda _: rf"\section*{{{words['interaction']}}}", text)
+    for pattern, replacement in _RESPELLINGS.items():
+        text = re.sub(pattern, replacement, text)
+    output, remarks = pandoc.convert(macros + text, "--from=latex", "--to=json", "--verbose")
+    _require_nothing_skipped(remarks)
+    return output
 
 
-def _follows_the_samples(block: Element, words: Words) -> bool:
-    if block["t"] != "Header":
-        return False
-    title = " ".join(inline["c"] for inline in block["c"][2] if inline["t"] == "Str")
-    return title == words["note"] or _AFTER_THE_SAMPLES.match(title) is not None
+def _without_padding(match: re.Match[str]) -> str:
+    """MathJax takes `$ a * b * c $` for a formula. To pandoc it is text, whose stars emphasise."""
+    return f"${match['padded']}$" if match["padded"] else match[0]
 
 
-class _Cleaner:
-    """Drops every attribute, since pandoc would pass it on to the page or to Typst as it is."""
-
-    def __init__(self, document: Document, root: Path) -> None:
-        self._document = document
-        self._root = root
-        self.pictures: dict[str, Picture] = {}
-
-    def clean(self, value: Any, depth: int) -> Any:
-        if depth > _MAX_DEPTH:
-            raise RecursionError
-        if isinstance(value, dict):
-            return self._element(value, depth)
-        if not isinstance(value, list):
-            return value
-        if len(value) == 3 and isinstance(value[0], str) and isinstance(value[1], list):
-            return ["", [name for name in value[1] if name == "center"], []]
-        return [self.clean(item, depth + 1) for item in value]
-
-    def _element(self, element: Element, depth: int) -> Element:
-        kind, content = element.get("t"), element.get("c")
-        if content is None:
-            return element
-        if kind in ("RawInline", "RawBlock"):
-            return {"t": kind, "c": ["latex", ""]}
-        cleaned = self.clean(content, depth + 1)
-        if kind == "Image":
-            (_, _, settings), _, (name, _) = content
-            return {
-                "t": kind,
-                "c": [["", [], _size(settings)], cleaned[1], [self._picture(name), ""]],
-            }
-        if kind == "Link" and not re.match("https?://|mailto:", content[2][0]):
-            return {"t": "Span", "c": cleaned[:2]}
-        if kind == "Cite":
-            return {"t": "Span", "c": [["", [], []], []]}
-        if kind == "Div" and "center" in content[0][1]:
-            cleaned[1].insert(0, {"t": "RawBlock", "c": ["typst", "#set align(center)"]})
-        if kind == "Header":
-            # The first level is the title's.
-            cleaned[0] = max(content[0], 2) if self._document.is_markdown else content[0] + 1
-        return {"t": kind, "c": cleaned}
-
-    def _picture(self, name: str) -> str:
-        path = find.used_file(self._document, self._root, unquote(name), PICTURE_ENDINGS)
-        if path.suffix.lower() not in _PICTURE_KINDS:
-            raise PandocError(f"the picture {name} must be one of {', '.join(_PICTURE_KINDS)}")
-        if path.stat().st_size > MAX_PICTURE_MIB * MIB:
-            raise PandocError(f"the picture {name} is over the limit of {MAX_PICTURE_MIB} MiB")
-        picture = Picture(path.name, path.read_bytes())
-        own = f"picture-{digest(picture.content)}{path.suffix.lower()}"
-        self.pictures[own] = picture
-        return own
-
-
-def _size(settings: list[list[str]]) -> list[list[str]]:
-    kept = []
-    for key, value in settings:
-        length = _LENGTH.fullmatch(value.strip())
-        if key in ("width", "height") and length:
-            number, unit = float(length[1] or 1), length[2] or "px"
-            kept.append(
-                [key, f"{100 * number:g}%" if unit.startswith("\\") else f"{number:g}{unit}"]
-            )
-    return kept
+def _require_nothing_skipped(remarks: list[str]) -> None:
+    lost = []
+    for remark in remarks:
+        skipped = _SKIPPED.match(remark)
+        if skipped and not (_LAYOUT.fullmatch(skipped[1]) or skipped[1].startswith(r"\end{")):
+            lost.append(skipped[1])
+    if lost:
+        commands = first_few(list(dict.fromkeys(lost)))
+        cure = "define it with \\newcommand, or draw it to a PDF and include that"
+        raise PandocError(f"pandoc does not know {commands}, and would leave it out: {cure}")

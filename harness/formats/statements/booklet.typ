@@ -1,6 +1,5 @@
-// The pages of a statement or a contest. pdf.py writes booklet.json and each sheet's two parts.
+// The pages of a statement or a contest. pdf.py writes booklet.json and the files that it names.
 #let booklet = json("booklet.json")
-
 
 #set document(title: if booklet.title == none { booklet.sheets.first().title } else { booklet.title })
 #set document(keywords: "harness statement")
@@ -14,6 +13,15 @@
 #show heading.where(level: 1): it => align(center, block(below: 0.9em, text(size: 21pt, it.body)))
 #show heading.where(level: 2): set text(size: 14pt)
 #show heading.where(level: 2): set block(above: 1.3em, below: 0.7em)
+
+// A formula that is wider than the page is shrunk, so that its ends are not cut off.
+#show math.equation.where(block: true): it => layout(room => {
+  let width = measure(it).width
+  if width <= room.width { return align(center, it) }
+  scale(room.width / width * 100%, reflow: true, block(width: width, it))
+})
+
+#let title-of(sheet) = eval(sheet.title_markup, mode: "markup")
 
 #let verbatim(content) = {
   set par(justify: false, leading: 0.5em)
@@ -69,7 +77,7 @@
       columns: 2,
       gutter: 1em,
       align: left,
-      ..booklet.sheets.map(sheet => (strong(sheet.label), sheet.title)).flatten(),
+      ..booklet.sheets.map(sheet => (strong(sheet.label), title-of(sheet))).flatten(),
     )
   }))
   counter(page).update(1)
@@ -83,18 +91,19 @@
     header: if booklet.title != none {
       set text(size: 9.5pt)
       block(width: 100%, inset: (bottom: 5pt), stroke: (bottom: 0.5pt))[
-        #booklet.title #h(1fr) #sheet.heading
+        #booklet.title #h(1fr) #sheet.prefix#title-of(sheet)
       ]
     },
     numbering: "1",
     {
-      heading(level: 1, sheet.heading)
+      heading(level: 1, sheet.prefix + title-of(sheet))
       align(center, block(below: 1.8em, sheet.limits))
-      include sheet.name + "-before.typ"
-      for (index, example) in sheet.samples.enumerate() {
-        sample(sheet.words, index + 1, example)
+      for section in sheet.sections {
+        include section.file
+        for (number, example) in section.samples {
+          sample(sheet.words, number, example)
+        }
       }
-      include sheet.name + "-after.typ"
     },
   )
 }

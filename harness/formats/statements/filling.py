@@ -10,16 +10,17 @@ from harness.data.text import first_few
 from harness.errors import UsageError
 from harness.formats.statements.words import Words
 from harness.model.groups import figure
-from harness.model.statement import Constraints, Document, Phrase, Span
+from harness.model.statement import Constraints, Document, Phrase, Span, Title, phrase_of
 
 _PLACEHOLDER = re.compile(r"\{\{\s*([^\W\d][\w.]*)\s*\}\}")
 _LATEX_COMMENT = re.compile(r"(?<!\\)%.*")
 _LISTS = ("constraints", "subtasks")
 # A round number of this many zeros is written as a power, where it stands in mathematics.
 _ROUND = re.compile(r"(-?)([1-9])(0{7,})")
+# What comes before a title on its line, and the title. The key is whether it is Markdown.
 _TITLES = {
-    True: re.compile(r"\A\s*# +(.+?)[ #]*\n"),
-    False: re.compile(r"(?m)^[^%\n]*?\\problemname\s*\{((?:[^{}]|\{[^{}]*\})*)\}"),
+    True: re.compile(r"\A(\s*)# +(.+?)[ #]*\n"),
+    False: re.compile(r"(?m)^([^%\n]*?)\\problemname\s*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"),
 }
 _LATEX_LETTERS = {
     **{letter: f"\\{letter}" for letter in "#$%&_{}"},
@@ -50,13 +51,30 @@ def placeholders(text: str) -> set[str]:
     return set(_PLACEHOLDER.findall(text))
 
 
-def split_title(text: str, is_markdown: bool) -> tuple[str | None, str]:
-    """Return the title that a source gives itself, if it does, and the source without it."""
-    match = _TITLES[is_markdown].search(text)
-    if match is None or match[1].lower() in _SECTIONS:
-        return None, text
-    title = match[1] if is_markdown else re.sub(r"\\([#$%&_{}])", r"\1", match[1])
-    return title.strip() or None, text[: match.start()] + text[match.end() :]
+def split_title(text: str, document: Document) -> tuple[Title | None, str]:
+    """Return the title that a document gives itself, if it does, and the source without it."""
+    match = _TITLES[document.is_markdown].search(text)
+    if match is None or (document.is_markdown and match[2].lower() in _SECTIONS):
+        return _title(document.title or "", document), text
+    # BAPCtools has a command for the name in problem.yaml.
+    source = match[2].replace(r"\problemyamlname", "").strip()
+    return _title(source, document), text[: match.end(1)] + text[match.end() :]
+
+
+def _title(source: str, document: Document) -> Title | None:
+    if not source:
+        return None
+    if document.is_markdown:
+        plain = "".join(span.text for span in phrase_of(source))
+    else:
+        plain = re.sub(r"\\([#$%&_{} ])|\\text[a-z]{2}(?=\{)|\\\W|[\\${}]", r"\1", source)
+    return Title(plain, source)
+
+
+def latex_title(title: Title, document: Document) -> str:
+    if title.source is None:
+        return latex_text(title.plain)
+    return _Latex().phrase(phrase_of(title.source)) if document.is_markdown else title.source
 
 
 def filled(text: str, document: Document, facts: Facts, words: Words) -> str:

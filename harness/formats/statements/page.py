@@ -1,27 +1,24 @@
 """A booklet as one HTML page that loads nothing. Browsers draw its MathML by themselves."""
 
 import base64
-import mimetypes
-from collections.abc import Callable
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from harness.data.files import shown
-from harness.formats.statements import pandoc
-from harness.formats.statements.body import Picture
 from harness.formats.statements.pandoc import Element
 from harness.formats.statements.pdf import picture_as_svg
+from harness.formats.statements.pictures import Picture
 from harness.formats.statements.sheet import Booklet, Sheet
 
 
-def as_page(booklet: Booklet, warn: Callable[[str], object]) -> bytes:
+def as_page(booklet: Booklet) -> bytes:
     def html(sheet: Sheet, blocks: list[Element]) -> Markup:
-        text, remarks = pandoc.write(blocks, sheet.body.version, "--to=html", "--mathml")
-        for remark in remarks:
-            warn(f"{shown(sheet.path)}: {remark}")
+        text = sheet.written(blocks, "html")
         for name, picture in sheet.body.pictures.items():
-            text = text.replace(f'src="{name}"', f'src="{_embedded(picture)}"')
+            # pandoc would embed a PDF, but it becomes a drawing here.
+            text = text.replace(f'<embed src="{name}"', f'<img src="{name}"')
+            if name in text:
+                text = text.replace(f'src="{name}"', f'src="{_embedded(picture)}"')
         return Markup(text)
 
     environment = Environment(
@@ -34,8 +31,7 @@ def as_page(booklet: Booklet, warn: Callable[[str], object]) -> bytes:
 
 
 def _embedded(picture: Picture) -> str:
-    kind, _ = mimetypes.guess_type(picture.name)
-    content = picture.content
-    if kind == "application/pdf":
+    kind, content = picture.media_type, picture.content
+    if picture.kind == "pdf":
         kind, content = "image/svg+xml", picture_as_svg(picture)
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"

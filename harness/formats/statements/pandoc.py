@@ -56,6 +56,22 @@ def write(blocks: list[Element], version: object, *options: str) -> tuple[str, l
     return convert(json.dumps(tree), "--from=json", *options)
 
 
+def word(text: str) -> Element:
+    return {"t": "Str", "c": text}
+
+
+def span(inlines: list[Element]) -> Element:
+    return {"t": "Span", "c": [["", [], []], inlines]}
+
+
+def raw(language: str, code: str) -> Element:
+    return {"t": "RawInline", "c": [language, code]}
+
+
+def plain_text(inlines: list[Element]) -> str:
+    return " ".join(inline["c"] for inline in inlines if inline["t"] == "Str")
+
+
 @cache
 def _program() -> str:
     """Return the pandoc that the extra installs, and not whichever is on PATH."""

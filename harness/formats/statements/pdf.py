@@ -5,15 +5,13 @@ import re
 import shutil
 import tempfile
 import unicodedata
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from harness.data.files import shown
 from harness.data.text import first_few
 from harness.errors import UsageError
-from harness.formats.statements import pandoc
-from harness.formats.statements.body import Picture
+from harness.formats.statements.pictures import Picture
 from harness.formats.statements.sheet import Booklet, Sheet
 
 _TEMPLATE = Path(__file__).with_name("booklet.typ")
@@ -21,12 +19,11 @@ _TEMPLATE = Path(__file__).with_name("booklet.typ")
 _PRELUDE = "#let horizontalrule = line(length: 100%, stroke: 0.5pt)\n"
 
 
-def as_pdf(booklet: Booklet, warn: Callable[[str], object]) -> bytes:
+def as_pdf(booklet: Booklet) -> bytes:
     with tempfile.TemporaryDirectory(prefix="harness-statement-") as name:
         folder = Path(name)
         sheets = [
-            _place(sheet, folder, f"sheet-{number}", warn)
-            for number, sheet in enumerate(booklet.sheets)
+            _place(sheet, folder, f"sheet-{number}") for number, sheet in enumerate(booklet.sheets)
         ]
         data = {"title": booklet.title, "sheets": sheets}
         (folder / "booklet.json").write_text(json.dumps(data))
@@ -36,18 +33,27 @@ def as_pdf(booklet: Booklet, warn: Callable[[str], object]) -> bytes:
         try:
             return _compile(source, root=folder)
         except RuntimeError as error:
+            for sheet in booklet.sheets:
+                _require_readable_pictures(sheet)
             where = first_few([shown(sheet.path) for sheet in booklet.sheets])
             raise UsageError(f"{where}: Typst cannot set it: {error}") from None
 
 
+def _require_readable_pictures(sheet: Sheet) -> None:
+    """Typst does not say which picture it could not read."""
+    for picture in sheet.body.pictures.values():
+        try:
+            picture_as_svg(picture)
+        except UsageError as error:
+            raise UsageError(f"{shown(sheet.path)}: {error}") from None
+
+
 def picture_as_svg(picture: Picture) -> bytes:
-    """Draw a picture that is a PDF, for a page."""
     with tempfile.TemporaryDirectory(prefix="harness-statement-") as name:
-        Path(name, "picture.pdf").write_bytes(picture.content)
+        Path(name, picture.own_name).write_bytes(picture.content)
         source = Path(name, "picture.typ")
-        source.write_text(
-            '#set page(width: auto, height: auto, margin: 0pt)\n#image("picture.pdf")'
-        )
+        page = "#set page(width: auto, height: auto, margin: 0pt)"
+        source.write_text(f'{page}\n#image("{picture.own_name}")')
         try:
             return _compile(source, root=name, format="svg")
         except RuntimeError as error:
@@ -62,29 +68,30 @@ def _compile(source: Path | bytes, **options: Any) -> bytes:
     return bytes(output)
 
 
-def _place(sheet: Sheet, folder: Path, name: str, warn: Callable[[str], object]) -> dict[str, Any]:
+def _place(sheet: Sheet, folder: Path, name: str) -> dict[str, Any]:
     """Write a sheet's files into the folder, and return what the template is to know of it."""
     body = sheet.body
     for own, picture in body.pictures.items():
         (folder / own).write_bytes(picture.content)
-    texts = []
-    for part, blocks in (("before", body.before), ("after", body.after)):
-        text, remarks = pandoc.write(blocks, body.version, "--to=typst") if blocks else ("", [])
-        for remark in remarks:
-            warn(f"{shown(sheet.path)}: {remark}")
-        (folder / f"{name}-{part}.typ").write_text(_PRELUDE + text, "utf-8")
-        texts.append(text)
+    sections = []
+    for place, section in enumerate(sheet.sections):
+        file = f"{name}-{place}.typ"
+        (folder / file).write_text(_PRELUDE + sheet.written(section.blocks, "typst"), "utf-8")
+        samples = [(number, sample._asdict()) for number, sample in section.samples]
+        sections.append({"file": file, "samples": samples})
     data = {
-        "name": name,
         "label": sheet.label,
+        "prefix": sheet.prefix,
         "title": sheet.title,
-        "heading": sheet.heading,
+        # Behind the empty brackets, "1." or "-" begins no list.
+        "title_markup": "#[];" + sheet.written([body.title], "typst"),
         "limits": sheet.limits_line,
         "language": sheet.language[:2].lower(),
         "words": sheet.words,
-        "samples": [sample._asdict() for sample in sheet.samples],
+        "sections": sections,
     }
-    _require_letters("".join(texts) + json.dumps(data, ensure_ascii=False), shown(sheet.path))
+    everything = [data, body.title, [part.blocks for part in body.parts]]
+    _require_letters(json.dumps(everything, ensure_ascii=False), shown(sheet.path))
     return data
 
 

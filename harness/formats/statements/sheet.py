@@ -4,7 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from harness.data.files import shown
+from harness.errors import UsageError
+from harness.formats.statements import pandoc
 from harness.formats.statements.body import Body
+from harness.formats.statements.pandoc import Element
+from harness.formats.statements.placement import Mark
 from harness.formats.statements.words import Words, words_or_english
 from harness.model.limits import Limits
 
@@ -23,6 +28,13 @@ class Sample(NamedTuple):
     conversation: Sequence[Turn] = ()
 
 
+class Section(NamedTuple):
+    """Some paragraphs, and the samples that follow them, each with its number."""
+
+    blocks: list[Element]
+    samples: Sequence[tuple[int, Sample]]
+
+
 class Sheet(NamedTuple):
     title: str
     # Its letter in a contest.
@@ -39,8 +51,28 @@ class Sheet(NamedTuple):
         return words_or_english(self.language)
 
     @property
-    def heading(self) -> str:
-        return f"{self.words['problem']} {self.label}: {self.title}" if self.label else self.title
+    def prefix(self) -> str:
+        """What comes before the title in a heading."""
+        return f"{self.words['problem']} {self.label}: " if self.label else ""
+
+    @property
+    def sections(self) -> list[Section]:
+        waiting = list(enumerate(self.samples, 1))
+        sections = []
+        for blocks, mark in self.body.parts:
+            count = 1 if mark is Mark.NEXT else len(waiting)
+            sections.append(Section(blocks, waiting[:count]))
+            del waiting[:count]
+        return sections
+
+    def written(self, blocks: list[Element], language: str) -> str:
+        """Write some of its blocks in HTML or Typst. pandoc remarks on what it cannot write."""
+        if not blocks:
+            return ""
+        text, remarks = pandoc.write(blocks, self.body.version, f"--to={language}")
+        if remarks:
+            raise UsageError(f"{shown(self.path)}: {remarks[0]}")
+        return text.rstrip("\n")
 
     @property
     def limits_line(self) -> str:

@@ -113,7 +113,7 @@ async def pdf_for_domjudge(toolset: Toolset) -> bytes | None:
     documents = find.statements(toolset.problem.root, warn)
     try:
         for document in documents:
-            return as_pdf(Booklet(None, [await sheet_of(toolset, document, warn)]), warn)
+            return as_pdf(Booklet(None, [await sheet_of(toolset, document, warn)]))
     except UsageError as error:
         warn(f"DOMjudge gets no problem.pdf: {error}")
     return None

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from harness.data.blob import Blob, File, on_disk
 from harness.data.files import shown
-from harness.data.text import printable, tidy
+from harness.data.text import counted, printable, tidy
 from harness.errors import HarnessError, UsageError
 from harness.formats.cases.manifest import Selection
 from harness.formats.statements import find, pandoc
@@ -18,6 +18,7 @@ from harness.formats.statements.body import read_body
 from harness.formats.statements.filling import Facts, SubtaskRow, filled, placeholders, split_title
 from harness.formats.statements.pandoc import PandocError
 from harness.formats.statements.pdf import as_pdf
+from harness.formats.statements.placement import Mark
 from harness.formats.statements.sheet import Booklet, Sample, Sheet, Turn
 from harness.formats.statements.words import words_in, words_or_english
 from harness.model.case import Case, CaseSet
@@ -26,7 +27,7 @@ from harness.model.inputs import SAMPLE_FAMILY
 from harness.model.problem import GroupRule
 from harness.model.results import Finding, Severity
 from harness.model.spec import InputSpec
-from harness.model.statement import Constraints, Document, Phrase, Span
+from harness.model.statement import Constraints, Document, Phrase, Title, phrase_of
 from harness.tools.toolset import Caching, Toolset
 from harness.workflows.prepare import with_all_cases, with_time_limit
 from harness.workflows.spec import ask_spec
@@ -84,25 +85,27 @@ async def sheet_of(
         warn(f"{shown(document.path)}: the added headings are in English, not {document.language}")
     title, text = await source_of(toolset, document)
     try:
-        body = read_body(text, document, problem.root, words_or_english(document.language))
+        body = read_body(title, text, document, problem.root, words_or_english(document.language))
     except PandocError as error:
         raise UsageError(f"{shown(document.path)}: {error}") from None
-    for warning in body.warnings:
-        warn(f"{shown(document.path)}: {warning}")
     limits = replace(problem.limits, seconds=problem.exact_seconds or problem.limits.seconds)
     samples = await _samples(toolset)
-    return Sheet(title, label, document.language, limits, body, samples, document.path)
+    asked = [part for part in body.parts if part.mark is Mark.NEXT]
+    if len(asked) > len(samples):
+        cause = f"nextsample is used {counted(len(asked), 'time')}"
+        raise UsageError(f"{shown(document.path)}: {cause}, for {counted(len(samples), 'sample')}")
+    return Sheet(title.plain, label, document.language, limits, body, samples, document.path)
 
 
-async def source_of(toolset: Toolset, document: Document) -> tuple[str, str]:
+async def source_of(toolset: Toolset, document: Document) -> tuple[Title, str]:
     """Return a document's title, and the rest of its source with the placeholders filled in."""
     problem = toolset.problem
     text = find.text_of(document, problem.root)
     text = re.sub(r"\\constant\{([\w.]+)\}", r"{{\1}}", text) if problem.constants else text
     facts = await _facts(toolset, placeholders(text))
     text = filled(text, document, facts, words_or_english(document.language))
-    own, text = split_title(text, document.is_markdown)
-    return problem.titles.get(document.language) or document.title or own or problem.name, text
+    own, text = split_title(text, document)
+    return own or Title(problem.titles.get(document.language) or problem.name), text
 
 
 async def _facts(toolset: Toolset, wanted: set[str]) -> Facts:
@@ -129,7 +132,7 @@ async def _row(toolset: Toolset, rule: GroupRule, common: Sequence[Phrase]) -> S
         own = await _constraints(toolset, rule.spec)
         phrases = [phrase for phrase in own.rules if phrase not in common]
     elif rule.description:
-        phrases = [(Span("text", rule.description),)]
+        phrases = [phrase_of(rule.description)]
     elif rule.accepts:
         cure = "use SPEC.where, or give its function a docstring"
         raise UsageError(f"{{{{subtasks}}}} cannot say what the group {group.name} accepts: {cure}")
@@ -197,7 +200,7 @@ async def findings_on_statements(toolset: Toolset) -> list[Finding]:
         try:
             if pandoc.is_installed():
                 sheet = await sheet_of(toolset, document, warnings.append)
-                as_pdf(Booklet(None, [sheet]), warnings.append)
+                as_pdf(Booklet(None, [sheet]))
             else:
                 await source_of(toolset, document)
         except HarnessError as error:
