@@ -13,7 +13,7 @@ from harness.authoring.spec.syntax.expression import called
 from harness.authoring.spec.syntax.lowering import parse_python
 from harness.authoring.spec.syntax.rules import pattern_of, texts_of
 from harness.authoring.spec.syntax.source import SourceLine
-from harness.model.statement import Phrase, Span
+from harness.model.statement import Phrase, Span, phrase_of
 
 _SIGNS: dict[type, str] = {
     ast.Lt: "<",
@@ -62,7 +62,7 @@ def phrases(description: Description, text: str, rules: Iterator[SourceLine]) ->
             found.append(wording.rule(rule))
         except _NoNotation:
             comment = _comment_on(rule, text)
-            found.append(_spans(comment) if comment else (Span("code", rule.text),))
+            found.append(phrase_of(comment) if comment else (Span("code", rule.text),))
     return found
 
 
@@ -101,11 +101,6 @@ def constant_bounds(blueprint: Blueprint) -> dict[str, str]:
 def _comment_on(rule: SourceLine, text: str) -> str:
     line = next((line for line in text.splitlines() if line.strip().startswith(rule.text)), "")
     return line.strip().removeprefix(rule.text).strip().removeprefix("#").strip()
-
-
-def _spans(sentence: str) -> Phrase:
-    parts = enumerate(sentence.split("$"))
-    return tuple(Span("math" if place % 2 else "text", part) for place, part in parts if part)
 
 
 class _Wording:
