@@ -123,11 +123,11 @@ class _Wording:
                 phrase += (word, *other)
             return phrase
         if isinstance(tree, ast.Call):
-            return _spans(self._sentence(tree))
+            return phrase_of(self._sentence(tree))
         if isinstance(tree, ast.Compare) and isinstance(tree.left, ast.Call):
             sentence = self._comparison_in_words(tree, tree.left)
             if sentence:
-                return _spans(sentence)
+                return phrase_of(sentence)
         parts = tree.elts if isinstance(tree, ast.Tuple) else [tree]
         return (Span("math", ", ".join(map(self._math, parts))),)
 

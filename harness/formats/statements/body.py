@@ -45,7 +45,7 @@ _RESPELLINGS = {
 }
 # Commands that only move things about, so that nothing is lost without them.
 _LAYOUT = re.compile(
-    r"\\(?:[hv](?:space|skip|fill?)|(?:big|med|small)(?:skip|break)|(?:no)?indent|centering|par"
+    r"\\(?:[hv](?:space|skip|fill?)|(?:big|med|small)(?:skip|break)|(?:no)?indent|center(?:ing)?|par"
     r"|(?:new|clear)page|(?:no)?(?:page|line)break|(?:set|addto)length|ragged(?:right|left)"
     r"|small|(?:footnote|script|normal)size|tiny|[lL]arge|LARGE|[hH]uge|label|[hc]line|protect"
     r"|(?:begin|end)\{(?:center|minipage|(?:sub)?figure|table|flush\w+|samepage)\*?\}"
