@@ -309,13 +309,12 @@ def test_a_full_grade_that_is_no_number_is_not_guessed(homework):
 
 def test_grading_again_runs_only_what_has_changed_and_loses_no_edit(homework):
     # It passes a case only if its result is from the first run.
-    homework.write(
-        "class/amy.py",
-        f"import os\nassert os.path.exists({str(homework.folder / 'mark')!r})\n{SUM}",
-    )
+    mark = homework.write("shared/mark", "")
+    rows = homework.write("l.toml", f"[python]\nreads = ['{mark.parent}']")
+    homework.environment["HARNESS_LANGUAGES"] = str(rows)
+    homework.write("class/amy.py", f"open({str(mark)!r})\n{SUM}")
     homework.write("class/bob.py", MINUS)
     homework.write("class/cy.py", "print(0)")
-    mark = homework.write("mark", "")
     assert grades(homework)[1]["amy"][3] == "100"
     mark.unlink()
     lines = (

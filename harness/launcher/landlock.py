@@ -24,16 +24,21 @@ def version() -> int:
         return 0
 
 
-def restrict(writable: list[str], hidden: list[str], spared: list[str]) -> None:
-    """Bind the calling thread and its future children."""
+def restrict(writable: list[str], hidden: list[str], spared: list[str], hides_names: bool) -> None:
+    """Bind the calling thread and its future children.
+
+    With `hides_names`, no folder that is hidden or holds a hidden path can be listed.
+    """
     level = version()
-    rights = sum(bits for since, bits in _RIGHTS.items() if level >= since)
+    listing = _READ_DIR if hides_names else 0
+    rights = listing + sum(bits for since, bits in _RIGHTS.items() if level >= since)
     network = _TCP_BIND_AND_CONNECT if level >= LANDLOCK_TCP else 0
     scopes = _ABSTRACT_SOCKETS_AND_SIGNALS if level >= LANDLOCK_SIGNALS else 0
     attributes = pack("3Q", rights, network, scopes)
     ruleset = call("syscall", _CREATE_RULESET, attributes, len(attributes), 0)
     for path in _all_but(hidden, spared):
-        _allow(ruleset, path, _READ_FILE)
+        is_listed = listing and os.path.isdir(path) and not os.path.islink(path)
+        _allow(ruleset, path, _READ_FILE | _READ_DIR if is_listed else _READ_FILE)
     for path in DEVICES:
         _allow(ruleset, path, _READ_FILE | _WRITE_FILE)
     for path in writable:

@@ -108,6 +108,8 @@ class Keeper:
     def _serve(self, own_namespace: bool, counted_alone: bool) -> int:
         tree = self._process_tree(own_namespace)
         level = landlock.version() if self._wanted("landlock") else 0
+        if self._setup["closed"] and not (own_namespace or level):
+            return _WITHHELD
         if own_namespace or level:
             # What a compiler writes is kept, so it must belong to the user.
             counted_alone |= privileges.drop(change_user=not self._setup["writable"])
@@ -117,9 +119,7 @@ class Keeper:
 
         def work() -> int:
             if level:
-                outside = [*self._setup["hidden"], os.path.dirname(self._scratch), "/dev"]
-                writable = [self._scratch, _SHARED_MEMORY, *self._setup["writable"]]
-                landlock.restrict(writable, [] if own_namespace else outside, self._setup["spared"])
+                self._restrict(own_namespace)
             features = {
                 "namespaces": own_namespace,
                 "landlock": level,
@@ -133,6 +133,16 @@ class Keeper:
         _thread.start_new_thread(_exit_with, (work,))
         while True:
             _signal.pause()
+
+    def _restrict(self, own_namespace: bool) -> None:
+        """Apply Landlock. In a namespace, the mounts have already hidden all that must be."""
+        setup = self._setup
+        hidden = [] if own_namespace else [*setup["hidden"], os.path.dirname(self._scratch), "/dev"]
+        is_closed = setup["closed"] and not own_namespace
+        writable = [self._scratch, *setup["writable"]]
+        if not is_closed:
+            writable.append(_SHARED_MEMORY)
+        landlock.restrict(writable, hidden, setup["spared"], hides_names=is_closed)
 
 
 def _adopt_orphans() -> None:

@@ -134,12 +134,15 @@ class Protections(NamedTuple):
     proc: bool
 
     @property
+    def hides_files(self) -> bool:
+        return self.namespaces or self.landlock > 0
+
+    @property
     def guarantees(self) -> dict[str, bool]:
         """What a program might do, and whether it is kept from doing so."""
-        files = self.namespaces or self.landlock > 0
         return {
-            "read the answers": files,
-            "write outside its scratch folder": files,
+            "read the answers": self.hides_files,
+            "write outside its scratch folder": self.hides_files,
             "write to /dev/shm, or change the mode of your files": self.namespaces,
             # Landlock refuses a plain connection, but not one by MPTCP or TCP Fast Open.
             "open a TCP connection": self.namespaces,

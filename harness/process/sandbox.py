@@ -3,9 +3,9 @@
 import os
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.errors import UsageError
@@ -29,6 +29,8 @@ class Sandbox:
     writable: tuple[str, ...] = ()
     # Paths that programs are known to need, so that nothing is mounted over them.
     needed: tuple[str, ...] = ()
+    # All is hidden but for a list. Such a sandbox runs nothing unless the system enforces that.
+    is_closed: bool = False
     # Told what the system has given, by each launcher as it starts.
     granted: Callable[[Protections], object] = lambda protections: None
 
@@ -38,6 +40,24 @@ class Sandbox:
             if step in self.hidden or step in self.spared:
                 return step in self.hidden
         return False
+
+    def only(self, readable: Iterable[str], secrets: Iterable[str]) -> "Sandbox":
+        """Return a sandbox that hides all else, and also what is secret or hidden within these."""
+        opened = {step for path in readable for step in _way_to(path)}
+        hidden = {"/dev/shm"}
+        for entry in os.scandir("/"):
+            if entry.path not in opened and not entry.is_symlink():
+                hidden.add(entry.path)
+        for secret in (*self.hidden, *secrets):
+            if not opened.isdisjoint(map(str, (secret, *Path(secret).parents))):
+                hidden.add(secret)
+        spared: set[str] = set()
+        for path in sorted(opened - hidden):
+            # From the first hidden folder on the way down, each shows only the next step.
+            for step in _steps_from_hidden(path, hidden, spared):
+                hidden.add(os.path.dirname(step))
+                spared.add(step)
+        return replace(self, hidden=tuple(hidden), spared=tuple(spared), is_closed=True)
 
     def start(self, workspace: Workspace) -> Launcher:
         return Launcher(self, workspace)
@@ -50,7 +70,8 @@ class Sandbox:
                 os.makedirs(folder, exist_ok=True)
         return {
             "disabled": self._disabled_features(),
-            "hidden": (*self.hidden, str(workspace.store.folder)),
+            "hidden": tuple({*self.hidden, str(workspace.store.folder)}),
+            "closed": self.is_closed and self.enabled,
             "spared": self.spared,
             "writable": self.writable,
             "workspace": str(workspace.root),
@@ -68,10 +89,37 @@ class Sandbox:
         return names if self.enabled else [*names, "namespaces", "landlock"]
 
 
-def protections(fallback: Path) -> Protections:
-    """Find out what this system gives a launcher, by running a program in one."""
-    found: list[Protections] = []
-    job = Job(
+def _way_to(path: str) -> set[str]:
+    """Return the real path of a file, and that of each link that leads to it."""
+    if not os.path.exists(path):
+        return set()
+    way = {os.path.realpath(path)}
+    for step in (Path(path), *Path(path).parents):
+        if step.is_symlink():
+            folder = step.parent.resolve()
+            way.add(str(folder / step.name))
+            way |= _links_among(_way_to(str(folder / step.readlink())))
+    return way
+
+
+def _links_among(paths: Iterable[str]) -> set[str]:
+    return set(filter(os.path.islink, paths))
+
+
+def _steps_from_hidden(path: str, hidden: set[str], spared: set[str]) -> list[str]:
+    """List what must be spared for a path to be reached. It is empty if nothing hides it."""
+    steps: list[str] = []
+    is_covered = False
+    for step in map(str, (*reversed(Path(path).parents), path)):
+        if is_covered:
+            steps.append(step)
+        is_covered = step in hidden or (is_covered and step not in spared)
+    return steps
+
+
+def idle_job() -> Job:
+    """A job that does nothing but make a launcher start."""
+    return Job(
         argv=["/bin/sh", "-c", ":"],
         environment={},
         cpu_seconds=9,
@@ -79,6 +127,11 @@ def protections(fallback: Path) -> Protections:
         memory_kib=1 << 18,
         output_bytes=0,
     )
+
+
+def protections(fallback: Path) -> Protections:
+    """Find out what this system gives a launcher, by running a program in one."""
+    found: list[Protections] = []
     with closing(Workspace(fallback)) as workspace, closing(Executor(1, workspace)) as executor:
-        executor.loop.finish(executor.run(Sandbox(granted=found.append), job))
+        executor.loop.finish(executor.run(Sandbox(granted=found.append), idle_job()))
     return found[0]

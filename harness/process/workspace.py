@@ -35,6 +35,7 @@ class Workspace(BuildArea):
     """Closing it removes it. If the judge is killed, its launchers see the `lifeline` end, and do.
 
     scratch/   one folder for each launcher, hidden from all the others
+    public/    what even a student's sandbox can read
     data/      large inputs, answers and outputs, hidden from every program
     """
 
@@ -48,6 +49,8 @@ class Workspace(BuildArea):
         super().__init__(Path(tempfile.mkdtemp(prefix="harness-", dir=parent)).resolve())
         self.scratch = self.root / "scratch"
         self.scratch.mkdir()
+        self.public = self.root / "public"
+        self.public.mkdir()
         self.store = Store(self.root / "data")
         self.store.folder.mkdir()
         self.lifeline, self._held = os.pipe()
@@ -55,6 +58,10 @@ class Workspace(BuildArea):
     def private_area(self) -> BuildArea:
         """Make an area that only a sandbox that spares it can read."""
         return BuildArea(self.hidden_folder())
+
+    def public_folder(self) -> Path:
+        """Make a folder that every program can read."""
+        return Path(tempfile.mkdtemp(dir=self.public))
 
     def hidden_folder(self) -> Path:
         """Make a folder that no program can read."""

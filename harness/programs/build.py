@@ -87,11 +87,12 @@ class Builder:
         self._area = area or executor.workspace
         self._parent = parent
 
-    def private(self, area: BuildArea, secrets: Iterable[Path]) -> Builder:
-        """Make a builder whose programs can read this area, but no other, no cache or `secrets`."""
-        hidden = (*self._sandbox.hidden, *map(str, (*self.compiler.cache.folders, *secrets)))
-        spared = (*self._sandbox.spared, str(area.root))
-        sandbox = replace(self._sandbox, hidden=hidden, spared=spared)
+    def private(self, area: BuildArea, readable: Iterable[str], secrets: Iterable[Path]) -> Builder:
+        """Make a builder whose programs read only this area, and `readable` less `secrets`."""
+        workspace = self._executor.workspace
+        own = map(str, (area.root, workspace.scratch, workspace.public))
+        hidden = (*self.compiler.cache.folders, workspace.root, *secrets)
+        sandbox = self._sandbox.only([*readable, *own], map(os.path.realpath, hidden))
         return Builder(self._executor, sandbox, area=area, parent=self)
 
     @cached_property

@@ -162,7 +162,7 @@ class Compiler:
         return ["-include", str(header)] if header.exists() else []
 
     async def _precompile(self, recipe: Recipe, key: str) -> Path:
-        build = self._area.readable_folder()
+        build = self._executor.workspace.public_folder()
         if self.cache.fetch(key, build, build) is None:
             stage = self._area.staging_folder()
             header = stage / FIRST_HEADER

@@ -83,6 +83,6 @@ class Diagnosis:
 def _advice(language: Language, tool: str, reply: Run) -> str:
     complaint = reply.said.strip().partition("\n")[0] or f"it {reply.ending}"
     return (
-        f"{tool} does not work under the judge ({complaint}): repair it, or set `tools` "
-        f"or `environment` in [{language.name}] (see `harness doctor`)"
+        f"{tool} does not work under the judge ({complaint}): repair it, or set `tools`, "
+        f"`environment` or `reads` in [{language.name}] (see `harness doctor`)"
     )

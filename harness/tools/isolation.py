@@ -7,10 +7,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
+from harness.errors import UsageError
 from harness.model.problem import ResolvedProblem
 from harness.process.job import Protections
-from harness.process.sandbox import Sandbox
+from harness.process.sandbox import Sandbox, idle_job
+from harness.process.workspace import BuildArea
 from harness.programs.build import Builder
+from harness.programs.languages import Language
 from harness.programs.runnable import Runnable
 from harness.tools.hiding import what_to_hide
 from harness.tools.runner import Runner
@@ -37,6 +40,7 @@ class Isolation:
         self._sandbox: Sandbox | None = None
         self._builder: Builder | None = None
         self._made_at = math.inf
+        self._hides_files = False
         self._for_later_passes: dict[tuple[Sandbox, int], Sandbox] = {}
 
     @property
@@ -50,6 +54,24 @@ class Isolation:
             folders = self._problem.include_folders
             self._builder = Builder(self._runner.executor, self.sandbox, folders)
         return self._builder
+
+    async def private_builder(self, area: BuildArea, language: Language | None) -> Builder:
+        """Make a builder for a student's program, which reads only that and what it needs."""
+        from harness.programs.runtime import readable_for
+
+        if self._runner.options.contained:
+            await self._runner.executor.loop.once((self, "containment"), self._require_containment)
+        problem = self._problem
+        secrets = [problem.root, *(known.path.parent for known in problem.solutions)]
+        return self.builder.private(area, readable_for(language), secrets)
+
+    async def _require_containment(self) -> None:
+        await self._runner.executor.run(self.sandbox, idle_job())
+        if not self._hides_files:
+            raise UsageError(
+                "nothing here keeps a student's program from reading the answers and your files: "
+                "grade on Linux (see `harness doctor`), or give --no-sandbox if you trust them all"
+            )
 
     def sandbox_for(self, program: Runnable, pass_index: int = 0) -> Sandbox:
         """Give each pass launchers of its own, since the kernel keeps things from run to run."""
@@ -88,10 +110,11 @@ class Isolation:
             hidden=tuple(hidden),
             spared=tuple(spared.union(self._spared) - hidden),
             needed=(*self._in_shared_memory, *map(os.path.realpath, (problem.root, *tools))),
-            granted=self._warn_of_gaps,
+            granted=self._on_granted,
         )
 
-    def _warn_of_gaps(self, protections: Protections) -> None:
+    def _on_granted(self, protections: Protections) -> None:
+        self._hides_files = protections.hides_files
         if self._runner.options.contained and protections.gaps:
             gaps = "; ".join(protections.gaps)
             self._runner.warn(

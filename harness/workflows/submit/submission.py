@@ -1,6 +1,7 @@
 """What a user has named to be judged, and building it."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -100,8 +101,12 @@ async def _build(
         )
     builder = toolset.isolation.builder
     if submission.area:
-        builder = builder.private(
-            submission.area, {known.path.parent for known in problem.solutions}
+        row = None
+        # The build says so if it cannot be read.
+        with suppress(UsageError, OSError):
+            row, _ = locate(toolset, submission)
+        builder = await toolset.isolation.private_builder(
+            submission.area, row and tuning.apply(row)
         )
     request = BuildRequest(
         name,
