@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from harness.data.blob import Blob
 from harness.errors import UsageError
 from harness.model.case import Case, CaseSet
 from harness.model.groups import GroupEntry, Subtask
@@ -25,6 +26,24 @@ class TimeRule(NamedTuple):
     resolution: float
     cases: tuple[Case, ...]
     scoring: Subtask | None
+
+
+class TimeMargins(NamedTuple):
+    """How far a time limit should lie from the times of a problem's solutions."""
+
+    # The limit over a right solution's time, and a slow solution's time over the limit.
+    accepted: float = 2
+    too_slow: float = 1.5
+    # What the limit must be a multiple of, if anything.
+    resolution: float | None = None
+
+
+class KnownOutput(NamedTuple):
+    """An output with which a package tests its own checker."""
+
+    case: Case
+    output: Blob
+    is_right: bool
 
 
 class GroupRule(NamedTuple):
@@ -78,6 +97,7 @@ class ResolvedProblem:
     exact_memory_mib: int | None = None
     # Set if the time in `limits` is only provisional.
     time_rule: TimeRule | None = None
+    time_margins: TimeMargins = field(default_factory=TimeMargins)
     protocol: Protocol = field(default_factory=Protocol)
     # Whether an output is right that is only wrong for the prompts in it.
     allows_prompts: bool = False
@@ -87,11 +107,14 @@ class ResolvedProblem:
     included: Mapping[str, Path] = field(default_factory=dict)
     # The codes of the languages that a solution may be in. If there are none, any will do.
     languages: tuple[str, ...] = ()
+    # The most that a solution's sources may have together, if the problem says.
+    code_kib: float | None = None
 
     # If there is a spec, it is also the first of the validators.
     spec: InputSpec | None = None
     validators: tuple[Tool, ...] = ()
     malformed: tuple[Case, ...] = ()
+    known_outputs: tuple[KnownOutput, ...] = ()
     reference: Tool | None = None
     reference_role: str = "reference"
     # The solution that writes the answers of `cases.missing`.

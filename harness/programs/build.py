@@ -62,6 +62,7 @@ class BuildRequest(NamedTuple):
     # From the problem: the code to add, and the codes of the languages that it allows.
     included: Mapping[str, Path] = {}
     allowed: Sequence[str] = ()
+    code_kib: float | None = None
 
 
 # How the `build` scripts of an export begin.
@@ -128,6 +129,10 @@ class Builder:
         language = source.language
         if request.allowed and not set(language.codes).intersection(request.allowed):
             message = f"this problem allows only {', '.join(request.allowed)}, not {language.title}"
+            return FailedBuild(source.name, language.name, Excerpt.head(message.encode()))
+        size = sum(len(file.on_disk) for file in source.files)
+        if request.code_kib and size > request.code_kib * 1024:
+            message = f"this problem allows {request.code_kib:g} KiB of code, not {size:,} bytes"
             return FailedBuild(source.name, language.name, Excerpt.head(message.encode()))
         if request.included:
             source = with_included(source, request.included, self._area.readable_folder)

@@ -134,5 +134,6 @@ async def build_known(toolset: Toolset, known: KnownSolution) -> Runnable | Fail
         entry=known.entry,
         included=problem.included,
         allowed=problem.languages,
+        code_kib=problem.code_kib,
     )
     return await toolset.isolation.builder.build(request)

@@ -116,6 +116,7 @@ async def _build(
         rivals=rivals,
         included=problem.included,
         allowed=problem.languages,
+        code_kib=problem.code_kib,
     )
     built = await builder.build(request)
     if submission.data and isinstance(built, Runnable):

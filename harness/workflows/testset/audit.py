@@ -51,7 +51,17 @@ class Audit:
                 self._toolset, self._cases, self._validate
             )
         self._findings += await junk.try_on_the_checker(self._toolset, self._cases)
+        await self._check_known_outputs()
         return [*self._findings, *self._check_variety()]
+
+    async def _check_known_outputs(self) -> None:
+        for case, output, is_right in self._problem.known_outputs:
+            rejection = await reject_output(self._toolset, case, output)
+            if rejection and is_right:
+                fault = f"the checker rejects {case.name}: {rejection.reason}"
+                self._findings.append(Finding("checker", fault))
+            elif not rejection and not is_right:
+                self._findings.append(Finding("checker", f"the checker accepts {case.name}"))
 
     def _warn(self, check: str, message: str) -> None:
         self._findings.append(Finding(check, message, Severity.WARNING))
