@@ -1,5 +1,6 @@
 """The corners of the package format, none of which may pass in silence."""
 
+import re
 import shutil
 import zipfile
 
@@ -22,10 +23,7 @@ def check(package, files, *options):
     ("files", "words"),
     [
         ({"submissions/wrong-answer/a.py": SUM}, ["wrong-answer/a.py is not run", "wrong_answer?"]),
-        (
-            {"problem.yaml": "validaton: custom\nlimits: {memory: 100, memroy: 9}"},
-            ["validaton", "mean memory?"],
-        ),
+        ({"problem.yaml": "autor: Amy\nlimits: {memory: 100}"}, ["autor", "mean author?"]),
         ({"output_validator/a.py": ""}, ["output_validator is ignored"]),
         ({".timelimit": "1", "domjudge-problem.ini": "timelimit=2"}, ["1 s in .timelimit and 2 s"]),
         (
@@ -214,3 +212,34 @@ def test_a_package_with_no_submissions_is_told_so(package):
     assert package.submit("a.py", SUM).refused("has no accepted solution", "-t")
     done = package("check", "--problem", "p", "--json", "-")
     assert "there is no accepted solution" in messages(done, "error")
+
+
+def test_the_limit_on_code(package):
+    package.write("p/problem.yaml", "limits: {code: 1, time_limit: 2}")
+    assert package.submit("a.py", SUM).verdict == "AC"
+    assert package.submit("a.py", SUM + "#" * 1024).verdict == "CE"
+
+
+def test_the_outputs_with_which_a_package_tests_its_checker(package):
+    files = {}
+    for name in (
+        "valid_output/good",
+        "valid_output/bad",
+        "invalid_output/good",
+        "invalid_output/bad",
+    ):
+        output = "3" if name.endswith("good") else "4"
+        files |= {f"data/{name}.in": "1 2", f"data/{name}.ans": "3", f"data/{name}.out": output}
+    errors = messages(check(package, files, "-t", 2), "error")
+    assert re.findall(r"checker (\w+ \w+/\w+)", errors) == [
+        "rejects valid_output/bad",
+        "accepts invalid_output/good",
+    ]
+
+
+def test_domjudge_gets_the_limit_that_was_derived(package):
+    package.write("contest.yaml", "name: Round")
+    assert package("export", "--format", "domjudge", "--out", "upload").code == 0
+    limit = re.search(rb"time_limit: (\d+)", package.snapshot("upload")["problems.yaml"])[1]
+    with zipfile.ZipFile(package.folder / "upload/p.zip") as archive:
+        assert archive.read("domjudge-problem.ini") == b"timelimit='%s'\n" % limit

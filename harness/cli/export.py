@@ -19,7 +19,7 @@ from harness.workflows.testset.upload import export_contest
     "version",
     type=click.Choice(["icpc", "icpc-legacy", "domjudge"]),
     required=True,
-    help="icpc is 2025-09.",
+    help="icpc is 2025-09. Kattis needs icpc-legacy.",
 )
 @click.option(
     "--out",

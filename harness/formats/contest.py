@@ -7,6 +7,7 @@ import os
 import re
 import string
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,10 +17,12 @@ from harness.data.files import visible
 from harness.errors import UsageError
 from harness.formats import problems
 from harness.formats.icpc.deliver import is_an_export
-from harness.formats.icpc.yaml_limits import parse_yaml
+from harness.formats.icpc.yaml_limits import as_yaml, parse_yaml
 from harness.model.case import LOCAL_CASES, MANIFEST_NAME
+from harness.model.problem import ResolvedProblem
 
 CONTEST_FILE, PROBLEMS_FILE = "contest.yaml", "problems.yaml"
+_BARE_COLOUR = re.compile(rb"(?m)^[ -]*(?:rgb|color): *#[0-9a-fA-F]{3,6}\b")
 
 
 class ContestEntry(NamedTuple):
@@ -72,6 +75,8 @@ def read_contest(root: Path) -> Contest:
 
     root = root.resolve()
     settings = Settings.read(root / CONTEST_FILE).values
+    if settings.get("problems"):
+        raise UsageError(f"{root / CONTEST_FILE} lists problems: move them to {PROBLEMS_FILE}")
     name = settings.get("name") or settings.get("formal_name") or settings.get("title") or root.name
     present = _problems_in(root)
     listed = _listed(root / PROBLEMS_FILE)
@@ -84,6 +89,7 @@ def read_contest(root: Path) -> Contest:
         [(value, times)] = Counter(getattr(entry, what) for entry in entries).most_common(1)
         if times > 1:
             raise UsageError(f"two problems in {root} have the {what} {value}: change one")
+    entries = _in_order(entries, settings.get("order"), root / CONTEST_FILE)
     used = {entry.path for entry in entries}
     warnings = [
         f"{path.name} is left out, since {PROBLEMS_FILE} does not list it"
@@ -93,15 +99,50 @@ def read_contest(root: Path) -> Contest:
     return Contest(root, str(name), entries, settings, warnings)
 
 
+def _in_order(
+    entries: list[ContestEntry], order: str | list[str] | None, path: Path
+) -> list[ContestEntry]:
+    """BAPCtools lets contest.yaml put the labels in an order, as in `order: CAB`."""
+    if not order:
+        return entries
+    by_label = {entry.label: entry for entry in entries}
+    if not isinstance(order, str | list) or sorted(map(str, order)) != sorted(by_label):
+        raise UsageError(f"{path}: order must have each of {', '.join(by_label)} once")
+    return [by_label[label] for label in order]
+
+
+def as_listed(problem: ResolvedProblem, path: Path) -> ResolvedProblem:
+    """Give a problem what the problems.yaml beside it says, where it does not say itself."""
+    from harness.formats.icpc.settings import Settings
+
+    path = Path(os.path.abspath(path))
+    listing = path.with_name(PROBLEMS_FILE)
+    for place, fields in enumerate(_listed(listing) or ()):
+        if _entry(path.parent, place, fields).path != path:
+            continue
+        if fields.get("name") and problem.name == problem.root.name:
+            problem = replace(problem, name=str(fields["name"]))
+        seconds = Settings(listing, fields).number("time_limit", 0)
+        if seconds and problem.time_rule:
+            return replace(problem, limits=replace(problem.limits, seconds=seconds), time_rule=None)
+        if seconds and seconds != problem.limits.seconds:
+            both = f"{seconds:g} s, but the problem itself says {problem.limits.seconds:g} s"
+            raise UsageError(f"{listing}: the time_limit of {path.name} is {both}: change one")
+    return problem
+
+
 def _listed(path: Path) -> list[dict[str, Any]] | None:
     import yaml
 
     if not path.is_file():
         return None
     try:
-        listed = parse_yaml(read_settings(path))
+        text = read_settings(path)
+        listed = parse_yaml(text)
     except (yaml.YAMLError, ValueError) as error:
         raise UsageError(f"cannot read {path}: {' '.join(str(error).split())}") from None
+    if _BARE_COLOUR.search(text):
+        raise UsageError(f"{path}: put each colour in quotes, since # begins a comment")
     if isinstance(listed, dict):
         listed = listed.get("problems", listed)
     if not listed:
@@ -129,8 +170,6 @@ def label_at(place: int) -> str:
 
 def list_problem(root: Path, name: str) -> bool:
     """Add a new problem to problems.yaml, if that is a plain list. Returns whether it did."""
-    import yaml
-
     path = root / PROBLEMS_FILE
     listed = _listed(path)
     if listed is None or any(str(fields.get("id")) == name for fields in listed):
@@ -142,6 +181,5 @@ def list_problem(root: Path, name: str) -> bool:
     label = next(
         label for label in map(label_at, itertools.count(len(listed))) if label not in taken
     )
-    entry = yaml.safe_dump([{"id": name, "label": label}], sort_keys=False, allow_unicode=True)
-    write_whole(path, text.rstrip() + b"\n" + entry.encode())
+    write_whole(path, text.rstrip() + b"\n" + as_yaml([{"id": name, "label": label}]))
     return True

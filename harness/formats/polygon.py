@@ -64,6 +64,12 @@ class PolygonPackage:
             raise self._error("a problem that is run twice (run-count) is not supported")
         if self._xml.find("files/resources/file/assets/asset[@name='solution']") is not None:
             raise self._error("a grader that is compiled with the solution is not supported")
+        if self._xml.find("assets/scorer") is not None:
+            raise self._error("a scorer, which works out the points, is not supported")
+        count = self._tests.findtext("test-count", "").strip()
+        listed = len(self._tests.findall("tests/test"))
+        if count and listed and count != str(listed):
+            raise self._error(f"test-count is {count}, but the list of tests has {listed}")
 
     def problem(self) -> ResolvedProblem:
         names = {name.get("language"): name.get("value") for name in self._xml.findall("names/*")}
@@ -252,7 +258,10 @@ class PolygonPackage:
         # A group that has no tests cannot fail.
         needs = tuple(need for need in named if need in members or need not in stated)
         points = math.fsum(member.worth or 0 for member in members[name])
-        if group.get("points-policy") != "complete-group":
+        policy = group.get("points-policy", "each-test")
+        if policy not in ("each-test", "complete-group"):
+            raise self._error(f"the points-policy {policy} of the group {name} is unknown")
+        if policy == "each-test":
             return Subtask(name, tuple(members[name]), points, "sum", needs)
         points = points or self._number(group.get("points", "0"), f"the points of {name}")
         return Subtask.of(name, [member.name for member in members[name]], points, "min", needs)

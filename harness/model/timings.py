@@ -8,10 +8,9 @@ from enum import Enum
 from typing import NamedTuple
 
 from harness.errors import Exit
+from harness.model.problem import TimeMargins
 from harness.model.results import CaseResult, Finding
 
-# A limit should be this many times a right solution's time, and a slow one's this many times it.
-ACCEPTED_MARGIN, TOO_SLOW_MARGIN = 2, 1.5
 _ROUND_SECONDS = (1, 0.5, 0.1, 0.05, 0.01)
 
 
@@ -35,6 +34,7 @@ class GroupTime(NamedTuple):
     is_cut_short: bool = False
     # Its language gets the problem's limit times the first, plus the second.
     allowance: tuple[float, float] = (1, 0)
+    margins: TimeMargins = TimeMargins()
 
     @property
     def seconds(self) -> float:
@@ -43,7 +43,7 @@ class GroupTime(NamedTuple):
     @property
     def bound(self) -> float:
         """The least limit that it needs, or else the greatest that it still exceeds."""
-        margin = ACCEPTED_MARGIN if self.duty is Duty.PASS else 1 / TOO_SLOW_MARGIN
+        margin = self.margins.accepted if self.duty is Duty.PASS else 1 / self.margins.too_slow
         factor, extra = self.allowance
         return (self.seconds * margin - extra) / factor
 
@@ -77,11 +77,14 @@ class Timings(NamedTuple):
         if accepted is None or accepted.is_cut_short:
             return None
         most = too_slow.bound if too_slow else math.inf
-        rounded = (
-            round(max(math.ceil(accepted.bound / step), 1) * step, 2) for step in _ROUND_SECONDS
-        )
-        fitting = (one for one in (self.seconds, *rounded) if accepted.bound <= one <= most)
-        return next(fitting, None)
+        resolution = accepted.margins.resolution
+        candidates = []
+        if resolution is None or round(self.seconds / resolution, 6) % 1 == 0:
+            candidates.append(self.seconds)
+        for step in [resolution] if resolution else _ROUND_SECONDS:
+            steps = max(math.ceil(accepted.bound / step), 1)
+            candidates.append(round(steps * step, 6))
+        return next((one for one in candidates if accepted.bound <= one <= most), None)
 
     @property
     def exit_code(self) -> Exit:

@@ -38,13 +38,18 @@ def conclusion(timings: Timings) -> str:
         return f"No limit can be suggested: {_named(accepted)} did not finish"
     if suggested is None and too_slow:
         cure = "`harness slowest` may find a case that is harder on the second"
+        margins = accepted.margins
+        step = f"a multiple of {margins.resolution:g} s, " if margins.resolution else ""
         return (
-            f"No limit fits: it should be twice the time of {_named(accepted)} or more, "
-            f"and two thirds of that of {_named(too_slow)} or less. {cure}"
+            f"No limit fits: it should be {step}at least {margins.accepted:g} times the time of "
+            f"{_named(accepted)}, and {_named(too_slow)} should take at least "
+            f"{margins.too_slow:g} times the limit. {cure}"
         )
     now = "as it is now" if suggested == timings.seconds else f"in place of {timings.seconds:g} s"
     least = max(accepted.bound, 0.01)
     span = f"from {least:.2f} s to {too_slow.bound:.2f} s" if too_slow else f"from {least:.2f} s up"
+    if accepted.margins.resolution:
+        span = f"multiple of {accepted.margins.resolution:g} s {span}"
     return f"Suggested time limit: {suggested:g} s, {now}. Any {span} would do"
 
 

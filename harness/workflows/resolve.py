@@ -141,6 +141,11 @@ async def _load(
     runner: Runner, folder: Path, request: ProblemRequest
 ) -> tuple[ResolvedProblem, Hosts | None]:
     problem, hosts = await problems.load(runner, folder)
+    is_listed = os.path.isfile(Path(os.path.abspath(folder)).parent / "problems.yaml")
+    if is_listed and not (request.seconds or request.limits):
+        from harness.formats.contest import as_listed
+
+        problem = as_listed(problem, folder)
     if request.cases:
         needs_answers = request.interactor is None and problem.protocol.is_batch
         found = find.at(request.cases, runner.workspace.hidden_folder, needs_answers)

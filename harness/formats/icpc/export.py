@@ -1,4 +1,4 @@
-"""The files of an ICPC package, made from a problem folder."""
+"""The files of an ICPC package, made from a problem folder or from another package."""
 
 import json
 import os
@@ -9,14 +9,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import yaml
-
 from harness.data.blob import Blob, sha256
 from harness.data.text import tidy
 from harness.errors import UsageError
+from harness.formats.icpc import export_arguments as arguments
+from harness.formats.icpc.conversion import Unchanged
 from harness.formats.icpc.export_groups import Layout, layout
+from harness.formats.icpc.export_sources import solution_files
 from harness.formats.icpc.export_statements import FilledDocument, document_files
-from harness.formats.icpc.export_tools import ExportedTools, program_files
+from harness.formats.icpc.export_tools import ExportedTools
+from harness.formats.icpc.time_limit import time_limit_keys
+from harness.formats.icpc.yaml_limits import as_yaml
 from harness.model.case import Case
 from harness.model.groups import GroupEntry
 from harness.model.problem import ResolvedProblem
@@ -42,6 +45,8 @@ with open(sys.argv[1], "rb") as file:
 right = known == sha256(answer).hexdigest() if known else answer.endswith(b"\\n")
 sys.exit(42 if right else 43)
 '''
+_FOLDER_NAMES = {name: folder.in_a_package for name, folder in FOLDERS.items()}
+_FOLDER_NAMES["brute_force"] = "brute_force"
 _NOT_IN_LEGACY = ("brute_force", "rejected")
 # The package tools limit address space, of which Node.js reserves more than any usual limit.
 _CANNOT_RUN = (".js", ".mjs", ".cjs")
@@ -66,22 +71,26 @@ class Material(NamedTuple):
     group_validators: Mapping[str, Blob | Program]
     # The statement as DOMjudge shows it, if it could be built.
     pdf: bytes | None
+    # Only if the problem is a package.
+    unchanged: Unchanged | None = None
 
 
 class Export:
     """`files` holds the package, and `notes` what the setter should know about it."""
 
     def __init__(self, problem: ResolvedProblem, material: Material, version: str) -> None:
-        self.files: dict[str, Blob] = {}
+        self._unchanged = material.unchanged or Unchanged()
+        self.files = dict(self._unchanged.files)
         self.notes: list[str] = []
         self._problem = problem
         self._material = material
         self._version = version
         self._legacy = version != "icpc"
         self._tools = ExportedTools(material.needs, version)
-        self._scores = bool(material.groups) and self._tools.gives_scores(problem.protocol)
-        comparison = None if problem.protocol.interactor else problem.protocol.comparison
-        self._flags = comparison.flags() if comparison else []
+        # A package whose checker may give points is not converted.
+        has_own_groups = bool(material.groups) and material.unchanged is None
+        self._scores = has_own_groups and self._tools.gives_scores(problem.protocol)
+        self._flags = arguments.common_flags(problem, material.cases)
         self._promised: dict[str, object] = {}
         self._add_statements()
         self._add_settings()
@@ -108,10 +117,12 @@ class Export:
         folders = {"sample": [case.name for case in cases if case.is_sample], **found.cases}
         for folder, names in folders.items():
             wanted = set(names)
-            for case in (case for case in cases if case.name in wanted):
+            inside = [case for case in cases if case.name in wanted]
+            for case in inside:
                 self._add_case(f"data/{folder}/{case.name}", self._with_worth(case, found, folder))
-            if self._flags and not self._legacy:
-                found.settings.setdefault(folder, {})["output_validator_args"] = self._flags
+            flags = self._flags_of_folder(folder, inside) if inside else {}
+            if flags:
+                found.settings.setdefault(folder, {}).update(flags)
         for folder, values in found.settings.items():
             name = "testdata.yaml" if self._legacy else "test_group.yaml"
             self._add_yaml(os.path.join("data", folder, name), values)
@@ -120,6 +131,24 @@ class Export:
         if not self._legacy:
             for number, case in enumerate(self._material.malformed, 1):
                 self.files[f"data/invalid_input/{number:02}-{_plain(case.name)}.in"] = case.input
+
+    def _flags_of_folder(self, folder: str, cases: Sequence[Case]) -> dict[str, object]:
+        """In 2025-09, flags in which the cases differ are left to the file of each."""
+        if not self._legacy:
+            return {"output_validator_args": list(self._flags)} if self._flags else {}
+        settings: dict[str, object] = {}
+        own = arguments.common_flags(self._problem, cases)
+        if own is None:
+            cause = f"the cases of {folder} differ in their output validator's flags"
+            raise UsageError(f"{cause}, which {self._version} cannot say: use --format icpc")
+        if own and self._flags is None:
+            settings["output_validator_flags"] = arguments.as_one_line(own)
+        for_inputs = arguments.common_input_flags(cases)
+        if for_inputs is None:
+            self.notes.append(f"Left out the input validators' flags in {folder}, as they differ")
+        elif for_inputs:
+            settings["input_validator_flags"] = arguments.as_one_line(for_inputs)
+        return settings
 
     def _add_conversation(self, stem: str, text: Blob) -> None:
         self.files[f"{stem}.interaction"] = text
@@ -134,21 +163,33 @@ class Export:
     def _add_case(self, stem: str, case: Case) -> None:
         self.files[f"{stem}.in"] = case.input
         self.files[f"{stem}.ans"] = case.answer or b""
-        if case.purpose and self._legacy:
-            self.files[f"{stem}.desc"] = f"{case.purpose}\n".encode()
-        elif case.purpose:
-            self._add_yaml(f"{stem}.yaml", {"description": case.purpose})
+        if self._legacy:
+            if case.purpose:
+                self.files[f"{stem}.desc"] = f"{case.purpose}\n".encode()
+            return
+        self._add_folder(f"{stem}.files", case.files)
+        own_flags = arguments.output_flags(self._problem, case) if self._flags is None else ()
+        by_validator = arguments.input_flags(case)
+        settings = {
+            "description": case.purpose,
+            "args": list(case.arguments),
+            "output_validator_args": list(own_flags),
+            "input_validator_args": {name: flags for name, flags in by_validator.items() if flags},
+        }
+        stated: dict[str, object] = {key: value for key, value in settings.items() if value}
+        if stated:
+            self._add_yaml(f"{stem}.yaml", stated)
 
     def _add_folder(self, folder: str, files: Mapping[str, Blob]) -> None:
         self.files |= {f"{folder}/{name}": content for name, content in files.items()}
 
     def _add_yaml(self, name: str, values: dict[str, object]) -> None:
-        self.files[name] = yaml.safe_dump(values, sort_keys=False, allow_unicode=True).encode()
+        self.files[name] = as_yaml(values)
 
     def _add_statements(self) -> None:
         material = self._material
         root = self._problem.root
-        if not material.statements:
+        if not material.statements and material.unchanged is None:
             path = root / "reference" / "statement.tex"
             raise UsageError(
                 f"{path} does not exist: write the statement there, or in statement.md"
@@ -160,12 +201,10 @@ class Export:
             for document in documents:
                 files = document_files(document, root, stem, needs_latex=self._legacy)
                 self._add_folder("problem_statement" if self._legacy else folder, files)
-        if self._version != "domjudge":
-            return
-        first = material.statements[0]
-        if material.pdf:
+        if material.pdf and self._version == "domjudge":
             self.files["problem.pdf"] = material.pdf
-        else:
+        elif material.statements and self._version == "domjudge":
+            first = material.statements[0]
             self.files["problem.txt"] = f"{first.title.plain}\n\n{first.text}".encode()
 
     def _with_worth(self, case: Case, found: Layout, folder: str) -> Case:
@@ -206,7 +245,7 @@ class Export:
         problem = self._problem
         author, source, licence, stated = problem.credits
         titles = {one.document.language: one.title.plain for one in self._material.statements}
-        has_one_name = self._legacy or list(titles) == [DEFAULT_LANGUAGE]
+        has_one_name = self._legacy or titles.keys() <= {DEFAULT_LANGUAGE}
         fields = {
             "name": problem.name if has_one_name else titles,
             "uuid": stated or str(uuid.uuid5(uuid.NAMESPACE_URL, f"harness:{problem.name}")),
@@ -219,8 +258,9 @@ class Export:
     def _add_settings(self) -> None:
         problem = self._problem
         limits = problem.limits
-        settings = self._credits()
+        settings = self._credits() | dict(self._unchanged.settings)
         sizes: dict[str, float] = {"memory": limits.memory_mib, "output": limits.output_mib}
+        sizes |= self._unchanged.limits
         kinds = ["interactive"] if problem.protocol.interactor else []
         if problem.protocol.passes > 1:
             kinds.append("multi-pass")
@@ -231,9 +271,7 @@ class Export:
             )
             self.files["domjudge-problem.ini"] = f"timelimit='{limits.seconds:g}'\n".encode()
             return
-        sizes["time_limit"] = float(limits.seconds)
-        if limits.seconds % 1:
-            sizes["time_resolution"] = limits.seconds
+        sizes |= time_limit_keys(limits.seconds)
         if self._material.groups:
             kinds.insert(0, "scoring")
         if kinds:
@@ -250,7 +288,11 @@ class Export:
                 f"{self._version} cannot hold this multi-pass problem: use --format icpc"
             )
         if self._flags:
-            settings["validator_flags"] = " ".join(self._flags)
+            settings["validator_flags"] = arguments.as_one_line(self._flags)
+        elif self._flags is None and for_domjudge:
+            self.notes.append(
+                "The flags differ between folders, which needs a DOMjudge with groups"
+            )
         if self._problem.protocol.programs:
             # DOMjudge would not see the validator if its line had the word "score".
             score = ["score"] if self._scores and not for_domjudge else []
@@ -281,7 +323,10 @@ class Export:
     def _add_solution(self, solution: KnownSolution) -> None:
         path = solution.path
         result = self._material.results.get(solution.name)
-        folder = FOLDERS[path.parent.name].in_a_package
+        folder = _FOLDER_NAMES.get(path.parent.name)
+        if folder is None:
+            self.notes.append(f"Left out {solution.name}: its folder promises nothing by itself")
+            return
         # To the legacy grader, a solution that passes any group is accepted.
         if self._legacy and result and result.score and not solution.accepted:
             folder = PARTIAL
@@ -302,12 +347,12 @@ class Export:
 
     def _add_program(self, folder: str, path: Path) -> str:
         """Add a solution's files, and return where they were put."""
-        files = program_files(path)
+        files = solution_files(path)
         if path.is_dir() or len(files) > 1:
             target = self._free(folder, _plain(path.stem))
             self._add_folder(target, files)
             return target
-        source = tidy(path.read_bytes())
+        source = tidy(bytes(files[path.name]))
         inner = ""
         if path.suffix == ".java":
             # javac wants the file named after its public class.

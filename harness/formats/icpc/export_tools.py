@@ -8,6 +8,7 @@ from pathlib import Path
 
 from harness.data.blob import Blob
 from harness.errors import UsageError
+from harness.formats.icpc.export_sources import program_files
 from harness.model.comparison import Comparison
 from harness.model.protocol import Protocol
 from harness.model.tools import Program
@@ -137,7 +138,7 @@ class ExportedTools:
         for needed in map(Path, () if path.is_dir() else self._needs.get(path, ())):
             inside = needed.is_relative_to(path.parent) and ".." not in needed.parts
             name = needed.relative_to(path.parent) if inside else needed.name
-            files[str(name)] = needed.read_bytes()
+            files.setdefault(str(name), needed.read_bytes())
         return files
 
     def _as_it_is(self, tool: Program) -> dict[str, Blob]:
@@ -201,18 +202,3 @@ def _command(tool: Program, place: int) -> str:
     if path.suffix == ".py":
         return f'python3 "$here"/{shlex.quote(path.name)}'
     raise UsageError(f"{path} needs a script around it, which is written only for C++ and Python")
-
-
-def program_files(path: Path) -> dict[str, Blob]:
-    """Return a folder's files, or a source file and the headers beside it that it mentions."""
-    root = path if path.is_dir() else path.parent
-    headers = (
-        header
-        for header in sorted(root.glob("*.h*"))
-        if f'"{header.name}"'.encode() in path.read_bytes()
-    )
-    return {
-        str(file.relative_to(root)): file.read_bytes()
-        for file in (sorted(path.rglob("*")) if path.is_dir() else [path, *headers])
-        if file.is_file() and "__pycache__" not in file.parts
-    }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -12,19 +12,20 @@ from harness.data.files import programs_in, visible, walk
 from harness.data.text import did_you_mean
 from harness.errors import UsageError
 from harness.formats.cases.discover import case_file, not_judged
-from harness.formats.icpc import groups, slips
+from harness.formats.icpc import groups, keys, slips
 from harness.formats.icpc.constants import Constants
 from harness.formats.icpc.settings import Settings
 from harness.formats.icpc.submissions import known_solutions
-from harness.formats.icpc.time_limit import stated_time_limit
+from harness.formats.icpc.time_limit import stated_time_limit, time_margins
 from harness.model.case import Case, CaseSet
 from harness.model.comparison import Comparison
 from harness.model.groups import Subtask
-from harness.model.limits import MAX_OUTPUT_MIB, Limits
-from harness.model.problem import ResolvedProblem, TimeRule
+from harness.model.limits import Limits
+from harness.model.problem import KnownOutput, ResolvedProblem, TimeRule
 from harness.model.protocol import Protocol
 from harness.model.results import Severity
 from harness.model.solutions import KnownSolution
+from harness.model.statement import Credits
 from harness.model.tools import CHECKER_LIMITS, Program
 
 _LEGACY = ("legacy", "legacy-icpc")
@@ -67,12 +68,16 @@ class IcpcPackage:
         self._programs = self._constants.filled_copy(root, _PROGRAM_FOLDERS, new_folder)
         self._limits = settings.table("limits")
         self._group_settings: dict[Path, Settings] = {}
-        self._unknown_validators: set[str] = set()
+        self._slips_in_data: set[str] = set()
 
     def problem(self) -> ResolvedProblem:
         warnings = [*slips.in_settings(self._settings, self._legacy)]
         seconds = stated_time_limit(self.root, self._limits, warnings.append)
+        margins = time_margins(self._limits, self._legacy, is_derived=not seconds)
+        if self._checker is None:
+            keys.require_no_servers_program(self.root)
         cases = self._cases(warnings)
+        rule = TimeRule(margins.accepted, margins.resolution or 1, cases.cases, cases.scoring)
         notes: list[str] = []
         solutions: list[KnownSolution] = []
         error = None
@@ -95,14 +100,18 @@ class IcpcPackage:
             limits=Limits(
                 seconds or _PROVISIONAL_SECONDS,
                 math.ceil(self._limits.number("memory", _MEMORY_MIB)),
-                min(math.ceil(self._limits.number("output", _OUTPUT_MIB)), MAX_OUTPUT_MIB),
+                math.ceil(self._limits.number("output", _OUTPUT_MIB)),
                 allowance=False,
             ),
-            time_rule=None if seconds else self._time_rule(cases),
+            time_rule=None if seconds else rule,
+            time_margins=margins,
             protocol=self._protocol_with(secret),
             included={folder.name: folder for folder in visible(self._programs / "include")},
             languages=() if "all" in languages else languages,
+            code_kib=self._limits.number("code", 0) or None,
             validators=self._validators_with(secret),
+            known_outputs=tuple(self._known_outputs()),
+            credits=self._credits(),
             malformed=tuple(map(self._malformed_case, self._inputs("invalid_input"))),
             solutions=tuple(solutions),
             solutions_error=error,
@@ -122,6 +131,23 @@ class IcpcPackage:
             {str(key): str(name) for key, name in names.items()} if isinstance(names, dict) else {}
         )
 
+    def _credits(self) -> Credits:
+        values = self._settings.values
+        authors = values.get("author") or values.get("credits")
+        if isinstance(authors, dict):
+            authors = authors.get("authors")
+        stated = (authors, values.get("source"), values.get("license"), values.get("uuid"))
+        return Credits(*map(_names, stated))
+
+    def _known_outputs(self) -> Iterator[KnownOutput]:
+        for group, is_right in (("valid_output", True), ("invalid_output", False)):
+            for path in self._inputs(group):
+                case, output = self._case(path), path.with_suffix(".out")
+                if not output.is_file():
+                    raise UsageError(f"{path} has no output: put {output.name} beside it")
+                if case.protocol and case.protocol.is_batch:
+                    yield KnownOutput(case, case_file(str(output)), is_right)
+
     def _malformed_case(self, path: Path) -> Case:
         validators = self._validators_with(self._settings_of(path))
         return Case(path.name, case_file(str(path)), validators=validators)
@@ -131,7 +157,7 @@ class IcpcPackage:
         cases = [self._case(path) for group in ("sample", "secret") for path in self._inputs(group)]
         warnings += not_judged(slips.half_cases(folder))
         warnings += slips.ignored_names(self.root, folder, ".in")
-        warnings += sorted(self._unknown_validators)
+        warnings += sorted(self._slips_in_data)
         error = None if cases else f"no cases in {folder}: add them under sample and secret"
         if self._was_never_generated():
             cure = "running it is not supported, so run `bt generate` first"
@@ -161,16 +187,16 @@ class IcpcPackage:
             if settings.values.get("grading") == "custom":
                 raise settings.error("this group has a custom grader, which is not supported")
         flags = {flag for settings in stated for flag in settings.words("grader_flags")}
-        keys = {key for settings in stated for key in settings.values}
+        used = {key for settings in stated for key in settings.values}
         if not (cases and (self._is_scored or flags.intersection(groups.FORGIVING_FLAGS))):
-            idle = keys & {"max_score", "score_aggregation", "require_pass", "accept_score"}
+            idle = used & {"max_score", "score_aggregation", "require_pass", "accept_score"}
             if idle:
                 warnings.append(
                     f"{min(idle)} is ignored: problem.yaml does not say `type: scoring`"
                 )
             return None
         # Packages written for the drafts of 2025-09 may still use the legacy grader.
-        if self._legacy or keys.intersection(groups.LEGACY_KEYS):
+        if self._legacy or used.intersection(groups.LEGACY_KEYS):
             return groups.LegacyGrader(
                 self._settings,
                 lambda name: self._settings_of(self.case_folder / name / "-"),
@@ -201,7 +227,7 @@ class IcpcPackage:
         known = [name for path in self._validators for name in (path.name, path.stem)]
         for name in settings.programs_named(*_VALIDATOR_KEYS):
             if name not in known:
-                self._unknown_validators.add(
+                self._slips_in_data.add(
                     f"{settings.path}: the flags for the validator {name} are ignored, "
                     f"since there is none of that name{did_you_mean(name, known)}"
                 )
@@ -227,13 +253,6 @@ class IcpcPackage:
             if visible(self.root / name):
                 raise UsageError(f"{self.root} {trait} ({name}/), which is not supported")
 
-    def _time_rule(self, found: CaseSet) -> TimeRule:
-        limits = self._limits
-        if self._legacy:
-            return TimeRule(limits.number("time_multiplier", 5), 1, found.cases, found.scoring)
-        multiplier = limits.table("time_multipliers").number("ac_to_time_limit", 2)
-        return TimeRule(multiplier, limits.number("time_resolution", 1), found.cases, found.scoring)
-
     @cached_property
     def _checker(self) -> Program | None:
         usual = "output_validators" if self._legacy else "output_validator"
@@ -250,7 +269,8 @@ class IcpcPackage:
         is_one_program = len(entries) == 1 and entries[0].name not in ("build", "run")
         seconds = self._limits.number("validation_time", 60)
         memory_mib = math.ceil(self._limits.number("validation_memory", CHECKER_LIMITS.memory_mib))
-        limits = replace(CHECKER_LIMITS, seconds=seconds, memory_mib=memory_mib)
+        output_mib = math.ceil(self._limits.number("validation_output", CHECKER_LIMITS.output_mib))
+        limits = Limits(seconds, memory_mib, output_mib, allowance=False)
         return Program(entries[0] if is_one_program else folder, limits=limits)
 
     def _inputs(self, group: str) -> list[Path]:
@@ -268,13 +288,17 @@ class IcpcPackage:
         for folder in reversed(data.parents):
             if folder.is_relative_to(self.case_folder):
                 settings = self._own_settings(folder).over(settings)
-        return Settings.read(data.with_suffix(".yaml")).over(settings)
+        own = Settings.read(data.with_suffix(".yaml"))
+        self._slips_in_data.update(keys.unknown_in_data(own))
+        return own.over(settings)
 
     def _own_settings(self, folder: Path) -> Settings:
         if folder not in self._group_settings:
             old, new = (
                 Settings.read(folder / name, self._constants.fill) for name in groups.GROUP_FILES
             )
+            for settings in (old, new):
+                self._slips_in_data.update(keys.unknown_in_data(settings))
             self._group_settings[folder] = new.over(old) if old.values else new
         return self._group_settings[folder]
 
@@ -315,3 +339,12 @@ class IcpcPackage:
                 if file.is_file()
             },
         )
+
+
+def _names(value: object) -> str | None:
+    """Join people or sources, each of which is a name, or a table that has one."""
+    if isinstance(value, list):
+        return ", ".join(filter(None, map(_names, value)))
+    if isinstance(value, dict):
+        return _names(value.get("name"))
+    return None if value is None else str(value)

@@ -5,19 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness.data.files import visible, walk
-from harness.data.text import did_you_mean
+from harness.formats.icpc import keys
 from harness.formats.icpc.settings import Settings
 
-_KEYS = (
-    *("problem_format_version", "type", "name", "uuid", "version", "credits", "author", "source"),
-    *("source_url", "license", "rights_owner", "embargo_until", "limits", "keywords", "languages"),
-    *("allow_file_writing", "constants", "validation", "validator_flags", "grading", "scoring"),
-)
-_LIMITS = (
-    *("time_multipliers", "time_limit", "time_resolution", "time_multiplier", "time_safety_margin"),
-    *("memory", "output", "code", "compilation_time", "compilation_memory"),
-    *("validation_time", "validation_memory", "validation_output", "validation_passes"),
-)
 _ONLY_IN_LEGACY = ("validation", "validator_flags")
 _ONLY_IN_MODERN = ("time_multipliers", "time_resolution")
 _NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}")
@@ -29,12 +19,10 @@ def counts(path: Path, root: Path) -> bool:
 
 
 def in_settings(settings: Settings, legacy: bool) -> Iterator[str]:
-    for table, known in ((settings, _KEYS), (settings.table("limits"), _LIMITS)):
-        for key in map(str, table.values):
-            if key not in known:
-                yield f"{settings.path}: the unknown key {key} is ignored{did_you_mean(key, known)}"
-            elif key in (_ONLY_IN_MODERN if legacy else _ONLY_IN_LEGACY):
-                yield f"{settings.path}: the key {key} belongs to the other version of the format"
+    yield from keys.unknown_in_problem(settings)
+    for key in (*settings.values, *settings.table("limits").values):
+        if key in (_ONLY_IN_MODERN if legacy else _ONLY_IN_LEGACY):
+            yield f"{settings.path}: the key {key} belongs to the other version of the format"
     custom = "custom" in settings.words("validation")
     folder = settings.path.with_name("output_validators")
     singular = folder.with_name("output_validator")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness.data.files import files_below, programs_in, visible
 from harness.data.text import did_you_mean
-from harness.formats.icpc import slips
+from harness.formats.icpc import keys, slips
 from harness.formats.icpc.settings import Settings
 from harness.model.solutions import PARTIAL, GroupPromise, KnownSolution, Promise
 from harness.model.verdict import FAILURES, Verdict
@@ -43,6 +43,7 @@ def known_solutions(
     rules = {name: Settings(stated.path, rule) for name, rule in defaults.items()}
     for pattern in stated.values:
         _glob(stated, pattern)
+        keys.require_known_promises(stated.table(pattern))
         rules[pattern] = stated.table(pattern).over(rules.get(pattern, Settings(stated.path)))
     found = []
     for path in (path for group in visible(folder) for path in programs_in(group)):
@@ -60,6 +61,8 @@ def known_solutions(
             continue
         if not scored and any(list(_scores(rule)) for rule in matching):
             warn(f"the score of {names[0]} is not checked, since the problem has none")
+        if any(rule.values.get("message") for rule in matching):
+            warn(f"the message that {names[0]} is to get is not checked")
         found.append(_solution(path, matching, legacy, scored))
     return found
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from harness.data.text import decode
 from harness.errors import UsageError
 from harness.formats.icpc.settings import Settings
+from harness.model.problem import TimeMargins
 
 # For each file of a contest system: where the number is in it. The last match counts.
 _PLACES = {
@@ -29,6 +30,27 @@ def stated_time_limit(root: Path, limits: Settings, warn: Callable[[str], object
         both = " and ".join(f"{seconds:g} s in {name}" for name, seconds in stated.items())
         warn(f"the time limit is {both}: the first is used")
     return next(iter(stated.values()), None)
+
+
+def time_limit_keys(seconds: float) -> dict[str, float]:
+    """State a limit in 2025-09, where it must be a multiple of the resolution."""
+    resolution = {"time_resolution": seconds} if seconds % 1 else {}
+    return {"time_limit": float(seconds), **resolution}
+
+
+def time_margins(limits: Settings, legacy: bool, is_derived: bool) -> TimeMargins:
+    """Return the margins that are stated. The format's defaults are for a limit that it derives."""
+    usual = TimeMargins()
+    if is_derived:
+        usual = TimeMargins(5, 2, 1) if legacy else TimeMargins(2, 1.5, 1)
+    multipliers = limits.table("time_multipliers")
+    accepted = limits.number("time_multiplier", usual.accepted)
+    too_slow = limits.number("time_safety_margin", usual.too_slow)
+    return TimeMargins(
+        multipliers.number("ac_to_time_limit", accepted),
+        multipliers.number("time_limit_to_tle", too_slow),
+        limits.number("time_resolution", 0) or usual.resolution,
+    )
 
 
 def _seconds(path: Path, text: str) -> float:

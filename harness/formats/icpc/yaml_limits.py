@@ -1,5 +1,6 @@
-"""Parsing YAML within limits, with errors that name the key."""
+"""Parsing YAML within limits, with errors that name the key, and writing it."""
 
+import re
 from typing import Any
 
 import yaml
@@ -7,6 +8,11 @@ import yaml
 from harness.data.documents import MAX_DEPTH, TOO_DEEP
 
 _MOST_VALUES = 50_000
+# Under these, a value is the words that were typed: 010 is not 8, and no is not False.
+_TEXT_KEY = re.compile(
+    r".*(?:args|flags)|(?:short[-_]|formal_)?name|title|id|label|letter|order|rgb|color"
+    r"|constants|uuid|hint|description|require_pass|author|credits|source"
+)
 
 
 class _Loader(yaml.SafeLoader):
@@ -36,10 +42,9 @@ class _Loader(yaml.SafeLoader):
         return node
 
     def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
-        # Arguments are words as they are written: 010 is not 8, and no is not False.
         keys = self._places.get(node, "").split(".")
-        is_argument = any(key.endswith(("args", "flags")) for key in keys)
-        if is_argument and isinstance(node, yaml.ScalarNode) and not node.tag.endswith(":null"):
+        is_text = any(map(_TEXT_KEY.fullmatch, keys))
+        if is_text and isinstance(node, yaml.ScalarNode) and not node.tag.endswith(":null"):
             return node.value
         try:
             return super().construct_object(node, deep)
@@ -52,3 +57,18 @@ class _Loader(yaml.SafeLoader):
 
 def parse_yaml(text: bytes) -> Any:
     return yaml.load(text, _Loader)
+
+
+class _Dumper(yaml.SafeDumper):
+    """Quotes all text that begins like a number. Other readers take more for one, such as 1e5."""
+
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        style = "'" if re.match(r"[-+.]?\d", data) else None
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style)
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
+
+
+def as_yaml(values: object) -> bytes:
+    return yaml.dump(values, Dumper=_Dumper, sort_keys=False, allow_unicode=True).encode()

@@ -51,6 +51,15 @@ def statements(root: Path, warn: Callable[[str], object]) -> list[Document]:
     return sorted(found, key=lambda document: document.language != DEFAULT_LANGUAGE)
 
 
+def ready_pdf(root: Path) -> Path | None:
+    """Return the statement that a package has as a PDF, in English if there is a choice."""
+    for pattern in ("problem.pdf", "*statement/problem.en.pdf", "*statement/problem*.pdf"):
+        paths = sorted(root.glob(pattern))
+        if paths:
+            return paths[0]
+    return None
+
+
 def editorials(root: Path, warn: Callable[[str], object]) -> list[Document]:
     return _documents(root, _EDITORIALS, warn)
 

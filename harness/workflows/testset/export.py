@@ -1,4 +1,4 @@
-"""Writing a problem folder as a contest package, and proving that the package works."""
+"""Writing a problem as a contest package, and proving that the package works."""
 
 import re
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from harness.data.blob import Blob
 from harness.data.ownership import kept_message
 from harness.errors import Exit, HarnessError, UsageError
 from harness.formats import problems
+from harness.formats.icpc import conversion
 from harness.formats.icpc.deliver import deliver, require_replaceable
 from harness.formats.icpc.export import Export, Material
 from harness.formats.icpc.export_statements import FilledDocument
@@ -20,13 +21,14 @@ from harness.model.events import Note
 from harness.model.groups import GroupEntry, Subtask, with_the_rest
 from harness.model.problem import GroupRule
 from harness.model.results import SolutionResult
+from harness.model.statement import Document
 from harness.model.tools import Function, Program, Tool
 from harness.model.verdict import EXHAUSTED
 from harness.programs.languages import of_extension
 from harness.tools.calls import ToolCall
 from harness.tools.runner import Runner
 from harness.tools.toolset import Caching, Toolset
-from harness.workflows.prepare import with_all_cases
+from harness.workflows.prepare import with_all_cases, with_time_limit
 from harness.workflows.testset.conversations import accepted_solutions, conversations
 from harness.workflows.testset.gen import make_test_set, restore_uncommitted, whole_set_as_in
 from harness.workflows.testset.generate import numbered
@@ -36,6 +38,7 @@ from harness.workflows.testset.solutions import judge_known
 from harness.workflows.testset.statement import sheet_of, source_of
 
 _FULL_SCORE = 100
+_GROUPS_LEFT_OUT = "the groups are left out, since contest.yaml says pass-fail"
 
 
 async def export_problem(
@@ -59,8 +62,7 @@ async def export_problem(
     rules = _groups_for(toolset, plan.groups, is_scored)
     groups = await grouped(toolset, rules, cases)
     toolset = toolset.with_cases(CaseSet(problem.case_folder, tuple(cases), ""))
-    statements = find.statements(problem.root, runner.warn)
-    editorials = find.editorials(problem.root, runner.warn)
+    statements, editorials = await _documents(toolset)
     material = Material(
         cases,
         plan.malformed,
@@ -69,17 +71,76 @@ async def export_problem(
         needs=await _files_of_tools(toolset, [rule.accepts for rule in rules]),
         results=await _scores(toolset, cases, groups) if groups else {},
         conversations=await conversations(toolset, [case for case in cases if case.is_sample]),
-        statements=[FilledDocument(one, *await source_of(toolset, one)) for one in statements],
-        editorials=[FilledDocument(one, *await source_of(toolset, one)) for one in editorials],
+        statements=statements,
+        editorials=editorials,
         group_validators=await _group_validators(toolset, rules),
-        pdf=await pdf_for_domjudge(toolset) if version == "domjudge" else None,
+        pdf=await _pdf_for_domjudge(toolset) if version == "domjudge" else None,
     )
-    package = Export(problem, material, version)
+    _write(runner, Export(problem, material, version), version, out)
+    await _prove(runner, out, problem.limits.allowance)
+    return len(cases)
+
+
+async def export_package(toolset: Toolset, version: str, out: Path, is_scored: bool | None) -> int:
+    """Do the same for a problem that is a package. Only one in that very format is copied."""
+    require_replaceable(out)
+    runner = toolset.runner
+    problem = toolset.problem
+    if not (problem.root / "problem.yaml").is_file():
+        raise UsageError("a Polygon package cannot be exported: convert it to an ICPC package")
+    if conversion.is_in_format(problem, version):
+        note_if_kept(runner, out, deliver(conversion.copy_of(problem), out))
+        runner.emit(Note("Copied as it is, since it is in this format already"))
+        return len(problem.cases.cases)
+    toolset = await with_time_limit(toolset)
+    problem = toolset.problem
+    converted = conversion.convert(problem, version, wants_groups=is_scored is not False)
+    if is_scored is False and problem.cases.scoring:
+        runner.warn(_GROUPS_LEFT_OUT)
+    if (problem.root / "submissions" / "submissions.yaml").is_file():
+        runner.emit(Note("Left out submissions.yaml: each solution promises what its folder does"))
+    cases, groups = converted.cases, converted.groups
+    groups = groups or await grouped(toolset, _groups_for(toolset, (), is_scored), cases)
+    statements, editorials = await _documents(toolset)
+    named = converted.problem
+    if statements and named.name == named.root.name:
+        named = replace(named, name=statements[0].title.plain)
+    pdf = await _pdf_for_domjudge(toolset) if version == "domjudge" else None
+    if not (statements or pdf):
+        runner.warn("the export has no statement, since the package has none in Markdown or LaTeX")
+    material = Material(
+        cases,
+        problem.malformed,
+        groups,
+        validators={},
+        needs=await _files_of_tools(replace(toolset, problem=named), []),
+        results=await _scores(toolset, cases, groups) if groups else {},
+        conversations=converted.conversations,
+        statements=statements,
+        editorials=editorials,
+        group_validators={},
+        pdf=pdf,
+        unchanged=converted.unchanged,
+    )
+    _write(runner, Export(named, material, version), version, out)
+    await _prove(runner, out, had_allowance=False)
+    return len(cases)
+
+
+async def _documents(toolset: Toolset) -> tuple[list[FilledDocument], list[FilledDocument]]:
+    """Return the statements and the editorials."""
+    root, warn = toolset.problem.root, toolset.runner.warn
+
+    async def filled(documents: list[Document]) -> list[FilledDocument]:
+        return [FilledDocument(one, *await source_of(toolset, one)) for one in documents]
+
+    return await filled(find.statements(root, warn)), await filled(find.editorials(root, warn))
+
+
+def _write(runner: Runner, package: Export, version: str, out: Path) -> None:
     note_if_kept(runner, out, deliver(package.files, out, at_root=version == "domjudge"))
     for note in package.notes:
         runner.emit(Note(note))
-    await _prove(runner, out, problem.limits.allowance)
-    return len(cases)
 
 
 def note_if_kept(runner: Runner, out: Path, kept: Path | None) -> None:
@@ -103,13 +164,17 @@ def _groups_for(
         toolset.runner.emit(Note(f"The contest is scored, so this gets {_FULL_SCORE} points or 0"))
         return [GroupRule(GroupEntry("all", _FULL_SCORE), None)]
     if is_scored is False and rules:
-        toolset.runner.warn("the groups are left out, since contest.yaml says pass-fail")
+        toolset.runner.warn(_GROUPS_LEFT_OUT)
         return ()
     return rules
 
 
-async def pdf_for_domjudge(toolset: Toolset) -> bytes | None:
+async def _pdf_for_domjudge(toolset: Toolset) -> bytes | None:
+    """A package may bring its own."""
     warn = toolset.runner.warn
+    own = None if toolset.problem.plan else find.ready_pdf(toolset.problem.root)
+    if own:
+        return own.read_bytes()
     documents = find.statements(toolset.problem.root, warn)
     try:
         for document in documents:

@@ -11,7 +11,6 @@ from harness.model.problem import ResolvedProblem
 from harness.model.results import CaseResult, Finding, Severity, SolutionResult
 from harness.model.solutions import PARTIAL, GroupPromise, KnownSolution, Promise
 from harness.model.spec import SPEC_NAME
-from harness.model.timings import TOO_SLOW_MARGIN
 from harness.model.verdict import Verdict
 from harness.workflows.testset.solutions import near_misses
 
@@ -49,10 +48,11 @@ def _how_to_search(problem: ResolvedProblem, known: KnownSolution) -> str:
 def _too_near_the_limit(
     problem: ResolvedProblem, known: KnownSolution, result: SolutionResult, search: str
 ) -> Iterator[Finding]:
-    for near in near_misses(result, problem.cases.scoring):
+    margin = problem.time_margins.too_slow
+    for near in near_misses(result, problem.cases.scoring, margin):
         assert result.limits is not None
         used = f"{near.cpu_seconds:.2f} s against {result.limits.seconds:g} s, on {near.name}"
-        message = f"is under {TOO_SLOW_MARGIN} times the time limit, and may pass elsewhere: {used}"
+        message = f"is under {margin:g} times the time limit, and may pass elsewhere: {used}"
         yield Finding("solutions", f"{known.name} {message}{search}", Severity.WARNING, known.name)
 
 

@@ -12,7 +12,6 @@ from harness.model.problem import LoadedPlan
 from harness.model.rejection import Cause
 from harness.model.results import CaseResult, SolutionResult
 from harness.model.solutions import KnownSolution
-from harness.model.timings import TOO_SLOW_MARGIN
 from harness.model.verdict import EXHAUSTED, Verdict
 from harness.programs.build import FailedBuild
 from harness.programs.runnable import OVERRUN
@@ -21,8 +20,8 @@ from harness.workflows.prepare import build_known
 
 # A solution that has failed this often has not failed by chance.
 _ENOUGH_FAILURES = 2
-# With this, a run is only stopped once it is clearly too slow.
-_LEEWAY = 1.05 * TOO_SLOW_MARGIN / OVERRUN
+# With this much of its margin, a run is only stopped once it is clearly too slow.
+_LEEWAY = 1.05 / OVERRUN
 
 
 def with_promises_of(plan: LoadedPlan, known: Sequence[KnownSolution]) -> tuple[KnownSolution, ...]:
@@ -45,12 +44,13 @@ async def judge_known(toolset: Toolset, known: KnownSolution, run_all: bool) -> 
     if isinstance(built, FailedBuild):
         return replace(built.result, path=known.name)
     found = toolset.problem.cases
-    leeway = 1 if known.accepted else _LEEWAY
+    margin = toolset.problem.time_margins.too_slow
+    leeway = 1 if known.accepted else max(_LEEWAY * margin, 1)
     trial = Trial(toolset, built, toolset.limits_for(built), found.scoring, leeway=leeway)
     thorough = run_all or any(promise.scope for promise in known.promises)
     if found.scoring:
         result = await trial.judge_groups(found.cases, thorough)
-        if near_misses(result, found.scoring) and not thorough:
+        if near_misses(result, found.scoring, margin) and not thorough:
             result = await trial.judge_groups(found.cases, run_all=True)
         return replace(result, path=known.name)
     failures: list[CaseResult] = []
@@ -61,7 +61,7 @@ async def judge_known(toolset: Toolset, known: KnownSolution, run_all: bool) -> 
         return all(failure.case.family != case.family for failure in failures)
 
     def go_on(result: CaseResult) -> bool:
-        if not result.failure or (not known.accepted and _is_near(result, trial.limits)):
+        if not result.failure or (not known.accepted and _is_near(result, trial.limits, margin)):
             return True
         failures.append(result)
         if result.verdict is Verdict.JE or known.accepted:
@@ -74,7 +74,9 @@ async def judge_known(toolset: Toolset, known: KnownSolution, run_all: bool) -> 
     return replace(result, path=known.name)
 
 
-def near_misses(solution: SolutionResult, scoring: Subtask | None) -> list[CaseResult]:
+def near_misses(
+    solution: SolutionResult, scoring: Subtask | None, margin: float
+) -> list[CaseResult]:
     """Return the slowest case of each group that a solution only fails by a little time."""
     limits = solution.limits
     by_group = [solution.failures]
@@ -84,11 +86,11 @@ def near_misses(solution: SolutionResult, scoring: Subtask | None) -> list[CaseR
     slowest = (
         max(failures, key=lambda result: result.cpu_seconds)
         for failures in by_group
-        if limits and failures and all(_is_near(failure, limits) for failure in failures)
+        if limits and failures and all(_is_near(failure, limits, margin) for failure in failures)
     )
     return list({result.name: result for result in slowest}.values())
 
 
-def _is_near(result: CaseResult, limits: Limits) -> bool:
+def _is_near(result: CaseResult, limits: Limits, margin: float) -> bool:
     is_slow = result.failure is not None and result.failure.rejection.cause is Cause.CPU_TIME
-    return is_slow and result.cpu_seconds < TOO_SLOW_MARGIN * limits.seconds
+    return is_slow and result.cpu_seconds < margin * limits.seconds

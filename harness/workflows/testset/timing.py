@@ -24,8 +24,8 @@ from harness.workflows.testset.findings import findings_on
 from harness.workflows.testset.plan import load_plan
 from harness.workflows.testset.solutions import with_promises_of
 
-# How far past its limit a solution may go: one that is to pass, and any other.
-_ACCEPTED_TIMES, _ACCEPTED_SECONDS, _OTHER_TIMES = 5, 10, 2
+# How far past its limit a solution may go: one that is to pass, and any other past its margin.
+_ACCEPTED_TIMES, _ACCEPTED_SECONDS, _PAST_THE_MARGIN = 5, 10, 4 / 3
 _MAX_RETIMED = 3
 
 
@@ -45,7 +45,10 @@ async def time_solutions(toolset: Toolset) -> Timings:
     # The accepted ones say how far the others must be followed.
     times = await timer.time_all([one for one in known if one.accepted], seconds)
     least = max((time.bound for time in times if not time.is_cut_short), default=0)
-    needed = seconds if least <= seconds else math.ceil(least)
+    step = problem.time_margins.resolution or 1
+    needed = math.ceil(least / step) * step
+    if least <= seconds and (needed <= seconds or problem.time_margins.resolution is None):
+        needed = seconds
     times += await timer.time_all([one for one in known if not one.accepted], needed)
     return Timings(problem.name, seconds, times, timer.findings)
 
@@ -71,7 +74,9 @@ class _SolutionTimer:
         limits = toolset.limits_for(built)
         has_allowance = limits.allowance and not toolset.problem.exact_seconds
         factor, extra = built.language.time if built.language and has_allowance else (1, 0)
-        allowed = (seconds * factor + extra) * (_ACCEPTED_TIMES if known.accepted else _OTHER_TIMES)
+        margins = toolset.problem.time_margins
+        overrun = _ACCEPTED_TIMES if known.accepted else margins.too_slow * _PAST_THE_MARGIN
+        allowed = (seconds * factor + extra) * overrun
         allowed = max(allowed, _ACCEPTED_SECONDS) if known.accepted else allowed
         trial = Trial(toolset, built, replace(limits, seconds=allowed), self._cases.scoring)
         runs = _Runs(trial)
@@ -80,7 +85,9 @@ class _SolutionTimer:
             slowest = await runs.slowest(cases)
             is_cut_short = slowest.verdict is Verdict.TLE
             times.append(
-                GroupTime(known.name, group, Duty.NONE, slowest, is_cut_short, (factor, extra))
+                GroupTime(
+                    known.name, group, Duty.NONE, slowest, is_cut_short, (factor, extra), margins
+                )
             )
         toolset.runner.emit(Steps())
         wrong = {group: runs.other_failure(cases) for group, cases in self._groups.items()}

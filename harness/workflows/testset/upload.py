@@ -5,25 +5,21 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-import yaml
+from yaml import YAMLError
 
-from harness.data.blob import Blob, on_disk
 from harness.data.documents import read_settings
-from harness.data.files import files_below
 from harness.errors import UsageError
 from harness.formats.contest import CONTEST_FILE, PROBLEMS_FILE, ContestEntry
 from harness.formats.icpc.deliver import (
-    deliver,
     deliver_settings,
-    require_replaceable,
     require_replaceable_settings,
 )
-from harness.model.events import Note
+from harness.formats.icpc.yaml_limits import as_yaml, parse_yaml
 from harness.process.tasks import Work
 from harness.tools.toolset import Toolset
 from harness.workflows.contest import ContestRun, ProblemOutcome
 from harness.workflows.prepare import with_time_limit
-from harness.workflows.testset.export import export_problem, note_if_kept, pdf_for_domjudge
+from harness.workflows.testset.export import export_package, export_problem, note_if_kept
 from harness.workflows.testset.plan import load_plan
 
 # What DOMjudge requires of a contest, for one whose own file does not say.
@@ -42,7 +38,7 @@ def export_contest(run: ContestRun, version: str, out: Path) -> list[ProblemOutc
     def export_one(toolset: Toolset, entry: ContestEntry) -> Work[int]:
         target = out / (_package_name(entry) + (".zip" if version == "domjudge" else ""))
         if toolset.problem.plan is None:
-            return _copy_package(toolset, version, target)
+            return export_package(toolset, version, target, is_scored)
         return export_problem(toolset, version, target, is_scored)
 
     names = [_package_name(entry) for entry in contest.entries]
@@ -50,7 +46,10 @@ def export_contest(run: ContestRun, version: str, out: Path) -> list[ProblemOutc
         raise UsageError("two problems have the same id in a-z and 0-9: rename one")
     outcomes = run.each(export_one)
     if not any(outcome.error for outcome in outcomes):
-        lists = {CONTEST_FILE: _contest_file(run, is_scored), PROBLEMS_FILE: _problems_file(run)}
+        lists = {
+            CONTEST_FILE: _contest_file(run, is_scored),
+            PROBLEMS_FILE: _problems_file(run, version),
+        }
         for name, content in lists.items():
             note_if_kept(run.runner, out / name, deliver_settings(out / name, content))
     return outcomes
@@ -63,6 +62,8 @@ def _package_name(entry: ContestEntry) -> str:
 def _is_scored(run: ContestRun) -> bool:
     settings = run.contest.settings
     stated = settings.get("scoreboard_type", settings.get("scoreboard-type"))
+    if stated not in (None, "score", "pass-fail"):
+        raise UsageError(f"{CONTEST_FILE}: scoreboard_type is score or pass-fail, not {stated}")
     if stated:
         return bool(stated == "score")
 
@@ -71,23 +72,6 @@ def _is_scored(run: ContestRun) -> bool:
         return bool((await load_plan(toolset)).groups if problem.plan else problem.cases.scoring)
 
     return any(outcome.value for outcome in run.each(has_groups))
-
-
-async def _copy_package(toolset: Toolset, version: str, target: Path) -> int:
-    """A problem that is an ICPC package already goes along as it is."""
-    require_replaceable(target)
-    root = toolset.problem.root
-    if not (root / "problem.yaml").is_file():
-        raise UsageError("a Polygon package cannot be exported: convert it to an ICPC package")
-    files: dict[str, Blob] = {
-        str(path.relative_to(root)): on_disk(path) for path in files_below(root)
-    }
-    if version == "domjudge" and "problem.pdf" not in files:
-        pdf = await pdf_for_domjudge(await with_time_limit(toolset))
-        files |= {"problem.pdf": pdf} if pdf else {}
-    note_if_kept(toolset.runner, target, deliver(files, target, at_root=version == "domjudge"))
-    toolset.runner.emit(Note("Copied as it is, since it is a package already"))
-    return len(toolset.problem.cases.cases)
 
 
 def _contest_file(run: ContestRun, is_scored: bool | None) -> bytes:
@@ -106,16 +90,24 @@ def _contest_file(run: ContestRun, is_scored: bool | None) -> bytes:
     added = {keys[0]: value for keys, value in wanted.items() if stated.isdisjoint(keys)}
     if "start_time" in added:
         run.runner.warn(f"{CONTEST_FILE} has no start_time, so the export's is in 2099")
-    more = yaml.safe_dump(added, sort_keys=False, allow_unicode=True) if added else ""
-    return own + more.encode()
+    if not added:
+        return own
+    whole = own.rstrip() + b"\n" + as_yaml(added)
+    try:
+        parse_yaml(whole)
+    except YAMLError:
+        raise UsageError(f"{path} lacks {', '.join(added)}: add them") from None
+    return whole.lstrip(b"\n")
 
 
-def _problems_file(run: ContestRun) -> bytes:
-    listed = []
-    for loaded in run.loaded:
-        assert loaded.value is not None
-        entry, problem = loaded.entry, loaded.value.problem
-        fields = {"id": _package_name(entry), "label": entry.label, "name": problem.name}
-        limit = {} if problem.time_rule else {"time_limit": problem.limits.seconds}
-        listed.append(entry.settings | fields | limit)
-    return yaml.safe_dump(listed, sort_keys=False, allow_unicode=True).encode()
+def _problems_file(run: ContestRun, version: str) -> bytes:
+    async def fields_of(toolset: Toolset, entry: ContestEntry) -> dict[str, object]:
+        # DOMjudge derives no limit. It would take 10 s.
+        problem = (await with_time_limit(toolset) if version == "domjudge" else toolset).problem
+        fields = entry.settings | {"id": _package_name(entry), "label": entry.label}
+        fields.setdefault("name", problem.name)
+        if problem.time_rule is None:
+            fields["time_limit"] = problem.limits.seconds
+        return fields
+
+    return as_yaml([outcome.value for outcome in run.each(fields_of)])
