@@ -5,7 +5,8 @@ import click
 
 from harness.authoring.spec.drafting.draft import draft as draft_from
 from harness.cli import options
-from harness.cli.files import write_file
+from harness.cli.files import is_stream, write_file
+from harness.data.ownership import Standing, standing_of
 from harness.data.text import counted, tidy
 from harness.errors import Exit, UsageError
 from harness.formats.cases import find
@@ -31,7 +32,7 @@ def draft(cases: Path | None, out: str) -> Exit:
       harness draft
       harness draft --cases samples --out -
     """
-    if out != "-" and (Path(out).exists() or Path(out).is_symlink()):
+    if out != "-" and not is_stream(Path(out)) and standing_of(Path(out)) is not Standing.VACANT:
         raise UsageError(f"{out} exists already: remove it, or give another --out")
     with tempfile.TemporaryDirectory() as scratch:
         found: CaseSet | None
