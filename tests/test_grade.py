@@ -88,7 +88,7 @@ def test_each_student_gets_one_row_and_one_private_page(homework):
             "zero": ["WA", *nothing],
             "broken": ["CE", *nothing],
             "absent": ["no submission", *nothing],
-            "essay": ["no submission", *nothing],
+            "essay": ["refused", "0", "4", ""],
             "twice": ["AC", "4", "4", "100"],
             "escape": ["refused", "0", "4", ""],
             "bomb": ["refused", "0", "4", ""],
@@ -350,3 +350,46 @@ def test_mistakes_are_told_apart_and_pages_stay_small_and_private(homework):
     assert ("Mistake 5" in done.out, "nobody passes" in done.err) == (True, True)
     pages = homework.snapshot("pages").values()
     assert not [page for page in pages if len(page) > 50_000 or b"harness-" in page]
+
+
+def test_what_cannot_be_run_as_the_student_ran_it_is_held(homework):
+    cells = ["a, b = map(int, input().split())", "%time a += b", "print(a)"]
+    notebook = {"cells": [{"cell_type": "code", "source": source} for source in cells]}
+    homework.write("class/magic/work.ipynb", json.dumps(notebook))
+    homework.write("class/bare/solution", SUM)
+    homework.write("class/beside/solution", SUM)
+    homework.write("class/beside/notes.py", "print()")
+    homework.write("class/script/run", "#!/bin/sh\n/home/me/solve")
+    homework.write("class/word.docx", "PK")
+    homework.write("names.txt", "magic\nbare\nbeside\nscript\nword\n")
+    done, rows = grades(homework, "--roster", "names.txt")
+    assert [row[3] for row in rows.values()] == [""] * 5
+    assert "%time a += b" in done.out
+
+
+def test_every_output_has_the_teachers_grade_whichever_flags_a_run_has(homework):
+    homework.write("class/Amy_1_assignsubmission_file/a.py", SUM)
+    homework.write("class/Bob_2_assignsubmission_file/a.py", MINUS)
+    homework.write("ws.csv", f"{WORKSHEET}\nParticipant 1,Amy,,,,20,-,\nParticipant 2,Bob,,,,20,-,")
+    grades(homework, "--feedback", "pages")
+    command = "grade", "class", "--cases", "c", "--roster", "ws.csv", "--upload", "up.csv"
+    homework.replace("g.csv", ",25,", ",80%,")
+    assert homework(*command).refused("80%", "Bob")
+    assert not (homework.folder / "up.csv").exists()
+
+    homework.replace("g.csv", ",80%,", ",80,")
+    done = homework(*command, "--only", "Amy", "--feedback", "pages")
+    assert "Bob: 25 → 80" in done.out
+    assert table(homework, "up.csv")[1]["Grade"] == "16"
+    page = homework.snapshot("pages")["Bob.html"]
+    assert b"Score: 80/100" in page
+    assert b"<mark>-1</mark>" in page
+
+
+def test_a_groups_page_goes_to_the_group_and_to_no_other(homework):
+    homework.write("class/Red_7_assignsubmission_file/a.py", SUM)
+    people = "Participant 8,Amy,Red,\nParticipant 9,Bob,Blue,"
+    homework.write("ws.csv", f"Identifier,Full name,Group,Grade\n{people}")
+    grades(homework, "--roster", "ws.csv", "--feedback", "f.zip")
+    with zipfile.ZipFile(homework.folder / "f.zip") as archive:
+        assert archive.namelist() == ["Red_7_assignsubmission_file_/feedback.html", "Bob.html"]

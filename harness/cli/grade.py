@@ -4,22 +4,28 @@ from typing import Any
 import click
 
 from harness.api import Judge
-from harness.cli import comparison, gradebook, options, session
-from harness.cli.files import write_file
-from harness.cli.overwrite import require_folder, require_pages, require_writable
-from harness.data.text import counted, printable
+from harness.cli import comparison, options, session
+from harness.cli.feedback import Feedback
+from harness.cli.files import can_be_replaced, write_file
+from harness.cli.overwrite import require_writable
+from harness.data import ownership
+from harness.data.blob import sha256, write_whole
+from harness.data.files import shown
+from harness.data.text import first_few
 from harness.errors import Exit, UsageError
-from harness.formats.classes.edits import EarlierGrades, record_of
-from harness.formats.classes.enrolment import enrol
-from harness.formats.classes.overrides import read_overrides, student_called
-from harness.formats.classes.roster import Roster, read_roster
-from harness.formats.classes.tables import number_in
+from harness.formats.classes.assignment import Assignment, Named
+from harness.formats.classes.gradebook import Gradebook
+from harness.formats.classes.grades import StudentGrade
+from harness.formats.classes.overrides import student_called
+from harness.formats.classes.roster_formats import require_column
+from harness.formats.classes.sheet import Sheet
+from harness.formats.classes.upload import Filled
 from harness.model.groups import figure, rounded
-from harness.reports import feedback as pages
-from harness.reports import grades
+from harness.reports import grades as report
 from harness.reports.console import Console, warn
-from harness.workflows.submit.grade import StudentRow, find_class, grade_class
-from harness.workflows.submit.judge import report_title
+from harness.workflows.submit.grade import find_class, grade_class
+
+_LISTED = 50
 
 
 @click.command()
@@ -42,6 +48,9 @@ from harness.workflows.submit.judge import report_title
 )
 @click.option(
     "--upload", type=options.PATH, metavar="FILE", help="Write the roster with its grades."
+)
+@click.option(
+    "--replace-grades", is_flag=True, help="Replace the numbers that the roster already has."
 )
 @click.option("--column", metavar="NAME", help="The roster's column for the grades.")
 @click.option(
@@ -83,9 +92,7 @@ def grade(folder: Path, **given: Any) -> Exit:
     console = Console(stderr=given["csv_file"] == "-")
     more = {"near": session.near([]), "whole_samples": True}
     with session.open_judge(console, given | more) as judge:
-        grading = _Grading(console, judge, folder, given)
-        rows = grading.run()
-    return max(row.exit_code for row in rows)
+        return _Grading(console, judge, folder, given).run()
 
 
 def _require_companions(given: dict[str, Any]) -> None:
@@ -94,9 +101,30 @@ def _require_companions(given: dict[str, Any]) -> None:
         ("upload", "roster"),
         ("column", "roster"),
         ("points", "upload"),
+        ("replace_grades", "upload"),
     ):
         if given[option] and not given[needed]:
             raise UsageError(f"--{option.replace('_', '-')} needs --{needed}")
+
+
+def _named_in(given: dict[str, Any]) -> Named:
+    """A table that goes to a stream cannot be edited, or read again."""
+
+    def file(name: str | Path | None) -> Path | None:
+        return Path(name).resolve() if name else None
+
+    def table(name: str | Path | None) -> Path | None:
+        return file(name) if name and name != "-" and can_be_replaced(Path(name)) else None
+
+    return Named(
+        roster=file(given["roster"]),
+        overrides=file(given["overrides"]),
+        spreadsheet=table(given["csv_file"]),
+        upload=table(given["upload"]),
+        column=given["column"],
+        points=given["points"],
+        replaces_grades=given["replace_grades"],
+    )
 
 
 class _Grading:
@@ -106,111 +134,139 @@ class _Grading:
         self._console = console
         self._judge = judge
         self._given = given
-        self._feedback: Path | None = given["feedback"]
-        self._is_zipped = self._feedback is not None and self._feedback.suffix.lower() == ".zip"
-        spreadsheet = None if given["csv_file"] in (None, "-") else Path(given["csv_file"])
-        tables = [path for path in (spreadsheet, given["upload"]) if path]
-        others = (self._feedback, given["roster"], given["overrides"])
-        private = [*tables, *map(record_of, tables), *filter(None, others)]
+        named = self._named = _named_in(given)
+        others = filter(None, (given["feedback"], named.roster, named.overrides))
+        private = [*named.outputs, *map(ownership.record_of, named.outputs), *others]
         self._found = judge.perform(find_class, folder, private)
-
-        self._roster = self._enrolment = None
-        self._students = self._found.students
-        if given["roster"]:
-            self._roster = read_roster(given["roster"], given["column"], bool(given["upload"]))
-            if given["upload"] and not given["points"]:
-                _require_full_grade(given["roster"], self._roster)
-            self._enrolment = enrol(self._students, self._roster)
-            self._students = self._enrolment.students
-        scoring = judge.problem.cases.scoring
-        most = scoring.max_score if scoring else 100
-        self._full = most and rounded(most)
-        self._overrides = {}
-        if given["overrides"]:
-            self._overrides = read_overrides(given["overrides"], self._students, self._full)
-        self._only = {
-            student_called(name, self._students, "--only ").name for name in given["only"]
-        }
-        names = [student.name for student in self._students]
-        self._page_names = dict(zip(names, pages.file_names(names), strict=True))
         self._require_writable(folder)
-        self._earlier = EarlierGrades(spreadsheet)
+
+        assignment = self._assignment(folder)
+        self._gradebook = Gradebook(assignment, named)
+        students = self._gradebook.students
+        self._only = {student_called(name, students, "--only ").name for name in given["only"]}
+        self._feedback = None
+        if given["feedback"]:
+            target, show_hidden = given["feedback"], given["show_hidden"]
+            self._feedback = Feedback(judge, target, self._gradebook, assignment.full, show_hidden)
+        self._check_the_files()
+
+    def _assignment(self, folder: Path) -> Assignment:
+        cases = self._judge.problem.cases
+        most = cases.scoring.max_score if cases.scoring else 100
+        return Assignment(
+            folder.resolve(),
+            cases=Path(self._given["cases"] or self._given["problem"] or ".").resolve(),
+            inputs=[sha256(case.input)[:16] for case in cases.cases],
+            full=most and rounded(most),
+            students=self._found.students,
+            documents=self._found.documents,
+        )
 
     def _require_writable(self, folder: Path) -> None:
         given, problem = self._given, self._judge.problem
-        handed_in = (path for student in self._students for path in student.handed_in)
+        handed_in = (path for student in self._found.students for path in student.handed_in)
         own = (folder, given["roster"], given["overrides"], *comparison.programs(given))
         reads = [*own, *handed_in, *problem.paths, *problem.cases.paths]
         require_writable([given["csv_file"], given["upload"] and str(given["upload"])], reads)
-        if self._feedback and self._is_zipped:
-            require_folder(self._feedback.absolute().parent)
-            gradebook.require_our_zip(self._feedback)
-        elif self._feedback:
-            require_folder(self._feedback)
-            require_pages(self._feedback / name for name in self._page_names.values())
 
-    def run(self) -> list[StudentRow]:
-        console, judge, given = self._console, self._judge, self._given
-        chosen = [one for one in self._students if one.name in self._only or not self._only]
+    def _check_the_files(self) -> None:
+        """What leaves a grade in doubt stops an upload. Without one, it is a warning."""
+        gradebook = self._gradebook
+        problems = list(gradebook.problems())
+        if self._given["upload"]:
+            assert gradebook.enrolment is not None
+            assert gradebook.upload is not None
+            require_column(gradebook.enrolment.roster, None)
+            problems += gradebook.upload.problems()
+            if problems:
+                raise UsageError(". ".join(problems[:_LISTED]))
+        for problem in problems:
+            warn(problem)
+        for path in gradebook.gone:
+            warn(f"{shown(path)} is gone, so what you decided there no longer counts")
+        taken = {path for student in gradebook.students for path in student.handed_in}
+        taken.update(gradebook.unnamed_files)
+        documents = [path for document in self._found.documents for path in document.handed_in]
+        strays = ", ".join(path.name for path in documents if path not in taken)
+        if strays:
+            warn(f"passed over as documents, and not taken for students: {strays}")
+        if gradebook.unnamed_files:
+            files = ", ".join(map(shown, gradebook.unnamed_files))
+            self._console.line(f"Also reading what earlier runs have named: {files}")
+
+    def run(self) -> Exit:
+        console, judge, gradebook = self._console, self._judge, self._gradebook
+        chosen = []
+        for student in gradebook.students:
+            if not self._only or student.name in self._only or gradebook.lacks_a_grade(student):
+                chosen.append(student)
+        mains = {student.name: gradebook.main_of(student) for student in chosen}
         found = self._found._replace(students=chosen)
-        judged = judge.perform(grade_class, found, self._overrides, judge.remote, not self._only)
-        rows = gradebook.with_edits(judged, self._earlier)
-        grades.show(console, rows)
+        rows = judge.perform(grade_class, found, mains, judge.remote, self._only)
+        grades = gradebook.settle({row.name: row.judged for row in rows})
+        filled = (
+            gradebook.upload.fill(grades) if gradebook.upload and self._given["upload"] else None
+        )
+        for error in gradebook.save():
+            warn(f"the next run will not know of this one, as {error.filename}: {error.strerror}")
+
+        report.show(console, grades, rows)
         console.line()
-        if given["csv_file"]:
-            gradebook.write_spreadsheet(console, given["csv_file"], self._earlier, judged)
-        if given["upload"]:
-            self._write_upload(rows)
+        self._show_edits()
+        report.show_changes(console, grades, gradebook.earlier)
+        if self._given["csv_file"]:
+            self._write_spreadsheet(grades)
+        if filled:
+            self._write_upload(filled)
         if self._feedback:
-            self._write_pages(self._feedback, rows)
-        if self._enrolment:
-            gradebook.show_enrolment(console, self._enrolment)
-        grades.show_held(console, rows)
-        return rows
+            console.line(self._feedback.write(grades, rows))
+        if gradebook.enrolment:
+            report.show_enrolment(console, gradebook.enrolment)
+        report.show_held(console, grades)
+        settled = {grade.name for grade in grades if grade.decision}
+        return max((row.exit_code for row in rows if row.name not in settled), default=Exit.PASSED)
 
-    def _write_upload(self, rows: list[StudentRow]) -> None:
-        given, roster, enrolment = self._given, self._roster, self._enrolment
-        assert roster is not None
+    def _show_edits(self) -> None:
+        spreadsheets = self._gradebook.spreadsheets
+        names = {student.name for student in self._gradebook.students}
+        for place, spreadsheet in enumerate(spreadsheets):
+            file = shown(spreadsheet.path)
+            for edit in spreadsheet.idle_edits(names):
+                warn(edit)
+            kept = []
+            for grade in self._gradebook.grades_with(spreadsheets[:place]):
+                outdated = spreadsheet.outdated_edits(grade)
+                for column, cell in outdated.items():
+                    self._console.line(
+                        f"{grade.name}: a later {column} replaces your {cell} in {file}"
+                    )
+                if spreadsheet.applied_to(grade) != grade:
+                    kept.append(grade.name)
+            if kept:
+                self._console.line(f"Kept your edits in {file} for {first_few(kept, _LISTED)}")
+
+    def _write_spreadsheet(self, grades: list[StudentGrade]) -> None:
+        name = self._given["csv_file"]
+        if self._named.spreadsheet is None:
+            write_file(name, Sheet.of(grades).content)
+            return
+        *earlier, spreadsheet = self._gradebook.spreadsheets
+        kept = spreadsheet.write(self._gradebook.grades_with(earlier))
+        if kept:
+            self._console.line(ownership.kept_message(Path(name), Path(shown(kept))))
+
+    def _write_upload(self, filled: Filled) -> None:
+        enrolment, upload = self._gradebook.enrolment, self._gradebook.upload
         assert enrolment is not None
-        scores = {
-            name: number_in(self._earlier.cells.get(grades.key_of(name), {}).get("score", ""))
-            for name in self._page_names
-        }
-        scores |= {row.name: row.score for row in rows}
-        points = given["points"] or roster.points
-        if self._only and given["upload"].is_file():
-            # The others keep the grades that they have there.
-            earlier = read_roster(given["upload"], given["column"], True)
-            roster = earlier if earlier.students == roster.students else roster
-        filled = gradebook.upload_rows(roster, enrolment, scores, self._full, points)
-        gradebook.write_upload(self._console, given["upload"], filled, given["roster"])
-        most = points or self._full
-        scale = f", out of {figure(most)}" if most else ""
-        self._console.line(f"Wrote the grades to {given['upload']}{scale}")
-
-    def _write_pages(self, target: Path, rows: list[StudentRow]) -> None:
-        show_hidden = self._given["show_hidden"]
-        if not (show_hidden or any(case.is_sample for case in self._judge.problem.cases.cases)):
-            warn("no case is named like sample-1, so the pages show none: see --show-hidden")
-        title = self._judge.perform(report_title)
-        zipped: dict[str, str] = {}
-        for row in rows:
-            page, name = (
-                pages.render(title, row, self._full, show_hidden),
-                self._page_names[row.name],
-            )
-            if self._is_zipped:
-                names = gradebook.names_in_a_zip(row.student, name, self._enrolment)
-                zipped |= dict.fromkeys(names, page)
-            else:
-                target.mkdir(parents=True, exist_ok=True)
-                write_file(str(target / name), page)
-        if self._is_zipped:
-            gradebook.write_zip(target, zipped, keeps_the_others=bool(self._only))
-        self._console.line(f"Wrote {counted(len(rows), 'page')} to {target}")
-
-
-def _require_full_grade(path: Path, roster: Roster) -> None:
-    if roster.full_grade and not roster.points:
-        stated = printable(roster.full_grade)
-        raise UsageError(f"{path} has {stated} as its full grade: give a number with --points")
+        assert upload is not None
+        path = self._given["upload"]
+        write_file(str(path), filled.content)
+        if self._named.upload:
+            write_whole(ownership.record_of(path), filled.content)
+        scale = f", out of {figure(upload.points)}" if upload.points else ""
+        self._console.line(f"Wrote the grades to {path}{scale}")
+        report.show_upload(self._console, filled)
+        encoding = enrolment.roster.encoding
+        if not encoding.startswith("utf-8"):
+            cure = "choose that when you import it, or save the roster as CSV UTF-8"
+            warn(f"{path} keeps the roster's encoding, which seems to be {encoding}: {cure}")

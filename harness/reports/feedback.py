@@ -1,4 +1,4 @@
-"""One page for one student. It is given that student's row, and so can hold nothing of another."""
+"""One page for one student. It is given only that student's grade, so it holds no other's."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,11 +6,14 @@ from collections.abc import Iterator, Sequence
 from harness.data.blob import Blob
 from harness.data.excerpt import Excerpt, Line
 from harness.data.text import printable
+from harness.formats.classes.grades import Origin, StudentGrade
 from harness.model.results import CaseResult
+from harness.model.verdict import Verdict
 from harness.reports import html, summary
-from harness.workflows.submit.grade import StudentRow
+from harness.workflows.submit.rows import Details
 
 _MAX_NAME_BYTES = 200
+_GRADE = re.compile(r"(?:Score: |No score|Not graded|From your teacher: )[^<]*")
 
 
 def file_names(students: Sequence[str]) -> list[str]:
@@ -27,15 +30,29 @@ def file_names(students: Sequence[str]) -> list[str]:
     return list(names.values())
 
 
-def render(title: str, row: StudentRow, max_score: float | None, show_hidden: bool) -> str:
+def render(
+    title: str,
+    grade: StudentGrade,
+    details: Details | None,
+    max_score: float | None,
+    show_hidden: bool,
+) -> str:
     return html.page(
         "feedback.html",
         title=title,
-        row=row,
+        grade=grade,
+        verdict=Verdict.__members__.get(grade.judged.verdict),
+        is_excused=grade.decision is not None and grade.decision.origin is Origin.ROSTER,
+        details=details,
         max_score=max_score,
         show_hidden=show_hidden,
         sections=_sections,
     )
+
+
+def grade_in(page: str) -> set[str]:
+    """Return the sentences of a page that state the grade, and the teacher's note."""
+    return set(_GRADE.findall(page))
 
 
 def _sections(result: CaseResult) -> Iterator[tuple[str, Excerpt]]:

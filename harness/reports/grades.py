@@ -1,106 +1,33 @@
-"""A class's grades, for the terminal and for a spreadsheet."""
+"""A class's grades, for the terminal."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from harness.data.text import counted, first_few, printable
-from harness.formats.classes.edits import Cells
+from harness.data.files import shown
+from harness.data.text import counted, first_few
+from harness.formats.classes.enrolment import Enrolment
+from harness.formats.classes.grades import StudentGrade
 from harness.formats.classes.overrides import to_paste
+from harness.formats.classes.record import Entry
+from harness.formats.classes.unpacking import Unfit
+from harness.formats.classes.upload import Filled
 from harness.model.groups import figure
 from harness.model.verdict import Verdict
 from harness.reports.console import Console, badge, paint, warn
 from harness.reports.summary import group_cell
 from harness.reports.terminal import section
-from harness.workflows.submit.grade import StudentRow
 from harness.workflows.submit.mistakes import first_error, mistakes, passed_by_nobody
+from harness.workflows.submit.rows import StudentRow
 
-COLUMNS = ("student", "verdict", "passed", "cases", "score", "note")
-
-LAST_COLUMNS = ("id", "late", "file")
 _SHOWN_MISTAKES, _SHOWN_NAMES = 5, 12
-# A spreadsheet takes these for a formula or a date, or drops their digits.
-_NOT_KEPT = re.compile(r"\s*[=+\-@＝＋－＠].*|0\d+|\d{16,}|\d+[-/:eE][-/:\d]+", re.DOTALL)  # noqa: RUF001
 
 
-def note(row: StudentRow) -> str:
-    if row.override.note:
-        return row.override.note
-    if row.override.score is not None:
-        return "the score is the teacher's"
-    if row.result is None:
-        return str(row.unfit)
-    first = row.result.first_failure
-    first_failure = f"first fails on {first.name}" if first else ""
-    prompted = [
-        case for case in row.result.failures if case.failure and case.failure.is_only_a_prompt
-    ]
-    if prompted:
-        some = f" on {counted(len(prompted), 'case')}, and others are wrong"
-        first_failure = f"only a prompt differs{'' if prompted == row.result.failures else some}"
-    outcome = row.result.error or row.result.fault or first_failure
-    return "; ".join(filter(None, [outcome, row.reason]))
-
-
-def _group_names(rows: Sequence[StudentRow]) -> list[str]:
-    graded = (row.result.groups for row in rows if row.result and row.result.groups)
-    return [group.name for group in next(graded, [])]
-
-
-def _score(row: StudentRow) -> str:
-    return "" if row.score is None else figure(row.score)
-
-
-def columns(rows: Sequence[StudentRow]) -> list[str]:
-    return [*COLUMNS, *_group_columns(rows), *LAST_COLUMNS]
-
-
-def _group_columns(rows: Sequence[StudentRow]) -> list[str]:
-    taken = (*COLUMNS, *LAST_COLUMNS)
-    return [f"group {name}" if name in taken else _as_text(name) for name in _group_names(rows)]
-
-
-def cells(rows: Sequence[StudentRow]) -> Cells:
-    groups = _group_columns(rows)
-    found = {}
-    for row in rows:
-        result, student = row.result, row.student
-        first = (_as_text(row.name), row.verdict, str(row.passed), str(row.cases), _score(row))
-        scores = [figure(group.score) for group in result.groups] if result else []
-        last = (student.id, "LATE" if student.is_late else "", result.path if result else "")
-        found[key_of(row.name)] = {
-            **dict(zip(COLUMNS, (*first, _as_text(note(row))), strict=True)),
-            **dict(zip(groups, scores, strict=False)),
-            **dict(zip(LAST_COLUMNS, map(_as_text, last), strict=True)),
-        }
-    return found
-
-
-def key_of(student: str) -> str:
-    """Return a name as it is read back from the spreadsheet."""
-    return _as_text(student).removeprefix("'")
-
-
-def _as_text(cell: str) -> str:
-    """Keep a spreadsheet from reading a cell as anything but text, even one that splits at ";"."""
-    cell = re.sub(r";(?=\s*[=+\-@])", ";'", printable(cell))
-    return f"'{cell}" if _NOT_KEPT.fullmatch(cell) else cell
-
-
-def show(console: Console, rows: Sequence[StudentRow]) -> None:
-    names = _group_names(rows)
-    titles = ["Student", "Verdict", "Passed", "Score", *names, ""]
-    table: list[Sequence[str]] = [[paint(title, bold=True) for title in titles]]
-    for row in rows:
-        verdict = badge(row.result.verdict) if row.result else paint(row.verdict, "yellow")
-        groups = [*map(group_cell, row.result.groups if row.result else ())] or [""] * len(names)
-        passed = f"{row.passed}/{row.cases}"
-        remark = "; ".join(filter(None, ["LATE" if row.student.is_late else "", note(row)]))
-        table.append([row.name, verdict, passed, _score(row), *groups, remark])
-    console.table(table, "<<>>")
-    counts = Counter(row.verdict for row in rows).most_common()
+def show(console: Console, grades: Sequence[StudentGrade], rows: Sequence[StudentRow]) -> None:
+    """`rows` are the students who were judged in this run."""
+    _show_table(console, grades, rows)
+    counts = Counter(grade.judged.verdict for grade in grades).most_common()
     tally = ", ".join(f"{number} {verdict}" for verdict, number in counts)
-    console.line(f"{counted(len(rows), 'student')}: {tally}")
+    console.line(f"{counted(len(grades), 'student')}: {tally}")
     _show_mistakes(console, rows)
     prompting = [row.name for row in rows if row.result and row.result.fails_only_for_prompts]
     if prompting:
@@ -112,20 +39,95 @@ def show(console: Console, rows: Sequence[StudentRow]) -> None:
         warn(f"nobody passes {first_few(doubtful)}, so the answer there may be wrong")
 
 
-def show_held(console: Console, rows: Sequence[StudentRow]) -> None:
-    held = [row for row in rows if row.is_held and row.unfit]
+def _show_table(
+    console: Console, grades: Sequence[StudentGrade], rows: Sequence[StudentRow]
+) -> None:
+    results = {row.name: row.result for row in rows if row.result}
+    names = list({name: None for grade in grades for name in grade.judged.groups})
+    titles = ["Student", "Verdict", "Passed", "Score", *names, ""]
+    table: list[Sequence[str]] = [[paint(title, bold=True) for title in titles]]
+    for grade in grades:
+        judged = grade.judged
+        has_run = judged.verdict in Verdict.__members__
+        verdict = badge(Verdict(judged.verdict)) if has_run else paint(judged.verdict, "yellow")
+        groups = {name: figure(score) for name, score in judged.groups.items()}
+        if grade.name in results:
+            groups = {group.name: group_cell(group) for group in results[grade.name].groups}
+        remarks = ["LATE" if grade.student.is_late else "", grade.note]
+        if grade.decision:
+            remarks.append(f"from {shown(grade.decision.file)}")
+        table.append(
+            [
+                grade.name,
+                verdict,
+                f"{judged.passed}/{judged.cases}",
+                "" if grade.score is None else figure(grade.score),
+                *(groups.get(name, "") for name in names),
+                "; ".join(filter(None, remarks)),
+            ]
+        )
+    console.table(table, "<<>>")
+
+
+def show_changes(
+    console: Console, grades: Sequence[StudentGrade], earlier: Mapping[str, Entry]
+) -> None:
+    changes = []
+    for grade in grades:
+        before = earlier.get(grade.name)
+        if before is None:
+            continue
+        was, now = _figure(before.score), _figure(grade.score)
+        judged_then, judged_now = _figure(before.judged.score), _figure(grade.judged.score)
+        is_overruled = grade.decision is not None and now not in (judged_then, judged_now)
+        if was != now:
+            changes.append(f"{grade.name}: {was} → {now}")
+        elif is_overruled and grade.student.handed_in and judged_then != judged_now:
+            changes.append(f"{grade.name}: {judged_then} → {judged_now}, but your {now} stays")
+    if changes:
+        console.line(f"{counted(len(changes), 'score')} changed:")
+        console.lines("\n".join(changes), "  ")
+
+
+def _figure(score: float | None) -> str:
+    return "none" if score is None else figure(score)
+
+
+def show_upload(console: Console, filled: Filled) -> None:
+    if filled.kept:
+        count = counted(len(filled.kept), "grade")
+        console.line(f"Kept {count} that harness did not write. --replace-grades replaces numbers:")
+    for student, cell, grade in filled.kept:
+        console.line(f"  {student}: {cell or 'empty'}, in place of {grade or 'none'}")
+    if filled.replaced:
+        console.line(f"Replaced {counted(len(filled.replaced), 'grade')} of the roster:")
+    for student, cell, grade in filled.replaced:
+        console.line(f"  {student}: {cell} → {grade}")
+
+
+def show_enrolment(console: Console, enrolment: Enrolment) -> None:
+    for title, students in (
+        ("Absent", enrolment.absent),
+        ("Handed in, but matching nobody on the roster", enrolment.unmatched),
+    ):
+        if students:
+            console.line(f"{title}: {', '.join(student.name for student in students)}")
+
+
+def show_held(console: Console, grades: Sequence[StudentGrade]) -> None:
+    unclear = [
+        grade for grade in grades if grade.judged.verdict in (Unfit.AMBIGUOUS, Unfit.REFUSED)
+    ]
+    held = [grade for grade in unclear if grade.score is None and not grade.decision]
     if not held:
         return
     console.line()
-    title = paint(
-        f"Held for you, with no grade: {counted(len(held), 'student')}", "yellow", bold=True
-    )
-    console.line(title, ". Settle each in a file for --overrides:")
-    for row in held:
-        assert row.unfit is not None
+    title = f"Held for you, with no grade: {counted(len(held), 'student')}"
+    console.line(paint(title, "yellow", bold=True), ". Settle each in a file for --overrides:")
+    for grade in held:
         console.line()
-        console.line(f"# {row.unfit}")
-        console.lines(to_paste(row.name, row.unfit.choices))
+        console.line(f"# {grade.judged.note}")
+        console.lines(to_paste(grade.name, grade.judged.choices))
 
 
 def _show_mistakes(console: Console, rows: Sequence[StudentRow]) -> None:

@@ -10,7 +10,7 @@ from harness.formats.classes.enrolment import enrol
 from harness.formats.classes.names import System
 from harness.formats.classes.overrides import read_overrides
 from harness.formats.classes.programs import candidates
-from harness.formats.classes.roster import read_roster
+from harness.formats.classes.roster_formats import read_roster
 from harness.formats.classes.students import Student, students_in
 from harness.formats.classes.tables import number_in
 from harness.formats.classes.unpacking import UnfitError, unpack_student
@@ -66,21 +66,22 @@ def write(folder, files):
 )
 def test_who_the_students_are(tmp_path, names, students):
     write(tmp_path, dict.fromkeys(names, ""))
-    assert [(student.name, student.id) for student in students_in(tmp_path, [], print)] == students
+    assert [
+        (student.name, student.id) for student in students_in(tmp_path, []).students
+    ] == students
 
 
 def test_a_document_that_is_passed_over_is_named(tmp_path):
     write(
         tmp_path, {"amy.py": "", "amy.pdf": "", "wonho_502_9003_essay.pdf": "", "syllabus.pdf": ""}
     )
-    students_in(tmp_path, [], (warnings := []).append)
-    assert warnings == ["passed over as documents, and not taken for students: syllabus.pdf"]
+    assert [document.name for document in students_in(tmp_path, []).documents] == ["syllabus"]
 
 
 def test_an_empty_roster_is_refused(tmp_path):
     write(tmp_path, {"r.csv": ",,\n"})
     with pytest.raises(UsageError, match="lists nobody"):
-        read_roster(tmp_path / "r.csv", None, True)
+        read_roster(tmp_path / "r.csv", None)
 
 
 @pytest.mark.parametrize(
@@ -113,6 +114,10 @@ def test_an_empty_roster_is_refused(tmp_path):
         ({"a.tgz": tarred({"x.txt": " " * (72 << 20)})}, "refused"),
         ({"text.html": "<p>print(1)</p>"}, "refused"),
         ({"essay.pdf": ""}, "no submission"),
+        ({"essay.pdf": "%PDF"}, "refused"),
+        ({"answer.docx": zipped({"word/document.xml": SUM})}, "refused"),
+        ({"solution": SUM}, "refused"),
+        ({"solve": f"#!/opt/mine/bin/python3.12\n{SUM}"}, [["solve.py"]]),
     ],
     ids=lambda value: "-".join(value)[:30] if isinstance(value, dict) else "",
 )
@@ -144,8 +149,8 @@ ROWS = f"{WORKSHEET}\nParticipant 5,Müller,,,,20,-,\nParticipant 6,Bo,,,,20,-,\
 )
 def test_a_roster_that_was_saved_again(tmp_path, content):
     write(tmp_path, {"r.csv": content})
-    roster = read_roster(tmp_path / "r.csv", None, True)
-    assert [",".join(row) for row in roster.filled({})] == ROWS.splitlines()
+    roster = read_roster(tmp_path / "r.csv", None)
+    assert [",".join(row) for row in roster.rows] == ROWS.splitlines()
     assert ([(one.name, one.id) for one in roster.students], roster.points) == (
         [("Müller", "5"), ("Bo", "6")],
         20,
@@ -182,7 +187,7 @@ def test_whether_a_stray_submission_may_be_an_absent_students(tmp_path, handed_i
     students = [
         Student(name, {tmp_path: ""}, System.MOODLE, number) for name, number in handed_in.items()
     ]
-    enrolment = enrol(students, read_roster(tmp_path / "r.csv", None, True))
+    enrolment = enrol(students, read_roster(tmp_path / "r.csv", None))
     assert enrolment.may_have_handed_in(enrolment.absent[-1]) == is_doubtful
 
 
@@ -194,7 +199,7 @@ def test_a_group_goes_to_its_members_and_not_to_the_participant_with_its_id(tmp_
         },
     )
     blue = Student("Blue", {tmp_path: ""}, System.MOODLE, "1")
-    enrolment = enrol([blue], read_roster(tmp_path / "r.csv", None, True))
+    enrolment = enrol([blue], read_roster(tmp_path / "r.csv", None))
     assert (
         [row.name for row in enrolment.rows["Blue"]],
         [one.name for one in enrolment.absent],
@@ -204,7 +209,7 @@ def test_a_group_goes_to_its_members_and_not_to_the_participant_with_its_id(tmp_
 def test_a_plain_list_is_matched_by_names_that_are_not_in_doubt(tmp_path):
     write(tmp_path, {"r.txt": "Lee, Amy\nBo Kim\nKim Bo\n"})
     students = [Student(name, {tmp_path: ""}) for name in ("amy_lee", "bokim")]
-    enrolment = enrol(students, read_roster(tmp_path / "r.txt", None, True))
+    enrolment = enrol(students, read_roster(tmp_path / "r.txt", None))
     assert [one.name for one in enrolment.unmatched] == ["bokim"]
 
 
@@ -215,6 +220,8 @@ def test_a_plain_list_is_matched_by_names_that_are_not_in_doubt(tmp_path):
         ("[amy]\nscor = 1", "did you mean score"),
         ("[amy]\nscore = 101", "from 0 to 100"),
         ("[amy lee]", "needs quotes"),
+        ("[amy]\nscore = '80'", "without quotes"),
+        ("[amy]\nnote = 'Größe'".encode("cp1252"), "save it as UTF-8"),
     ],
 )
 def test_a_mistake_in_the_overrides(tmp_path, text, cause):

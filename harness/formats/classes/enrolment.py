@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from harness.data.files import name_key
@@ -11,12 +13,11 @@ from harness.formats.classes.students import Student, with_names_of_their_own
 
 
 class Enrolment(NamedTuple):
+    roster: Roster
     # Everybody: those who have handed something in, and then those who are only on the roster.
     students: list[Student]
     # By the name of each: their rows. A group has several, and one who is not on it none.
     rows: dict[str, list[Enrolled]]
-    # Whose roster it is.
-    system: System | None
 
     @property
     def absent(self) -> list[Student]:
@@ -26,19 +27,27 @@ class Enrolment(NamedTuple):
     def unmatched(self) -> list[Student]:
         return [student for student in self.students if not self.rows[student.name]]
 
+    @property
+    def matched_count(self) -> int:
+        return len(self.students) - len(self.absent) - len(self.unmatched)
+
     def may_have_handed_in(self, absent: Student) -> bool:
         """Whether one who is absent may be the author of a submission that matches nobody."""
         unmatched = self.unmatched
-        matched = len(self.students) - len(self.absent) - len(unmatched)
         # Moodle numbers the participants anew for each assignment.
-        is_another_roster = len(unmatched) > matched
-        return is_another_roster or any(
-            not one.system or one.system is not self.system or _is_a_namesake(one, absent)
-            for one in unmatched
-        )
+        if len(unmatched) > self.matched_count:
+            return True
+        for stray in unmatched:
+            has_a_sure_id = stray.system and stray.system is self.roster.system
+            if not has_a_sure_id or self.roster.has_groups or _is_a_namesake(stray, absent):
+                return True
+        return False
 
 
-def enrol(students: list[Student], roster: Roster) -> Enrolment:
+def enrol(students: list[Student], roster: Roster, documents: Sequence[Student] = ()) -> Enrolment:
+    """`documents` are files that are no programs. One that names an absent student is theirs."""
+    if any(_members_of(student, roster) for student in students):
+        roster = roster._replace(has_groups=True)
     matches = [_rows_of(student, roster) for student in students]
     claims = Counter(row for rows in matches for row in rows)
     # Nobody gets a row that two submissions claim.
@@ -46,34 +55,66 @@ def enrol(students: list[Student], roster: Roster) -> Enrolment:
     present = list(map(_completed, students, matches))
     taken = {row for rows in matches for row in rows}
     missing = [row for row in roster.students if row not in taken]
-    absent = [Student(row.name, {}, roster.system, row.id) for row in missing]
-    everybody = with_names_of_their_own([*present, *absent])
+    others = [_only_on_the_roster(row, roster, documents) for row in missing]
+    everybody = with_names_of_their_own([*present, *others])
     rows = [*matches, *([row] for row in missing)]
-    return Enrolment(
-        everybody, {one.name: own for one, own in zip(everybody, rows, strict=True)}, roster.system
-    )
+    by_name = {student.name: own for student, own in zip(everybody, rows, strict=True)}
+    return Enrolment(roster, everybody, by_name)
+
+
+def _only_on_the_roster(row: Enrolled, roster: Roster, documents: Sequence[Student]) -> Student:
+    handed_in = {}
+    for document in documents:
+        shares_a_word = set(_words(row.name)) & set(_words(document.name))
+        if (
+            shares_a_word
+            or _is_theirs(document, row, roster)
+            or _is_the_name(document.name, row.name)
+        ):
+            handed_in.update(document.handed_in)
+    return Student(row.name, handed_in, id=row.id, is_late=row.is_late)
 
 
 def _completed(student: Student, rows: list[Enrolled]) -> Student:
-    number = student.id or (rows[0].id if len(rows) == 1 else "")
+    # The folder of those who are in no group of Moodle's has no id, and is no participant's.
+    takes_the_id = len(rows) == 1 and student.system is not System.MOODLE
+    number = student.id or (rows[0].id if takes_the_id else "")
     return student._replace(id=number, is_late=student.is_late or any(row.is_late for row in rows))
 
 
 def _rows_of(student: Student, roster: Roster) -> list[Enrolled]:
     name = _own_name(student)
-    if student.system is System.MOODLE and roster.system is System.MOODLE:
-        # A group's folder has the group's id, which may also be some participant's.
-        members = [
-            row for row in roster.students if row.group and _words(row.group) == _words(name)
-        ]
-        if members:
-            return members
+    members = _members_of(student, roster)
+    if members:
+        return members
     if student.system and student.system is roster.system:
-        return [row for row in roster.students if row.id == student.id]
-    ids = {student.id.casefold(), student.email.casefold(), name_key(name), *_numbers_in(student)}
-    found = [row for row in roster.students if ids & _ids_of(row, roster)]
+        found = [row for row in roster.students if row.id == student.id]
+        if roster.has_groups:
+            # A group's folder has the group's id, which may also be some participant's.
+            return [row for row in found if set(_words(row.name)) <= set(_words(name))]
+        return found
+    found = [row for row in roster.students if _is_theirs(student, row, roster)]
     found = found or [row for row in roster.students if _is_the_name(name, row.name)]
     return found if len(found) == 1 else []
+
+
+def _members_of(student: Student, roster: Roster) -> list[Enrolled]:
+    """List the members, if this is the folder of a group of Moodle's."""
+    words = _words(_own_name(student))
+    if student.system is not System.MOODLE or not words:
+        return []
+    return [row for row in roster.students if words in map(_words, row.groups)]
+
+
+def _is_theirs(student: Student, row: Enrolled, roster: Roster) -> bool:
+    """Whether a submission bears a number or an address of this row."""
+    ids = {student.id.casefold(), student.email.casefold(), name_key(_own_name(student))}
+    if not student.system:
+        # A file that a student has named may hold their number.
+        ids.update(re.findall(r"\d{5,}", student.name))
+    # A system's own id means nothing to another.
+    known = row.other_ids if roster.system else row.other_ids | {row.id.casefold()}
+    return not known.isdisjoint(ids - {""})
 
 
 def _own_name(student: Student) -> str:
@@ -85,19 +126,9 @@ def _is_a_namesake(one: Student, other: Student) -> bool:
     return _is_the_name(_own_name(one), _own_name(other))
 
 
-def _numbers_in(student: Student) -> list[str]:
-    """A file that a student has named may hold their number."""
-    return [] if student.system else re.findall(r"\d{5,}", student.name)
-
-
-def _ids_of(row: Enrolled, roster: Roster) -> set[str]:
-    """A system's own id means nothing to another."""
-    own = {row.id.casefold()} if roster.system is None else set()
-    return (own | row.other_ids) - {""}
-
-
-def _words(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", name_key(name))
+@cache
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\W_]+", name_key(name)))
 
 
 def _is_the_name(one: str, other: str) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from harness.data.documents import read_toml
-from harness.data.files import name_key
+from harness.data.files import name_key, shown
 from harness.data.text import did_you_mean, first_few, printable
 from harness.errors import UsageError
 from harness.formats.classes.students import Student
@@ -25,20 +25,21 @@ def read_overrides(
     path: Path, students: Sequence[Student], most: float | None
 ) -> dict[str, Override]:
     """Return the overrides by the names of the students. `most` is the full score."""
+    file = shown(path)
     try:
         tables = read_toml(path)
     except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+        raise UsageError(f"cannot read {file}: {error.strerror}") from None
     except ValueError as error:
         cure = ': a name with a space needs quotes, as in ["Amy Lee"]'
         is_in_a_name = "table declaration" in str(error) or "key part" in str(error)
-        raise UsageError(f"cannot read {path}: {error}{cure if is_in_a_name else ''}") from None
+        raise UsageError(f"cannot read {file}: {error}{cure if is_in_a_name else ''}") from None
     overrides = {}
     for name, fields in tables.items():
-        student = student_called(name, students, f"{path}: ")
+        student = student_called(name, students, f"{file}: ")
         if student.name in overrides:
-            raise UsageError(f"{path} is about {student.name} twice: join the two")
-        overrides[student.name] = _override(f"{path}: [{name}]", fields, most)
+            raise UsageError(f"{file} is about {student.name} twice: join the two")
+        overrides[student.name] = _override(f"{file}: [{name}]", fields, most)
     return overrides
 
 
@@ -62,9 +63,12 @@ def _override(where: str, fields: Any, most: float | None) -> Override:
             raise UsageError(f"{where} has the unknown key {key}{meant}")
         if key != "score" and not isinstance(value, str):
             raise UsageError(f"{where}: the {key} must be text in quotes")
+        if "\N{REPLACEMENT CHARACTER}" in str(value):
+            raise UsageError(f"{where}: the {key} has letters that are lost: save it as UTF-8")
     score = fields.get("score", 0)
     if type(score) not in (int, float) or not 0 <= score <= (most or math.inf):
-        raise UsageError(f"{where}: the score must be a number from 0 to {most or 'the most'}")
+        wanted = f"a number from 0 to {most or 'the most'}, without quotes"
+        raise UsageError(f"{where}: the score must be {wanted}")
     return Override(**fields)
 
 

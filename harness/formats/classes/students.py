@@ -3,7 +3,7 @@
 import os
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,6 +30,12 @@ class Student(NamedTuple):
     email: str = ""
 
 
+class Listing(NamedTuple):
+    students: list[Student]
+    # Documents under plain names. Only a roster can tell a student's from a syllabus.
+    documents: list[Student]
+
+
 def folder_of_students(folder: Path, is_unpacked: bool) -> Path:
     """Go down into an only subfolder, if that holds the class and is no student's."""
     entries = visible(folder)
@@ -44,9 +50,7 @@ def folder_of_students(folder: Path, is_unpacked: bool) -> Path:
     return folder if deeper == inner else deeper
 
 
-def students_in(
-    folder: Path, skipped: Collection[Path], warn: Callable[[str], object]
-) -> list[Student]:
+def students_in(folder: Path, skipped: Collection[Path]) -> Listing:
     """List the students in a folder. `skipped` are the teacher's own files and folders."""
     paths = [path for path in visible(folder) if path not in skipped]
     students = []
@@ -57,8 +61,9 @@ def students_in(
             *(path for one in students for path in one.handed_in),
         }
         paths = [path for path in paths if path not in taken]
-    students += _by_names(paths, warn)
-    return sorted(with_names_of_their_own(students), key=lambda student: natural_key(student.name))
+    others = _by_names(paths)
+    named = with_names_of_their_own([*students, *others.students])
+    return Listing(sorted(named, key=lambda student: natural_key(student.name)), others.documents)
 
 
 def with_names_of_their_own(students: list[Student]) -> list[Student]:
@@ -84,8 +89,8 @@ def _from_gradescope(folder: Path) -> list[Student]:
     ]
 
 
-def _by_names(paths: list[Path], warn: Callable[[str], object]) -> list[Student]:
-    names = {path: unicodedata.normalize("NFC", path.name) for path in paths}
+def _by_names(paths: list[Path]) -> Listing:
+    names = {path: _name_of(path) for path in paths}
     exported = parse_names(list(names.values()))
     found: dict[tuple[str, str], Student] = {}
     documents = []
@@ -99,15 +104,18 @@ def _by_names(paths: list[Path], warn: Callable[[str], object]) -> list[Student]
         elif os.path.splitext(without_txt(name))[1].lower() in DOCUMENTS and not _is_executable(
             path
         ):
-            documents.append(name)
+            documents.append(Student(_stem(name), {path: name}))
             continue
         else:
             new, own = Student(_stem(name), {}), name
         found.setdefault((new.name, new.id), new).handed_in[path] = own
-    strays = [name for name in documents if (_stem(name), "") not in found]
-    if strays:
-        warn(f"passed over as documents, and not taken for students: {', '.join(strays)}")
-    return list(found.values())
+    strays = [document for document in documents if (document.name, "") not in found]
+    return Listing(list(found.values()), strays)
+
+
+def _name_of(path: Path) -> str:
+    """A name is the same in any locale, and whether or not macOS has taken its accents apart."""
+    return unicodedata.normalize("NFC", os.fsencode(path.name).decode(errors="surrogateescape"))
 
 
 def _is_executable(path: Path) -> bool:

@@ -1,7 +1,6 @@
 """From all that one student has handed in to a plain folder of code and data."""
 
 import errno
-import json
 import os
 import re
 from collections import Counter
@@ -14,9 +13,10 @@ from typing import NamedTuple
 from harness.data.archive import archive_suffix, unpack
 from harness.data.blob import MIB
 from harness.data.files import is_litter
-from harness.data.text import decode, first_few
+from harness.data.text import first_few
 from harness.errors import UsageError
 from harness.formats.classes.names import first_name_of
+from harness.formats.classes.notebooks import Script, script_of
 from harness.model.limits import MAX_SOURCE_MIB
 from harness.programs import languages
 from harness.programs.languages import Language
@@ -29,7 +29,8 @@ HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inc", ".tpp")
 _NOT_THEIRS = re.compile(r"CMakeFiles|cmake-build-.*|node_modules|site-packages")
 _BUILD_FOLDER_MARKS = ("CACHEDIR.TAG", "pyvenv.cfg", "project.assets.json")
 # These may hold a program, but it takes a person to get it out.
-_SEALED = re.compile(r"(?i).*\.(?:rar|7z|alz|egg|gz|jar)|(?:onlinetext|text|link)\.html")
+_SEALED = (".rar", ".7z", ".alz", ".egg", ".gz")
+_USUAL_BARE_NAMES = ("makefile", "readme", "license", "dockerfile")
 
 
 class Unfit(StrEnum):
@@ -56,6 +57,10 @@ class Unpacked(NamedTuple):
     headers: list[Path]
     # The other files that some source names.
     data: list[Path]
+    # How its notebooks may differ from what the student ran.
+    doubts: list[str]
+    # The files that are not run, but may hold a program.
+    unopened: list[str]
 
 
 def without_txt(name: str) -> str:
@@ -146,33 +151,62 @@ def _copy_all(found: list[tuple[Path, Path]], top: Path) -> Unpacked:
         raise UsageError(f"there are more than {_MAX_SOURCES} source files")
     names = {name for _, name in found}
     code = {}
+    doubts = []
     for path, name in sources:
-        copy = _copy_source(path, name, top, names)
+        if name.suffix.lower() == ".ipynb":
+            script = _script_in(path, name)
+            doubts += [f"{name} has {doubt}" for doubt in script.doubts]
+            content = script.code.encode(errors="replace")
+            copy = _write(top, name.with_name(f"{name.stem}_notebook.py"), content)
+        else:
+            copy = _copy_source(path, name, top, names)
         code[copy] = str(copy.relative_to(top).with_name(name.name))
     for path, name in () if code else found:
         if is_executable_program(path):
             code[_write(top, name, path.read_bytes())] = str(name)
     if not code:
-        raise _nothing_to_run([name for _, name in found])
+        raise _nothing_to_run([name for path, name in found if path.stat().st_size])
     copied = [_write(top, name, _source_bytes(path, name)) for path, name in headers]
     for path in code:
         path.chmod(0o755)
     text = b"\n".join(map(_start_of, (*code, *copied)))
     others = [pair for pair in found if pair not in sources and pair not in headers]
-    return Unpacked(top, code, copied, list(_copy_data(others, text, top)))
+    data = list(_copy_data(others, text, top))
+    unused = [pair for pair in others if not (top / pair[1]).exists()]
+    unopened = [str(name) for path, name in unused if _may_hold_a_program(path, name)]
+    return Unpacked(top, code, copied, data, doubts, unopened)
+
+
+def _may_hold_a_program(path: Path, name: Path) -> bool:
+    if name.suffix:
+        return name.suffix.lower() in _SEALED
+    is_text = path.stat().st_size > 0 and b"\0" not in _start_of(path)
+    return is_text and name.name.lower() not in _USUAL_BARE_NAMES
 
 
 def _is_source(path: Path, name: Path) -> bool:
     if language_of(without_txt(name.name)) or name.suffix.lower() == ".ipynb":
         return True
-    first_line = "" if name.suffix else os.fsdecode(_start_of(path)[:200]).partition("\n")[0]
-    return first_line.startswith("#!") and languages.of_shebang(first_line) is not None
+    return not name.suffix and _language_of_script(path) is not None
+
+
+def _language_of_script(path: Path) -> Language | None:
+    """Return the language whose interpreter the #! line names, in whichever folder or version."""
+    first_line = os.fsdecode(_start_of(path)[:200]).partition("\n")[0]
+    interpreter = re.match(r"#!(?:.*/)?(?:env\s+)?([a-z]+)", first_line)
+    if interpreter is None:
+        return None
+    rows = languages.languages().values()
+    named = [row for row in rows if row.run[0].rstrip("0123456789") == interpreter[1]]
+    usable = [row for row in named if row.interpreted and row.extensions]
+    return languages.of_shebang(first_line) or next(iter(usable), None)
 
 
 def _copy_source(path: Path, name: Path, top: Path, taken: set[Path]) -> Path:
-    if name.suffix.lower() == ".ipynb":
-        return _write(top, name.with_name(f"{name.stem}_notebook.py"), _code_cells(path, name))
     plain = name.with_name(without_txt(name.name))
+    language = None if name.suffix else _language_of_script(path)
+    if language and language.extensions:
+        plain = name.with_suffix(language.extensions[0])
     if plain != name and plain in taken:
         plain = plain.with_stem(f"{plain.stem}_txt")
     return _write(top, plain, _source_bytes(path, name))
@@ -184,17 +218,16 @@ def _source_bytes(path: Path, name: Path) -> bytes:
     return path.read_bytes()
 
 
-def _code_cells(path: Path, name: Path) -> bytes:
-    """Return a notebook's code as one script, without the lines that only IPython knows."""
+def _script_in(path: Path, name: Path) -> Script:
     if path.stat().st_size > _MAX_NOTEBOOK_MIB * MIB:
         raise UsageError(f"{name} is over the limit of {_MAX_NOTEBOOK_MIB} MiB for a notebook")
     try:
-        cells = json.loads(decode(path.read_bytes()))["cells"]
-        code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
-    except (ValueError, LookupError, TypeError, RecursionError):
-        code = ""
-    script = re.sub(r"(?m)^(?:%{1,2}|!)[A-Za-z].*", "", code).encode(errors="replace")
-    return script[: MAX_SOURCE_MIB * MIB - 1] + b"\n"
+        script = script_of(path.read_bytes())
+    except ValueError:
+        return Script("", ["no cells that can be read"])
+    if len(script.code.encode(errors="replace")) > MAX_SOURCE_MIB * MIB:
+        raise UsageError(f"the code in {name} is over the limit of {MAX_SOURCE_MIB} MiB")
+    return script
 
 
 def _copy_data(others: list[tuple[Path, Path]], code: bytes, top: Path) -> Iterator[Path]:
@@ -218,8 +251,6 @@ def _write(top: Path, name: Path, content: bytes) -> Path:
 
 
 def _nothing_to_run(names: list[Path]) -> UnfitError:
-    sealed = [name for name in names if _SEALED.fullmatch(name.name)]
-    if sealed:
-        return UnfitError(Unfit.REFUSED, f"no source file, but {first_few(sealed)} may hold one")
-    others = f"no source file, only {first_few(names)}"
-    return UnfitError(Unfit.MISSING, others if names else "nothing was handed in")
+    if names:
+        return UnfitError(Unfit.REFUSED, f"no source file, but {first_few(names)} may hold one")
+    return UnfitError(Unfit.MISSING, "nothing was handed in")

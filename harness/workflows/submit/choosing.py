@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from harness.data.text import first_few
 from harness.formats.classes.programs import Likelihood
-from harness.formats.classes.unpacking import Unfit, UnfitError
+from harness.formats.classes.unpacking import Unfit, UnfitError, Unpacked, language_of
 from harness.model.case import Case, input_size
 from harness.model.results import SolutionResult
 from harness.model.verdict import Verdict
@@ -71,12 +71,32 @@ def choose(on_samples: Sequence[Tried], on_all: Sequence[Tried]) -> Choice:
     return Choice(first, f"took {first.name}, as {_why(first, on_samples, len(on_all))}")
 
 
+def require_fair(tried: Tried, unpacked: Unpacked) -> None:
+    """Raise UnfitError if a program may fail only because it is not run as the student ran it."""
+    if tried.result.verdict in (Verdict.AC, Verdict.JE):
+        return
+    names = tuple(unpacked.code.values())
+    if unpacked.doubts:
+        cause = f"{unpacked.doubts[0]}, so it cannot be run as it was in Jupyter"
+        raise UnfitError(Unfit.REFUSED, cause, names)
+    if tried.is_near:
+        return
+    if unpacked.unopened:
+        cause = (
+            f"{tried.name} passes no case, but {first_few(unpacked.unopened)} may hold the program"
+        )
+        raise UnfitError(Unfit.REFUSED, cause, names)
+    if tried.name.lower().endswith(".ipynb"):
+        cause = f"the cells of {tried.name}, run in order, pass no case"
+        raise UnfitError(Unfit.AMBIGUOUS, cause, names)
+    if language_of(tried.entry.candidate.builds[0][0]) is None:
+        cause = f"{tried.name} passes no case, and may need something of the student's machine"
+        raise UnfitError(Unfit.REFUSED, cause, names)
+
+
 def _alone(tried: Tried) -> Choice:
     if not tried.name.lower().endswith(".ipynb"):
         return Choice(tried)
-    if not tried.is_near:
-        cause = f"the cells of {tried.name}, run in order, pass no case"
-        raise UnfitError(Unfit.AMBIGUOUS, cause, (tried.name,))
     return Choice(tried, f"ran the cells of {tried.name} in order")
 
 

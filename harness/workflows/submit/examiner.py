@@ -40,6 +40,8 @@ class Entry(NamedTuple):
     candidate: Candidate
     area: BuildArea
     top: Path
+    # Whether it is to be run even if its results are in the cache.
+    is_run_anew: bool
 
 
 class Record(NamedTuple):
@@ -50,13 +52,10 @@ class Record(NamedTuple):
 
 
 class Examiner:
-    def __init__(
-        self, toolset: Toolset, remote: RemoteJudge | None, setting: str | None, trusts_cache: bool
-    ) -> None:
+    def __init__(self, toolset: Toolset, remote: RemoteJudge | None, setting: str | None) -> None:
         self._toolset = toolset
         self._remote = remote
         self._setting = setting
-        self._trusts_cache = trusts_cache
         self._digests = {case.name: _digest_of_case(case) for case in toolset.problem.cases.cases}
         self._records: dict[tuple[Path, ...], Record | None] = {}
         self._keys: dict[tuple[Path, ...], str | None] = {}
@@ -131,7 +130,7 @@ class Examiner:
     def _recall(self, entry: Entry, files: tuple[Path, ...]) -> Record | None:
         if files not in self._records:
             key = self._keys[files] = self._key(entry, files)
-            kept = self._toolset.runner.cache.recall(key) if key and self._trusts_cache else None
+            kept = self._toolset.runner.cache.recall(key) if key and not entry.is_run_anew else None
             self._records[files] = pickle.loads(bytes(kept)) if kept else None
         return self._records[files]
 
@@ -191,7 +190,7 @@ async def digest_of_setting(toolset: Toolset, is_remote: bool) -> str | None:
         return None
     included = [path for folder in problem.included.values() for path in files_below(folder)]
     return digest(
-        _digest_of_the_judge(),
+        digest_of_the_judge(),
         (tools, problem.protocol, problem.allows_prompts, problem.testlib_full_points),
         (problem.limits, problem.exact_seconds, problem.exact_memory_mib),
         (problem.languages, [(path.name, path.read_bytes()) for path in included]),
@@ -225,7 +224,7 @@ def _toolchain(extension: str) -> str | None:
 
 
 @cache
-def _digest_of_the_judge() -> str:
+def digest_of_the_judge() -> str:
     root = Path(harness.__file__).parent
     folders = ("data", "judging", "launcher", "model", "programs", "workflows/submit")
     paths = sorted(path for folder in folders for path in (root / folder).glob("*.py"))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from harness.model.results import CaseResult, SolutionResult
 from harness.model.verdict import Verdict
-from harness.workflows.submit.grade import StudentRow
+from harness.workflows.submit.rows import StudentRow
 
 _EXCEPTION = re.compile(r"\b[A-Z]\w*(?:Error|Exception)\b")
 _COMPILER_ERROR = re.compile(
