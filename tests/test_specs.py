@@ -260,3 +260,32 @@ def test_the_readme_shows_what_stress_prints(harness):
     )
     harness.write("brute.py", f"{start}print(max(max(accumulate(a[k:])) for k in range(len(a))))")
     assert harness(*command.split()[2:]).out == printed
+
+
+def test_validate_with_no_input_prints_each_rule_as_it_was_read(harness):
+    harness.write("input.spec", "n\nu v\nwhere\n$2 \\le n \\le 10^5$\n1 ≤ u, v ≤ n, u ≠ v\n")
+    done = harness("validate")
+    assert done.code == 0
+    assert [line.strip() for line in done.out.splitlines()] == [
+        r"input.spec:4: $2 \le n \le 10^5$",
+        *("2 <= n", "n <= 10^5"),
+        "input.spec:5: 1 ≤ u, v ≤ n, u ≠ v",
+        *("1 <= u", "1 <= v", "u <= n", "v <= n", "u != v"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("layout", "sample", "made"),
+    [
+        ("t\nt times:\n\n    a\n", "1\r\n\r\n7\r\n", b"1\n\n7\n"),
+        ("t\nt times:\n\n    a\n", "1\n7\n", b"1\n7\n"),
+    ],
+)
+def test_an_empty_line_of_the_layout_counts_if_the_samples_have_it(harness, layout, sample, made):
+    harness.write("input.spec", f"{layout}\nwhere\nt == 1\n\na == 7\n")
+    harness.write("tests/1.in", sample)
+    harness.write("tests/1.out", "0\n")
+    harness.write("zero.py", "print(0)")
+    done = harness("gen", "--spec", "input.spec", "--reference", "zero.py", "--out", "made")
+    assert done.code == 0
+    assert {path.read_bytes() for path in (harness.folder / "made").glob("*.in")} == {made}

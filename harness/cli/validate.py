@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from typing import Any
 
@@ -5,15 +6,17 @@ import click
 
 from harness.cli import options, session
 from harness.cli.files import label, read_file
+from harness.data.blob import MIB
 from harness.errors import Exit, UsageError
+from harness.model.spec import RuleAsRead
 from harness.reports.console import Console, paint
 from harness.workflows.bundled import require_meant
-from harness.workflows.spec import SpecRequest, require_sound
+from harness.workflows.spec import SpecRequest, require_sound, rules_as_read
 from harness.workflows.testset.single import validate_input
 
 
 @click.command()
-@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.argument("files", metavar="[FILE]...", nargs=-1)
 @options.problem
 @options.spec
 @options.where
@@ -22,17 +25,24 @@ def validate(
 ) -> Exit:
     """Say whether inputs obey the constraints and the exact format. - is standard input.
 
+    With no input, print each rule of the spec as it was read.
+
     \b
     Examples:
       harness validate mine.in
       harness validate --spec input.spec tests/*.in
+      harness validate --spec input.spec
     """
     console = Console()
     worst = Exit.PASSED
-    spec = SpecRequest(spec_file, rules=where, may_search=True, alone=spec_file is not None)
+    spec = SpecRequest(
+        spec_file, rules=where, may_search=True, alone=spec_file is not None, inputs=_small(files)
+    )
     with session.open_judge(console, given | {"spec": spec}) as judge:
         require_meant(judge.problem)
         judge.perform(require_sound, will_generate=False)
+        if not files:
+            _show(console, judge.perform(rules_as_read))
         for name in files:
             try:
                 data = read_file(name)
@@ -47,3 +57,16 @@ def validate(
             else:
                 console.line(label(name), ": ", paint("valid", "green"))
     return worst
+
+
+def _small(files: tuple[str, ...]) -> tuple[bytes, ...]:
+    """Return the first few inputs, which stand in for the samples."""
+    paths = [path for path in map(Path, files[:5]) if path.is_file() and os.access(path, os.R_OK)]
+    return tuple(path.read_bytes() for path in paths if path.stat().st_size <= MIB)
+
+
+def _show(console: Console, rules: list[RuleAsRead]) -> None:
+    for rule in rules:
+        console.line(f"{rule.place}: {rule.text}")
+        for condition in rule.conditions:
+            console.line("    ", paint(condition, "green"))

@@ -19,11 +19,21 @@ class InputSpec(NamedTuple):
     most_cases: int = USUAL_CASES
     # Whether it is the problem's own, and so goes with the problem's plan.
     is_own: bool = False
+    # Whether the samples have the empty lines of its layout.
+    has_empty_lines: bool = False
 
     def tool(self, role: str, *details: object) -> Function:
         """Return a function whose key says all that its host needs to know."""
-        key = repr((role, str(self.path), self.rules, self.narrowing, details))
+        key = repr(
+            (role, str(self.path), self.rules, self.narrowing, self.has_empty_lines, details)
+        )
         return Function(f"spec:{key}", "the spec", str(self.path))
+
+
+class RuleAsRead(NamedTuple):
+    place: str
+    text: str
+    conditions: tuple[str, ...]
 
 
 class SpecSources(NamedTuple):

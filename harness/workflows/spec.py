@@ -1,19 +1,24 @@
 """Taking an input spec into use: on its own, or as part of a problem."""
 
 import pickle
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from harness.data.blob import File
+from harness.data.blob import MIB, File
 from harness.data.files import shown, visible
+from harness.data.text import tidy
 from harness.errors import UsageError
-from harness.model.case import Case
+from harness.model.case import Case, input_size
 from harness.model.problem import LoadedPlan, ResolvedProblem
-from harness.model.spec import SPEC_NAME, USUAL_CASES, InputSpec
+from harness.model.spec import SPEC_NAME, USUAL_CASES, InputSpec, RuleAsRead
 from harness.model.tools import Function, Program
 from harness.tools.calls import ToolCall
 from harness.tools.toolset import Toolset
+
+_SAMPLES_FOR_THE_LAYOUT = 5
+_EMPTY_LINE = re.compile(rb"\n[ \t]*\n")
 
 
 class SpecRequest(NamedTuple):
@@ -29,6 +34,8 @@ class SpecRequest(NamedTuple):
     alone: bool = False
     reference: Program | None = None
     most_cases: int = USUAL_CASES
+    # Inputs that the user has named, which show the layout as samples do.
+    inputs: tuple[bytes, ...] = ()
 
 
 def find_spec(request: SpecRequest, solution: Path | None) -> Path | None:
@@ -55,6 +62,8 @@ def with_spec(problem: ResolvedProblem, request: SpecRequest, path: Path | None)
         if request.where or request.rules:
             raise UsageError(f"--where needs a spec: write {SPEC_NAME}, or give --spec")
         return problem
+    if path and _shows_empty_lines(path, [*request.inputs, *_small_inputs(problem)]):
+        spec = spec._replace(has_empty_lines=True)
     spec = spec._replace(
         rules=(*spec.rules, *request.rules), narrowing=request.where, most_cases=request.most_cases
     )
@@ -65,6 +74,22 @@ def with_spec(problem: ResolvedProblem, request: SpecRequest, path: Path | None)
         validators=(spec.tool("validate"), *others),
         reference=problem.reference or request.reference,
     )
+
+
+def _small_inputs(problem: ResolvedProblem) -> list[bytes]:
+    smallest = sorted(problem.cases.cases, key=input_size)[:_SAMPLES_FOR_THE_LAYOUT]
+    return [bytes(case.input) for case in smallest if input_size(case) <= MIB]
+
+
+def _shows_empty_lines(spec: Path, inputs: list[bytes]) -> bool:
+    samples = [sample for sample in map(tidy, inputs) if _EMPTY_LINE.search(sample.strip())]
+    if not samples:
+        return False
+    # The parser is slow to import, and few samples have an empty line.
+    from harness.authoring.spec.samples import show_empty_lines
+    from harness.authoring.spec.spec import text_of
+
+    return show_empty_lines(text_of(spec), samples)
 
 
 async def require_sound(toolset: Toolset, will_generate: bool = True) -> None:
@@ -95,6 +120,14 @@ async def ask_spec(toolset: Toolset, tool: Function, cached: bool = False) -> An
     """Call one of a spec's tools that needs no input, and return the object that it gives."""
     result = await toolset.call(ToolCall(tool, "spec", cached=cached))
     return pickle.loads(bytes(result.require("as it was read")))
+
+
+async def rules_as_read(toolset: Toolset) -> list[RuleAsRead]:
+    spec = toolset.problem.spec
+    if spec is None:
+        raise UsageError(f"give the inputs to check, or write {SPEC_NAME} to see how it is read")
+    rules: list[RuleAsRead] = await ask_spec(toolset, spec.tool("readings"))
+    return rules
 
 
 async def plan_of_spec(toolset: Toolset, spec: InputSpec) -> LoadedPlan:

@@ -97,6 +97,8 @@ def test_a_mistake_is_located(spec, text, words):
         ("sentinel", "1 2\n", 2, "expected the line '0 0'"),
         ("anything", "2\n1 1\n", 2, "holds("),
         ("n m; a[n]; b[m]; where; 1 <= n, m, a, b <= 9; a < b", "2 1\n1 5\n4\n", 3, "a < b"),
+        ("n; blank; m; where; 1 <= n, m <= 9", "1\n2\n", 2, "expected an empty line"),
+        ("n; m; where; 1 <= n, m <= 9", "1\n\n2\n", 2, "write `blank` in the layout"),
         ("n; a[n]; where; 1 <= n, a <= 9; a[i] < a[i + 1]", "3\n1 5 4\n", 2, "a is 5"),
     ],
 )
@@ -111,6 +113,7 @@ def test_an_invalid_input_is_located(spec, name, data, line, words):
     [
         ("list", "2 1\n-5 0\n", {"n": 2, "k": 1, "a": [-5, 0]}),
         ("parents", "1\n\n", {"n": 1, "p": []}),
+        ("t; t times:;  blank;  a; where; 1 <= t, a <= 9", "2\n\n5\n\n6\n", {"t": 2, "a": [5, 6]}),
         ("triangle", "2\n1\n2 3\n", {"n": 2, "a": [[1], [2, 3]]}),
         ("lists", "2\n0 o\n1 7 x\n", {"n": 2, "k": [0, 1], "a": [[], [7]], "r": ["o", "x"]}),
         ("sentence", "To be\n", {"s": "To be"}),

@@ -2,6 +2,7 @@ import pytest
 
 from harness import Family
 from harness.authoring.spec import wording
+from harness.authoring.spec.extremes import constant_bounds
 from harness.authoring.spec.making.blueprint import Blueprint
 from harness.authoring.spec.syntax.parser import parse
 from tests.specs import SPECS
@@ -26,6 +27,10 @@ def said(text):
         ("k - (n - 1) <= 2e5", r"$k - (n - 1) \le 2 \cdot 10^{5}$"),
         ("sum(a) != 5", r"$\sum a_i \ne 5$"),
         ("k in (1, 2)", r"$k \in \{1, 2\}$"),
+        ("1 ≤ n, k ≤ 9, n ≠ k", r"$1 \le n, k \le 9$, $n \ne k$"),
+        ("a_i < a_{i+1} (1 ≤ i < k)", r"$a_{i} < a_{i + 1}$ where $1 \le i < k$"),
+        ("0 = a_1 < a_2 < … < a_n", r"$0 = a_{1} < \dots < a_{n}$"),
+        (r"\sum_{i=2}^{n} a_i \le 9", r"$a_{2} + \dots + a_{n} \le 9$"),
         ("distinct(a)", "All $a_i$ are different"),
         ("holds(lambda a: a[0], a)  # The first of $a$ is not 0", "The first of $a$ is not 0"),
         ("holds(lambda a: a[0], a)", "holds(lambda a: a[0], a)"),
@@ -41,9 +46,9 @@ def test_every_spec_has_words(name):
 
 
 def test_bounds():
-    bounds = wording.constant_bounds(Blueprint(parse(LAYOUT, "input.spec")))
+    bounds = constant_bounds(Blueprint(parse(LAYOUT, "input.spec")))
     assert [bounds[name] for name in ("n.low", "a.high", "s.low", "s.high")] == [
-        "1",
+        "2",
         "99",
         "2",
         "9",
@@ -60,3 +65,17 @@ def test_a_command_varies_in_every_combination():
     )
     with pytest.raises(ValueError, match="has no"):
         Family.command("f", "", "gen", vary={"n": [1]})
+
+
+@pytest.mark.parametrize(
+    ("rules", "name", "value"),
+    [
+        ("2 <= n <= 1000; 1 <= k <= 10^9; k < n", "k.high", "999"),
+        ("1 <= n < k <= 99", "n.high", "98"),
+        ("1 <= n <= 10; 0 <= k <= n*(n - 1)/2", "k.high", "45"),
+        ("1 <= n <= 10^9; 2 <= k <= 10^9; n*k <= 1000", "n.high", "500"),
+        ("1 <= n <= 10; -n <= k <= n", "k.low", "-10"),
+    ],
+)
+def test_a_bound_is_one_that_all_the_rules_allow(rules, name, value):
+    assert constant_bounds(Blueprint(parse(f"n k\nwhere\n{rules}", "input.spec")))[name] == value

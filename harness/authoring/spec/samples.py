@@ -1,8 +1,13 @@
-"""Samples, which people paste with stray spaces and empty lines."""
+"""Samples, which people paste with stray spaces, and with empty lines at either end."""
+
+from collections.abc import Sequence
 
 from harness.authoring.reader import InvalidInput
+from harness.authoring.spec.checking.reading import Reading
 from harness.authoring.spec.checking.validator import validate
 from harness.authoring.spec.syntax.description import Description
+from harness.authoring.spec.syntax.parser import parse
+from harness.authoring.spec.syntax.source import SpecError
 
 
 def lines_of(sample: bytes) -> list[list[str]]:
@@ -11,11 +16,31 @@ def lines_of(sample: bytes) -> list[list[str]]:
 
 
 def spellings(sample: bytes) -> list[bytes]:
-    """Return what a sample may stand for. An empty line may be a list of no values."""
-    lines = [" ".join(tokens).encode() + b"\n" for tokens in lines_of(sample)]
-    tidy = b"".join(lines)
-    compact = b"".join(line for line in lines if line != b"\n")
-    return list(dict.fromkeys([tidy, sample, tidy + b"\n", tidy + b"\n\n", compact]))
+    """Return what a sample may stand for. An empty last line may be a list of no values."""
+    tidy = b"".join(" ".join(tokens).encode() + b"\n" for tokens in lines_of(sample))
+    return list(dict.fromkeys([tidy, sample, tidy + b"\n", tidy + b"\n\n"]))
+
+
+def scanned(description: Description, sample: bytes) -> Reading | None:
+    """Return the tokens of a sample, if it has the layout."""
+    for spelling in spellings(sample):
+        reading = Reading(description, spelling)
+        try:
+            reading.scan()
+        except InvalidInput:
+            continue
+        return reading
+    return None
+
+
+def show_empty_lines(text: str, samples: Sequence[bytes]) -> bool:
+    """Whether the samples have the empty lines of a spec's layout, which else are for the eye."""
+    try:
+        without = parse(text, "the spec")
+        with_them = parse(text, "the spec", has_empty_lines=True)
+    except SpecError:
+        return False
+    return any(scanned(with_them, each) and not scanned(without, each) for each in samples)
 
 
 def require_valid_sample(description: Description, sample: bytes) -> None:

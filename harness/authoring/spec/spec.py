@@ -36,17 +36,16 @@ class Spec:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         caller = sys._getframe(1).f_globals.get("__file__")
         self.path = _located(Path(path), caller)
-        try:
-            with self.path.open("rb") as file:
-                self.text = to_utf8(file.read(8 * MAX_LETTERS)).decode(errors="replace")
-        except OSError as error:
-            raise SpecError(f"cannot read the spec {path}: {error.strerror}") from None
+        self.text = text_of(self.path)
         # The rules that `where` has added.
         self.rules: tuple[str, ...] = ()
+        # Whether the samples have shown the layout's empty lines to be lines of the input.
+        self.has_empty_lines = False
         self._parse()
 
     def _parse(self) -> None:
-        self.description = parse(self.text, shown(self.path).removeprefix("./"), self.rules)
+        name = shown(self.path).removeprefix("./")
+        self.description = parse(self.text, name, self.rules, self.has_empty_lines)
         self.generator = Generator(self.description)
 
     def where(self, *rules: str) -> Spec:
@@ -115,6 +114,14 @@ class Spec:
         if len(prefix) > 30 or re.search(r"[^\w <=^]", " ".join(self.rules)):
             return f"{prefix[:24].rstrip('-')}-{Rng(*self.rules).string(3)}-"
         return prefix
+
+
+def text_of(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return to_utf8(file.read(8 * MAX_LETTERS)).decode(errors="replace")
+    except OSError as error:
+        raise SpecError(f"cannot read the spec {shown(path)}: {error.strerror}") from None
 
 
 def _located(path: Path, caller: str | None) -> Path:

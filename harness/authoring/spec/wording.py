@@ -4,27 +4,30 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
-from harness.authoring.spec.making.blueprint import Blueprint
 from harness.authoring.spec.syntax.description import Description
 from harness.authoring.spec.syntax.expression import called
-from harness.authoring.spec.syntax.lowering import parse_python
+from harness.authoring.spec.syntax.notation.clauses import parse_clauses, parse_value
+from harness.authoring.spec.syntax.notation.linear import at
+from harness.authoring.spec.syntax.notation.tree import (
+    Chain,
+    Clause,
+    Element,
+    Index,
+    Letter,
+    Run,
+    Series,
+    call,
+    sides,
+)
+from harness.authoring.spec.syntax.notation.vocabulary import Vocabulary
 from harness.authoring.spec.syntax.rules import pattern_of, texts_of
 from harness.authoring.spec.syntax.source import SourceLine
 from harness.model.statement import Phrase, Span, phrase_of
 
-_SIGNS: dict[type, str] = {
-    ast.Lt: "<",
-    ast.LtE: r"\le",
-    ast.Gt: ">",
-    ast.GtE: r"\ge",
-    ast.Eq: "=",
-    ast.NotEq: r"\ne",
-    ast.In: r"\in",
-    ast.NotIn: r"\notin",
-}
+_SIGNS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "in": r"\in", "not in": r"\notin"}
 # Each with how tightly it binds.
 _OPERATORS: dict[type, tuple[str, int]] = {
     ast.Add: ("+", 1),
@@ -76,77 +79,67 @@ def rules_of(description: Description) -> Iterator[SourceLine]:
     yield from sorted(dict.fromkeys(rule for _, rule in description.conditions), key=line_number)
 
 
-def constant_bounds(blueprint: Blueprint) -> dict[str, str]:
-    """Return each name's least and greatest value, or length, as "n.low" and "n.high"."""
-    found: dict[str, str] = {}
-    for name, variable in blueprint.description.variables.items():
-        number = variable.length if variable.pattern else name
-        for end, upper, tightest in (("low", False, max), ("high", True, min)):
-            limits = blueprint.needs[number].limits(upper)
-            stated = [
-                bound.limit
-                for bound in blueprint.bounds
-                if bound.subject.name == number and bound.upper == upper
-            ]
-            for formulas in (stated, [limit.value for limit in limits]):
-                values = [formula.function() for formula in formulas if not formula.names]
-                # As in `k <= n`, it is as large as another name can be.
-                others = (f"{formula.name}.{end}" for formula in formulas if formula.name)
-                values += [Decimal(found[other]) for other in others if other in found]
-                if values and not variable.is_implied:
-                    found.setdefault(f"{name}.{end}", format(Decimal(str(tightest(values))), "f"))
-    return found
-
-
 def _comment_on(rule: SourceLine, text: str) -> str:
     line = next((line for line in text.splitlines() if line.strip().startswith(rule.text)), "")
     return line.strip().removeprefix(rule.text).strip().removeprefix("#").strip()
 
 
+def _joined(word: str, phrases: Iterable[Phrase]) -> Phrase:
+    whole, *others = phrases
+    for phrase in others:
+        whole += (Span("text", word), *phrase)
+    return whole
+
+
 class _Wording:
     def __init__(self, description: Description) -> None:
         self._description = description
-        self._names = list(description.variables)
+        self._vocabulary = Vocabulary(description, has_reals=True)
 
     def rule(self, rule: SourceLine) -> Phrase:
         if texts_of(rule):
             return self._pattern(rule)
-        return self._statement(parse_python(rule.text, rule, self._names))
+        clauses = parse_clauses(rule.text, self._vocabulary)
+        return _joined("; ", map(self._clause, clauses))
+
+    def _clause(self, clause: Clause) -> Phrase:
+        rules = _joined(", ", map(self._statement, clause.rules))
+        premises = [premise for premise in clause.premises if not isinstance(premise, Index)]
+        if not premises:
+            return rules
+        return *rules, Span("text", " where "), *_joined(", ", map(self._statement, premises))
 
     def _statement(self, tree: ast.expr) -> Phrase:
         if isinstance(tree, ast.BoolOp):
-            word = Span("text", " and " if isinstance(tree.op, ast.And) else " or ")
             if any(isinstance(value, ast.BoolOp) for value in tree.values):
                 raise _NoNotation
-            phrase, *others = map(self._statement, tree.values)
-            for other in others:
-                phrase += (word, *other)
-            return phrase
+            word = " and " if isinstance(tree.op, ast.And) else " or "
+            return _joined(word, map(self._statement, tree.values))
+        if isinstance(tree, Series) and not tree.premises:
+            return phrase_of(self._sentence(call(tree.function, *tree.arguments)))
         if isinstance(tree, ast.Call):
             return phrase_of(self._sentence(tree))
-        if isinstance(tree, ast.Compare) and isinstance(tree.left, ast.Call):
-            sentence = self._comparison_in_words(tree, tree.left)
+        left, sign, limit = sides(tree) or (tree, "", tree)
+        if isinstance(left, ast.Call) and left.args and sign == "<=":
+            sentence = self._limit_in_words(left, self._math(limit))
             if sentence:
                 return phrase_of(sentence)
-        parts = tree.elts if isinstance(tree, ast.Tuple) else [tree]
-        return (Span("math", ", ".join(map(self._math, parts))),)
+        return (Span("math", self._math(tree)),)
 
-    def _sentence(self, call: ast.Call) -> str:
-        function = called(call) or ""
-        arguments = [self._math(argument) for argument in call.args]
+    def _sentence(self, node: ast.Call) -> str:
+        function = called(node) or ""
+        arguments = [self._math(argument) for argument in node.args]
         if function == "distinct":
             return f"All ${', '.join(arguments)}$ are different"
-        if function in _ORDERS and isinstance(call.args[0], ast.Name):
-            name, sign = _name(call.args[0].id), _ORDERS[function]
+        if function in _ORDERS and isinstance(node.args[0], ast.Name):
+            name, sign = _name(node.args[0].id), _ORDERS[function]
             return rf"${name}_1 {sign} {name}_2 {sign} \cdots$"
         if (function, len(arguments)) not in _SENTENCES:
             raise _NoNotation
         return _SENTENCES[function, len(arguments)].format(*arguments)
 
-    def _comparison_in_words(self, tree: ast.Compare, left: ast.Call) -> str | None:
-        if len(tree.ops) > 1 or not isinstance(tree.ops[0], ast.LtE) or not left.args:
-            return None
-        [inner, *_], limit = left.args, self._math(tree.comparators[0])
+    def _limit_in_words(self, left: ast.Call, limit: str) -> str | None:
+        inner = left.args[0]
         if called(left) == "decimals":
             names = ", ".join(map(self._math, left.args))
             return f"${names}$ has at most ${limit}$ digits after the decimal point"
@@ -170,7 +163,7 @@ class _Wording:
         if not plain["count"]:
             return phrase
         ends = [
-            self._math(parse_python(end, rule, self._names)) if end.strip() else ""
+            self._math(parse_value(end, self._vocabulary)) if end.strip() else ""
             for end in plain["count"].split(",")
         ]
         lengths = ", ".join(rf"\lvert {name} \rvert" for name in names)
@@ -206,28 +199,56 @@ class _Wording:
                 sign, own = _OPERATORS[type(operator)]
                 text = f"{self._math(left, own)} {sign} {self._math(right, own + 1)}"
                 return f"({text})" if own < binding else text
-            case ast.Compare(left, signs, rights) if all(type(sign) in _SIGNS for sign in signs):
-                return self._chain(left, signs, rights)
+            case Chain(places, signs):
+                return self._chain(places, signs)
             case ast.Tuple(items) | ast.List(items) | ast.Set(items):
                 return f"({', '.join(map(self._math, items))})"
-            case ast.Subscript(ast.Name(name), place) if self._is_a_list(name):
-                return f"{_name(name)}_{{{self._math(place)}}}"
+            case Index(name):
+                return name
+            case Element(name, subscripts):
+                return f"{_name(name)}_{{{self._listed(subscripts)}}}"
+            case Letter(ast.Name(name), position):
+                return self._math(Element(name, [position]))
+            case Letter(Element(name, subscripts), position):
+                return self._math(Element(name, [*subscripts, position]))
+            case Run():
+                return self._run(node)
+            case Series():
+                return self._series(node, binding)
             case ast.Call(ast.Name(function), arguments, []):
                 return self._call(function, arguments)
         raise _NoNotation
 
-    def _is_a_list(self, name: str) -> bool:
-        variable = self._description.variables.get(name)
-        return variable is not None and not variable.is_text
+    def _listed(self, items: list[ast.expr]) -> str:
+        return ", ".join(map(self._math, items))
 
-    def _chain(self, left: ast.expr, signs: list[ast.cmpop], rights: list[ast.expr]) -> str:
-        text = self._math(left)
-        for sign, right in zip(signs, rights, strict=True):
-            side = self._math(right)
-            if isinstance(sign, ast.In | ast.NotIn) and side.startswith("("):
+    def _chain(self, places: list[ast.Tuple], signs: list[str]) -> str:
+        text = self._listed(places[0].elts)
+        for sign, place in zip(signs, places[1:], strict=True):
+            side = self._listed(place.elts)
+            if sign in ("in", "not in") and isinstance(place.elts[0], ast.Tuple | ast.List):
                 side = rf"\{{{side[1:-1]}\}}"
-            text += f" {_SIGNS[type(sign)]} {side}"
+            text += f" {_SIGNS.get(sign, sign)} {side}"
         return text
+
+    def _run(self, run: Run) -> str:
+        binding = 2 if run.join == "*" else 0
+        first = self._math(at(run.term, run.index.name, run.first), binding)
+        last = self._math(at(run.term, run.index.name, run.last), binding)
+        join = {"*": r"\cdot", **_SIGNS}.get(run.join, run.join)
+        return rf"{first} {join} \dots {join} {last}"
+
+    def _series(self, series: Series, binding: int) -> str:
+        match series:
+            case Series(function, arguments, _, []):
+                return self._call(function, arguments)
+            case Series("sum" | "prod", [term], [index], [Chain([first, _, last], ["<=", "<="])]):
+                join = "+" if series.function == "sum" else "*"
+                text = self._run(Run(term, Index(index), first.elts[0], last.elts[0], join))
+                return f"({text})" if binding > 1 else text
+            case Series("sum" | "prod", [term], _, premises):
+                return rf"\{series.function}_{{{self._listed(premises)}}} {self._math(term, 2)}"
+        raise _NoNotation
 
     def _call(self, function: str, arguments: list[ast.expr]) -> str:
         if function in ("sum", "prod") and len(arguments) == 1:
@@ -235,6 +256,8 @@ class _Wording:
         inside = ", ".join(map(self._math, arguments))
         if function in ("abs", "len"):
             return rf"\lvert {inside} \rvert"
+        if function in ("floor", "ceil"):
+            return rf"\l{function} {inside} \r{function}"
         if function in ("min", "max", "gcd"):
             return rf"\{function}({inside})"
         raise _NoNotation

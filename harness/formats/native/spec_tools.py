@@ -13,10 +13,12 @@ from harness.authoring.rng import Rng
 from harness.authoring.spec import wording
 from harness.authoring.spec.checking.validator import validate
 from harness.authoring.spec.checking.writing import write
+from harness.authoring.spec.extremes import constant_bounds
 from harness.authoring.spec.making import bounds
 from harness.authoring.spec.making.catalogue import RANDOM, Kind
 from harness.authoring.spec.making.recipe import Hints
 from harness.authoring.spec.making.shrinking import simpler_inputs
+from harness.authoring.spec.readings import rules_as_read
 from harness.authoring.spec.samples import require_valid_sample
 from harness.authoring.spec.spec import Spec
 from harness.authoring.spec.syntax.source import SpecError
@@ -42,8 +44,8 @@ def call(key: str, data: bytes, arguments: tuple[Any, ...]) -> object:
 
 @cache
 def _parsed(key: str) -> tuple[str, InputSpec, tuple[Any, ...]]:
-    role, path, rules, narrowing, details = ast.literal_eval(key)
-    return role, InputSpec(Path(path), rules, narrowing), details
+    role, path, rules, narrowing, has_empty_lines, details = ast.literal_eval(key)
+    return role, InputSpec(Path(path), rules, narrowing, has_empty_lines=has_empty_lines), details
 
 
 def _mistake(source: InputSpec, will_generate: bool) -> bytes:
@@ -63,7 +65,8 @@ class _SpecTools:
     def __init__(self, source: InputSpec) -> None:
         self._source = source
         self.whole = Spec(source.path)
-        if source.rules:
+        self.whole.has_empty_lines = source.has_empty_lines
+        if source.rules or source.has_empty_lines:
             self.whole = self.whole.where(*source.rules)
         self.narrow = self.whole.where(*source.narrowing) if source.narrowing else self.whole
 
@@ -161,8 +164,11 @@ class _SpecTools:
     def constraints(self, data: bytes) -> bytes:
         spec = self.whole
         rules = wording.phrases(spec.description, spec.text, wording.rules_of(spec.description))
-        known = wording.constant_bounds(spec.generator.blueprint)
+        known = constant_bounds(spec.generator.blueprint)
         return pickle.dumps(Constraints(tuple(rules), known))
+
+    def readings(self, data: bytes) -> bytes:
+        return pickle.dumps(rules_as_read(self.whole.description))
 
     def standalone(self, data: bytes) -> bytes:
         from harness.formats.native.standalone import spec_program

@@ -64,7 +64,7 @@ def spec_program(spec: "Spec") -> str:
     root = Path(harness.__file__).parent
     folders = [root / "authoring" / "spec" / name for name in ("syntax", "checking")]
     paths = [root / "errors.py", Path(reader.__file__)]
-    paths += sorted(path for folder in folders for path in folder.glob("[a-z]*.py"))
+    paths += sorted(path for folder in folders for path in folder.rglob("[a-z]*.py"))
     sources = {
         ".".join(path.relative_to(root.parent).with_suffix("").parts): path.read_text("utf-8")
         for path in paths
@@ -73,7 +73,7 @@ def spec_program(spec: "Spec") -> str:
     steps = (
         "from harness.authoring.spec.checking.validator import validate",
         "from harness.authoring.spec.syntax.parser import parse",
-        f"spec = parse({spec.text!r}, {spec.path.name!r}, {spec.rules!r})",
+        f"spec = parse({spec.text!r}, {spec.path.name!r}, {spec.rules!r}, {spec.has_empty_lines})",
         "validate(spec, sys.stdin.buffer.read())",
     )
     return _program(dict.fromkeys(packages, "") | sources, packages, "\n    ".join(steps))

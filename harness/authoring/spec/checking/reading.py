@@ -154,7 +154,8 @@ class Reading:
     def _block(self, nodes: Sequence[Node]) -> None:
         for node in nodes:
             if isinstance(node, Line):
-                self._line(node, self._next_line(_wanted(node.items[0])))
+                wanted = _wanted(node.items[0]) if node.items else "an empty line"
+                self._line(node, self._next_line(wanted))
             elif isinstance(node, OneOf):
                 self._one_of(node)
             elif node.until is None:
@@ -240,6 +241,9 @@ class Reading:
                     self._keep(item.variable.name, [rest], self._done)
                     return
             taken = tokens[at : at + count]
+            if not text and count:
+                cure = "if the input has one here, write `blank` in the layout"
+                self._fail(f"expected {_wanted(item)}, but found an empty line: {cure}")
             if "" in taken:
                 self._fail(f"expected {_wanted(item)}, but found a space")
             if isinstance(item, List) and len(taken) < count:
@@ -255,7 +259,8 @@ class Reading:
             at += count
         if at < len(tokens):
             found = shown(tokens[at]) if tokens[at] else "a space"
-            self._fail(f"expected the end of the line, but found {found}")
+            wanted = "the end of the line" if line.items else "an empty line"
+            self._fail(f"expected {wanted}, but found {found}")
 
 
 def _has_spaces(text: Variable) -> bool:

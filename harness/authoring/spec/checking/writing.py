@@ -29,6 +29,8 @@ def _block(table: Table, nodes: Sequence[Node], level: Level) -> list[str]:
 
 
 def _node(table: Table, node: Node, level: Level) -> list[str]:
+    if isinstance(node, Line) and not node.items:
+        return ["\n"] * table.size(level)
     if isinstance(node, Line):
         rows = zip(*(_item(table, item, level) for item in node.items))
         if any(isinstance(item, List) for item in node.items):

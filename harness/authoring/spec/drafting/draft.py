@@ -1,16 +1,16 @@
 """A first spec that accepts all the samples."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, count
 
 from harness.authoring.reader import InvalidInput
-from harness.authoring.spec.checking.reading import Reading
 from harness.authoring.spec.drafting import guesses
+from harness.authoring.spec.drafting.blanks import with_blanks
 from harness.authoring.spec.drafting.guesses import Guess, Guesser
 from harness.authoring.spec.drafting.layouts import layouts
 from harness.authoring.spec.making.generator import Generator
-from harness.authoring.spec.samples import lines_of, require_valid_sample, spellings
+from harness.authoring.spec.samples import lines_of, require_valid_sample, scanned
 from harness.authoring.spec.syntax.description import Description, Variable
 from harness.authoring.spec.syntax.parser import parse
 from harness.authoring.spec.syntax.source import SpecError
@@ -23,10 +23,10 @@ _HEADING = (
 
 
 def draft(samples: Sequence[bytes]) -> str:
-    for numbered in layouts([lines_of(sample) for sample in samples]):
-        scanned = _scanned(numbered, samples)
-        if scanned:
-            layout = _named(numbered, *scanned)
+    for numbered in _layouts(samples):
+        tokens = _tokens(numbered, samples)
+        if tokens:
+            layout = _named(numbered, *tokens)
             rules = _rules(layout, samples)
             if rules is not None:
                 width = max(map(len, rules), default=0)
@@ -36,7 +36,16 @@ def draft(samples: Sequence[bytes]) -> str:
     raise UsageError(f"no layout was found that fits all the samples: {cure}")
 
 
-def _scanned(
+def _layouts(samples: Sequence[bytes]) -> Iterator[str]:
+    lines = [lines_of(sample) for sample in samples]
+    yield from layouts(lines)
+    compact = [list(filter(None, sample)) for sample in lines]
+    if compact != lines:
+        for layout in layouts(compact):
+            yield from with_blanks(layout)
+
+
+def _tokens(
     layout: str, samples: Sequence[bytes]
 ) -> tuple[Description, dict[str, list[str]]] | None:
     """Return the tokens that each name has in all the samples, or None if one does not fit."""
@@ -46,23 +55,12 @@ def _scanned(
         return None
     tokens: dict[str, list[str]] = {name: [] for name in description.variables}
     for sample in samples:
-        reading = _reading(description, sample)
+        reading = scanned(description, sample)
         if reading is None:
             return None
         for name, found in reading.tokens.items():
             tokens[name] += [str(token) for token in found if token is not None]
     return description, tokens
-
-
-def _reading(description: Description, sample: bytes) -> Reading | None:
-    for spelling in spellings(sample):
-        reading = Reading(description, spelling)
-        try:
-            reading.scan()
-        except InvalidInput:
-            continue
-        return reading
-    return None
 
 
 def _named(layout: str, description: Description, tokens: dict[str, list[str]]) -> str:
@@ -99,9 +97,9 @@ def _usual_letters(variable: Variable, description: Description, is_text: bool) 
 
 
 def _rules(layout: str, samples: Sequence[bytes]) -> list[str] | None:
-    scanned = _scanned(layout, samples)
-    assert scanned is not None
-    description, tokens = scanned
+    found = _tokens(layout, samples)
+    assert found is not None
+    description, tokens = found
     variables = [variable for variable in description.variables.values() if not variable.choices]
     guesser = Guesser(description, tokens)
     # For each name: what makes it readable, until its range takes that place.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -23,6 +24,8 @@ class Level:
     line: SourceLine
     # The name that stands for `i` at this level.
     position: str
+    # The count as a rule would write it.
+    written_count: ast.expr
 
     @cached_property
     def path(self) -> tuple[Level, ...]:
@@ -136,6 +139,8 @@ class Description:
     aggregates: dict[str, Aggregate] = field(default_factory=dict)
     levels: dict[str, Level] = field(default_factory=dict)
     conditions: list[Condition] = field(default_factory=list)
+    # Each rule, with the conditions that it was read as, in plain Python.
+    readings: dict[SourceLine, list[ast.expr]] = field(default_factory=dict)
 
     def level_of(self, name: str) -> Level:
         if name in self.levels:

@@ -8,11 +8,12 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from decimal import Decimal
+from decimal import Context, Decimal
 from typing import Any
 
 MAX_DIGITS = 4000
 _MAX_BITS = int(MAX_DIGITS * math.log2(10))
+_PRECISE = Context(prec=80)
 _TOO_LARGE = f"a number may have {MAX_DIGITS} digits: describe a longer one as text, with `matches`"
 
 
@@ -65,7 +66,7 @@ def divide(dividend: Any, divisor: Any) -> Any:
     """Divide exactly where that can be done, since a float would round a large bound."""
     if dividend % divisor == 0:
         return int(dividend // divisor)
-    return Decimal(dividend) / Decimal(divisor)
+    return _PRECISE.divide(Decimal(dividend), Decimal(divisor))
 
 
 def least(*values: Any, default: Any = math.inf, key: Any = None) -> Any:
@@ -88,6 +89,13 @@ def matches(text: str, template: str, *counts: int) -> bool:
 def element(values: Sequence[Any], position: int) -> Any:
     if not 1 <= position <= len(values):
         raise NoSuchElement(position)
+    return values[position - 1]
+
+
+def item(values: Sequence[Any], position: int) -> Any:
+    """Like `element`, for a loop, whose other turns a missing position must not excuse."""
+    if position < 1:
+        raise IndexError(position)
     return values[position - 1]
 
 
@@ -134,6 +142,15 @@ def distinct(*lists: Sequence[Any]) -> bool | Breach:
         if value in seen:
             return Breach(f"{value!r} occurs twice", position)
         seen.add(value)
+    return True
+
+
+def apart(firsts: Sequence[Any], seconds: Sequence[Any]) -> bool | Breach:
+    """Whether no value of one list is at another position of the other."""
+    times = Counter(firsts)
+    for position, (first, second) in enumerate(zip(firsts, seconds)):
+        if times[second] > (first == second):
+            return Breach(f"{second!r} occurs at another position", position)
     return True
 
 
@@ -208,6 +225,7 @@ AGGREGATES: dict[str, Callable[..., Any]] = {
     "sorted": sorted,
     "counts": counts,
     "distinct": distinct,
+    "apart": apart,
     "permutation": distinct,
     "tree": tree,
     "connected": connected,
@@ -235,6 +253,7 @@ PLAIN: dict[str, Callable[..., Any]] = {
     "_decimal": Decimal,
     "_divide": divide,
     "_element": element,
+    "_item": item,
     "_matches": matches,
     "_power": power,
 }
@@ -261,5 +280,10 @@ METHODS = frozenset(
         "strip",
         "upper",
     ]
+)
+# Those whose call is a whole rule.
+CONDITIONS = frozenset(
+    {*ORDERS, "acyclic", "all", "any", "apart", "balanced", "connected", "distinct", "holds"}
+    | {"permutation", "prime", "simple", "tree"}
 )
 NAMES = frozenset({*AGGREGATES, *PLAIN, "holds"})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import keyword
 import re
 from collections.abc import Mapping, Sequence
@@ -21,10 +22,14 @@ from harness.authoring.spec.syntax.description import (
     Variable,
 )
 from harness.authoring.spec.syntax.expression import Expression, expression
-from harness.authoring.spec.syntax.lowering import lower, parse_python
+from harness.authoring.spec.syntax.lowering import lower
+from harness.authoring.spec.syntax.notation.reading import plain_value
+from harness.authoring.spec.syntax.notation.vocabulary import Vocabulary
 from harness.authoring.spec.syntax.source import SourceLine
 
 MAX_NAMES, MAX_NESTING = 200, 8
+# The word for an empty line.
+BLANK = "blank"
 
 _REPETITION = re.compile(
     r"(?P<count>[^']+?)\s+times(?P<one_of>\s+one\s+of)?(?:\s+until\s+(?P<until>[^:]+?))?\s*:"
@@ -63,7 +68,7 @@ class LayoutParser:
     def _node(self, head: SourceLine, below: Sequence[SourceLine], level: Level) -> Node:
         match = _REPETITION.fullmatch(head.text)
         if match is None:
-            line = self._line(head, level)
+            line = Line(()) if head.text == BLANK else self._line(head, level)
             if below:
                 raise below[0].error("only the lines under `COUNT times:` are indented")
             return line
@@ -159,7 +164,8 @@ class LayoutParser:
     def _level(self, text: str, parent: Level, line: SourceLine, when: str = "") -> Level:
         if len(parent.path) > MAX_NESTING:
             raise line.error(f"lists and repetitions may nest {MAX_NESTING} deep")
-        count = self._count(text, parent, line)
+        written = plain_value(text, line, Vocabulary(self._description))
+        count = self._count(written, text, parent, line)
         if when:
             count = expression(f"{count} if {when} else 0")
         levels = self._description.levels
@@ -167,11 +173,10 @@ class LayoutParser:
             if level.parent is parent and level.count is count:
                 return level
         position = f"_i{len(levels)}"
-        levels[position] = Level(parent, count, line, position)
+        levels[position] = Level(parent, count, line, position, written)
         return levels[position]
 
-    def _count(self, text: str, parent: Level, line: SourceLine) -> Expression:
-        tree = parse_python(text, line, list(self._variables))
+    def _count(self, tree: ast.expr, text: str, parent: Level, line: SourceLine) -> Expression:
         for name in expression(tree).names:
             if name not in self._variables and name != "i":
                 raise line.error(f"the count {name} is used before it is read: read it further up")

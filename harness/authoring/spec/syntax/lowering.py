@@ -20,35 +20,28 @@ from harness.authoring.spec.syntax.expression import (
     expression,
     names_in,
 )
-from harness.authoring.spec.syntax.notation import as_python
+from harness.authoring.spec.syntax.quotients import as_one_quotient
 from harness.authoring.spec.syntax.source import SourceLine
 
-_MAX_DEPTH = 40
-_FORBIDDEN = (ast.NamedExpr, ast.Await, ast.Yield, ast.YieldFrom, ast.JoinedStr, ast.DictComp)
-_ARGUMENTS = {"tree": "n, u, v", "connected": "n, u, v", "simple": "u, v", "acyclic": "u, v"}
-
-
-def parse_python(text: str, line: SourceLine, names: Sequence[str]) -> ast.expr:
-    source = as_python(text, names)
-    try:
-        tree = ast.parse(source, mode="eval").body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        example = "write it as in `1 <= a, b <= 10^9`, `distinct(a)` or `s matches [a-z]{n}`"
-        raise line.error(f"cannot read `{text[:80]}`: {example}") from None
-    nodes: list[ast.AST] = [tree]
-    for _ in range(_MAX_DEPTH):
-        nodes = [child for node in nodes for child in ast.iter_child_nodes(node)]
-    if nodes:
-        raise line.error(f"this nests more than {_MAX_DEPTH} deep: split it into several rules")
-    return tree
+_ARGUMENTS = {
+    "tree": "n, u, v",
+    "connected": "n, u, v",
+    "simple": "u, v",
+    "acyclic": "u, v",
+    "apart": "a, b",
+}
 
 
 def lower(
     tree: ast.expr, line: SourceLine, description: Description, level: Level | None = None
 ) -> Expression:
     """`level` is the one that `i` counts in. By default it is that of the deepest name."""
-    lowering = _Lowering(description, line)
-    return lowering.placed(lowering.visit(expression_copy(tree)), level)
+    for pairs_up in (True, False):
+        lowering = _Lowering(description, line, pairs_up)
+        result = lowering.placed(lowering.visit(expression_copy(tree)), level)
+        if description.line_up(result.names):
+            break
+    return result
 
 
 def expression_copy(tree: ast.expr) -> ast.expr:
@@ -60,12 +53,15 @@ def _call(function: str, *arguments: ast.expr) -> ast.expr:
 
 
 class _Lowering(ast.NodeTransformer):
-    def __init__(self, description: Description, line: SourceLine) -> None:
+    """With `pairs_up`, `a[i]` is just `a`. That is so unless `i` counts in another list."""
+
+    def __init__(self, description: Description, line: SourceLine, pairs_up: bool) -> None:
         self._description = description
+        self._pairs_up = pairs_up
         self._line = line
         # The names of the lambdas and comprehensions that the visit is inside.
         self._local: set[str] = set()
-        # The levels of the lists that were given a subscript.
+        # The levels of the lists that were given a subscript with `i`.
         self._indexed: list[Level] = []
 
     def placed(self, tree: ast.expr, level: Level | None = None) -> Expression:
@@ -102,8 +98,6 @@ class _Lowering(ast.NodeTransformer):
         return self._aggregate(function, [tree], ast.unparse(tree)) if self._is_list(tree) else tree
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
-        if isinstance(node, _FORBIDDEN):
-            raise self._line.error(f"a rule cannot hold `{ast.unparse(node)}`")
         outer = self._local
         self._local = outer | bound_by(node)
         super().generic_visit(node)
@@ -142,6 +136,7 @@ class _Lowering(ast.NodeTransformer):
         return node
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        node = as_one_quotient(node)
         self.generic_visit(node)
         if isinstance(node.op, ast.Pow):
             return _call("_power", node.left, node.right)
@@ -153,21 +148,51 @@ class _Lowering(ast.NodeTransformer):
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         self.generic_visit(node)
+        self._require_one_type(node)
         if isinstance(node.ops[-1], (ast.In, ast.NotIn)):
             node.comparators[-1] = self._whole(node.comparators[-1], "set")
         return node
 
+    def _require_one_type(self, comparison: ast.Compare) -> None:
+        """Python finds every text unequal to every number, which no rule can mean."""
+        operands = [comparison.left, *comparison.comparators]
+        values = [
+            operand.value if isinstance(operand, ast.Subscript) else operand for operand in operands
+        ]
+        texts = [value for value in values if self._is_text(value) and not self._is_local(value)]
+        items = [item for each in operands for item in getattr(each, "elts", [each])]
+        constants = [item.value for item in items if isinstance(item, ast.Constant)]
+        if texts and any(isinstance(constant, int) for constant in constants):
+            name = ast.unparse(texts[0])
+            raise self._line.error(
+                f"{name} is text: write len({name}), int({name}) or '1' in quotes"
+            )
+
+    def _is_local(self, tree: ast.expr) -> bool:
+        return not self._local.isdisjoint(names_in(tree))
+
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
         self.generic_visit(node)
-        if ast.unparse(node.slice) == "i" and self._level(node.value).parent:
+        level = self._level(node.value)
+        is_the_usual_i = "i" not in self._local and "i" not in self._description.variables
+        is_this_row = ast.unparse(node.slice) == "i" and is_the_usual_i and level.parent
+        if is_this_row and (self._pairs_up or not self._is_list(node.value)):
             return node.value
-        if not self._is_list(node.value):
+        has_positions = isinstance(node.slice, ast.Tuple) and isinstance(node.value, ast.Name)
+        if not self._is_list(node.value) and not (has_positions and level.parent):
             return node
-        if isinstance(node.slice, (ast.Slice, ast.Tuple)) or ast.unparse(node.slice) in ("0", "-1"):
-            name = ast.unparse(node.value)
+        positions = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+        name = ast.unparse(node.value)
+        if isinstance(node.slice, ast.Slice) or len(positions) >= len(level.path):
             raise self._line.error(f"an element is named by one position from 1, as in {name}[1]")
-        self._indexed.append(self._level(node.value))
-        return _call("_element", self._whole(node.value), node.slice)
+        value = node.value
+        for _ in positions:
+            value = self._aggregate("list", [value], name)
+        for position, own in zip(positions, level.path[-len(positions) :]):
+            if is_the_usual_i and "i" in names_in(position):
+                self._indexed.append(own)
+            value = _call("_item" if self._is_local(position) else "_element", value, position)
+        return value
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         function = called(node)
@@ -178,7 +203,9 @@ class _Lowering(ast.NodeTransformer):
             cure = f"write {close[0]}" if close else "`holds(lambda a: …, a)` takes any condition"
             raise self._line.error(f"there is no function {function}: {cure}")
         label = ast.unparse(node)
-        node.args = [self.visit(argument) for argument in node.args]
+        is_of_one_list = function in functions.AGGREGATES and len(node.args) == 1
+        visit = self._visit_apart if is_of_one_list else self.visit
+        node.args = [visit(argument) for argument in node.args]
         node.keywords = [self.visit(keyword) for keyword in node.keywords]
         if function == "holds":
             return self._holds(node.args)
@@ -187,6 +214,15 @@ class _Lowering(ast.NodeTransformer):
         if self._takes_all_values(function, node.args):
             return self._aggregate(function, node.args, label)
         return self._plain(function, node)
+
+    def _visit_apart(self, argument: ast.expr) -> ast.expr:
+        """In `sum(a[i + 1])`, `i` counts in `a`, whatever it does outside the call."""
+        outside, self._indexed = self._indexed, []
+        tree: ast.expr = self.visit(argument)
+        if self._indexed:
+            tree = expression_copy(self.placed(tree).tree)
+        self._indexed = outside
+        return tree
 
     def _length(self, text: ast.expr) -> ast.expr:
         name = ast.unparse(text)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from collections.abc import Sequence
 
 from harness.authoring.spec.syntax.description import Description, Level
 from harness.authoring.spec.syntax.expression import expression
-from harness.authoring.spec.syntax.layout import LayoutParser
+from harness.authoring.spec.syntax.layout import BLANK, LayoutParser
 from harness.authoring.spec.syntax.rules import MATCHES, PATTERN_PART, add_rules, texts_of
 from harness.authoring.spec.syntax.source import SourceLine, SpecError
 
@@ -15,26 +16,48 @@ MAX_LETTERS, MAX_LINE_LETTERS = 1 << 16, 1000
 _BEFORE_COMMENT = re.compile(r"""(?:'[^']*'|"[^"]*"|[^#])*""")
 
 
-def parse(text: str, name: str, more_rules: Sequence[str] = ()) -> Description:
-    """Parse the text of the file `name`, with `more_rules` as if they stood at its end."""
+def parse(
+    text: str, name: str, more_rules: Sequence[str] = (), has_empty_lines: bool = False
+) -> Description:
+    """Parse the text of the file `name`, with `more_rules` as if they stood at its end.
+
+    With `has_empty_lines`, an empty line within the layout is a line of the input.
+    """
     if len(text) > MAX_LETTERS:
         raise SpecError(f"{name} is too long for a spec, which may have {MAX_LETTERS:,} letters")
-    numbered = enumerate(text.splitlines(), 1)
-    lines = [_source_line(f"{name}:{number}", raw) for number, raw in numbered]
-    lines = [line for line in lines if line.text]
-    words = [line.text.lower().rstrip(": ") for line in lines]
-    where = words.index("where") if "where" in words else len(lines)
+    lines = _source_lines(text, name, has_empty_lines)
+    where = next((at for at, line in enumerate(lines) if _is_where(line)), len(lines))
     layout = lines[:where]
     if not layout:
         raise SpecError(f"{name} describes no input: begin with its lines, such as `n` and `a[n]`")
     added = (_source_line("where", rule) for rule in more_rules)
     rules = [rule for rule in (*lines[where + 1 :], *added) if rule.text]
 
-    description = Description(Level(None, expression("1"), layout[0], "_i"))
+    description = Description(Level(None, expression("1"), layout[0], "_i", ast.Constant(1)))
     patterns = {text_name: rule for rule in rules for text_name in texts_of(rule)}
     description.layout = LayoutParser(description, patterns).block(layout, description.root)
     add_rules(description, rules)
     return description
+
+
+def _source_lines(text: str, name: str, has_empty_lines: bool) -> list[SourceLine]:
+    lines: list[SourceLine] = []
+    empty_places: list[str] = []
+    for number, raw in enumerate(text.splitlines(), 1):
+        line = _source_line(f"{name}:{number}", raw)
+        has_empty_lines = has_empty_lines and not _is_where(line)
+        if line.text:
+            if has_empty_lines and lines:
+                lines += [SourceLine(place, BLANK, line.indent) for place in empty_places]
+            lines.append(line)
+            empty_places = []
+        elif not raw.strip():
+            empty_places.append(line.place)
+    return lines
+
+
+def _is_where(line: SourceLine) -> bool:
+    return line.text.lower().rstrip(": ") == "where"
 
 
 def _source_line(place: str, raw: str) -> SourceLine:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from harness.authoring.spec.syntax.description import Condition, Description, Variable
 from harness.authoring.spec.syntax.expression import Expression, called, expression, names_in
-from harness.authoring.spec.syntax.lowering import lower, parse_python
+from harness.authoring.spec.syntax.functions import CONDITIONS
+from harness.authoring.spec.syntax.lowering import lower
+from harness.authoring.spec.syntax.notation.reading import plain_rules, plain_value
+from harness.authoring.spec.syntax.notation.vocabulary import Vocabulary
 from harness.authoring.spec.syntax.source import SourceLine
 
 MATCHES = re.compile(r"([\w\s,{}$]+?)\s+matches\s+(.*)", re.IGNORECASE)
@@ -34,17 +37,17 @@ def pattern_of(rule: SourceLine) -> str:
 
 def pattern_count(text: str, rule: SourceLine, description: Description) -> Expression:
     """Parse one of the counts between the braces of a pattern."""
-    return lower(parse_python(text, rule, list(description.variables)), rule, description)
+    return lower(plain_value(text, rule, Vocabulary(description)), rule, description)
+
+
+def vocabulary_of(description: Description, rules: Sequence[SourceLine]) -> Vocabulary:
+    return Vocabulary(description, has_reals=any("decimals" in rule.text for rule in rules))
 
 
 def add_rules(description: Description, rules: Sequence[SourceLine]) -> None:
-    names = list(description.variables)
-    parts = [
-        (part, rule)
-        for rule in rules
-        if not texts_of(rule)
-        for part in _parts(parse_python(rule.text, rule, names))
-    ]
+    formulas = [rule for rule in rules if not texts_of(rule)]
+    description.readings = plain_rules(formulas, vocabulary_of(description, rules))
+    parts = [(part, rule) for rule in formulas for part in description.readings[rule]]
     # What a name is decides what a rule about it means, whichever comes first.
     for part, rule in parts:
         _note_type(description, part, rule)
@@ -61,56 +64,22 @@ def _add(description: Description, test: Expression, rule: SourceLine) -> None:
     if not description.line_up(test.names):
         cure = "compare their min and max, or use `holds`"
         raise rule.error(f"this rule mixes names from lists of different lengths: {cure}")
-    is_bare = test.name in description.variables or isinstance(test.tree, (ast.BinOp, ast.Tuple))
-    if is_bare or isinstance(test.tree, ast.Constant):
+    if not _is_a_condition(description, test.tree):
         raise rule.error(f"`{rule.text}` states no condition: write one such as `1 <= n <= 100`")
     description.conditions.append(Condition(test, rule))
 
 
-def _parts(tree: ast.expr) -> Iterator[ast.expr]:
-    """Split a rule at each `and`, at each link of a chain, and at each comma."""
-    if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And):
-        for value in tree.values:
-            yield from _parts(value)
-    elif isinstance(tree, ast.Compare):
-        yield from _links([tree])
-    elif isinstance(tree, ast.Tuple) and any(isinstance(part, ast.Compare) for part in tree.elts):
-        for chain in _chains(tree.elts):
-            yield from _links(chain)
-    elif isinstance(tree, ast.Tuple) and tree.elts:
-        yield from tree.elts
-    else:
-        yield tree
-
-
-def _operands(piece: ast.expr) -> list[ast.expr]:
-    return [piece.left, *piece.comparators] if isinstance(piece, ast.Compare) else [piece]
-
-
-def _chains(pieces: Sequence[ast.expr]) -> list[list[ast.expr]]:
-    """A comma between names lists them, as in `1 <= a, b <= n`. Beside a number it ends a rule."""
-    chains = [[pieces[0]]]
-    for before, after in zip(pieces, pieces[1:]):
-        if names_in(_operands(before)[-1]) and names_in(_operands(after)[0]):
-            chains[-1].append(after)
-        else:
-            chains.append([after])
-    return chains
-
-
-def _links(chain: Sequence[ast.expr]) -> Iterator[ast.expr]:
-    places: list[list[ast.expr]] = [[]]
-    signs: list[ast.cmpop] = []
-    for piece in chain:
-        first, *others = _operands(piece)
-        places[-1].append(first)
-        places += [[operand] for operand in others]
-        signs += piece.ops if isinstance(piece, ast.Compare) else []
-    if not signs:
-        yield from places[0]
-    for lefts, sign, rights in zip(places, signs, places[1:]):
-        for left in lefts:
-            yield from (ast.Compare(left, [sign], [right]) for right in rights)
+def _is_a_condition(description: Description, tree: ast.expr) -> bool:
+    """A bare value is none. So `x == a or b` is refused, which Python would always let pass."""
+    if isinstance(tree, ast.BoolOp):
+        parts = [value for value in tree.values if not isinstance(value, ast.BinOp)]
+        return all(_is_a_condition(description, part) for part in parts)
+    if isinstance(tree, ast.Name):
+        aggregate = description.aggregates.get(tree.id)
+        return aggregate is not None and aggregate.function in CONDITIONS
+    if called(tree) in ("_element", "_power", "_divide", "abs", "min", "max", "len", "gcd"):
+        return False
+    return not isinstance(tree, (ast.BinOp, ast.Tuple, ast.List, ast.Set, ast.Constant))
 
 
 def _note_type(description: Description, part: ast.expr, rule: SourceLine) -> None:
@@ -136,6 +105,10 @@ def _note_type(description: Description, part: ast.expr, rule: SourceLine) -> No
 def _limit_to(variable: Variable, values: Any, rule: SourceLine) -> None:
     if len({isinstance(value, str) for value in values}) > 1:
         raise rule.error("these values mix numbers and text: put them all in quotes")
+    for value in values:
+        if isinstance(value, str) and value.split() != [value]:
+            cure = "give each word a name, or write a pattern with `matches`"
+            raise rule.error(f"{value!r} is not one word, as a value must be: {cure}")
     allowed = set(values).intersection(variable.choices or values)
     if not allowed:
         raise rule.error(f"nothing can meet this rule: it leaves no value for {variable.name}")

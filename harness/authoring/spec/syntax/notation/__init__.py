@@ -1,0 +1,1 @@
+"""Reading a rule as a statement prints it, into the plain Python that it stands for."""
