@@ -393,3 +393,13 @@ def test_a_groups_page_goes_to_the_group_and_to_no_other(homework):
     grades(homework, "--roster", "ws.csv", "--feedback", "f.zip")
     with zipfile.ZipFile(homework.folder / "f.zip") as archive:
         assert archive.namelist() == ["Red_7_assignsubmission_file_/feedback.html", "Bob.html"]
+
+
+def test_one_who_hands_in_late_has_one_row_and_one_page(homework):
+    homework.write("class/amy.py", SUM)
+    homework.write("names.txt", "Amy\nDan Wu\n")
+    grades(homework, "--roster", "names.txt", "--feedback", "pages")
+    homework.write("class/dan_wu.py", SUM)
+    _, rows = grades(homework, "--only", "dan_wu", "--feedback", "pages")
+    assert list(rows) == ["amy", "dan_wu"]
+    assert homework.snapshot("pages").keys() == {"amy.html", "dan_wu.html"}

@@ -40,6 +40,7 @@ class Feedback:
         self._judge = judge
         self._target = target
         self._enrolment = gradebook.enrolment
+        self._former_names = gradebook.former_names
         self._full = full
         self._show_hidden = show_hidden
         self._is_zipped = target.suffix.lower() == ".zip"
@@ -83,7 +84,17 @@ class Feedback:
                 write_file(str(self._target / name), page)
         if self._is_zipped:
             _write_zip(self._target, files)
+        else:
+            self._remove_former_pages()
         return f"Wrote {counted(count, 'page')} to {self._target}"
+
+    def _remove_former_pages(self) -> None:
+        """One who was absent and has now handed in must not keep a second page, with a 0."""
+        current = {name.casefold() for name in self._file_names.values()}
+        for name in pages.file_names(self._former_names):
+            path = self._target / name
+            if name.casefold() not in current and ownership.standing_of(path) is Standing.UNEDITED:
+                path.unlink()
 
     def _name_of(self, student: Student) -> str:
         """Moodle gives a file to the participant, or the group, whose id its folder bears."""

@@ -184,6 +184,11 @@ class _Grading:
             warn(problem)
         for path in gradebook.gone:
             warn(f"{shown(path)} is gone, so what you decided there no longer counts")
+        for name, entry in gradebook.left_behind.items():
+            score = "grade" if entry.score is None else figure(entry.score)
+            warn(
+                f"your {score} for {name} in {entry.source} was for other cases, and does not count"
+            )
         taken = {path for student in gradebook.students for path in student.handed_in}
         taken.update(gradebook.unnamed_files)
         documents = [path for document in self._found.documents for path in document.handed_in]

@@ -217,6 +217,7 @@ def test_a_decision_is_withdrawn_in_its_file(course):
 def test_the_next_assignment_in_the_same_folders_begins_anew(course):
     by_override(course, 80)
     course.inputs = ["another case"]
+    assert course.open().left_behind["Bob"].source == "o.toml"
     assert course.run()["Bob"] == 25
 
 

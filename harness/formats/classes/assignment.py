@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.data.files import name_key
-from harness.formats.classes.record import ColumnHistory, Record
+from harness.formats.classes.record import ColumnHistory, Entry, Record
 from harness.formats.classes.students import Student
 
 
@@ -38,20 +38,35 @@ class Named(NamedTuple):
         return [path for path in (self.spreadsheet, self.upload) if path]
 
 
-def record_for(assignment: Assignment, named: Named, records: list[Record]) -> Record:
-    """Find the record of the same class on the same cases, or begin one."""
+def record_for(assignment: Assignment, named: Named, records: list[Record]) -> Record | None:
+    """Find the record of the same class on the same cases."""
+    for record in records:
+        shares_an_input = not record.inputs or not set(record.inputs).isdisjoint(assignment.inputs)
+        has_these_cases = assignment.cases in record.cases and shares_an_input
+        if has_these_cases and _is_of_this_class(record, assignment, named):
+            return record
+    return None
+
+
+def decided_on_other_cases(
+    assignment: Assignment, named: Named, records: list[Record]
+) -> dict[str, Entry]:
+    """Return the teacher's grades in the class's last record, less those in files now named."""
+    read_anyway = (named.roster, named.overrides, named.spreadsheet)
+    sources = {"", *(path.name for path in read_anyway if path)}
+    for record in records:
+        if _is_of_this_class(record, assignment, named):
+            return {name: one for name, one in record.students.items() if one.source not in sources}
+    return {}
+
+
+def _is_of_this_class(record: Record, assignment: Assignment, named: Named) -> bool:
+    shares_a_table = not set(record.outputs).isdisjoint(named.outputs)
+    if assignment.folder not in record.classes and not shares_a_table:
+        return False
     names = {student.name for student in assignment.students}
     ids = {student.id for student in assignment.students if student.id}
-    for record in records:
-        shares_an_input = not set(record.inputs).isdisjoint(assignment.inputs)
-        if assignment.cases not in record.cases or (record.inputs and not shares_an_input):
-            continue
-        shares_a_table = not set(record.outputs).isdisjoint(named.outputs)
-        if assignment.folder not in record.classes and not shares_a_table:
-            continue
-        if any(name in names or entry.id in ids for name, entry in record.students.items()):
-            return record
-    return Record()
+    return any(name in names or entry.id in ids for name, entry in record.students.items())
 
 
 def bring_up_to_date(record: Record, assignment: Assignment, named: Named) -> list[Path]:

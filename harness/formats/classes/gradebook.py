@@ -5,14 +5,21 @@ the judge's, then the overrides', then the roster's, and then the spreadsheets'.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
 from pathlib import Path
 
 from harness.data.files import name_key
-from harness.formats.classes.assignment import Assignment, Named, bring_up_to_date, record_for
+from harness.formats.classes.assignment import (
+    Assignment,
+    Named,
+    bring_up_to_date,
+    decided_on_other_cases,
+    record_for,
+)
 from harness.formats.classes.enrolment import Enrolment, enrol
 from harness.formats.classes.grades import Decision, Judged, Origin, StudentGrade
 from harness.formats.classes.overrides import Override, read_overrides
-from harness.formats.classes.record import Entry, records_in
+from harness.formats.classes.record import Entry, Record, records_in
 from harness.formats.classes.roster_formats import read_roster
 from harness.formats.classes.spreadsheet import Spreadsheet
 from harness.formats.classes.students import Student
@@ -30,9 +37,11 @@ class Gradebook:
         self._named = named
         self._folders = {path.parent for path in (assignment.folder, *named.outputs)}
         records = records_in(self._folders)
-        is_recorded = any(named.upload in one.uploads for one in records)
-        record = self._record = record_for(assignment, named, records)
-        known_uploads = list(record.uploads)
+        found = record_for(assignment, named, records)
+        record = self._record = deepcopy(found) if found else Record()
+        known_uploads = found.uploads if found else []
+        # What the teacher decided about this class on other cases, which does not count here.
+        self.left_behind = {} if found else decided_on_other_cases(assignment, named, records)
         # The files that earlier runs named, and that are no longer there.
         self.gone = bring_up_to_date(record, assignment, named)
 
@@ -50,17 +59,24 @@ class Gradebook:
         self.spreadsheets = [
             Spreadsheet(path, self._current_names, assignment.full) for path in record.spreadsheets
         ]
+        ids = {name: entry.id for name, entry in record.students.items()}
+        self._renamed = self._current_names(ids)
         self.earlier = self._earlier_entries()
         self._judged = {name: entry.judged for name, entry in self.earlier.items()}
         self._note_edits()
 
-        if self.upload and named.upload and named.upload.exists() and not is_recorded:
-            held = [name for name, entry in self.earlier.items() if entry.score is None]
-            self.upload.adopt(named.upload, held)
-            known_uploads.append(named.upload)
         if self.upload:
-            for path in known_uploads:
-                self.upload.take_edits_from(path)
+            self._read_uploads(self.upload, known_uploads, records)
+
+    def _read_uploads(self, upload: Upload, known: list[Path], records: list[Record]) -> None:
+        """An upload that another assignment's record names holds nothing of this one."""
+        latest = self._named.upload
+        if latest and latest.exists() and not any(latest in one.uploads for one in records):
+            held = [name for name, entry in self.earlier.items() if entry.score is None]
+            upload.adopt(latest, held)
+            known = [*known, latest]
+        for path in known:
+            upload.take_edits_from(path)
 
     @property
     def unnamed_files(self) -> list[Path]:
@@ -69,12 +85,16 @@ class Gradebook:
         files = (*record.rosters, *record.overrides, *record.outputs)
         return [path for path in files if path not in self._named]
 
+    @property
+    def former_names(self) -> list[str]:
+        """What students were called in the last run, and are no longer."""
+        return [old for old, new in self._renamed.items() if old != new]
+
     def _earlier_entries(self) -> dict[str, Entry]:
         entries = self._record.students
         if not entries and self.spreadsheets:
             return self.spreadsheets[-1].entries()
-        current = self._current_names({name: entry.id for name, entry in entries.items()})
-        return {current.get(name, name): entry for name, entry in entries.items()}
+        return {self._renamed.get(name, name): entry for name, entry in entries.items()}
 
     def _note_edits(self) -> None:
         """Note what each edited score was typed over, so that the later decision can be told."""

@@ -101,11 +101,10 @@ class Upload:
                 (self._grades, written.column, edited.column),
                 (self._comments, written.comment_column, edited.comment_column),
             ):
-                text = edited.cell(after[row.key], new_place)
-                if new_place is not None and not is_same(
-                    text, written.cell(before[row.key], old_place)
-                ):
-                    column.note_typed(row, text)
+                old = written.cell(before[row.key], old_place)
+                new = edited.cell(after[row.key], new_place)
+                if new_place is not None and not is_same(new, old):
+                    column.note_typed(row, new)
 
     def adopt(self, path: Path, held: Sequence[str]) -> None:
         """Take as harness's own the grades in an upload that is older than records.
