@@ -64,3 +64,12 @@ def test_without_containment_a_class_is_only_graded_on_request(sums):
     assert done.refused("--no-sandbox")
     assert not (sums.folder / "g.csv").exists()
     assert verdicts(sums, "--no-sandbox")["amy"] == "AC"
+
+
+@pytest.mark.needs("gcc")
+@pytest.mark.skipif(not (kernel.has_namespaces() or kernel.landlock_version()), reason="no sandbox")
+def test_what_was_built_without_a_sandbox_does_not_stand_in_for_a_contained_build(sums):
+    answer = sums.write("notes/answer.h", 'int main() { __builtin_puts("3"); }')
+    sums.write("class/amy.c", f'#include "{answer}"')
+    assert verdicts(sums, "--no-sandbox")["amy"] == "AC"
+    assert verdicts(sums)["amy"] == "CE"

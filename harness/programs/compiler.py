@@ -70,7 +70,8 @@ class Compiler:
         name = source.name
         recipe = self._recipe(source, tune(source.language), rivals)
         # A build that could read more than a private one can must not stand in for it.
-        key = digest(recipe.key, "private") if self._parent else recipe.key
+        is_contained = self._outer_sandbox.enabled
+        key = digest(recipe.key, "private", is_contained) if self._parent else recipe.key
         build = self._area.readable_folder()
         headers = self.cache.fetch(key, source.folder, build)
         if headers is not None:
