@@ -147,3 +147,21 @@ def test_a_problem_with_a_spec_keeps_its_cases(harness):
     before = harness.snapshot()
     assert harness("gen", "--check").code == harness("gen").code == harness("check").code == 0
     assert harness.snapshot() == before
+
+
+LAST = ROOT / "tests/released/9cba526"
+
+
+def test_a_set_from_a_spec_is_judged_with_its_remembered_options(harness):
+    shutil.copytree(LAST / "practice", harness.folder, dirs_exist_ok=True)
+    done = harness.judge("mean.py")
+    assert done.verdict == "AC"
+    assert done.solution["time_limit_seconds"] == 2
+    assert harness("gen", "--spec", "input.spec", "--reference", "mean.py", "--check").code == 0
+
+
+def test_a_contest_keeps_its_cases_and_its_upload_is_judged(harness):
+    shutil.copytree(LAST / "round", harness.folder, dirs_exist_ok=True)
+    assert harness("gen", "--check").code == 0
+    right = "b/reference/solutions/accepted/counting.py"
+    assert harness.judge(right, "--problem", LAST / "upload/b.zip").solution["score"] == 100

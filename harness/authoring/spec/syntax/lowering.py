@@ -52,6 +52,15 @@ def _call(function: str, *arguments: ast.expr) -> ast.expr:
     return ast.Call(ast.Name(function, ast.Load()), list(arguments), [])
 
 
+def _has_a_number(comparison: ast.Compare) -> bool:
+    """Whether one of the things compared is made of nothing but numbers."""
+    for operand in (comparison.left, *comparison.comparators):
+        values = [node.value for node in ast.walk(operand) if isinstance(node, ast.Constant)]
+        if values and not names_in(operand) and not any(isinstance(each, str) for each in values):
+            return True
+    return False
+
+
 class _Lowering(ast.NodeTransformer):
     """With `pairs_up`, `a[i]` is just `a`. That is so unless `i` counts in another list."""
 
@@ -155,18 +164,12 @@ class _Lowering(ast.NodeTransformer):
 
     def _require_one_type(self, comparison: ast.Compare) -> None:
         """Python finds every text unequal to every number, which no rule can mean."""
-        operands = [comparison.left, *comparison.comparators]
-        values = [
-            operand.value if isinstance(operand, ast.Subscript) else operand for operand in operands
-        ]
-        texts = [value for value in values if self._is_text(value) and not self._is_local(value)]
-        items = [item for each in operands for item in getattr(each, "elts", [each])]
-        constants = [item.value for item in items if isinstance(item, ast.Constant)]
-        if texts and any(isinstance(constant, int) for constant in constants):
-            name = ast.unparse(texts[0])
-            raise self._line.error(
-                f"{name} is text: write len({name}), int({name}) or '1' in quotes"
-            )
+        for operand in (comparison.left, *comparison.comparators):
+            text = operand.value if isinstance(operand, ast.Subscript) else operand
+            if self._is_text(text) and not self._is_local(text) and _has_a_number(comparison):
+                name = ast.unparse(text)
+                cure = f"write len({name}), int({name}), or '1' in quotes"
+                raise self._line.error(f"{name} is text: {cure}")
 
     def _is_local(self, tree: ast.expr) -> bool:
         return not self._local.isdisjoint(names_in(tree))

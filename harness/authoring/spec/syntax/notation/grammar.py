@@ -15,6 +15,7 @@ from harness.authoring.spec.syntax.notation.tokens import END, Kind
 from harness.authoring.spec.syntax.notation.tree import (
     Chain,
     Dots,
+    Index,
     Run,
     Unreadable,
     all_of,
@@ -110,8 +111,14 @@ class Parser(TermParser):
             return True
         if cursor.is_at("…") or isinstance(row.terms[-1], Dots):
             return bool(row.joins) and cursor.peek() is not END
-        if not cursor.is_at(",") or not self.context.lists:
+        if not cursor.is_at(","):
             return False
+        if not self.context.lists:
+            # In `For i = 1, 2, …, N, …`, the commas up to the last number are those of a range.
+            is_a_range = isinstance(row.terms[0], Index) and row.joins[:1] == ["="]
+            has_ended = any(isinstance(term, Dots) for term in row.terms)
+            dots_follow = cursor.peek(1).means("…") or cursor.peek(3).means("…")
+            return is_a_range and dots_follow and not has_ended
         if not row.joins and called(row.terms[0]) in functions.CONDITIONS:
             return False
         cursor.place += 1
@@ -172,6 +179,8 @@ class Parser(TermParser):
         is_paired = closer == _CLOSER[opener]
         if is_paired and len(items) == 1 and isinstance(items[0], Run):
             return items[0] if is_count(items[0]) else as_series("set", items[0])
+        if len(items) == 1 and _is_a_difference_of_numbers(items[0]):
+            raise Unreadable("the dash may mean a range: write it as `1 <= x <= 9`")
         if is_paired and opener in ("{", r"\{"):
             return listed(*items)
         is_python = sign in ("in", "not in")
@@ -294,6 +303,10 @@ def _one_of_some_values(options: list[ast.expr]) -> ast.expr | None:
             return None
         values.append(right)
     return link(name, "in", listed(*values))
+
+
+def _is_a_difference_of_numbers(item: ast.expr) -> bool:
+    return isinstance(item, ast.BinOp) and isinstance(item.op, ast.Sub) and is_constant(item.left)
 
 
 def _is_remainder(operand: ast.expr) -> bool:

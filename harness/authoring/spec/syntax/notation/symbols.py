@@ -20,7 +20,7 @@ _SPELLINGS = (
     r"… ⋯ ... .. \dots \ldots \cdots \dotsb \dotsc",
     r"- − –",
     r"* × · ⋅ ∙ ∗ ・ \times \cdot \ast",
-    r"/ ÷ \div",
+    r"/ ÷ ⁄ \div",
     r"% \%",
     r"& \&",
     r"^ **",
