@@ -45,7 +45,7 @@ def unzip(path: Path, target: Path, max_mib: int, max_files: int, *, links: bool
     With `links`, a link is made if it leads to something else in the archive.
     """
     try:
-        with zipfile.ZipFile(path) as archive:
+        with _opened(path) as archive:
             entries = archive.infolist()
             # zipfile reads no more of an entry than the size that it states.
             size = sum(entry.file_size for entry in entries)
@@ -124,6 +124,14 @@ def _damaged(path: Path, error: Exception) -> UsageError:
 def _too_large(path: Path, max_mib: int, max_files: int) -> UsageError:
     limit = f"{max_mib:,} MiB in {max_files:,} files"
     return UsageError(f"{path.name} is too large: unpacked, the limit is {limit}")
+
+
+def _opened(path: Path) -> zipfile.ZipFile:
+    """macOS writes names in UTF-8 without saying so. No name in a code page reads as that."""
+    try:
+        return zipfile.ZipFile(path, metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return zipfile.ZipFile(path)
 
 
 def _require_inside(archive: Path, name: str) -> None:

@@ -62,7 +62,7 @@ def zip_with(path, entries):
     return path
 
 
-@pytest.mark.parametrize(("name", "encoding"), [("Größe.py", "cp437"), ("Jürgen.py", "cp437")])
+@pytest.mark.parametrize(("name", "encoding"), [("Jürgen.py", "cp437"), ("홍길동.py", "utf-8")])
 def test_the_names_in_a_zip_are_decoded(tmp_path, name, encoding):
     raw = name.encode(encoding)
     path = zip_with(tmp_path / "a.zip", {"x" * len(raw): None})
