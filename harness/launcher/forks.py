@@ -12,6 +12,7 @@ from struct import pack, unpack
 from time import monotonic
 
 from . import processes
+from .descriptors import anonymous_file
 from .processes import SIGKILL, ProcessTree
 from .wake import readable
 from .watch import Watch
@@ -42,7 +43,7 @@ class Zygote:
         script, modules = job["fork"]
         self.channel, theirs = _socket.socketpair(_socket.AF_UNIX, _socket.SOCK_SEQPACKET)
         # Python sets up its streams by the kind of file that it finds, so these are of that kind.
-        blank = os.memfd_create("harness")
+        blank = anonymous_file()
         errors, stderr = os.pipe()
         sources = (blank, blank, stderr, theirs.fileno())
         actions = [(os.POSIX_SPAWN_DUP2, source, target) for target, source in enumerate(sources)]

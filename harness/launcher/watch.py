@@ -10,6 +10,7 @@ from time import monotonic
 
 from . import MAX_TASKS
 from .deadline import Deadline
+from .descriptors import exit_descriptor
 from .processes import PAGE_KIB, SIGKILL, ProcessTree
 from .wake import is_cancelled, readable
 
@@ -158,10 +159,8 @@ class Watch:
 
     def _exit_descriptors(self) -> list[int]:
         """Open a descriptor that turns readable when the program ends, if the system has such."""
-        try:
-            return [os.pidfd_open(self._pid)]
-        except (AttributeError, OSError):
-            return []
+        descriptor = exit_descriptor(self._pid)
+        return [] if descriptor is None else [descriptor]
 
     def _is_cancelled(self, ready: list[int]) -> bool:
         return self._cancel in ready and is_cancelled(self._cancel, self._job["serial"])

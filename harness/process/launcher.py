@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from harness.data.blob import CHUNK, Blob, chunks
 from harness.errors import HarnessError
 from harness.launcher import wire
+from harness.launcher.descriptors import anonymous_file
 from harness.process import boot
 from harness.process.job import Job, Protections, Run
 from harness.process.worker import Ticket, Worker
@@ -65,12 +65,12 @@ class Launcher(Worker):
         job = ticket.request
         assert isinstance(job, Job)
         self._forks = job.fork is not None
-        results = {"output": _anonymous_file(())}
+        results = {"output": _file_of(())}
         if job.files or job.collect:
-            results["archive"] = _anonymous_file(job.files.values())
+            results["archive"] = _file_of(job.files.values())
         serial = next(self._serials)
         self._sent.append(_Sent(serial, results))
-        stdin = _anonymous_file([job.stdin])
+        stdin = _file_of([job.stdin])
         message = vars(job) | {
             "serial": serial,
             "stdin": None,
@@ -141,12 +141,8 @@ class Launcher(Worker):
             sent.close()
 
 
-def _anonymous_file(contents: Iterable[Blob]) -> int:
-    if hasattr(os, "memfd_create"):
-        descriptor = os.memfd_create("harness")
-    else:
-        descriptor, path = tempfile.mkstemp()
-        os.unlink(path)
+def _file_of(contents: Iterable[Blob]) -> int:
+    descriptor = anonymous_file()
     written = 0
     for content in contents:
         for chunk in [content] if isinstance(content, bytes) else chunks(content):
