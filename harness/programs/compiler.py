@@ -26,6 +26,9 @@ from harness.programs.recipe import COMPILE_MIB, COMPILE_SECONDS, FIRST_HEADER, 
 from harness.programs.runnable import Runnable
 from harness.programs.source import Source
 
+# GCC passes over a precompiled header that it cannot use. clang stops, as when one has moved.
+_HEADER_REFUSED = re.compile(rf"error: .*(?:{re.escape(FIRST_HEADER)}|PCH file|precompiled header)")
+
 
 class Compiler:
     """One with a `parent` works in a private area, and can read nothing of other builds."""
@@ -141,6 +144,8 @@ class Compiler:
         """Compile, and again without a flag that the compiler refuses, or with one it misses."""
         job = self._job(recipe, extra_flags)
         run = await self._run(job)
+        if extra_flags and not run.succeeded and _HEADER_REFUSED.search(run.said):
+            return await self._attempt(recipe, [])
         for flag, complaint in recipe.language.optional_flags.items():
             if not run.succeeded and flag in job.argv and re.search(complaint, run.said):
                 job = replace(job, argv=[word for word in job.argv if word != flag])
@@ -152,7 +157,7 @@ class Compiler:
         return job, run
 
     async def _header_flags(self, recipe: Recipe) -> list[str]:
-        """Return flags that offer a precompiled header. GCC takes its text if it is unfit."""
+        """Return flags that offer a precompiled header, which the compiler may refuse."""
         if not recipe.first_headers or (recipe.own_headers and self._parent):
             return []
         own = [Path(path).read_bytes() for path in recipe.own_headers]
