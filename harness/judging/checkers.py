@@ -29,7 +29,8 @@ _CRASH = re.compile(
     rb"(?m)^(?:Traceback \(most recent call last\)|Exception in thread |Node\.js v|panic: "
     rb"|Unhandled Exception|\S+:\d+:in [`'])"
 )
-_POINTS = rb"points (-?\d*\.?\d+)"
+_FAILED_ASSERT = re.compile(rb"(?m)^AssertionError\b")
+_POINTS = re.compile(rb"points (-?\d*\.?\d+)")
 _PERCENT = re.compile(rb"partially correct \((\d+)\)")
 _ASKS_FOR_ITS_GROUP = re.compile(rb"(?:\.|->)\s*(?:group|testset)\s*\(\s*\)|getGroup|--group")
 
@@ -144,7 +145,11 @@ def interpret(
     if not run.exited:
         return broken(run.ending)
     # An interpreter exits with 1 on an uncaught exception, which testlib takes for a rejection.
-    if run.exit_code not in convention.rejects or _CRASH.search(run.stderr):
+    if _CRASH.search(run.stderr):
+        if _FAILED_ASSERT.search(run.stderr):
+            return broken("failed an assert, which is a crash and rejects nothing")
+        return broken("crashed with an uncaught exception")
+    if run.exit_code not in convention.rejects:
         return broken(
             f"{run.ending}, where one of style {tool.style} accepts with {convention.accepts}"
         )
@@ -163,21 +168,40 @@ def _new_messages(feedback: Files, earlier: Files) -> bytes:
 
 def _testlib_points(problem: ResolvedProblem, run: Run) -> Ruling | None:
     """Read the score that testlib prints as it exits, after whatever else the checker printed."""
-    message = one_line(run.stderr)
-    for match in _PERCENT.finditer(run.stderr):
-        percent = int(match[1])
+    partly = _last_report(_PERCENT, run.stderr)
+    if partly:
+        percent = int(partly[1])
         # It exits with the percentage, so none at all looks like an acceptance.
         if run.exit_code in (percent, percent + 50):
-            return Ruling(None, Points(percent / 100, True, message))
-    given = re.search(b"(?m)^" + _POINTS, run.stderr) or re.search(_POINTS, run.stderr)
+            return Ruling(None, Points(percent / 100, True, _message_from(partly)))
+    given = _last_report(_POINTS, run.stderr)
     if run.exit_code != TESTLIB_POINTS_EXIT or given is None:
         return None
+    message = _message_from(given)
     value = float(given[1])
     if problem.testlib_full_points:
         return Ruling(None, Points(value / problem.testlib_full_points, True, message))
     if problem.cases.scoring:
         return Ruling(None, Points(value, False, message))
     return Ruling(Cause.CHECKER_SAYS.rejection(message=message))
+
+
+def _last_report(score: re.Pattern[bytes], said: bytes) -> re.Match[bytes] | None:
+    """Find the score in the last line that has one, since a message may run over several lines.
+
+    In that line the first counts: the checker's own message follows it.
+    """
+    for line in reversed(said.splitlines()):
+        if line.startswith(b"ok "):
+            return None
+        found = score.search(line)
+        if found:
+            return found
+    return None
+
+
+def _message_from(score: re.Match[bytes]) -> str:
+    return one_line(score.string[score.start() :])
 
 
 def _written_points(feedback: Files, message: str) -> Points | None:
