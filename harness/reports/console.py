@@ -46,9 +46,9 @@ class Console:
             click.echo(text.rstrip(), err=self._stderr, color=self._colour)
 
     def clear(self) -> None:
-        """Clear a terminal, with what has scrolled off it."""
+        """Clear a terminal's screen, and leave what has scrolled off it."""
         if self._stream.isatty() and os.environ.get("TERM") != "dumb":
-            self._stream.write("\x1b[H\x1b[2J\x1b[3J")
+            self._stream.write("\x1b[H\x1b[2J")
             self._stream.flush()
 
     def lines(self, text: str, indent: str = "") -> None:
