@@ -167,14 +167,6 @@ def test_the_hash_table_of_cpp_is_attacked(harness):
     assert int(harness.snapshot("tests")["against-unordered-map-1.out"]) > 5000
 
 
-def test_an_attack_that_slows_the_reference_is_left_out(harness):
-    harness.write("input.spec", "n\na[n]\nwhere\n1 <= n <= 200000\n1 <= a <= 10^9\n")
-    harness.write("right.py", "input(); print(len(dict.fromkeys(map(int, input().split()))))")
-    done = harness("gen", "--spec", "input.spec", "--reference", "right.py", "--count", 26)
-    assert (done.code, "left out against-python-dict" in done.err) == (0, True)
-    assert "against-unordered-map-1.in" in harness.snapshot("tests")
-
-
 @pytest.fixture
 def folder(harness):
     assert harness("new", ".").code == 0

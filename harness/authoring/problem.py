@@ -98,7 +98,7 @@ class Family:
     heavy: bool = False
     # Set by a spec: a case that repeats another, or that cannot be made, is left out.
     optional: bool = False
-    # Set by a spec: it is aimed at a hash table, and is left out if the reference is slow on it.
+    # Set by a spec: it is aimed at a hash table, and `gen --without` can leave it out.
     attack: bool = False
     # For a program: the arguments of each case in turn, in place of its own.
     variants: tuple[tuple[str, ...], ...] = ()

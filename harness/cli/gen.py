@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,12 @@ from harness.workflows.testset.plan import load_plan
 @click.option(
     "--count", type=click.IntRange(min=1), metavar="N", help="How many of --family or --spec."
 )
+@click.option(
+    "--without",
+    multiple=True,
+    metavar="FAMILY",
+    help="Leave out an attack on a hash table, from now on. `none` undoes that.",
+)
 @options.spec
 @options.where
 @click.option(
@@ -53,6 +60,7 @@ def gen(
     list_families: bool,
     family: str | None,
     count: int | None,
+    without: tuple[str, ...],
     **given: Any,
 ) -> Exit:
     """Write the test set. Every input is validated and every answer computed.
@@ -73,11 +81,14 @@ def gen(
             or family
             or count
             or seed
+            or without
             or given["spec_file"]
             or given["where"]
         ):
             raise UsageError("--cases only writes missing answers: give it just --reference")
         return _write_answers(given)
+    if without and family:
+        raise UsageError("give either --family or --without")
     if given["files"]:
         raise UsageError("--files needs --cases")
     if given["spec_file"]:
@@ -90,13 +101,16 @@ def gen(
     elif given["reference"] or given["where"]:
         raise UsageError("--reference needs --spec or --cases, and --where needs --spec")
     console = Console()
-    is_whole = not (out or family or list_families)
+    is_whole = not (out or family or list_families or without)
     contest = contests.chosen(given) if not given["spec_file"] else None
     if contest and is_whole:
         return _gen_contest(console, contest, seed, check, given)
     if contest and is_declared(contest.root):
-        raise UsageError("--out, --family and --list are about one problem: give --problem")
-    selection = Selection(seed or 0, family, count)
+        raise UsageError(
+            "--out, --family, --without and --list are about one problem: give --problem"
+        )
+    left_out = tuple(name for name in without if name != "none") if without else None
+    selection = Selection(seed or 0, family, count, left_out)
     with session.open_judge(console, given) as judge:
         problem = judge.problem
         if out is None and family is None and not list_families:
@@ -116,7 +130,7 @@ def gen(
             return Exit.PASSED
         written = Manifest.read(out)
         if written and seed is None and family is None:
-            selection = written.selection
+            selection = replace(written.selection, without=left_out)
         cases, faults = judge.perform(workflow.audit, out, selection)
     for fault in faults:
         console.line(fault)

@@ -43,6 +43,8 @@ class Selection:
     seed: int = 0
     family: str | None = None
     count: int | None = None
+    # The attacks on hash tables that are left out. None if that is not stated.
+    without: tuple[str, ...] | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,8 @@ class Manifest:
                 for entry in self.cases
             ],
         }
+        if self.selection.without is None:
+            del document["without"]
         if self.groups:
             document["groups"] = [group._asdict() for group in self.groups]
         write_whole(folder / MANIFEST_NAME, json.dumps(document, indent=1).encode() + b"\n")
@@ -130,7 +134,7 @@ def _typed(value: object, kind: type[T]) -> T:
 def _manifest(document: dict[str, Any]) -> Manifest:
     manifest = Manifest(
         _typed(document["problem"], str),
-        Selection(_typed(document["seed"], int), document["family"], document["count"]),
+        _selection(document),
         tuple(map(_entry, document["cases"])),
         _typed(document["complete"], bool),
         tuple(map(_group, document.get("groups", ()))),
@@ -141,6 +145,13 @@ def _manifest(document: dict[str, Any]) -> Manifest:
     if strays:
         raise ValueError(f"a group holds {min(strays)}, which is no case")
     return manifest
+
+
+def _selection(document: dict[str, Any]) -> Selection:
+    without = None
+    if "without" in document:
+        without = tuple(_typed(name, str) for name in _typed(document["without"], list))
+    return Selection(_typed(document["seed"], int), document["family"], document["count"], without)
 
 
 def _group(fields: dict[str, Any]) -> GroupEntry:

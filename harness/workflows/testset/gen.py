@@ -14,6 +14,7 @@ from harness.model.case import MANIFEST_NAME, Case
 from harness.model.events import Note, Stage, Steps
 from harness.model.problem import LoadedPlan
 from harness.tools.toolset import Caching, Toolset
+from harness.workflows.testset.attacks import with_omissions
 from harness.workflows.testset.generate import generate
 from harness.workflows.testset.groups import grouped
 from harness.workflows.testset.plan import load_plan
@@ -28,11 +29,23 @@ class TestSet(NamedTuple):
     manifest: Manifest
 
 
-async def make_test_set(toolset: Toolset, plan: LoadedPlan, selection: Selection) -> TestSet:
+async def make_test_set(
+    toolset: Toolset, plan: LoadedPlan, selection: Selection, out: Path | None = None
+) -> TestSet:
+    """Make the set that belongs in `out`, or else in the problem's own folder."""
+    written = Manifest.read(out or toolset.problem.case_folder)
+    selection = with_omissions(selection, plan, written, toolset.problem.spec is not None)
+    if selection.without:
+        names = " and ".join(selection.without)
+        toolset.runner.emit(Note(f"The set is without {names}: `gen --without none` adds it"))
     toolset = with_cache(toolset, selection)
     cases = await generate(toolset, plan, selection)
     groups = await grouped(toolset, () if selection.family else plan.groups, cases)
-    return TestSet(cases, folder.describe(toolset.problem.name, selection, cases, groups))
+    manifest = folder.describe(toolset.problem.name, selection, cases, groups)
+    if written and written.selection.without is None and manifest == written:
+        # A set that has not changed keeps its manifest byte for byte.
+        manifest = replace(manifest, selection=written.selection)
+    return TestSet(cases, manifest)
 
 
 def with_cache(toolset: Toolset, selection: Selection) -> Toolset:
@@ -52,7 +65,7 @@ async def write(toolset: Toolset, out: Path, selection: Selection) -> list[Case]
     runner = toolset.runner
     plan = await load_plan(with_cache(toolset, selection))
     folder.require_replaceable(out, toolset.problem.name, toolset.problem.case_folder, selection)
-    cases, manifest = await make_test_set(toolset, plan, selection)
+    cases, manifest = await make_test_set(toolset, plan, selection, out)
     runner.emit(Stage("cases written", len(cases)))
     for path in folder.write(out, manifest, cases, lambda: runner.emit(Steps())):
         runner.emit(Note(f"Kept your edited file as {path}"))
@@ -61,7 +74,7 @@ async def write(toolset: Toolset, out: Path, selection: Selection) -> list[Case]
 
 async def audit(toolset: Toolset, out: Path, selection: Selection) -> tuple[list[Case], list[str]]:
     """Return the cases as they are made now, and where the folder differs from that."""
-    cases, manifest = await make_test_set(toolset, await load_plan(toolset), selection)
+    cases, manifest = await make_test_set(toolset, await load_plan(toolset), selection, out)
     return cases, folder.audit(out, manifest, is_shared=toolset.problem.plan is None)
 
 

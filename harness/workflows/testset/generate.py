@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import compress
 
-from harness.errors import UsageError
+from harness.errors import HarnessError, UsageError
 from harness.formats.cases.manifest import Manifest, Selection
 from harness.judging.answers import with_answer
 from harness.model.case import Case
@@ -14,13 +13,11 @@ from harness.model.events import Stage, Steps
 from harness.model.inputs import KEPT_FAMILY, SAMPLE_FAMILY, InputSource
 from harness.model.problem import LoadedPlan, ResolvedProblem
 from harness.model.tools import Program
-from harness.tools.calls import ToolCall
 from harness.tools.generation import require_valid
 from harness.tools.toolset import Toolset
 from harness.workflows.testset.brute import compare_with_brute
 from harness.workflows.testset.inputs import FamilyInput, InputMaker
 
-_ATTACK_SECONDS = 4
 _KEPT_BY_NUMBER = re.compile(r"(?:\d+-)?(kept-\d+)")
 
 
@@ -38,8 +35,6 @@ async def generate(toolset: Toolset, plan: LoadedPlan, selection: Selection) -> 
     inputs = await InputMaker(toolset, families, selection).make_all()
     if not inputs:
         raise UsageError("the plan has no cases: add a family to generators/plan.py")
-    are_fair = await runner.executor.gather(_is_fair(toolset, made) for made in inputs)
-    inputs = list(compress(inputs, are_fair))
     runner.emit(Stage("answers", len(inputs)))
     written = Manifest.read(problem.case_folder)
     names = _names(inputs, written)
@@ -118,33 +113,27 @@ def _file_name(family: str) -> str:
 
 def _chosen(plan: LoadedPlan, selection: Selection) -> list[InputSource]:
     if selection.family is None:
-        return list(plan.families)
+        left_out = selection.without or ()
+        return [family for family in plan.families if family.name not in left_out]
     for family in plan.families:
         if family.name == selection.family.replace("_", "-"):
             return [replace(family, count=selection.count or family.count)]
     raise UsageError(f"unknown family {selection.family!r}: `harness gen --list` shows them")
 
 
-async def _is_fair(toolset: Toolset, made: FamilyInput) -> bool:
-    """Whether an input may stay. An attack on a hash table may not, if it slows the reference."""
-    problem = toolset.problem
-    if not (made.family.attack and problem.reference and problem.protocol.is_batch):
-        return True
-    seconds = max(_ATTACK_SECONDS, 2 * problem.limits.seconds)
-    limits = replace(problem.tool_limits, seconds=seconds)
-    call = ToolCall(problem.reference, "reference", made.data, limits=limits, cached=True)
-    run = (await toolset.call(call)).run
-    if run is None or run.stopped != "cpu":
-        return True
-    cause = f"the reference itself takes over {seconds:g} s on it, so it uses that hash table"
-    toolset.runner.warn(f"left out {made.family.name}: {cause}")
-    return False
-
-
 async def _case(toolset: Toolset, made: FamilyInput, name: str) -> Case:
     family = made.family
     await require_valid(toolset, family, name, made.data)
     case = Case(name, made.data, None, family.name, family.purpose, family.heavy)
-    case = await with_answer(toolset, case)
+    try:
+        case = await with_answer(toolset, case)
+    except HarnessError as error:
+        if not family.attack:
+            raise
+        cure = (
+            "This input makes a hash table slow. If the reference uses one, let it sort or salt "
+            f"its keys. To let such solutions pass, run `gen` with --without {family.name}"
+        )
+        raise type(error)(f"{error}\n{cure}") from None
     toolset.runner.emit(Steps())
     return case
