@@ -67,7 +67,8 @@ def test_the_same_problem_twice_replaces_nothing_and_a_namesake_gets_its_own(har
     harness.write(f"{FOLDER}/tests/1.out", "mine")
     before = harness.snapshot(FOLDER)
     assert post(PROBLEM) == post(PROBLEM | {"url": "https://example.com/2/A"}) == 200
-    assert harness.snapshot(FOLDER) == before
+    assert (harness.folder / FOLDER / "main.py").read_bytes() == before["main.py"]
+    assert (harness.folder / FOLDER / "tests/1.out").read_text() == "mine"
     assert [path.name for path in sorted((harness.folder / FOLDER).parent.iterdir())] == [
         "A-Two-Sums",
         "A-Two-Sums-2",

@@ -10,7 +10,7 @@ import click
 
 from harness.cli import options
 from harness.cli.overwrite import require_folder
-from harness.cli.receiving import receive
+from harness.cli.receiving import Receipt, receive
 from harness.data.blob import MIB
 from harness.data.documents import parse_json
 from harness.data.text import counted, printable, shell_words
@@ -65,15 +65,22 @@ class _Server(ThreadingHTTPServer):
 
     def take(self, posted: companion.Posted) -> None:
         with self._lock:
-            folder, written = receive(posted, self._out, self._template)
-            self._announce(posted, folder, is_new=bool(written))
+            self._announce(posted, receive(posted, self._out, self._template))
 
-    def _announce(self, posted: companion.Posted, folder: Path, is_new: bool) -> None:
+    def _announce(self, posted: companion.Posted, receipt: Receipt) -> None:
         line = self.console.line
+        folder = receipt.folder
         facts = f"{counted(len(posted.cases), 'sample')}, {posted.limits}"
-        line(
-            paint(posted.name or "A problem", bold=True), f": {facts if is_new else 'already here'}"
-        )
+        again = "" if receipt.is_new else ", sent again"
+        line(paint(posted.name or "A problem", bold=True), f": {facts}{again}")
+        for difference in receipt.differences:
+            line(f"  {difference}")
+        if not posted.cases:
+            line("  Copy a sample from the statement into tests/1.in and tests/1.out.")
+        if posted.counts_its_tests:
+            line("  An input begins with its number of tests, so `stress --gen` takes --multi.")
+        if posted.takes_an_output:
+            line("  The site takes an output. Here a solution uses the standard streams.")
         if posted.is_interactive:
             line("  It is interactive, so `judge` needs --interactor and inputs for it.")
         if posted.files:
@@ -103,7 +110,7 @@ class _Handler(BaseHTTPRequestHandler):
         try:
             self.server.take(companion.parse(parse_json(body)))
         except ValueError as error:
-            self._refuse(HTTPStatus.BAD_REQUEST, f"it is no problem in JSON: {error}")
+            self._refuse(HTTPStatus.BAD_REQUEST, f"it is no problem that harness can read: {error}")
         except (OSError, UsageError) as error:
             self._refuse(HTTPStatus.INTERNAL_SERVER_ERROR, f"it cannot be saved: {error}")
         else:

@@ -19,9 +19,10 @@ from harness.data.blob import write_whole
 from harness.data.documents import read_toml
 from harness.data.text import decode, did_you_mean
 from harness.errors import UsageError
-from harness.reports.console import Console, paint, warn
+from harness.formats.cases.marks import SETTINGS_NAME
+from harness.reports.console import Console, paint
 
-NAME = "harness.toml"
+NAME = SETTINGS_NAME
 FORMAT_VERSION = 1
 _PATHS = ("cases", "problem", "spec", "checker", "interactor")
 _COMMANDS = ("gen", "brute", "validator")
@@ -74,7 +75,10 @@ class Settings:
         said = ", ".join(f"{key} = {_toml(value)}" for key, value in used.items())
         self._console.line(paint(f"From {self.path}: {said or 'nothing that applies'}", dim=True))
         if values.get("interactive") and "interactor" in self._options and not merged["interactor"]:
-            warn("this problem is interactive, so its samples are conversations: give --interactor")
+            raise UsageError(
+                f"{self.path} says that this problem is interactive: give --interactor and inputs "
+                "for it, or talk to the solution yourself with `harness run`"
+            )
         return merged
 
     def _given_keys(self) -> list[str]:
@@ -207,13 +211,18 @@ def _wanted_kind(key: str, value: object) -> str | None:
 
 def write(path: Path, values: Values, removed: Collection[str] = ()) -> None:
     """Change some keys, and leave the others and the comments as they are."""
+    old = decode(path.read_bytes()) if path.exists() else ""
+    write_whole(path, as_toml(values, old, removed))
+
+
+def as_toml(values: Values, old: str = "", removed: Collection[str] = ()) -> bytes:
     import tomlkit
 
-    document = tomlkit.parse(decode(path.read_bytes()) if path.exists() else "")
+    document = tomlkit.parse(old)
     spellings = {_spelled(key): key for key in document}
     for key in removed:
         del document[spellings[key]]
     for key, value in ({"format_version": FORMAT_VERSION} | values).items():
         is_whole = isinstance(value, float) and value.is_integer()
         document[spellings.get(key, key)] = int(value) if is_whole else value
-    write_whole(path, tomlkit.dumps(document).encode(errors="replace"))
+    return tomlkit.dumps(document).encode(errors="replace")

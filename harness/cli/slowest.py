@@ -15,6 +15,7 @@ from harness.reports import slowest as report
 from harness.reports import terminal
 from harness.workflows.search.slowest import find_slowest, save_slowest
 from harness.workflows.search.timer import SlowSearch
+from harness.workflows.spec import SpecRequest, find_spec
 
 
 @click.command()
@@ -59,6 +60,10 @@ def slowest(
     require_folder(Path(save) if save else None)
     own = searching.own_tools(given)
     seed = searching.chosen_seed(seed, own)
+    if not (given["spec_file"] or own.generator):
+        # It counts as given, so that a problem's own generators do not come before it.
+        home = Path(solution) if solution else None
+        given = given | {"spec_file": find_spec(SpecRequest(may_search=True), home)}
     search = SlowSearch()
     with searching.open_judge(outputs, submission, own, given) as judge:
         try:

@@ -11,7 +11,9 @@ from harness.data.files import visible
 from harness.data.text import first_few
 from harness.errors import UsageError
 from harness.formats import problems
+from harness.formats.cases import marks
 from harness.formats.cases.discover import generated_cases
+from harness.formats.cases.manifest import Manifest
 from harness.formats.native import load as native
 from harness.judging.answers import belongs
 from harness.model.case import LOCAL_CASES, CaseSet, input_size
@@ -30,10 +32,12 @@ async def fall_back(
     samples: CaseSet | None,
     own_generator: bool,
     needs_answers: bool,
+    mark: Path | None,
 ) -> tuple[ResolvedProblem, Hosts | None]:
     """Return the bundled problem, or else one of which nothing is known but its cases.
 
-    The user has `chosen` cases, or `samples` were found nearby, or neither.
+    The user has `chosen` cases, or `samples` were found nearby, or neither. A `mark` is a file
+    nearby that describes a problem: the cases must then prove to be this one's.
     """
     if own_generator:
         return bare(chosen or samples or CaseSet(Path("tests"), (), "the generator")), None
@@ -44,6 +48,12 @@ async def fall_back(
         return bare(inputs), None
     problem, hosts = await native.load(runner, _root(), installed=True)
     problem = replace(problem, output_folder=LOCAL_CASES, guessed=True)
+    given = chosen or samples
+    is_in_doubt = mark is not None and gives_way_to(mark)
+    if given and is_in_doubt:
+        are_ours = await _are_its_own(Toolset.open(runner, problem, hosts), given)
+        if not are_ours:
+            return bare(given), None
     if chosen:
         return replace(problem, cases=chosen, limits=chosen.limits or problem.limits), hosts
     problem = replace(problem, cases=generated_cases(problem, "the bundled set"))
@@ -54,8 +64,20 @@ async def fall_back(
     return bare(samples), None
 
 
+def gives_way_to(mark: Path) -> bool:
+    """Whether a file that describes a problem counts, or `gen` has written our cases beside it."""
+    if marks.was_received(mark.parent) or mark.parent.resolve() != Path.cwd():
+        return True
+    manifest = Manifest.read(LOCAL_CASES)
+    ours = Manifest.read(_root() / "cases")
+    return not (manifest and ours and manifest.problem == ours.problem)
+
+
 def require_meant(problem: ResolvedProblem) -> None:
     """Refuse to vouch for the bundled problem where the user may have another in mind."""
+    is_bare = problem.plan is None and problem.case_folder == _root() / "cases"
+    if is_bare and problem.spec is None:
+        problem.cases.required()
     if problem.output_folder is None or problem.cases.folder == LOCAL_CASES:
         return
     others = _problems_below(Path(), depth=2)

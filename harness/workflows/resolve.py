@@ -11,7 +11,7 @@ from typing import NamedTuple
 from harness.data.blob import File
 from harness.errors import UsageError
 from harness.formats import problems
-from harness.formats.cases import find
+from harness.formats.cases import find, marks
 from harness.formats.cases.discover import generated_cases
 from harness.model.case import LOCAL_CASES, Case, CaseSet
 from harness.model.comparison import Comparison
@@ -79,11 +79,14 @@ async def _choose_with_spec(
     if wanted is None:
         return await _choose(runner, request)
     path = find_spec(wanted, request.samples.solution if request.samples else None)
-    is_in_a_problem = request.folder or (problems.is_problem(Path.cwd()) and not wanted.alone)
+    is_in_a_problem = request.folder or (_is_the_one_here(request) and not wanted.alone)
     if path is None or is_in_a_problem:
         problem, hosts = await _choose(runner, request)
         # A problem's own generators come before a spec that was only found nearby.
-        if problem.plan and wanted.path is None:
+        if problem.plan and path and wanted.path is None:
+            runner.warn(
+                f"{path} is not used, as {problem.name} has generators: give --spec to use it"
+            )
             path = None
     else:
         # A manifest names its problem, and so that name must not change with the samples.
@@ -113,20 +116,25 @@ def _cases_nearby(runner: Runner, request: ProblemRequest, spec: Path) -> CaseSe
 async def _choose(runner: Runner, request: ProblemRequest) -> tuple[ResolvedProblem, Hosts | None]:
     """Take the named problem, or the one here, the samples nearby, or the problem above."""
     here = Path.cwd()
-    if request.folder or problems.is_problem(here):
+    if request.folder or _is_the_one_here(request):
         return await _load(runner, request.folder or here, request)
     needs_answers = request.interactor is None
     samples = None
     if request.samples and not request.cases:
         samples = find.near(request.samples.solution, needs_answers)
     above = next(filter(problems.is_problem, here.parents), None)
-    if above and not samples:
+    if above and not samples and not marks.was_received(_home(request)):
         return await _load(runner, above, request)
     chosen = None
     if request.cases:
         chosen = find.at(request.cases, runner.workspace.hidden_folder, needs_answers)
     own_generator = request.samples is not None and request.samples.own_generator
-    problem, hosts = await bundled.fall_back(runner, chosen, samples, own_generator, needs_answers)
+    mark = marks.first_mark([_home(request), Path()])
+    if mark and not (chosen or samples or own_generator) and bundled.gives_way_to(mark):
+        return _without_samples(request, mark), None
+    problem, hosts = await bundled.fall_back(
+        runner, chosen, samples, own_generator, needs_answers, mark
+    )
     is_a_guess = request.samples and not (chosen or samples) and problem.output_folder
     if request.samples and is_a_guess and problem.cases.folder != LOCAL_CASES:
         places = find.places_searched(request.samples.solution)
@@ -135,6 +143,29 @@ async def _choose(runner: Runner, request: ProblemRequest) -> tuple[ResolvedProb
         )
         problem = replace(problem, why_this_one=reason)
     return problem, hosts
+
+
+def _home(request: ProblemRequest) -> Path:
+    """Return the solution's folder, or else the current one."""
+    solution = request.samples.solution if request.samples else None
+    return solution.parent if solution and solution.parent.is_dir() else Path()
+
+
+def _is_the_one_here(request: ProblemRequest) -> bool:
+    """Whether the current folder is a problem, and the solution does not lie in another's."""
+    home = _home(request)
+    is_elsewhere = marks.was_received(home) and home.resolve() != Path.cwd()
+    return problems.is_problem(Path.cwd()) and not is_elsewhere
+
+
+def _without_samples(request: ProblemRequest, mark: Path) -> ResolvedProblem:
+    """Make a problem on which a solution can be run by hand, and not judged."""
+    tests = _home(request) / "tests"
+    lack = (
+        f"{mark} describes a problem of its own, which has no samples or generators here: "
+        f"write {tests}/1.in and {tests}/1.out, or give --cases, --spec or --problem"
+    )
+    return bundled.bare(CaseSet(tests, (), str(mark), error=lack))
 
 
 async def _load(

@@ -1,5 +1,6 @@
 """The JSON in which Competitive Companion and cph keep a problem's samples."""
 
+import math
 import os
 import re
 from pathlib import Path, PureWindowsPath
@@ -15,6 +16,9 @@ from harness.model.tools import Checker
 
 SUFFIXES = (".json", ".prob")
 _MAX_MIB = 16
+# One test in an input, their number and then the tests, or tests up to its end.
+_TEST_TYPES = ("single", "multiNumber", "multiEOF")
+_STREAM_TYPES = {"input": ("stdin", "file", "regex"), "output": ("stdout", "file")}
 
 
 def has_samples(path: Path) -> bool:
@@ -23,7 +27,8 @@ def has_samples(path: Path) -> bool:
     if path.stat().st_size >= _MAX_MIB * MIB:
         return False
     text = to_utf8(path.read_bytes())
-    return all(key in text for key in (b'"tests"', b'"input"', b'"output"'))
+    has_tests = b'"input"' in text and b'"output"' in text
+    return b'"tests"' in text and (has_tests or b'"timeLimit"' in text)
 
 
 class Posted(NamedTuple):
@@ -37,6 +42,10 @@ class Posted(NamedTuple):
     # The names of its input and its output file. One is empty if that is the standard stream.
     files: tuple[str, str] | None
     is_interactive: bool
+    # Whether an input begins with its number of tests.
+    counts_its_tests: bool
+    # Whether the site takes an output, which is made from an input that one downloads.
+    takes_an_output: bool
 
 
 def parse(document: Any) -> Posted:
@@ -47,35 +56,49 @@ def parse(document: Any) -> Posted:
     cases = tuple(
         Case(str(n), _text(test, "input"), _text(test, "output")) for n, test in enumerate(tests, 1)
     )
-    limits = Limits(
-        _number(document, "timeLimit", 1000) / 1000, round(_number(document, "memoryLimit", 512))
-    )
+    seconds = _number(document, "timeLimit", 1000) / 1000
+    memory_mib = math.ceil(_number(document, "memoryLimit", 512))
     files = _file_name(document, "input"), _file_name(document, "output")
+    # A pattern finds a download, and the output's name is then only the extension's suggestion.
+    takes_an_output = _stream_type(document, "input") == "regex"
+    if takes_an_output:
+        files = "", ""
+    if files[0] and files[0] == files[1]:
+        raise ValueError(f"its input and its output are both the file {files[0]}")
     name, group, url = (str(document.get(key) or "") for key in ("name", "group", "url"))
-    is_interactive = document.get("interactive") is True
-    return Posted(name, group, url, cases, limits, files if any(files) else None, is_interactive)
+    is_interactive = document.get("interactive") or False
+    if not isinstance(is_interactive, bool):
+        raise ValueError('"interactive" must be true or false')
+    test_type = _one_of(_TEST_TYPES, document.get("testType") or "single", '"testType"')
+    return Posted(
+        name,
+        group,
+        url,
+        cases,
+        Limits(seconds, memory_mib),
+        files if any(files) else None,
+        is_interactive,
+        counts_its_tests=test_type == "multiNumber",
+        takes_an_output=takes_an_output,
+    )
 
 
-def read(path: Path) -> CaseSet:
+def read(path: Path, has_interactor: bool) -> CaseSet:
     try:
         if path.stat().st_size >= _MAX_MIB * MIB:
             raise ValueError(f"it is over the limit of {_MAX_MIB} MiB")
         document = parse_json(to_utf8(path.read_bytes()))
         posted = parse(document)
         if not posted.cases:
-            raise ValueError('it has no list of "tests"')
+            raise ValueError('its list of "tests" is empty')
+        if posted.is_interactive and not has_interactor:
+            raise ValueError("its problem is interactive, so give --interactor and inputs for it")
     except ValueError as error:
         raise UsageError(f"cannot read the samples in {path}: {error}") from None
-    warnings: tuple[str, ...] = ()
-    if posted.is_interactive:
-        warnings = (
-            f"{path} is of an interactive problem, which needs --interactor and inputs for it",
-        )
     return CaseSet(
         path,
         posted.cases,
         str(path),
-        warnings,
         hidden=(str(path.resolve()),),
         limits=posted.limits,
         checker=_checker(path, document.get("customCheckerPath")),
@@ -92,11 +115,24 @@ def _checker(path: Path, stated: object) -> Checker | None:
     return Checker(next((place for place in places if os.path.isfile(place)), places[0]), "cph")
 
 
+def _one_of(known: tuple[str, ...], value: object, what: str) -> str:
+    if value not in known:
+        raise ValueError(f"{what} is {value!r}, which is none of {', '.join(known)}")
+    return str(value)
+
+
+def _stream_type(document: dict[str, Any], key: str) -> str:
+    known = _STREAM_TYPES[key]
+    stream = document.get(key) or {"type": known[0]}
+    if not isinstance(stream, dict):
+        raise ValueError(f'"{key}" must be an object with a "type"')
+    return _one_of(known, stream.get("type"), f'the "type" of the {key}')
+
+
 def _file_name(document: dict[str, Any], key: str) -> str:
-    stream = document.get(key)
-    if not isinstance(stream, dict) or stream.get("type") != "file":
+    if _stream_type(document, key) != "file":
         return ""
-    name = stream.get("fileName")
+    name = document[key].get("fileName")
     if not (
         isinstance(name, str)
         and re.fullmatch(r"(?!\.\.?$)[^/\\]{1,200}", name)
@@ -115,6 +151,6 @@ def _text(test: Any, key: str) -> bytes:
 
 def _number(document: dict[str, Any], key: str, default: float) -> float:
     value = document.get(key) or default
-    if not (isinstance(value, int | float) and 0 < value < 1e9):
+    if not (type(value) in (int, float) and 0 < value < 1e9):
         raise ValueError(f'"{key}" must be a positive number')
-    return value
+    return float(value)

@@ -32,7 +32,7 @@ def at(path: Path, hidden_folder: Callable[[], Path], needs_answers: bool) -> Ca
     if not path.is_file():
         return _in_folder(path, needs_answers)
     if path.suffix.lower() in companion.SUFFIXES:
-        return companion.read(path)
+        return companion.read(path, has_interactor=not needs_answers)
     if path.suffix.lower() == ".zip":
         return _in_zip(path, hidden_folder(), needs_answers)
     beside = _beside(path.parent, needs_answers)
@@ -67,17 +67,17 @@ def _in_folder(folder: Path, needs_answers: bool) -> CaseSet:
         saved = _saved_in(folder)
         if not saved:
             raise
-    return _only_one(saved)
+    return _only_one(saved, needs_answers)
 
 
 def _saved_in(folder: Path) -> list[Path]:
     return [path for path in visible(folder) if companion.has_samples(path)]
 
 
-def _only_one(saved: list[Path]) -> CaseSet:
+def _only_one(saved: list[Path], needs_answers: bool) -> CaseSet:
     if len(saved) > 1:
         raise UsageError(f"both {saved[0]} and {saved[1]} hold samples: choose one with --cases")
-    return companion.read(saved[0])
+    return companion.read(saved[0], has_interactor=not needs_answers)
 
 
 def _path(data: Blob) -> Path:
@@ -142,7 +142,8 @@ def _around(base: Path, solution: Path | None, needs_answers: bool) -> Iterator[
     saved = _saved_for(solution, base) if solution else []
     if solution and saved:
         is_its_own = saved[0].stem == solution.stem or saved[0].parent != base
-        yield _only_one(saved)._replace(owner=solution.stem if is_its_own else None)
+        found = _only_one(saved, needs_answers)
+        yield found._replace(owner=solution.stem if is_its_own else None)
 
 
 def _loose_samples(base: Path, solution: Path | None, needs_answers: bool) -> CaseSet | None:
