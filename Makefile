@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+DEBIAN_TOOLS := clang libclang-rt-dev llvm libc++-dev libc++abi-dev pypy3
+AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: demo quick test lint check strength bench soak peers
+.PHONY: demo quick test lint check strength bench soak peers toolchains
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -37,6 +39,14 @@ soak: $(READY)
 
 peers: $(READY)
 	tests/peers.sh
+
+.toolchains/conda:
+	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge python=3.12 pip
+
+toolchains: $(READY) .toolchains/conda
+	dpkg --status $(DEBIAN_TOOLS) >/dev/null || $(AS_ROOT) apt-get install --yes $(DEBIAN_TOOLS)
+	.toolchains/conda/bin/python -m pip install --quiet .
+	$(BIN)/pytest --numprocesses 2 tests/toolchains.py
 
 lint: $(READY)
 	$(BIN)/ruff check .
