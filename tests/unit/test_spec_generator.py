@@ -15,7 +15,7 @@ from harness.authoring.spec.checking.writing import write
 from harness.authoring.spec.making import bounds, hashing
 from harness.authoring.spec.making.catalogue import MEDIUM, RANDOM, Catalogue
 from harness.authoring.spec.making.generator import Generator, RarelyMet
-from harness.authoring.spec.making.recipe import Hints
+from harness.authoring.spec.making.recipe import Hints, Recipe, Size
 from harness.authoring.spec.making.shrinking import simpler_inputs
 from harness.authoring.spec.syntax.parser import parse
 from harness.workflows.search import hints
@@ -169,3 +169,16 @@ def test_an_attack_keeps_within_its_bounds(attack):
     keys = attack(50_000, 7, 10**9)
     assert (len(keys), min(keys) >= 7, max(keys) <= 10**9) == (50_000, True, True)
     assert attack(50_000, 1, 10) == []
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "-20 <= a <= 20; sum(a^2) <= 50",
+        "1 <= a <= 20; sum((a - 10) * (a - 10)) <= 50",
+        "-9 <= a <= 9; a^2 + n^2 <= 10^4",
+    ],
+)
+def test_a_square_is_least_in_the_middle_of_its_range(rules):
+    generator = Generator(parse(f"n\na[n]\nwhere\n1 <= n <= 99; {rules}", "input.spec"))
+    assert generator.make(Recipe(Size.MOST), Rng(1)).columns["n"] == [99]

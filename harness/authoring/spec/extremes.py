@@ -79,7 +79,7 @@ class _Extremes:
         tests = [
             test
             for test, _ in self._blueprint.needs[variable.name].tests
-            if algebra.trend(test, variable.name) is Trend.STEADY
+            if self._blueprint.needs[variable.name].trend(test, variable.name) is Trend.STEADY
         ]
 
         def is_allowed(value: int) -> bool:
@@ -101,7 +101,7 @@ class _Extremes:
         names = formula.names
         if len(names) > _MAX_NAMES or not set(names).issubset(self.ends):
             return []
-        if any(algebra.trend(formula, name) is Trend.ERRATIC for name in names):
+        if any(algebra.trend(formula, name, self.ends[name][0]) is Trend.ERRATIC for name in names):
             return []
         try:
             return [formula.function(*ends) for ends in product(*map(self.ends.__getitem__, names))]

@@ -32,13 +32,16 @@ class Inequality(NamedTuple):
 
 
 @cache
-def trend(formula: Expression, name: str) -> Trend:
-    return _trend(formula.tree, name)
+def trend(formula: Expression, name: str, least: float) -> Trend:
+    """`least` is what the name is known to be at least."""
+    return _trend(formula.tree, name, least)
 
 
-def _trend(node: ast.AST, name: str) -> Trend:
+def _trend(node: ast.AST, name: str, least: float) -> Trend:
     if name not in names_in(node) or isinstance(node, ast.Name):
         return Trend.STEADY
+    if _is_curved(node, name) and not _rises_from_zero(node, name, least):
+        return Trend.ERRATIC
     own = Trend.ERRATIC
     if (
         isinstance(node, ast.BoolOp | ast.UnaryOp | ast.IfExp)
@@ -51,7 +54,37 @@ def _trend(node: ast.AST, name: str) -> Trend:
             own = Trend.STEADY
         elif all(isinstance(sign, ast.NotEq) for sign in node.ops):
             own = Trend.PUNCTURED
-    return max(own, *(_trend(child, name) for child in ast.iter_child_nodes(node)))
+    return max(own, *(_trend(child, name, least) for child in ast.iter_child_nodes(node)))
+
+
+def _is_curved(node: ast.AST, name: str) -> bool:
+    """Whether it is a square of the name or the like, which may fall before it rises."""
+    match node:
+        case ast.Call(ast.Name("_power"), [base, _]):
+            return name in names_in(base)
+        case ast.BinOp(left, ast.Mult(), right):
+            return name in names_in(left) and name in names_in(right)
+        case ast.BinOp(left, ast.Sub(), right) if name in names_in(left) and name in names_in(
+            right
+        ):
+            return _is_curved(left, name) or _is_curved(right, name)
+    return False
+
+
+def _rises_from_zero(node: ast.AST, name: str, least: float) -> bool:
+    """Whether it is sure never to be negative, and never to fall as the name rises."""
+    match node:
+        case ast.Constant(int()):
+            return True
+        case ast.Name():
+            return node.id == name and least >= 0
+        case ast.BinOp(ast.Name() as left, ast.Sub(), ast.Constant(int(amount))):
+            return _rises_from_zero(left, name, least - amount)
+        case ast.BinOp(left, ast.Add() | ast.Mult(), right) | ast.Call(
+            ast.Name("_power"), [left, right]
+        ):
+            return _rises_from_zero(left, name, least) and _rises_from_zero(right, name, least)
+    return False
 
 
 def conjuncts(tree: ast.expr) -> Iterator[Expression]:

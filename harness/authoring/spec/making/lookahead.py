@@ -81,7 +81,7 @@ class _Implications:
                 if low.value is not high.value:
                     yield Condition(self._if_read(f"{low.value} <= {high.value}"), high.rule)
         for test, rule in needs.tests:
-            if self._has_ends_for(test) and algebra.trend(test, name) is not Trend.ERRATIC:
+            if self._has_ends_for(test) and self._needs.trend(test, name) is not Trend.ERRATIC:
                 at_an_end = (str(test.replacing(name, end)) for end in self._ends)
                 yield Condition(self._if_read(" or ".join(at_an_end)), rule)
         for total in needs.totals:
@@ -124,7 +124,7 @@ class _Implications:
             best = expression("0" if total.upper else "1")
         elif self._variable.pattern and not total.upper and ".count(" in total.term.source:
             best = expression(self._variable.length)
-        elif self._ends and algebra.trend(total.term, name) is Trend.STEADY:
+        elif self._ends and self._needs.trend(total.term, name) is Trend.STEADY:
             if len(self._ends) == 1 and total.upper != bool(self._needs.lows):
                 return
             at_the_ends = [total.term.replacing(name, end) for end in self._ends]

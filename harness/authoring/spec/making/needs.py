@@ -1,8 +1,10 @@
 """What each value of an input must meet, given those that are read before it."""
 
+import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from harness.authoring.spec.making import algebra
 from harness.authoring.spec.syntax.description import Condition, Level, Variable
 from harness.authoring.spec.syntax.expression import Expression
 from harness.authoring.spec.syntax.source import SourceLine
@@ -73,6 +75,11 @@ class Needs:
 
     def limits(self, upper: bool) -> list[Limit]:
         return self.highs if upper else self.lows
+
+    def trend(self, formula: Expression, name: str) -> algebra.Trend:
+        """Return how a formula follows the name whose needs these are."""
+        lows = [low.value.function() for low in self.lows if not low.value.names]
+        return algebra.trend(formula, name, max(lows, default=-math.inf))
 
 
 class Bound(NamedTuple):

@@ -6,7 +6,6 @@ from decimal import Decimal
 from typing import Any
 
 from harness.authoring.spec.checking.table import Column, Table
-from harness.authoring.spec.making import algebra
 from harness.authoring.spec.making.algebra import Trend
 from harness.authoring.spec.making.needs import Limit, Needs, Unmet
 from harness.authoring.spec.syntax.description import Level, Variable
@@ -88,7 +87,7 @@ class Space:
         if any(map(int.__gt__, self.lows, self.highs)):
             raise self._without_room()
         for (test, _), (function, _) in zip(needs.tests, self.tests, strict=True):
-            if algebra.trend(test, variable.name) is Trend.STEADY:
+            if needs.trend(test, variable.name) is Trend.STEADY:
                 self._narrow(function)
 
     def function(self, formula: Expression) -> RowFunction:

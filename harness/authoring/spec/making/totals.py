@@ -3,7 +3,6 @@
 import math
 
 from harness.authoring.rng import Rng
-from harness.authoring.spec.making import algebra
 from harness.authoring.spec.making.algebra import Trend
 from harness.authoring.spec.making.needs import Total, Unmet
 from harness.authoring.spec.making.nudging import mentioned_in
@@ -12,7 +11,7 @@ from harness.authoring.spec.making.space import Space, last_good
 
 def narrow_to_total(space: Space, total: Total) -> None:
     """Lower each upper limit to what the sum leaves when all the other values are least."""
-    if not total.upper or algebra.trend(total.term, space.variable.name) is not Trend.STEADY:
+    if not total.upper or space.needs.trend(total.term, space.variable.name) is not Trend.STEADY:
         return
     term = space.function(total.term)
     at_low = term.over(space.values(space.lows))
@@ -41,7 +40,7 @@ def meet_total(space: Space, units: list[int], total: Total, rng: Rng, evenly: b
     """
     term = space.function(total.term)
     sign = 1 if total.upper else -1
-    is_steady = algebra.trend(total.term, space.variable.name) is Trend.STEADY
+    is_steady = space.needs.trend(total.term, space.variable.name) is Trend.STEADY
     is_plain = total.term.name and not space.variable.choices and space.variable.decimals is None
     costs = [sign * cost for cost in term.over(space.values(units))]
 
