@@ -36,6 +36,7 @@ _OPERATORS: dict[type, tuple[str, int]] = {
     ast.Div: ("/", 2),
     ast.Mod: (r"\bmod", 2),
 }
+_ATOM = 4
 _ORDERS = {"increasing": "<", "nondecreasing": r"\le", "decreasing": ">", "nonincreasing": r"\ge"}
 # By function and number of arguments. Mathematics stands between dollar signs.
 _SENTENCES = {
@@ -182,6 +183,11 @@ class _Wording:
         return _name(name) if is_a_test else f"{_name(name)}_i"
 
     def _math(self, node: ast.expr, binding: int = 0) -> str:
+        """Write a value, in brackets if it binds less tightly than what stands around it."""
+        text = self._unbracketed(node)
+        return f"({text})" if _binding(node) < binding else text
+
+    def _unbracketed(self, node: ast.expr) -> str:
         match node:
             case ast.Name(name):
                 return self._variable(name)
@@ -192,13 +198,12 @@ class _Wording:
             case ast.UnaryOp(ast.USub(), operand):
                 return f"-{self._math(operand, 2)}"
             case ast.BinOp(left, ast.Pow(), right):
-                return f"{self._math(left, 3)}^{{{self._math(right)}}}"
+                return f"{self._math(left, _ATOM)}^{{{self._math(right)}}}"
             case ast.BinOp(left, ast.FloorDiv(), right):
                 return rf"\lfloor {self._math(left, 2)} / {self._math(right, 3)} \rfloor"
             case ast.BinOp(left, operator, right) if type(operator) in _OPERATORS:
                 sign, own = _OPERATORS[type(operator)]
-                text = f"{self._math(left, own)} {sign} {self._math(right, own + 1)}"
-                return f"({text})" if own < binding else text
+                return f"{self._math(left, own)} {sign} {self._math(right, own + 1)}"
             case Chain(places, signs):
                 return self._chain(places, signs)
             case ast.Tuple(items) | ast.List(items) | ast.Set(items):
@@ -214,7 +219,7 @@ class _Wording:
             case Run():
                 return self._run(node)
             case Series():
-                return self._series(node, binding)
+                return self._series(node)
             case ast.Call(ast.Name(function), arguments, []):
                 return self._call(function, arguments)
         raise _NoNotation
@@ -238,21 +243,25 @@ class _Wording:
         join = {"*": r"\cdot", **_SIGNS}.get(run.join, run.join)
         return rf"{first} {join} \dots {join} {last}"
 
-    def _series(self, series: Series, binding: int) -> str:
+    def _series(self, series: Series) -> str:
         match series:
             case Series(function, arguments, _, []):
                 return self._call(function, arguments)
             case Series("sum" | "prod", [term], [index], [Chain([first, _, last], ["<=", "<="])]):
                 join = "+" if series.function == "sum" else "*"
-                text = self._run(Run(term, Index(index), first.elts[0], last.elts[0], join))
-                return f"({text})" if binding > 1 else text
+                return self._run(Run(term, Index(index), first.elts[0], last.elts[0], join))
             case Series("sum" | "prod", [term], _, premises):
-                return rf"\{series.function}_{{{self._listed(premises)}}} {self._math(term, 2)}"
+                return rf"\{series.function}_{{{self._listed(premises)}}} {self._summand(term)}"
         raise _NoNotation
+
+    def _summand(self, term: ast.expr) -> str:
+        is_a_remainder = isinstance(term, ast.BinOp) and isinstance(term.op, ast.Mod)
+        is_a_sum_too = called(term) in ("sum", "prod") or isinstance(term, Series)
+        return self._math(term, 0 if is_a_sum_too else _ATOM if is_a_remainder else 2)
 
     def _call(self, function: str, arguments: list[ast.expr]) -> str:
         if function in ("sum", "prod") and len(arguments) == 1:
-            return rf"\{function} {self._math(arguments[0], 2)}"
+            return rf"\{function} {self._summand(arguments[0])}"
         inside = ", ".join(map(self._math, arguments))
         if function in ("abs", "len"):
             return rf"\lvert {inside} \rvert"
@@ -261,6 +270,21 @@ class _Wording:
         if function in ("min", "max", "gcd"):
             return rf"\{function}({inside})"
         raise _NoNotation
+
+
+def _binding(node: ast.expr) -> int:
+    match node:
+        case ast.BinOp(_, ast.Pow(), _):
+            return 3
+        case ast.BinOp(_, operator, _) if type(operator) in _OPERATORS:
+            return _OPERATORS[type(operator)][1]
+        case ast.UnaryOp() | Series("sum" | "prod") | ast.Call(ast.Name("sum" | "prod")):
+            return 1
+        case ast.Constant(float(number)) if "^" in _number(number):
+            return 2
+        case Chain():
+            return 0
+    return _ATOM
 
 
 def _name(name: str) -> str:

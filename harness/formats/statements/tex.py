@@ -93,6 +93,9 @@ def _next_part(rest: list[Token]) -> str:
     if isinstance(token, list):
         return f"{{{_mathematics(token)}}}"
     token = _SYNONYMS.get(token, token)
+    if token == r"\not" and rest[-1:] in ([r"\mid"], ["|"]):
+        rest.pop()
+        return r"\nmid "
     if token in _LAYOUT:
         return " "
     if token in _OLD_FONTS:
