@@ -309,7 +309,7 @@ def test_comments_get_the_note_as_text_unless_the_teacher_has_written_one(course
     course.edit("ws.csv", "Amy,Submitted,,20.00,-,", "Amy,Submitted,,20.00,-,Neat!")
     course.run(**UPLOAD)
     assert course.cell("Amy", "Feedback comments") == "Neat!"
-    assert course.cell("Bob", "Feedback comments") == "first fails on 2"
+    assert course.cell("Bob", "Feedback comments") == "passes 1 of 4 cases"
     course.download_again()
     course.write("o.toml", "[Bob]\nnote = '=a<b'")
     course.run(overrides="o.toml", **UPLOAD)

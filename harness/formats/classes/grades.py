@@ -1,11 +1,14 @@
 """One student's grade, and where it came from. Every output is a rendering of these."""
 
+import re
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
 from harness.formats.classes.students import Student
+
+FIRST_FAILURE = "first fails on "
 
 
 class Judged(NamedTuple):
@@ -64,6 +67,14 @@ class StudentGrade(NamedTuple):
     @property
     def score(self) -> float | None:
         return self.decision.score if self.decision else self.judged.score
+
+    @property
+    def note_for_the_student(self) -> str:
+        """The name of a hidden case may say what it tests, so this gives a count in its place."""
+        passes = f"passes {self.judged.passed} of {self.judged.cases} cases"
+        return (
+            self.note if self.has_a_remark else re.sub(f"{FIRST_FAILURE}[^;]*", passes, self.note)
+        )
 
     def decided(self, decision: Decision, note: str | None = None) -> "StudentGrade":
         """Add a decision. `note` explains it, unless the teacher has written one."""

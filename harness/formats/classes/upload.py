@@ -210,7 +210,7 @@ class Upload:
             return theirs.text
         if not grade.has_a_remark and not self._note_explains(grade, row):
             return self._comments.cell(row)
-        comment = _as_html(grade.note, self._roster.encoding)
+        comment = _as_html(grade.note_for_the_student, self._roster.encoding)
         self._comments.note_written(row, comment)
         return comment
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from harness.data.digests import digest
 from harness.data.text import counted
 from harness.errors import Exit
-from harness.formats.classes.grades import Judged
+from harness.formats.classes.grades import FIRST_FAILURE, Judged
 from harness.formats.classes.students import Student
 from harness.formats.classes.unpacking import Unfit, UnfitError
 from harness.model.case import Case
@@ -83,7 +83,7 @@ def _outcome(result: SolutionResult) -> str | None:
         return "only a prompt differs"
     if prompted:
         return f"only a prompt differs on {counted(len(prompted), 'case')}, and others are wrong"
-    return f"first fails on {result.first_failure.name}" if result.first_failure else None
+    return FIRST_FAILURE + result.first_failure.name if result.first_failure else None
 
 
 def keep_details(cache: ResultCache, details: Details) -> str:
