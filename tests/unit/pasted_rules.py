@@ -237,6 +237,33 @@ class Writer:
 
         return Said(f"{claim.text} (1{at_most}i, j{at_most}N)", meaning)
 
+    def rule_of_rows_or_columns(self):
+        is_row = self.random.random() < 0.5
+
+        def cell(place):
+            return f"G_{{j,{place}}}" if is_row else f"G_{{{place},j}}"
+
+        def lines(v):
+            return v["G"] if is_row else list(zip(*v["G"], strict=True))
+
+        if self.random.random() < 0.3:
+            text = f"{cell('i')}{self.spell('!=')}{cell('k')} (i{self.spell('!=')}k)"
+            return Said(text, lambda v: all(len(set(line)) == v["N"] for line in lines(v)))
+        total, function = self.random.choice(
+            [
+                (rf"\sum_{{i=1}}^{{N}} {cell('i')}", sum),
+                (f"{cell(1)} + {self.spell('...')} + {cell('N')}", sum),
+                (rf"\max_i {cell('i')}", max),
+                (f"gcd({cell(1)}, {self.spell('...')}, {cell('N')})", lambda line: math.gcd(*line)),
+            ]
+        )
+        claim = self.compared(Said(total, lambda v: function(v["line"])), self.value())
+        return Said(claim.text, lambda v: all(claim.meaning(v | {"line": one}) for one in lines(v)))
+
+    def rule_of_the_earlier_values(self):
+        earlier = Said(r"\sum_{j=1}^{i-1} B_j", lambda v: sum(v["B"][: v["i"] - 1]))
+        return self.wherever(self.compared(self.element("i"), earlier), self.span("i"))
+
     def rule_of_a_sum(self):
         skip = self.random.randint(0, 1)
         name = self.random.choice("AB")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, count
+from itertools import chain, count, islice
 
 from harness.authoring.reader import InvalidInput
 from harness.authoring.spec.drafting import guesses
@@ -17,6 +17,7 @@ from harness.authoring.spec.syntax.source import SpecError
 from harness.errors import UsageError
 
 GUESSED = "# guessed"
+_LAYOUTS_WITH_BLANKS = 30
 _HEADING = (
     "# Drafted from the samples. Check each rule against the statement, and remove its mark.\n"
 )
@@ -38,11 +39,11 @@ def draft(samples: Sequence[bytes]) -> str:
 
 def _layouts(samples: Sequence[bytes]) -> Iterator[str]:
     lines = [lines_of(sample) for sample in samples]
-    yield from layouts(lines)
     compact = [list(filter(None, sample)) for sample in lines]
     if compact != lines:
-        for layout in layouts(compact):
+        for layout in islice(layouts(compact), _LAYOUTS_WITH_BLANKS):
             yield from with_blanks(layout)
+    yield from layouts(lines)
 
 
 def _tokens(

@@ -181,9 +181,11 @@ class Parser(TermParser):
             return items[0] if is_count(items[0]) else as_series("set", items[0])
         if len(items) == 1 and _is_a_difference_of_numbers(items[0]):
             raise Unreadable("the dash may mean a range: write it as `1 <= x <= 9`")
-        if is_paired and opener in ("{", r"\{"):
-            return listed(*items)
         is_python = sign in ("in", "not in")
+        if is_paired and (
+            opener in ("{", r"\{") or (is_python and opener == "[" and len(items) == 1)
+        ):
+            return listed(*items)
         if len(items) == 2 and closer in (")", "]") and not (is_python and is_paired):
             signs = ["<=" if opener == "[" else "<", "<=" if closer == "]" else "<"]
             return relations.Interval(items[0], items[1], signs)
@@ -216,6 +218,8 @@ class Parser(TermParser):
             return kinds.get(opener, ast.SetComp)(items[0], self._loops())
         if len(items) == 1 and is_count(items[0]):
             return items[0]
+        if opener == "[" and len(items) == 1 and not self.context.in_call:
+            raise Unreadable("the square brackets are unclear: write `floor(x)`, or round ones")
         if opener == "[":
             return ast.List(items, ast.Load())
         if self.context.lists:

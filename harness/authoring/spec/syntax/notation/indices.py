@@ -71,7 +71,9 @@ def _plain(claim: Claim, scope: Scope) -> ast.expr:
         return _by_rows(binding, scope)
     if not claim.premises:
         pairs.require_clear(claim.test)
-    return loops.over_indices(binding, scope, _bare_levels(claim.test, scope.vocabulary))
+    return call(
+        "all", loops.over_indices(binding, scope, _bare_levels(claim.test, scope.vocabulary))
+    )
 
 
 def _is_plain_already(test: ast.expr) -> bool:
@@ -92,7 +94,7 @@ def _by_rows(claim: Claim, scope: Scope) -> ast.expr:
     if others and not is_the_usual_i:
         if not any(found(Letter, claim.test)):
             raise Unaligned
-        return loops.over_indices(claim, scope, [])
+        return call("all", loops.over_indices(claim, scope, []))
     test = scope.plain(claim.test)
     excuses = [scope.plain(_opposite(premise)) for premise in claim.premises]
     return any_of([*excuses, test]) if excuses else _as_an_order(test)
@@ -167,13 +169,26 @@ def _as_an_order(test: ast.expr) -> ast.expr:
 
 def _series(series: Series, scope: Scope) -> ast.expr:
     outer = free_indices(series)
-    if not set(outer).issubset(scope.rows):
+    if set(outer).issubset(scope.rows):
+        with suppress(Unaligned):
+            return _series_by_rows(series, scope)
+    if not set(outer).issubset(scope.names) or len(series.arguments) > 1:
         raise Unaligned
+    if series.function not in (*_NEUTRAL, "min", "max") or not any(subscripted(*series.arguments)):
+        raise Unaligned
+    claim = Claim(series.arguments[0], (*links_of(series.premises), *map(Index, scope.names)))
+    claim = with_binding_premises(claim, scope)
+    bare = _bare_levels(claim.test, scope.vocabulary)
+    terms = loops.over_indices(claim, scope._replace(rows={}), bare)
+    return call(series.function, ast.Starred(terms) if series.function == "gcd" else terms)
+
+
+def _series_by_rows(series: Series, scope: Scope) -> ast.expr:
     if len(series.indices) > 1 and len(series.arguments) == 1:
         if not series.premises and set(series.indices) & {*scope.rows, *scope.names}:
             raise Unreadable(r"say which index the sum runs over, as in `\sum_j A_{i,j}`")
-        return _series(_nested(series), scope)
-    rows = {index: scope.rows[index] for index in outer}
+        return _series_by_rows(_nested(series), scope)
+    rows = {index: scope.rows[index] for index in free_indices(series)}
     scope = Scope(scope.vocabulary, scope.numbering, _series, rows)
     terms = [_term(argument, series, scope) for argument in series.arguments]
     return call(series.function, *terms)
@@ -201,6 +216,9 @@ def _term(argument: ast.expr, series: Series, scope: Scope) -> ast.expr:
     claim = with_binding_premises(claim, scope)
     scope = _with_rows(claim, own, scope)
     if own[0] not in scope.rows or not set(free_indices(*claim.premises)).issubset(scope.rows):
+        raise Unaligned
+    if not all(row.level.encloses(scope.rows[own[0]].level) for row in scope.rows.values()):
+        # It runs down a column, while an outer index stays on its place in the rows.
         raise Unaligned
     term = scope.plain(argument)
     if not claim.premises:

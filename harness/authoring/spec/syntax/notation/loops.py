@@ -1,4 +1,4 @@
-"""A claim as `all(… for i in range(…))`, which can say anything but is only checked, not built."""
+"""A claim as `(… for i in range(…))`, which can say anything but is only checked, not built."""
 
 from __future__ import annotations
 
@@ -34,14 +34,20 @@ from harness.authoring.spec.syntax.notation.uses import (
 def over_indices(claim: Claim, scope: Scope, bare: Sequence[Level]) -> ast.expr:
     """Loop over each index that is no row. `bare` are the levels of names with no subscript."""
     trees = *claim.premises, claim.test
-    indices = [index for index in free_indices(*reversed(trees)) if index not in scope.rows]
+    indices = [
+        index
+        for index in free_indices(*reversed(trees))
+        if index not in {*scope.rows, *scope.names}
+    ]
+    if not indices:
+        raise Unaligned
     subscripts = [
         subscript
         for subscript in subscripts_in(scope, *trees)
         if set(free_indices(subscript.position)).intersection(indices)
     ]
     _require_whole_lists(trees, subscripts, bare, scope)
-    scope = scope._replace(names=_loop_names(indices, trees, scope))
+    scope = scope._replace(names={**scope.names, **_loop_names(indices, trees, scope)})
     loops = []
     ranges = {}
     for place, index in enumerate(indices):
@@ -58,7 +64,7 @@ def over_indices(claim: Claim, scope: Scope, bare: Sequence[Level]) -> ast.expr:
     ]
     plain_guards = {ast.dump(guard): scope.plain(guard) for guard in (*guards, *claim.premises)}
     loops[-1].ifs = list(plain_guards.values())
-    return call("all", ast.GeneratorExp(scope.plain(claim.test), loops))
+    return ast.GeneratorExp(scope.plain(claim.test), loops)
 
 
 def _require_whole_lists(
@@ -80,6 +86,7 @@ def _require_whole_lists(
 
 def _loop_names(indices: Sequence[str], trees: Sequence[ast.expr], scope: Scope) -> dict[str, str]:
     taken = {node.id for node in found(ast.Name, *trees)}
+    taken.update(scope.names.values())
     taken.update("i" if scope.rows else "")
     names = {}
     for index in indices:

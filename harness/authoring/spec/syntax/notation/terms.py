@@ -254,7 +254,7 @@ class TermParser(ABC):
         if cursor.take("|", "∣"):
             return self._between_bars()
         if cursor.take(r"\frac"):
-            return ast.BinOp(self._script(), ast.Div(), self._script())
+            return self._fraction()
         if cursor.take(r"\binom"):
             return self._binomial(self._script(), self._script())
         if cursor.take(*_LARGE_OPERATORS):
@@ -272,6 +272,20 @@ class TermParser(ABC):
         name = value.id if isinstance(value, ast.Name) else ""
         name = value.name if isinstance(value, Element) else name
         return call("len" if self.vocabulary.is_text(name) else "abs", value)
+
+    def _fraction(self) -> ast.expr:
+        """Without braces each part is one digit, so that `\\frac12` is a half."""
+        digits = self.cursor.peek().text
+        if digits.isdecimal() and len(digits) == 2:
+            self.cursor.next()
+            return ast.BinOp(ast.Constant(int(digits[0])), ast.Div(), ast.Constant(int(digits[1])))
+        parts = []
+        for _ in range(2):
+            token = self.cursor.peek()
+            if token.kind is not Kind.SYMBOL and len(token.text) > 1:
+                raise Unreadable(r"write both parts in braces, as in `\frac{a}{b}`")
+            parts.append(self._script())
+        return ast.BinOp(parts[0], ast.Div(), parts[1])
 
     def _binomial(self, whole: ast.expr, chosen: ast.expr) -> ast.expr:
         if integer(chosen) != 2:
