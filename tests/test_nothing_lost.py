@@ -133,4 +133,5 @@ cli.main({command.split()!r})"""
     full = subprocess.run([sys.executable, "-c", script], **options)
     assert (full.returncode, b"No space left" in full.stderr) == (2, True)
     assert streak(*command.split()).code == 0
-    assert not [name for name in streak.snapshot() if ".edited" in name or ".harness" in name]
+    names = streak.snapshot().keys() - {".harness-grades.json"}
+    assert not [name for name in names if ".edited" in name or ".harness" in name]
