@@ -10,11 +10,11 @@ if TYPE_CHECKING:
     from harness.authoring.problem import Family, Group, Plan, Problem, family
     from harness.authoring.reader import Reader
     from harness.authoring.rng import Rng
-    from harness.authoring.spec.spec import Spec
     from harness.errors import HarnessError
     from harness.model.comparison import Comparison
     from harness.model.limits import Limits
     from harness.model.tools import Checker, Program
+    from harness.spec.spec import Spec
 
 __all__ = [
     "Checker",
@@ -46,7 +46,7 @@ _HOMES = {
     "Program": "model.tools",
     "Reader": "authoring.reader",
     "Rng": "authoring.rng",
-    "Spec": "authoring.spec.spec",
+    "Spec": "spec.spec",
     "family": "authoring.problem",
 }
 

@@ -19,7 +19,7 @@ from harness.model.tools import TOOL_LIMITS, Program
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
-    from harness.authoring.spec.spec import Spec
+    from harness.spec.spec import Spec
 
 Data = bytes | str | SupportsBytes
 

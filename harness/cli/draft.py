@@ -3,7 +3,6 @@ from pathlib import Path
 
 import click
 
-from harness.authoring.spec.drafting.draft import draft as draft_from
 from harness.cli import options
 from harness.cli.files import is_stream, write_file
 from harness.data.ownership import Standing, standing_of
@@ -13,6 +12,7 @@ from harness.formats.cases import find
 from harness.model.case import CaseSet, input_size
 from harness.model.spec import SPEC_NAME
 from harness.reports.console import Console
+from harness.spec.draft.draft import draft as draft_from
 
 _MAX_SAMPLES, _MAX_SAMPLE_BYTES = 20, 1 << 16
 

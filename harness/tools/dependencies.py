@@ -71,6 +71,6 @@ def digest_of_program(program: "Runnable") -> str | None:
 def digest_of_harness() -> str:
     """Return a digest of our own code that takes part in a function's result, such as `Rng`."""
     root = Path(harness.__file__).parent
-    folders = root / "authoring", root / "formats" / "native"
+    folders = root / "authoring", root / "spec", root / "formats" / "native"
     paths = sorted(path for folder in folders for path in folder.rglob("*.py"))
     return digest(sys.version, [path.read_bytes() for path in paths])

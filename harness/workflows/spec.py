@@ -86,8 +86,8 @@ def _shows_empty_lines(spec: Path, inputs: list[bytes]) -> bool:
     if not samples:
         return False
     # The parser is slow to import, and few samples have an empty line.
-    from harness.authoring.spec.samples import show_empty_lines
-    from harness.authoring.spec.spec import text_of
+    from harness.spec.samples import show_empty_lines
+    from harness.spec.spec import text_of
 
     return show_empty_lines(text_of(spec), samples)
 

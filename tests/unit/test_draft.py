@@ -1,9 +1,9 @@
 import pytest
 
 from harness import HarnessError
-from harness.authoring.spec.drafting.draft import draft
-from harness.authoring.spec.samples import require_valid_sample
-from harness.authoring.spec.syntax.parser import parse
+from harness.spec.draft.draft import draft
+from harness.spec.samples import require_valid_sample
+from harness.spec.syntax.parser import parse
 
 
 @pytest.mark.parametrize(

@@ -6,15 +6,15 @@ from contextlib import suppress
 import pytest
 
 from harness import Rng
-from harness.authoring.spec.checking.validator import validate
-from harness.authoring.spec.checking.writing import write
-from harness.authoring.spec.making.generator import Generator, RarelyMet
-from harness.authoring.spec.making.shapes import Shapes
-from harness.authoring.spec.syntax.parser import parse
 from harness.model.case import Case
 from harness.model.results import CaseResult
 from harness.model.timings import Duty, GroupTime, Timings
 from harness.model.verdict import Verdict
+from harness.spec.check.validator import validate
+from harness.spec.check.writer import write
+from harness.spec.draw.generator import Generator, RarelyMet
+from harness.spec.draw.shapes import Shapes
+from harness.spec.syntax.parser import parse
 from harness.workflows.search.growth import Growth, Point
 from tests.specs import SPECS
 

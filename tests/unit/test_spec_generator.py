@@ -10,14 +10,15 @@ from hypothesis import strategies as st
 
 from harness import Rng
 from harness.authoring.reader import InvalidInput
-from harness.authoring.spec.checking.validator import validate
-from harness.authoring.spec.checking.writing import write
-from harness.authoring.spec.making import bounds, hashing
-from harness.authoring.spec.making.catalogue import MEDIUM, RANDOM, Catalogue
-from harness.authoring.spec.making.generator import Generator, RarelyMet
-from harness.authoring.spec.making.recipe import Hints, Recipe, Size
-from harness.authoring.spec.making.shrinking import simpler_inputs
-from harness.authoring.spec.syntax.parser import parse
+from harness.spec.analysis import bounds
+from harness.spec.check.validator import validate
+from harness.spec.check.writer import write
+from harness.spec.draw.catalogue import MEDIUM, RANDOM, Catalogue
+from harness.spec.draw.generator import Generator, RarelyMet
+from harness.spec.edit.simpler import simpler_inputs
+from harness.spec.syntax.parser import parse
+from harness.spec.traits import collisions
+from harness.spec.traits.recipe import Hints, Recipe, Size
 from harness.workflows.search import hints
 from tests.specs import SPECS
 
@@ -164,7 +165,7 @@ def test_constants_in_the_source_are_tried():
     assert [731904] in drawn
 
 
-@pytest.mark.parametrize("attack", hashing.ATTACKS)
+@pytest.mark.parametrize("attack", collisions.ATTACKS)
 def test_an_attack_keeps_within_its_bounds(attack):
     keys = attack(50_000, 7, 10**9)
     assert (len(keys), min(keys) >= 7, max(keys) <= 10**9) == (50_000, True, True)

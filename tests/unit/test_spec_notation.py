@@ -8,10 +8,10 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 from harness.authoring.reader import InvalidInput
-from harness.authoring.spec.checking.validator import validate
-from harness.authoring.spec.readings import rules_as_read
-from harness.authoring.spec.syntax.parser import parse
-from harness.authoring.spec.syntax.source import SpecError
+from harness.spec.check.validator import validate
+from harness.spec.readings import rules_as_read
+from harness.spec.syntax.parser import parse
+from harness.spec.syntax.source import SpecError
 from tests.unit import pasted_rules
 
 LAYOUT = """\

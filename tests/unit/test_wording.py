@@ -1,10 +1,10 @@
 import pytest
 
 from harness import Family
-from harness.authoring.spec import wording
-from harness.authoring.spec.extremes import constant_bounds
-from harness.authoring.spec.making.blueprint import Blueprint
-from harness.authoring.spec.syntax.parser import parse
+from harness.spec import wording
+from harness.spec.analysis.blueprint import Blueprint
+from harness.spec.extremes import constant_bounds
+from harness.spec.syntax.parser import parse
 from tests.specs import SPECS
 
 LAYOUT = "n k\na[n]\ns\nwhere\n1 <= n, k <= 9\n0 <= a < 100\ns matches [ab]{2,n}\n"

@@ -10,18 +10,6 @@ from typing import Any
 
 from harness.authoring.reader import InvalidInput
 from harness.authoring.rng import Rng
-from harness.authoring.spec import wording
-from harness.authoring.spec.checking.validator import validate
-from harness.authoring.spec.checking.writing import write
-from harness.authoring.spec.extremes import constant_bounds
-from harness.authoring.spec.making import bounds
-from harness.authoring.spec.making.catalogue import RANDOM, Kind
-from harness.authoring.spec.making.recipe import Hints
-from harness.authoring.spec.making.shrinking import simpler_inputs
-from harness.authoring.spec.readings import rules_as_read
-from harness.authoring.spec.samples import require_valid_sample
-from harness.authoring.spec.spec import Spec
-from harness.authoring.spec.syntax.source import SpecError
 from harness.data.blob import MIB
 from harness.formats.native.pages import page
 from harness.model.case import Case
@@ -29,6 +17,18 @@ from harness.model.inputs import InputSource
 from harness.model.shapes import Shape
 from harness.model.spec import InputSpec, SpecSources
 from harness.model.statement import Constraints
+from harness.spec import wording
+from harness.spec.analysis import bounds
+from harness.spec.check.validator import validate
+from harness.spec.check.writer import write
+from harness.spec.draw.catalogue import RANDOM, Kind
+from harness.spec.edit.simpler import simpler_inputs
+from harness.spec.extremes import constant_bounds
+from harness.spec.readings import rules_as_read
+from harness.spec.samples import require_valid_sample
+from harness.spec.spec import Spec
+from harness.spec.syntax.source import SpecError
+from harness.spec.traits.recipe import Hints
 
 # Most pages are cut short by an input that still fails, so they are small.
 _PAGE_INPUTS, _PAGE_BYTES = 12, 2 * MIB

@@ -12,7 +12,7 @@ from harness.authoring import reader
 from harness.formats.native.modules import blame
 
 if TYPE_CHECKING:
-    from harness.authoring.spec.spec import Spec
+    from harness.spec.spec import Spec
 
 _PROGRAM = '''\
 #!/usr/bin/env python3
@@ -62,17 +62,17 @@ def validator_program(validator: Callable[[bytes], object]) -> str:
 def spec_program(spec: "Spec") -> str:
     """Return a validator made of a spec's text, and of the modules that parse and check one."""
     root = Path(harness.__file__).parent
-    folders = [root / "authoring" / "spec" / name for name in ("syntax", "checking")]
+    folders = [root / "spec" / name for name in ("syntax", "check")]
     paths = [root / "errors.py", Path(reader.__file__)]
     paths += sorted(path for folder in folders for path in folder.rglob("[a-z]*.py"))
     sources = {
         ".".join(path.relative_to(root.parent).with_suffix("").parts): path.read_text("utf-8")
         for path in paths
     }
-    packages = sorted({"harness.authoring.spec", *(name.rpartition(".")[0] for name in sources)})
+    packages = sorted({"harness.spec", *(name.rpartition(".")[0] for name in sources)})
     steps = (
-        "from harness.authoring.spec.checking.validator import validate",
-        "from harness.authoring.spec.syntax.parser import parse",
+        "from harness.spec.check.validator import validate",
+        "from harness.spec.syntax.parser import parse",
         f"spec = parse({spec.text!r}, {spec.path.name!r}, {spec.rules!r}, {spec.has_empty_lines})",
         "validate(spec, sys.stdin.buffer.read())",
     )

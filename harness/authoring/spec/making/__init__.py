@@ -1,1 +1,0 @@
-"""Writing inputs that meet the rules: random, adversarial, or simpler than a given one."""

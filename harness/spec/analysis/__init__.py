@@ -1,0 +1,1 @@
+"""What the rules ask of each value, worked out before any is drawn."""

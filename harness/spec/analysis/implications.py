@@ -1,0 +1,195 @@
+"""What the values that are read first must meet, so that the later ones have room.
+
+From `x < y <= 99` follows `x <= 98`, and from `simple(u, v)` a limit on the number of edges. This
+is Fourier-Motzkin elimination, from the last variable to the first.
+"""
+
+import ast
+from collections.abc import Iterator, Sequence
+
+from harness.spec.analysis import algebra
+from harness.spec.analysis.algebra import Trend
+from harness.spec.analysis.conditions import Analysis
+from harness.spec.analysis.needs import Distinct, Graph, Total
+from harness.spec.syntax.description import Condition, Level, Variable
+from harness.spec.syntax.expression import Expression, expression
+
+# Each step can multiply the conditions. Those past these limits are left to chance.
+_MAX_ADDED, _MAX_LETTERS = 600, 600
+
+
+def look_ahead(analysis: Analysis) -> None:
+    most = len(analysis.known) + _MAX_ADDED
+    # The second pass is for what a list implies about a count that is read after its first name.
+    for variable in list(reversed(analysis.description.variables.values())) * 2:
+        for test, rule in list(_Implications(analysis, variable).all()):
+            if len(analysis.known) < most and len(test.source) <= _MAX_LETTERS:
+                analysis.add(test, rule)
+
+
+def range_of(
+    analysis: Analysis, names: Sequence[str], level: Level
+) -> tuple[Expression, Expression] | None:
+    """Return limits on all the values that some names have within a row of a level."""
+    ends = []
+    for upper, tightest, widest in ((False, "max", "min"), (True, "min", "max")):
+        own = [_limit_at(analysis, name, level, upper, tightest) for name in names]
+        found = list(dict.fromkeys(filter(None, own)))
+        if not found:
+            return None
+        ends.append(algebra.combined(widest, found))
+    return ends[0], ends[1]
+
+
+def _limit_at(
+    analysis: Analysis, name: str, level: Level, upper: bool, tightest: str
+) -> Expression | None:
+    deepest = analysis.description.deepest
+    limits = [limit.value for limit in analysis.needs[name].limits(upper)]
+    steady = [limit for limit in limits if deepest(limit.names).encloses(level)]
+    return algebra.combined(tightest, steady) if steady else None
+
+
+def relation(analysis: Analysis, first: str, second: str) -> str | None:
+    """Return the sign that the rules put between two names, if it is one of <, <=, >, >= and !=."""
+    for sign, mirrored in (("<", ">"), (">", "<"), ("!=", "!="), ("<=", ">="), (">=", "<=")):
+        spellings = (f"{first} {sign} {second}", f"{second} {mirrored} {first}")
+        if any(expression(spelling) in analysis.known for spelling in spellings):
+            return sign
+    return None
+
+
+class _Implications:
+    def __init__(self, analysis: Analysis, variable: Variable) -> None:
+        self._analysis = analysis
+        self._description = analysis.description
+        self._variable = variable
+        self._needs = analysis.needs[variable.name]
+        self._ends = [
+            algebra.combined(tightest, [limit.value for limit in limits])
+            for tightest, limits in (("max", self._needs.lows), ("min", self._needs.highs))
+            if limits
+        ]
+        if variable.choices and not variable.is_text:
+            self._ends = [expression(str(end(variable.choices))) for end in (min, max)]
+
+    def all(self) -> Iterator[Condition]:
+        needs = self._needs
+        name = self._variable.name
+        for low in needs.lows:
+            for high in needs.highs:
+                if low.value is not high.value:
+                    yield Condition(self._if_read(f"{low.value} <= {high.value}"), high.rule)
+        for test, rule in needs.tests:
+            if self._has_ends_for(test) and self._needs.trend(test, name) is not Trend.ERRATIC:
+                at_an_end = (str(test.replacing(name, end)) for end in self._ends)
+                yield Condition(self._if_read(" or ".join(at_an_end)), rule)
+        for total in needs.totals:
+            yield from self._of_a_total(total)
+        for distinct in needs.distinct:
+            yield from self._of_distinct_values(distinct)
+        for tuples in needs.tuples:
+            yield from self._of_distinct_tuples(tuples)
+        if needs.graph:
+            yield from self._of_a_graph(needs.graph)
+
+    def _has_ends_for(self, test: Expression) -> bool:
+        """Whether the end of the range at which a test is easiest to meet is known."""
+        if len(self._ends) == 2:
+            return True
+        solved = algebra.inequalities(test, self._variable.name)
+        return len(solved) == 1 and bool(self._needs.limits(not solved[0].upper))
+
+    def _if_read(self, source: str, level: Level | None = None) -> Expression:
+        """Excuse a condition where the variable has no value, such as in an empty list."""
+        test = expression(source)
+        own = self._description.deepest(test.names)
+        excuses = [
+            f"{step.count} <= 0"
+            for step in (level or self._variable.level).path
+            if not step.encloses(own) and not self._is_positive(step.count)
+        ]
+        if self._variable.when and level is None:
+            excuses.append(f"not {self._variable.when}")
+        return expression(" or ".join([*excuses, str(test)]))
+
+    def _is_positive(self, count: Expression) -> bool:
+        needs = self._analysis.needs.get(count.source)
+        lows = [low.value for low in needs.lows] if needs else [count]
+        return any(not low.names and low.function() > 0 for low in lows)
+
+    def _of_a_total(self, total: Total) -> Iterator[Condition]:
+        name = self._variable.name
+        if isinstance(total.term.tree, ast.Compare):
+            best = expression("0" if total.upper else "1")
+        elif self._variable.pattern and not total.upper and ".count(" in total.term.source:
+            best = expression(self._variable.length)
+        elif self._ends and self._needs.trend(total.term, name) is Trend.STEADY:
+            if len(self._ends) == 1 and total.upper != bool(self._needs.lows):
+                return
+            at_the_ends = [total.term.replacing(name, end) for end in self._ends]
+            best = algebra.combined("min" if total.upper else "max", at_the_ends)
+        else:
+            return
+        if self._variable.when:
+            best = expression(f"{best} if {self._variable.when} else 0")
+        whole = self._summed(best, self._variable.level, total.outer)
+        test = f"{whole} {'<=' if total.upper else '>='} {total.limit}"
+        yield Condition(self._if_read(test, total.outer), total.rule)
+
+    def _summed(self, term: Expression, level: Level, outer: Level) -> Expression:
+        """Return the sum of a term over the rows of a level, within each row of an outer one."""
+        while level is not outer and self._description.deepest(term.names) is not level:
+            term = expression(f"{level.count} * {term}")
+            level = level.outer
+        return term if level is outer else self._description.aggregate("sum", [term], outer)
+
+    def _count_of(self, name: str, outer: Level) -> Expression:
+        variable = self._description.variables[name]
+        present = expression(f"1 if {variable.when} else 0" if variable.when else "1")
+        return self._summed(present, variable.level, outer)
+
+    def _of_distinct_values(self, distinct: Distinct) -> Iterator[Condition]:
+        variable = self._variable
+        span = range_of(self._analysis, distinct.names, distinct.outer)
+        if variable.choices and len(distinct.names) == 1:
+            room = str(len(variable.choices))
+        elif span and variable.decimals is None:
+            room = f"max({span[1]} - {span[0]} + 1, 0)"
+        else:
+            return
+        counts = " + ".join(str(self._count_of(name, distinct.outer)) for name in distinct.names)
+        test = f"{counts} <= {room} * {distinct.times}"
+        yield Condition(self._if_read(test, distinct.outer), distinct.rule)
+
+    def _of_distinct_tuples(self, tuples: Distinct) -> Iterator[Condition]:
+        names = tuples.names
+        sign = relation(self._analysis, *names) if len(names) == 2 else None
+        members = [names] if sign else [[name] for name in names]
+        spans = [range_of(self._analysis, member, tuples.outer) for member in members]
+        widths = [f"({span[1]} - {span[0]} + 1)" for span in spans if span]
+        if len(widths) < len(members):
+            return
+        room = " * ".join(widths)
+        if sign:
+            pairs = {"!=": "({0} - 1)", "<=": "({0} + 1) // 2", ">=": "({0} + 1) // 2"}
+            room += " * " + pairs.get(sign, "({0} - 1) // 2").format(room)
+        test = f"{self._count_of(self._variable.name, tuples.outer)} <= {room}"
+        yield Condition(self._if_read(test, tuples.outer), tuples.rule)
+
+    def _of_a_graph(self, graph: Graph) -> Iterator[Condition]:
+        level = graph.start.level
+        span = range_of(self._analysis, [graph.start.name, graph.end.name], level.outer)
+        nodes = graph.nodes or (span and expression(f"{span[1]} - {span[0]} + 1"))
+        if nodes is None:
+            return
+        edges = level.count
+        tests = {
+            "tree": f"{edges} == {nodes} - 1",
+            "connected": f"{edges} >= {nodes} - 1",
+            "simple": f"{edges} <= {nodes} * ({nodes} - 1) // 2",
+            "acyclic": f"{edges} <= 0 or {nodes} >= 2",
+        }
+        for kind, rule in graph.rules.items():
+            if not (kind in ("tree", "connected") and edges is expression(f"{nodes} - 1")):
+                yield Condition(self._if_read(tests[kind], level.outer), rule)

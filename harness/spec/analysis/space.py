@@ -1,0 +1,195 @@
+"""The values that one variable may take in each row, once those before it are known."""
+
+import math
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from typing import Any
+
+from harness.spec.analysis.algebra import Trend
+from harness.spec.analysis.needs import Limit, Needs, Unmet
+from harness.spec.check.table import Column, Table
+from harness.spec.syntax.description import Level, Variable
+from harness.spec.syntax.expression import Expression
+from harness.spec.syntax.source import SourceLine
+
+# It stands in for a limit that no rule states directly.
+FAR = 10**40 + 7
+FAULTS = (ArithmeticError, LookupError, ValueError)
+
+
+class RowFunction:
+    """An expression of some names that are still open. The others come from a row of the table."""
+
+    def __init__(self, table: Table, formula: Expression, level: Level, open_names: Sequence[str]):
+        self._function = table.function(formula)
+        known = [name for name in formula.names if name not in open_names]
+        self._columns = dict(zip(known, table.arguments(known, level), strict=True))
+        self._members: dict[int, list[Any]] = {}
+        # For each argument: its column, or else its place among the open names.
+        self._sources = [
+            (self._columns.get(name), open_names.index(name) if name in open_names else 0)
+            for name in formula.names
+        ]
+
+    def __call__(self, row: int, *values: Any) -> Any:
+        """Return the result, which is False if there is none, and True if it does not apply."""
+        arguments = [
+            values[place] if column is None else column[row] for column, place in self._sources
+        ]
+        try:
+            result = self._function(*arguments)
+        except FAULTS:
+            return False
+        return True if result is None else result
+
+    def over(self, values: Column) -> Column:
+        """Return the result in each row, given the whole column of the one open name."""
+        arguments = [values if column is None else column for column, _ in self._sources]
+        try:
+            results = list(map(self._function, *arguments))
+        except FAULTS:
+            return [self(row, value) for row, value in enumerate(values)]
+        return [True if result is None else result for result in results]
+
+    def members_in(self, row: int) -> list[Any]:
+        """Return the values of the list that a row is to be found in, as for `x in a`."""
+        for column in self._columns.values():
+            if isinstance(column[row], set):
+                if id(column[row]) not in self._members:
+                    self._members[id(column[row])] = sorted(column[row])
+                return self._members[id(column[row])]
+        return []
+
+    def known_in(self, row: int) -> tuple[Any, ...]:
+        values = (column[row] for column in self._columns.values())
+        return tuple(value for value in values if not isinstance(value, list | set))
+
+
+class Space:
+    """It counts in whole units: integers, steps of the last decimal, or places among choices."""
+
+    def __init__(self, table: Table, variable: Variable, needs: Needs) -> None:
+        self.table = table
+        self.variable = variable
+        self.needs = needs
+        self.size = table.size(variable.level)
+        self._present = table.evaluate(variable.when, variable.level) if variable.when else None
+        self.tests = [(self.function(test), rule) for test, rule in needs.tests]
+        if variable.choices:
+            self.lows = [0] * self.size
+            self.highs = [len(variable.choices) - 1] * self.size
+            return
+        self.lows = self._tightest(needs.lows, upper=False)
+        self.highs = self._tightest(needs.highs, upper=True)
+        for row, is_present in enumerate(self._present or ()):
+            if not is_present:
+                self.lows[row] = self.highs[row] = 0
+        if any(map(int.__gt__, self.lows, self.highs)):
+            raise self._without_room()
+        for (test, _), (function, _) in zip(needs.tests, self.tests, strict=True):
+            if needs.trend(test, variable.name) is Trend.STEADY:
+                self._narrow(function)
+
+    def function(self, formula: Expression) -> RowFunction:
+        return RowFunction(self.table, formula, self.variable.level, [self.variable.name])
+
+    def groups(self, outer: Level) -> list[Sequence[int]]:
+        """Return, for each row of a level, the rows in it in which the variable has a value."""
+        groups = self.table.groups(self.variable.level, outer)
+        present = self._present
+        return [[row for row in rows if present[row]] if present else rows for rows in groups]
+
+    def cap(self, most: int) -> None:
+        """Lower each upper limit to this, or as far as its lower limit allows."""
+        self.highs = [
+            max(low, min(high, most)) for low, high in zip(self.lows, self.highs, strict=True)
+        ]
+
+    def value(self, unit: int) -> Any:
+        if self.variable.choices:
+            return self.variable.choices[unit]
+        if self.variable.decimals is None:
+            return unit
+        return Decimal(f"{unit}e-{self.variable.decimals}")
+
+    def values(self, units: list[int]) -> Column:
+        is_plain = not self.variable.choices and self.variable.decimals is None
+        return units if is_plain else list(map(self.value, units))
+
+    def column(self, units: list[int]) -> Column:
+        """Return the values as the table holds them."""
+        values = self.values(units)
+        if self._present is None:
+            return values
+        return [value if here else None for value, here in zip(values, self._present, strict=True)]
+
+    def unit(self, value: Any) -> int | None:
+        """Return the unit of a value, rounded down, or None if it is no value of this kind."""
+        choices = self.variable.choices
+        if choices:
+            return choices.index(value) if value in choices else None
+        if not isinstance(value, int | Decimal):
+            return None
+        scale: int = 10 ** (self.variable.decimals or 0)
+        return math.floor(value * scale)
+
+    def broken_rule(self, row: int, unit: int) -> SourceLine | None:
+        value = self.value(unit)
+        return next((rule for test, rule in self.tests if not test(row, value)), None)
+
+    def allows(self, row: int, unit: int) -> bool:
+        return self.lows[row] <= unit <= self.highs[row] and self.broken_rule(row, unit) is None
+
+    def _tightest(self, limits: list[Limit], upper: bool) -> list[int]:
+        columns = [self._units(limit, upper) for limit in limits]
+        if len(columns) < 2:
+            return columns[0] if columns else [FAR if upper else -FAR] * self.size
+        return list(map(min if upper else max, *columns))
+
+    def _units(self, limit: Limit, upper: bool) -> list[int]:
+        try:
+            column = self.table.evaluate(limit.value, self.variable.level)
+        except FAULTS:
+            raise Unmet(limit.rule) from None
+        if self.variable.decimals is None and set(map(type, column)) <= {int}:
+            return list(column)
+        scale = 10 ** (self.variable.decimals or 0)
+        rounded = math.floor if upper else math.ceil
+        return [
+            (FAR if upper else -FAR)
+            if value is None or abs(value) == math.inf
+            else rounded(value * scale)
+            for value in column
+        ]
+
+    def _without_room(self) -> Unmet:
+        row = list(map(int.__gt__, self.lows, self.highs)).index(True)
+        limits = self.needs.highs or self.needs.lows
+        return Unmet(min(limits, key=lambda limit: self._units(limit, True)[row]).rule)
+
+    def _narrow(self, test: RowFunction) -> None:
+        """Move the limits in to where a condition stops holding."""
+        at_low = test.over(self.values(self.lows))
+        at_high = test.over(self.values(self.highs))
+        if at_low == at_high:
+            return
+        found: dict[object, int] = {}
+        for row, (low, high) in enumerate(zip(self.lows, self.highs, strict=True)):
+            if bool(at_low[row]) == bool(at_high[row]):
+                continue
+            good, bad, moved = (low, high, self.highs) if at_low[row] else (high, low, self.lows)
+            key = low, high, test.known_in(row)
+            if key not in found:
+                found[key] = last_good(good, bad, lambda unit, at=row: test(at, self.value(unit)))
+            moved[row] = found[key]
+
+
+def last_good(good: int, bad: int, is_good: Callable[..., object]) -> int:
+    """Bisect for the number nearest to `bad` that is still good."""
+    while abs(good - bad) > 1:
+        middle = (good + bad) // 2
+        if is_good(middle):
+            good = middle
+        else:
+            bad = middle
+    return good

@@ -1,0 +1,1 @@
+"""Drawing inputs that meet the rules."""

@@ -1,0 +1,154 @@
+"""Making a valid input from a recipe, in as many attempts as it takes, up to a limit."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+
+from harness.authoring.reader import InvalidInput
+from harness.authoring.rng import Rng
+from harness.spec.analysis.blueprint import Blueprint
+from harness.spec.analysis.bounds import is_reached
+from harness.spec.analysis.needs import Bound, Unmet
+from harness.spec.check.table import Table
+from harness.spec.check.validator import validate, violations
+from harness.spec.check.writer import write
+from harness.spec.draw.attempt import Drawing, Overgrown
+from harness.spec.syntax.description import Description
+from harness.spec.syntax.source import SourceLine
+from harness.spec.traits import values
+from harness.spec.traits.recipe import Hints, Recipe, Size, Split
+from harness.spec.traits.values import Style
+
+# Both are counted, and not timed, so that every machine makes the same inputs.
+_MAX_ATTEMPTS, _MAX_WASTED_VALUES = 400, 1_500_000
+# A small size can still make a large input, as in `a[2^n]`. One with more values than these is
+# drawn again, a few times.
+_ROOM = {Size.TINY: 300, Size.SMALL: 1000, Size.MEDIUM: 3000, Size.MIDDLING: 30_000}
+_MAX_OVERGROWN = 10
+# A shape leaves little to chance, so that one more attempt seldom helps.
+_MAX_WASTED_ON_A_SHAPE = 50_000
+_NO_HINTS = Hints()
+_FAILURES_TO_WIDEN = 20
+# The sizes at which to try for a bound. One on a size may need the others at either end.
+_SIZES_FOR_A_GOAL = (Size.SMALL, Size.MOST, Size.LEAST, Size.TINY, *[Size.LARGE] * 6)
+
+
+# What to try where the rules do not let every value be at its bound.
+_NEAR: dict[Style | None, Style] = {
+    values.least: values.near_least,
+    values.greatest: values.near_greatest,
+}
+
+
+class RarelyMet(ValueError):
+    """No attempt at an input met all the rules."""
+
+    def __init__(self, rule: SourceLine) -> None:
+        super().__init__(f"the generator could not meet the rule {rule}")
+        self.rule = rule
+
+
+class _GoalMissed(Exception):
+    pass
+
+
+class Generator:
+    def __init__(self, description: Description) -> None:
+        self.blueprint = Blueprint(description)
+        self._description = description
+
+    def make(self, recipe: Recipe, rng: Rng, hints: Hints = _NO_HINTS) -> Table:
+        """Raises RarelyMet, with the rule that most often stood in the way, if it gives up."""
+        if recipe.goal:
+            reaching = self.reach(recipe.goal, rng)
+            if reaching:
+                return reaching
+            recipe = replace(recipe, pins={recipe.goal.variable.name: recipe.goal.upper})
+        obstacles: Counter[SourceLine] = Counter()
+        wasted = overgrown = 0
+        most_wasted = _MAX_WASTED_ON_A_SHAPE if recipe.by_name else _MAX_WASTED_VALUES
+        while obstacles.total() < _MAX_ATTEMPTS and wasted < most_wasted:
+            room = (
+                _ROOM.get(recipe.size) if overgrown < _MAX_OVERGROWN and not recipe.pins else None
+            )
+            drawing = Drawing(self.blueprint, recipe, rng, hints, room)
+            try:
+                return self._finished(drawing)
+            except Overgrown:
+                overgrown += 1
+            except Unmet as unmet:
+                obstacles[unmet.rule] += 1
+                wasted += drawing.values + drawing.letters // 4
+                recipe = _loosened(recipe, obstacles.total())
+        [(rule, _)] = obstacles.most_common(1)
+        raise RarelyMet(rule)
+
+    def reach(self, bound: Bound, rng: Rng) -> Table | None:
+        """Return an input that reaches a bound, or None if none was found."""
+        for size in _SIZES_FOR_A_GOAL:
+            split = None if size is Size.LARGE else Split.ONE
+            recipe = Recipe(size, split=split, pins={bound.variable.name: bound.upper})
+            try:
+                return self._finished(Drawing(self.blueprint, recipe, rng, Hints()), bound)
+            except (Unmet, _GoalMissed):
+                continue
+        return None
+
+    def _finished(self, drawing: Drawing, goal: Bound | None = None) -> Table:
+        table = drawing.table
+        for variable in self._description.variables.values():
+            drawing.draw(variable)
+            if goal and variable is goal.variable and not is_reached(table, goal):
+                raise _GoalMissed
+        for violation in violations(table):
+            raise Unmet(violation.condition.rule)
+        for variable in self._description.variables.values():
+            # A turn may happen to look like the line that ends them all.
+            if variable.is_implied and not variable.name.startswith("_"):
+                try:
+                    validate(self._description, write(table))
+                except InvalidInput:
+                    raise Unmet(variable.line) from None
+        return table
+
+    @cached_property
+    def most_values(self) -> int:
+        """How many values and letters a largest input has. Raises a SpecError if too many."""
+        most = 0
+        for split in (Split.ONE, Split.MANY) if self.blueprint.test_counts else (Split.ONE,):
+            with suppress(Unmet):
+                drawing = self.sizes_only(Recipe(Size.MOST, split=split))
+                most = max(most, drawing.values + drawing.letters)
+        return most
+
+    def sizes_only(self, recipe: Recipe) -> Drawing:
+        """Draw the sizes, with what they depend on, and only count the rest. That is quick."""
+        needed = self.blueprint.behind_sizes()
+        drawing = Drawing(self.blueprint, recipe, Rng("most"), Hints())
+        for name, variable in self._description.variables.items():
+            is_single = variable.level.parent is None and not self.blueprint.sizes
+            if name in needed or (is_single and recipe.by_name):
+                drawing.draw(variable)
+            else:
+                drawing.measure(variable)
+        return drawing
+
+    def example(self) -> Table:
+        """Return a small input. Raises a SpecError if the rules seem to allow none."""
+        for size in (Size.SMALL, Size.TINY, Size.LARGE):
+            try:
+                return self.make(Recipe(size), Rng("example"))
+            except RarelyMet as failure:
+                rule = failure.rule
+        cure = "nothing can meet it, or it is met too rarely: loosen it, or state it as bounds"
+        raise rule.error(f"no input was found that meets the rule `{rule.text}`: {cure}")
+
+
+def _loosened(recipe: Recipe, failures: int) -> Recipe:
+    """Give the values more room, where a recipe seems to crowd them."""
+    if recipe.style in _NEAR and failures > 1:
+        return replace(recipe, style=_NEAR[recipe.style])
+    if recipe.reach and failures % _FAILURES_TO_WIDEN == 0:
+        return replace(recipe, reach=2 * recipe.reach)
+    return recipe

@@ -1,0 +1,89 @@
+"""Styles of text."""
+
+from collections.abc import Sequence
+
+from harness.authoring.rng import Rng
+from harness.spec.traits import orders, values
+from harness.spec.traits.recipe import Recipe
+
+# For each alphabet: the letters to draw from.
+Bags = dict[str, str]
+
+_OPENING: dict[orders.Order | None, float] = {orders.ascending: 1, orders.alternating: 0}
+
+
+class TextStyle:
+    """Which letters the texts of one list use, how often, and in what order."""
+
+    def __init__(
+        self, rng: Rng, recipe: Recipe | None, words: Sequence[str], shared: Bags | None = None
+    ) -> None:
+        self._rng = rng
+        self._style = recipe.style if recipe else values.uniform
+        self.order = (recipe.order or rng.choice(orders.ORDERS)) if recipe else orders.as_drawn
+        self._letters = recipe.letters if recipe else ""
+        # How likely a bracket is to open, if the recipe says.
+        self.opening = _OPENING.get(recipe.order) if recipe else None
+        is_open = recipe is not None and not (recipe.style or recipe.order)
+        self.copies = is_open and rng.fraction() < 0.3
+        self._words = words if is_open and rng.fraction() < 0.4 else ()
+        self._bags = shared if shared is not None and rng.fraction() < 0.85 else {}
+
+    def letters(self, alphabet: str, length: int) -> list[str]:
+        if alphabet not in self._bags:
+            self._bags[alphabet] = self._bag(alphabet)
+        asked = "".join(letter for letter in self._letters if letter in alphabet)
+        bag = asked or self._bags[alphabet]
+        fraction, size = self._rng.fraction, len(bag)
+        letters = [bag[int(fraction() * size)] for _ in range(length)]
+        if length < 2:
+            return letters
+        letters = self.order(self._rng, letters)
+        fitting = [
+            word for word in self._words if len(word) <= length and set(word) <= set(alphabet)
+        ]
+        for _ in range(self._rng.between(1, min(length // 2, 20)) if fitting else 0):
+            word = self._rng.choice(fitting)
+            start = self._rng.between(0, length - len(word))
+            letters[start : start + len(word)] = word
+        return letters
+
+    def _bag(self, alphabet: str) -> str:
+        """Return the letters to draw from. One that stands several times is drawn more often."""
+        rng = self._rng
+        some = "".join(rng.sample(alphabet, min(len(alphabet), 3)))
+        ends = alphabet[0] + alphabet[-1]
+        asked = {
+            values.uniform: alphabet,
+            values.least: alphabet[0],
+            values.greatest: alphabet[-1],
+            values.extremes: ends,
+            values.equal: some[0],
+            values.few: some[:2],
+        }
+        if self._style in asked:
+            return asked[self._style]
+        mentioned = "".join(letter for word in self._words for letter in word if letter in alphabet)
+        skewed = alphabet + some[0] * len(alphabet) * rng.choice((1, 3, 10))
+        bags = (alphabet, alphabet, alphabet, alphabet[:2], alphabet[:3], some, some[:2], ends)
+        return rng.choice((*bags, skewed, skewed, some[0], mentioned or alphabet))
+
+
+def brackets(rng: Rng, alphabet: str, length: int, opening: float | None) -> str:
+    """Draw balanced brackets: flat, deeply nested, or in between."""
+    pairs = [pair for pair in ("()", "[]", "{}", "<>") if set(pair) <= set(alphabet)]
+    if not pairs:
+        return rng.string(length, alphabet)
+    if opening is None:
+        opening = rng.choice((0, 0.5, 0.5, 0.5, 0.7, 1))
+    text: list[str] = []
+    awaited: list[str] = []
+    for place in range(length):
+        has_room = len(awaited) + 2 <= length - place
+        if not awaited or (has_room and rng.fraction() < opening):
+            pair = rng.choice(pairs)
+            text.append(pair[0])
+            awaited.append(pair[1])
+        else:
+            text.append(awaited.pop())
+    return "".join(text)

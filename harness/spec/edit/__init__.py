@@ -1,0 +1,1 @@
+"""Valid inputs that differ a little from a given one."""

@@ -1,0 +1,56 @@
+"""Samples, which people paste with stray spaces, and with empty lines at either end."""
+
+from collections.abc import Sequence
+
+from harness.authoring.reader import InvalidInput
+from harness.spec.check.reader import Reading
+from harness.spec.check.validator import validate
+from harness.spec.syntax.description import Description
+from harness.spec.syntax.parser import parse
+from harness.spec.syntax.source import SpecError
+
+
+def lines_of(sample: bytes) -> list[list[str]]:
+    """Return the tokens of each line, without the empty lines at either end."""
+    return [line.split() for line in sample.decode(errors="replace").strip().splitlines()]
+
+
+def spellings(sample: bytes) -> list[bytes]:
+    """Return what a sample may stand for. An empty last line may be a list of no values."""
+    tidy = b"".join(" ".join(tokens).encode() + b"\n" for tokens in lines_of(sample))
+    return list(dict.fromkeys([tidy, sample, tidy + b"\n", tidy + b"\n\n"]))
+
+
+def scanned(description: Description, sample: bytes) -> Reading | None:
+    """Return the tokens of a sample, if it has the layout."""
+    for spelling in spellings(sample):
+        reading = Reading(description, spelling)
+        try:
+            reading.scan()
+        except InvalidInput:
+            continue
+        return reading
+    return None
+
+
+def show_empty_lines(text: str, samples: Sequence[bytes]) -> bool:
+    """Whether the samples have the empty lines of a spec's layout, which else are for the eye."""
+    try:
+        without = parse(text, "the spec")
+        with_them = parse(text, "the spec", has_empty_lines=True)
+    except SpecError:
+        return False
+    return any(scanned(with_them, each) and not scanned(without, each) for each in samples)
+
+
+def require_valid_sample(description: Description, sample: bytes) -> None:
+    """Raises InvalidInput unless it is valid but for its white space."""
+    faults = []
+    for spelling in spellings(sample):
+        try:
+            validate(description, spelling)
+        except InvalidInput as fault:
+            faults.append(fault)
+        else:
+            return
+    raise faults[0]

@@ -1,0 +1,81 @@
+"""Parsing a whole spec."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Sequence
+
+from harness.spec.syntax.description import Description, Level
+from harness.spec.syntax.expression import expression
+from harness.spec.syntax.layout import BLANK, LayoutParser
+from harness.spec.syntax.rules import MATCHES, PATTERN_PART, add_rules, texts_of
+from harness.spec.syntax.source import SourceLine, SpecError
+
+MAX_LETTERS, MAX_LINE_LETTERS = 1 << 16, 1000
+_BEFORE_COMMENT = re.compile(r"""(?:'[^']*'|"[^"]*"|[^#])*""")
+
+
+def parse(
+    text: str, name: str, more_rules: Sequence[str] = (), has_empty_lines: bool = False
+) -> Description:
+    """Parse the text of the file `name`, with `more_rules` as if they stood at its end.
+
+    With `has_empty_lines`, an empty line within the layout is a line of the input.
+    """
+    if len(text) > MAX_LETTERS:
+        raise SpecError(f"{name} is too long for a spec, which may have {MAX_LETTERS:,} letters")
+    lines = _source_lines(text, name, has_empty_lines)
+    where = next((at for at, line in enumerate(lines) if _is_where(line)), len(lines))
+    layout = lines[:where]
+    if not layout:
+        raise SpecError(f"{name} describes no input: begin with its lines, such as `n` and `a[n]`")
+    added = (_source_line("where", rule) for rule in more_rules)
+    rules = [rule for rule in (*lines[where + 1 :], *added) if rule.text]
+
+    description = Description(Level(None, expression("1"), layout[0], "_i", ast.Constant(1)))
+    patterns = {text_name: rule for rule in rules for text_name in texts_of(rule)}
+    description.layout = LayoutParser(description, patterns).block(layout, description.root)
+    add_rules(description, rules)
+    return description
+
+
+def _source_lines(text: str, name: str, has_empty_lines: bool) -> list[SourceLine]:
+    lines: list[SourceLine] = []
+    empty_places: list[str] = []
+    for number, raw in enumerate(text.splitlines(), 1):
+        line = _source_line(f"{name}:{number}", raw)
+        has_empty_lines = has_empty_lines and not _is_where(line)
+        if line.text:
+            if has_empty_lines and lines:
+                lines += [SourceLine(place, BLANK, line.indent) for place in empty_places]
+            lines.append(line)
+            empty_places = []
+        elif not raw.strip():
+            empty_places.append(line.place)
+    return lines
+
+
+def _is_where(line: SourceLine) -> bool:
+    return line.text.lower().rstrip(": ") == "where"
+
+
+def _source_line(place: str, raw: str) -> SourceLine:
+    raw = raw.expandtabs(4)
+    text = _without_comment(raw.strip())
+    line = SourceLine(place, text, len(raw) - len(raw.lstrip()))
+    if len(text) > MAX_LINE_LETTERS:
+        raise line.error(f"a line may have {MAX_LINE_LETTERS:,} letters")
+    return line
+
+
+def _without_comment(text: str) -> str:
+    match = MATCHES.fullmatch(text)
+    if match is None:
+        code = _BEFORE_COMMENT.match(text)
+        return code[0].strip() if code else text
+    # In a pattern, a comment begins after a space that is in no class of letters.
+    for part in PATTERN_PART.finditer(text, match.start(2)):
+        if part[0] == "#" and part.start() > match.start(2) and text[part.start() - 1] == " ":
+            return text[: part.start()].strip()
+    return text
