@@ -115,7 +115,7 @@ def gen(
         problem = judge.problem
         if out is None and family is None and not list_families:
             require_meant(problem)
-        out = out or problem.output_folder or Path(shown(problem.case_folder))
+        out = out or problem.provenance.output_folder or Path(shown(problem.case_folder))
         if list_families:
             families = judge.perform(load_plan).families
             rows = [

@@ -166,7 +166,7 @@ class _Grading:
         given, problem = self._given, self._judge.problem
         handed_in = (path for student in self._found.students for path in student.handed_in)
         own = (folder, given["roster"], given["overrides"], *comparison.programs(given))
-        reads = [*own, *handed_in, *problem.paths, *problem.cases.paths]
+        reads = [*own, *handed_in, *problem.provenance.paths, *problem.cases.paths]
         require_writable([given["csv_file"], given["upload"] and str(given["upload"])], reads)
 
     def _check_the_files(self) -> None:

@@ -87,8 +87,8 @@ def judge(solutions: tuple[str, ...], command: str | None, watch: bool, **typed:
                 console.line()
                 terminal.scoreboard(console, results)
             terminal.groups(console, results)
-            if problem.why_this_one and _has_failed_at_once(results):
-                console.line(paint(problem.why_this_one, "yellow"))
+            if problem.provenance.why_this_one and _has_failed_at_once(results):
+                console.line(paint(problem.provenance.why_this_one, "yellow"))
             outputs.write(judge, results)
         code = max(result.exit_code for result in results)
         if problem.cases.error and code is not Exit.FAILED:

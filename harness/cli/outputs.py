@@ -28,7 +28,9 @@ class Outputs:
         """Refuse a bad path at once, so that no judging is wasted."""
         problem = judge.problem
         spec = problem.spec and problem.spec.path
-        require_writable(self.files.values(), [*reads, spec, *problem.paths, *problem.cases.paths])
+        require_writable(
+            self.files.values(), [*reads, spec, *problem.provenance.paths, *problem.cases.paths]
+        )
 
     def write(
         self,

@@ -86,7 +86,7 @@ def destination(problem: ResolvedProblem, save: str | None, solution: str | None
     """The default is where `judge` finds it by itself or, in a problem, where `gen` does."""
     if save:
         return Destination(Path(save))
-    if problem.plan and problem.output_folder is None:
+    if problem.plan and problem.provenance.output_folder is None:
         return Destination(Path(shown(problem.kept_folder)))
     found = problem.cases
     home = Path(solution or "").parent

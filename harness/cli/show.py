@@ -30,7 +30,7 @@ def show(file: str, svg_file: str | None, **given: Any) -> Exit:
     console = Console()
     with session.open_judge(console, given) as judge:
         if svg_file:
-            _require_room(svg_file, [file, *judge.problem.paths])
+            _require_room(svg_file, [file, *judge.problem.provenance.paths])
         explanation = judge.perform(show_input, label(file), tidy(read_file(file)), bool(svg_file))
     if not isinstance(explanation, Explanation):
         Console(stderr=True).line(label(file), str(explanation))

@@ -102,8 +102,8 @@ def _show_failure(
         place = searching.destination(problem, save, solution)
         saved = judge.perform(save_found, search.failure.case, place, "stress")
     report.failure(console, search, judge.perform(explain_failure, search.failure))
-    if problem.why_this_one and search.tried == 1:
-        console.line(paint(problem.why_this_one, "yellow"))
+    if problem.provenance.why_this_one and search.tried == 1:
+        console.line(paint(problem.provenance.why_this_one, "yellow"))
     if saved:
         answer = "" if search.failure.case.answer is None else " and its answer"
         use = f", for `harness judge --cases {saved.parent}`" if save else ""

@@ -25,8 +25,8 @@ from harness.tools.toolset import Toolset
 
 # All of a problem that judging needs, besides the cases.
 _NEEDED = (
-    *("name", "root", "case_folder", "limits", "exact_seconds", "exact_memory_mib", "protocol"),
-    *("testlib_full_points", "included", "languages", "plan", "tool_limits"),
+    *("name", "root", "case_folder", "limits", "exact", "protocol"),
+    *("marking", "code", "plan", "tool_limits"),
 )
 # Stands for a value that replaces the one being pickled.
 _REPLACED = "replaced"
@@ -103,7 +103,7 @@ def pack_problem(toolset: Toolset, packer: Packer) -> tuple[str, dict[str, Blob]
     protocols = {problem.protocol, *map(problem.protocol_of, cases)}
     tools = {Path(tool.path) for protocol in protocols for tool in protocol.programs}
     bundle: Bundle = {}
-    for path in sorted((*tools, *problem.included.values())):
+    for path in sorted((*tools, *problem.code.included.values())):
         bundle |= packer.pack([path], problem.include_folders)
     sandbox = toolset.isolation.sandbox
     hidden = (*sandbox.hidden, str(runner.workspace.root))

@@ -18,7 +18,7 @@ from harness.model.case import Case, CaseSet, MissingTest
 from harness.model.groups import Member, Subtask, require_order
 from harness.model.inputs import SAMPLE_FAMILY, InputSource
 from harness.model.limits import MAX_FILE_MIB, Limits
-from harness.model.problem import ResolvedProblem
+from harness.model.problem import Marking, Provenance, ResolvedProblem, SelfChecks, Solvers
 from harness.model.protocol import Protocol
 from harness.model.results import Severity
 from harness.model.solutions import AC, MLE, TLE, WA, KnownSolution, Promise
@@ -87,18 +87,18 @@ class PolygonPackage:
             root=self._root,
             cases=cases,
             case_folder=cases.folder,
-            paths=(self._root,),
+            provenance=Provenance((self._root,)),
             limits=Limits(
                 milliseconds / 1000, math.ceil(memory_bytes / MIB), MAX_FILE_MIB, allowance=False
             ),
             protocol=self._protocol(),
-            testlib_full_points=100 if in_percent else None,
+            marking=Marking(testlib_full_points=100 if in_percent else None),
             validators=self._validators(None),
-            malformed=tuple(self._malformed()),
-            main_solution=None if main is None else Program(self._source(main)),
+            solvers=Solvers(main_solution=None if main is None else Program(self._source(main))),
             solutions=solutions,
-            warnings=tuple(notes),
-            repeats=Severity.WARNING,
+            checks=SelfChecks(
+                malformed=tuple(self._malformed()), warnings=tuple(notes), repeats=Severity.WARNING
+            ),
         )
 
     def _error(self, message: str) -> UsageError:

@@ -9,7 +9,7 @@ from harness.data.files import shown, visible
 from harness.errors import UsageError
 from harness.formats.cases import find
 from harness.formats.native import load as native
-from harness.model.problem import ResolvedProblem
+from harness.model.problem import Provenance, ResolvedProblem
 from harness.process.workspace import Workspace
 from harness.tools.runner import Runner
 from harness.tools.toolset import Hosts
@@ -79,4 +79,4 @@ def _load_zip(path: Path, workspace: Workspace) -> ResolvedProblem | None:
     if problem is None:
         return None
     cases = problem.cases._replace(origin=shown(path), hidden=(*problem.cases.hidden, str(path)))
-    return replace(problem, cases=cases, paths=(path,))
+    return replace(problem, cases=cases, provenance=Provenance((path,)))

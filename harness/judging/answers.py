@@ -26,18 +26,20 @@ async def solve(toolset: Toolset, solver: Tool, role: str, name: str, data: Blob
 async def with_answer(toolset: Toolset, case: Case) -> Case:
     """Add the reference's answer to a case, once the second solver has agreed with it."""
     problem = toolset.problem
-    if problem.reference is None:
+    if problem.solvers.reference is None:
         if not problem.protocol.is_batch:
             return replace(case, answer=b"")
         raise UsageError(f"{problem.name} has no reference: set one in reference/problem.py")
     # Solvers get the bytes that a solution will get, once the case has been saved.
     store = toolset.runner.store
     given = replace(case, input=store.as_if_saved(store.tidied(case.input)), answer=None)
-    answer = await answer_of(toolset, problem.reference, problem.reference_role, given)
-    if problem.second_opinion:
-        output = await answer_of(toolset, problem.second_opinion, "second opinion", given)
+    answer = await answer_of(
+        toolset, problem.solvers.reference, problem.solvers.reference_role, given
+    )
+    if problem.solvers.second_opinion:
+        output = await answer_of(toolset, problem.solvers.second_opinion, "second opinion", given)
         await require_agreement(
-            toolset, replace(given, answer=answer), problem.second_opinion, output
+            toolset, replace(given, answer=answer), problem.solvers.second_opinion, output
         )
     return replace(case, answer=answer)
 
@@ -49,7 +51,7 @@ async def as_saved_case(toolset: Toolset, case: Case) -> Case:
     """
     store = toolset.runner.store
     case = replace(case, input=store.as_if_saved(case.input))
-    if toolset.problem.reference is None:
+    if toolset.problem.solvers.reference is None:
         return case
     case = await with_answer(toolset, case)
     return replace(case, answer=store.as_if_saved(case.answer or b""))
@@ -59,7 +61,7 @@ async def answer_of(toolset: Toolset, solver: Tool, role: str, case: Case) -> Bl
     problem = toolset.problem
     protocol = problem.protocol_of(case)
     # A package's solvers are its solutions. Those of a setter keep to the standard streams.
-    uses_files = protocol.uses_files and problem.main_solution is not None
+    uses_files = protocol.uses_files and problem.solvers.main_solution is not None
     if isinstance(solver, Function) or (protocol.is_batch and not uses_files):
         return await solve(toolset, solver, role, case.name, case.input)
     # There is no answer yet for a checker of the output to go by.
@@ -102,14 +104,16 @@ async def require_agreement(toolset: Toolset, case: Case, solver: Tool, output: 
 async def belongs(toolset: Toolset, case: Case) -> bool:
     """Whether a case is one of this problem, as `--cases` may hold those of any other."""
     problem = toolset.problem
-    if not problem.validators or (problem.reference is None and problem.protocol.is_batch):
+    if not problem.validators or (problem.solvers.reference is None and problem.protocol.is_batch):
         return False
     tidied = toolset.runner.store.tidied
     data = tidied(case.input)
     if await complaint_about(toolset, case.name, data):
         return False
     comparison = None if problem.protocol.interactor else problem.protocol.comparison
-    if case.answer is None or problem.reference is None or comparison is None:
+    if case.answer is None or problem.solvers.reference is None or comparison is None:
         return True
-    answer = await solve(toolset, problem.reference, problem.reference_role, case.name, data)
+    answer = await solve(
+        toolset, problem.solvers.reference, problem.solvers.reference_role, case.name, data
+    )
     return comparison.mismatch(answer, tidied(case.answer)) is None

@@ -179,8 +179,8 @@ def _testlib_points(problem: ResolvedProblem, run: Run) -> Ruling | None:
         return None
     message = _message_from(given)
     value = float(given[1])
-    if problem.testlib_full_points:
-        return Ruling(None, Points(value / problem.testlib_full_points, True, message))
+    if problem.marking.testlib_full_points:
+        return Ruling(None, Points(value / problem.marking.testlib_full_points, True, message))
     if problem.cases.scoring:
         return Ruling(None, Points(value, False, message))
     return Ruling(Cause.CHECKER_SAYS.rejection(message=message))

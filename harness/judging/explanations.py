@@ -45,7 +45,7 @@ class Explainer:
             self._known[key] = await self._explain(case, data)
         explanation = self._known[key]
         if explanation and draw and not explanation.svg:
-            svg = await self._text(problem.svg, case.name, data)
+            svg = await self._text(problem.explainers.svg, case.name, data)
             self._known[key] = explanation._replace(svg=svg)
         return self._known[key]
 
@@ -58,8 +58,8 @@ class Explainer:
             self._warn(error)
             return None
         problem = self._toolset.problem
-        text = await self._text(problem.explain, case.name, data)
-        picture = await self._text(problem.picture, case.name, data)
+        text = await self._text(problem.explainers.explain, case.name, data)
+        picture = await self._text(problem.explainers.picture, case.name, data)
         return Explanation(text, picture)
 
     async def _text(self, function: Function | None, name: str, data: Blob) -> str:

@@ -103,7 +103,7 @@ async def judge_batch(current: Pass, run: Run) -> Outcome:
     if rejection:
         return Outcome(run, Ruling(rejection))
     ruling = await check_output(current.toolset, current.case, run.stdout, current.feedback)
-    if ruling.rejection and current.toolset.problem.allows_prompts:
+    if ruling.rejection and current.toolset.problem.marking.allows_prompts:
         return Outcome(run, await ruling_without_prompts(current, run) or ruling)
     return Outcome(run, ruling)
 

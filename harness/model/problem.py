@@ -71,73 +71,118 @@ class LoadedPlan(NamedTuple):
     promises: Mapping[str, tuple[GroupPromise, ...]] = {}
 
 
-@dataclass(frozen=True, kw_only=True)
-class ResolvedProblem:
-    """A problem as its folder, its settings and the flags define it. It can be pickled."""
+class Provenance(NamedTuple):
+    """Where a problem was read from, and how it came to be chosen."""
 
-    name: str
-    root: Path
-    # The cases to judge on. With `--cases` they are not the problem's own.
-    cases: CaseSet
-    # The folder of the problem's own cases.
-    case_folder: Path
+    paths: tuple[Path, ...] = ()
     # Where `gen` writes, if the problem's own folder is not the user's to change.
     output_folder: Path | None = None
-    # The files and folders that it is read from.
-    paths: tuple[Path, ...] = ()
     # True if the user named no problem, so that the cases in use may be those of another.
     guessed: bool = False
-
     # Set if it was only taken for want of any other.
     why_this_one: str | None = None
 
-    limits: Limits = field(default_factory=Limits)
-    # The user's own limits, to which no language adds its allowance.
-    exact_seconds: float | None = None
-    exact_memory_mib: int | None = None
-    # Set if the time in `limits` is only provisional.
-    time_rule: TimeRule | None = None
-    time_margins: TimeMargins = field(default_factory=TimeMargins)
-    protocol: Protocol = field(default_factory=Protocol)
+
+class ExactLimits(NamedTuple):
+    """The user's own limits, to which no language adds its allowance."""
+
+    seconds: float | None = None
+    memory_mib: int | None = None
+
+
+class Marking(NamedTuple):
+    """How the decision of a checker is taken."""
+
     # Whether an output is right that is only wrong for the prompts in it.
     allows_prompts: bool = False
     # What testlib's `points` are out of. With None they are taken as they are.
     testlib_full_points: float | None = None
+
+
+class CodeRules(NamedTuple):
+    """What a problem adds to the sources of a solution, and what it demands of them."""
+
     # Folders of code to add to each solution, by the code of its language or as "default".
-    included: Mapping[str, Path] = field(default_factory=dict)
+    included: Mapping[str, Path] = {}
     # The codes of the languages that a solution may be in. If there are none, any will do.
     languages: tuple[str, ...] = ()
     # The most that a solution's sources may have together, if the problem says.
-    code_kib: float | None = None
+    max_kib: float | None = None
 
-    # If there is a spec, it is also the first of the validators.
-    spec: InputSpec | None = None
-    validators: tuple[Tool, ...] = ()
-    malformed: tuple[Case, ...] = ()
-    known_outputs: tuple[KnownOutput, ...] = ()
+
+class Solvers(NamedTuple):
+    """The tools that know the answer to an input."""
+
     reference: Tool | None = None
     reference_role: str = "reference"
     # The solution that writes the answers of `cases.missing`.
     main_solution: Program | None = None
     second_opinion: Tool | None = None
     brute: Tool | None = None
+
+
+class Explainers(NamedTuple):
+    """The functions that show a case to a person."""
+
     explain: Function | None = None
     picture: Function | None = None
     svg: Function | None = None
+
+
+class SelfChecks(NamedTuple):
+    """What a problem brings for `check` to test it by."""
+
+    malformed: tuple[Case, ...] = ()
+    known_outputs: tuple[KnownOutput, ...] = ()
+    # What to mention about the way that it is written down.
+    warnings: tuple[str, ...] = ()
+    # How bad it is for two inputs, or for all the answers, to be equal.
+    repeats: Severity = Severity.FAILED
+
+
+class Wording(NamedTuple):
+    """What a statement or an export says about a problem."""
+
+    credits: Credits = Credits()
+    # A package's name in each language, and the values of its `{{name}}` constants.
+    titles: Mapping[str, str] = {}
+    constants: Mapping[str, str] = {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResolvedProblem:
+    """A problem as its folder, its settings and the flags define it. It can be pickled."""
+
+    name: str
+    root: Path
+    provenance: Provenance = field(default_factory=Provenance)
+    wording: Wording = field(default_factory=Wording)
+    # The cases to judge on. With `--cases` they are not the problem's own.
+    cases: CaseSet
+    # The folder of the problem's own cases.
+    case_folder: Path
+
+    limits: Limits = field(default_factory=Limits)
+    exact: ExactLimits = field(default_factory=ExactLimits)
+    # Set if the time in `limits` is only provisional.
+    time_rule: TimeRule | None = None
+    time_margins: TimeMargins = field(default_factory=TimeMargins)
+    protocol: Protocol = field(default_factory=Protocol)
+    marking: Marking = field(default_factory=Marking)
+    code: CodeRules = field(default_factory=CodeRules)
+
+    # If there is a spec, it is also the first of the validators.
+    spec: InputSpec | None = None
+    validators: tuple[Tool, ...] = ()
+    solvers: Solvers = field(default_factory=Solvers)
+    explainers: Explainers = field(default_factory=Explainers)
     # A function that gives the plan, which is slow to import and seldom needed.
     plan: Function | None = None
     tool_limits: Limits = TOOL_LIMITS
 
     solutions: tuple[KnownSolution, ...] = ()
     solutions_error: str | None = None
-    credits: Credits = field(default_factory=Credits)
-    # A package's name in each language, and the values of its `{{name}}` constants.
-    titles: Mapping[str, str] = field(default_factory=dict)
-    constants: Mapping[str, str] = field(default_factory=dict)
-    # What `check` should mention about the way that it is written down.
-    warnings: tuple[str, ...] = ()
-    # How bad it is for two inputs, or for all the answers, to be equal.
-    repeats: Severity = Severity.FAILED
+    checks: SelfChecks = field(default_factory=SelfChecks)
 
     @property
     def kept_folder(self) -> Path:
@@ -148,7 +193,7 @@ class ResolvedProblem:
     def include_folders(self) -> list[Path]:
         """Where its tools may find headers, such as testlib.h. The folder above is a contest's."""
         own = [self.root / "reference", self.root / "generators", self.root] if self.plan else []
-        has_shared = self.paths and any(self.root.parent.glob("*.h*"))
+        has_shared = self.provenance.paths and any(self.root.parent.glob("*.h*"))
         return [*own, self.root.parent] if has_shared else own
 
     def protocol_of(self, case: Case) -> Protocol:

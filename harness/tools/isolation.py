@@ -96,7 +96,7 @@ class Isolation:
         runner = self._runner
         problem = self._problem
         self._made_at = time.time()
-        runner.warn_of_inherited_limits(problem.exact_memory_mib or problem.limits.memory_mib)
+        runner.warn_of_inherited_limits(problem.exact.memory_mib or problem.limits.memory_mib)
         others = [problem.case_folder, problem.kept_folder]
         hidden, spared = what_to_hide(problem.cases, others, not problem.protocol.is_batch)
         hidden.update(self._hidden)

@@ -63,8 +63,8 @@ class Toolset:
         limits = program.language.allow(problem.limits) if program.language else problem.limits
         return replace(
             limits,
-            seconds=problem.exact_seconds or limits.seconds,
-            memory_mib=problem.exact_memory_mib or limits.memory_mib,
+            seconds=problem.exact.seconds or limits.seconds,
+            memory_mib=problem.exact.memory_mib or limits.memory_mib,
         )
 
     async def build(self, program: Program, role: str) -> Runnable:

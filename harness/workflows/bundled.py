@@ -47,7 +47,8 @@ async def fall_back(
             raise UsageError("the interactor has no inputs: put them in tests/, or give --cases")
         return bare(inputs), None
     problem, hosts = await native.load(runner, _root(), installed=True)
-    problem = replace(problem, output_folder=LOCAL_CASES, guessed=True)
+    provenance = problem.provenance._replace(output_folder=LOCAL_CASES, guessed=True)
+    problem = replace(problem, provenance=provenance)
     given = chosen or samples
     is_in_doubt = mark is not None and gives_way_to(mark)
     if given and is_in_doubt:
@@ -78,7 +79,7 @@ def require_meant(problem: ResolvedProblem) -> None:
     is_bare = problem.plan is None and problem.case_folder == _root() / "cases"
     if is_bare and problem.spec is None:
         problem.cases.required()
-    if problem.output_folder is None or problem.cases.folder == LOCAL_CASES:
+    if problem.provenance.output_folder is None or problem.cases.folder == LOCAL_CASES:
         return
     others = _problems_below(Path(), depth=2)
     if others:

@@ -52,7 +52,7 @@ async def _made(toolset: Toolset, case: Case, test: MissingTest) -> Case:
         made = await make_input(toolset, test.source, Seed())
         case = replace(case, input=made.data)
     if not test.has_answer:
-        main = toolset.problem.main_solution
+        main = toolset.problem.solvers.main_solution
         if main is None:
             raise UsageError(f"{case.name} has no answer, and the package has no main solution")
         case = replace(case, answer=await answer_of(toolset, main, "main solution", case))
@@ -71,7 +71,7 @@ def warn_about_cases(toolset: Toolset) -> None:
 async def with_time_limit(toolset: Toolset) -> Toolset:
     """Derive the time limit from the problem's solutions, if neither it nor the user states one."""
     rule = toolset.problem.time_rule
-    if rule is None or toolset.problem.exact_seconds:
+    if rule is None or toolset.problem.exact.seconds:
         return toolset
     loop = toolset.runner.executor.loop
     seconds = await loop.once((with_time_limit, toolset), lambda: _derive(toolset, rule))
@@ -132,8 +132,8 @@ async def build_known(toolset: Toolset, known: KnownSolution) -> Runnable | Fail
         str(known.path),
         language,
         entry=known.entry,
-        included=problem.included,
-        allowed=problem.languages,
-        code_kib=problem.code_kib,
+        included=problem.code.included,
+        allowed=problem.code.languages,
+        code_kib=problem.code.max_kib,
     )
     return await toolset.isolation.builder.build(request)

@@ -16,7 +16,7 @@ from harness.formats.cases.discover import generated_cases
 from harness.model.case import LOCAL_CASES, Case, CaseSet
 from harness.model.comparison import Comparison
 from harness.model.limits import Limits
-from harness.model.problem import ResolvedProblem
+from harness.model.problem import ExactLimits, ResolvedProblem
 from harness.model.protocol import Protocol
 from harness.model.tools import Program
 from harness.process.host import HostPool
@@ -65,9 +65,8 @@ async def resolve(runner: Runner, request: ProblemRequest) -> Toolset:
         problem = replace(problem, limits=replace(problem.limits, output_mib=request.output_mib))
     problem = replace(
         problem,
-        exact_seconds=request.seconds,
-        exact_memory_mib=request.memory_mib,
-        allows_prompts=request.allows_prompts,
+        exact=ExactLimits(request.seconds, request.memory_mib),
+        marking=problem.marking._replace(allows_prompts=request.allows_prompts),
     )
     return Toolset.open(runner, problem, hosts)
 
@@ -135,13 +134,13 @@ async def _choose(runner: Runner, request: ProblemRequest) -> tuple[ResolvedProb
     problem, hosts = await bundled.fall_back(
         runner, chosen, samples, own_generator, needs_answers, mark
     )
-    is_a_guess = request.samples and not (chosen or samples) and problem.output_folder
+    is_a_guess = request.samples and not (chosen or samples) and problem.provenance.output_folder
     if request.samples and is_a_guess and problem.cases.folder != LOCAL_CASES:
         places = find.places_searched(request.samples.solution)
         reason = (
             f"No samples were found {places}. So this was taken for a solution of {problem.name}"
         )
-        problem = replace(problem, why_this_one=reason)
+        problem = replace(problem, provenance=problem.provenance._replace(why_this_one=reason))
     return problem, hosts
 
 
@@ -183,7 +182,8 @@ async def _load(
         cases = _with_own_protocols(problem, found)
     else:
         cases = generated_cases(problem) if problem.plan else problem.cases
-    return replace(problem, cases=cases, guessed=request.folder is None), hosts
+    provenance = problem.provenance._replace(guessed=request.folder is None)
+    return replace(problem, cases=cases, provenance=provenance), hosts
 
 
 def _with_own_protocols(problem: ResolvedProblem, found: CaseSet) -> CaseSet:
@@ -214,9 +214,9 @@ def _with_checker(
     found = problem.cases
     if found.folder == problem.case_folder and any(case.protocol for case in found.cases):
         raise UsageError("a package brings its own comparison: to change it, give --cases")
-    full_points = problem.testlib_full_points if found.scoring else None
+    full_points = problem.marking.testlib_full_points if found.scoring else None
     problem = _with_protocols(problem, lambda _: protocol)
-    return replace(problem, testlib_full_points=full_points)
+    return replace(problem, marking=problem.marking._replace(testlib_full_points=full_points))
 
 
 def _with_files(problem: ResolvedProblem, input_file: str, output_file: str) -> ResolvedProblem:

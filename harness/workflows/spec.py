@@ -72,7 +72,7 @@ def with_spec(problem: ResolvedProblem, request: SpecRequest, path: Path | None)
         problem,
         spec=spec,
         validators=(spec.tool("validate"), *others),
-        reference=problem.reference or request.reference,
+        solvers=problem.solvers._replace(reference=problem.solvers.reference or request.reference),
     )
 
 

@@ -68,9 +68,9 @@ def test_a_setting_that_would_be_dropped_is_refused(tmp_path, name, text, named)
 def test_values_stay_as_they_were_typed(tmp_path):
     text = MODERN + "name: {en: 007, no: Ja}\nconstants: {low: 1.50, mask: 010}"
     problem = load(tmp_path, {"problem.yaml": text})
-    assert problem.titles == {"en": "007", "no": "Ja"}
-    assert problem.constants["low"] == "1.50"
-    assert problem.constants["mask"] == "010"
+    assert problem.wording.titles == {"en": "007", "no": "Ja"}
+    assert problem.wording.constants["low"] == "1.50"
+    assert problem.wording.constants["mask"] == "010"
 
 
 @pytest.mark.parametrize(

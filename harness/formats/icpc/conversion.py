@@ -107,7 +107,7 @@ def _without_arguments(protocol: Protocol) -> Protocol:
 def _unchanged(problem: ResolvedProblem, version: str) -> Unchanged:
     """The programs are taken from where they have their constants filled in."""
     files = files_in(problem.root / "attachments", "attachments/")
-    for code, folder in problem.included.items():
+    for code, folder in problem.code.included.items():
         files |= files_in(folder, f"include/{code}/")
     for validator in problem.validators:
         if isinstance(validator, Program):
@@ -124,11 +124,11 @@ def _unchanged(problem: ResolvedProblem, version: str) -> Unchanged:
 
 def _require_sayable(problem: ResolvedProblem, version: str) -> None:
     lost = []
-    if version != "icpc" and problem.languages:
+    if version != "icpc" and problem.code.languages:
         lost.append("its list of languages")
-    if version == "domjudge" and problem.included:
+    if version == "domjudge" and problem.code.included:
         lost.append("the code in include/")
-    if version == "domjudge" and problem.code_kib:
+    if version == "domjudge" and problem.code.max_kib:
         lost.append("its limit on code")
     for case in problem.cases.cases:
         interactor = problem.protocol_of(case).interactor

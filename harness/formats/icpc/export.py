@@ -243,7 +243,7 @@ class Export:
 
     def _credits(self) -> dict[str, object]:
         problem = self._problem
-        author, source, licence, stated = problem.credits
+        author, source, licence, stated = problem.wording.credits
         titles = {one.document.language: one.title.plain for one in self._material.statements}
         has_one_name = self._legacy or titles.keys() <= {DEFAULT_LANGUAGE}
         fields = {

@@ -21,7 +21,15 @@ from harness.model.case import Case, CaseSet
 from harness.model.comparison import Comparison
 from harness.model.groups import Subtask
 from harness.model.limits import Limits
-from harness.model.problem import KnownOutput, ResolvedProblem, TimeRule
+from harness.model.problem import (
+    CodeRules,
+    KnownOutput,
+    Provenance,
+    ResolvedProblem,
+    SelfChecks,
+    TimeRule,
+    Wording,
+)
 from harness.model.protocol import Protocol
 from harness.model.results import Severity
 from harness.model.solutions import KnownSolution
@@ -91,12 +99,11 @@ class IcpcPackage:
         languages = self._settings.words("languages")
         return ResolvedProblem(
             name=self._name(),
-            titles=self._titles(),
-            constants=self._constants.texts,
+            wording=Wording(self._credits(), self._titles(), self._constants.texts),
             root=self.root,
             cases=cases,
             case_folder=self.case_folder,
-            paths=(self.root,),
+            provenance=Provenance((self.root,)),
             limits=Limits(
                 seconds or _PROVISIONAL_SECONDS,
                 math.ceil(self._limits.number("memory", _MEMORY_MIB)),
@@ -106,18 +113,21 @@ class IcpcPackage:
             time_rule=None if seconds else rule,
             time_margins=margins,
             protocol=self._protocol_with(secret),
-            included={folder.name: folder for folder in visible(self._programs / "include")},
-            languages=() if "all" in languages else languages,
-            code_kib=self._limits.number("code", 0) or None,
+            code=CodeRules(
+                included={folder.name: folder for folder in visible(self._programs / "include")},
+                languages=() if "all" in languages else languages,
+                max_kib=self._limits.number("code", 0) or None,
+            ),
             validators=self._validators_with(secret),
-            known_outputs=tuple(self._known_outputs()),
-            credits=self._credits(),
-            malformed=tuple(map(self._malformed_case, self._inputs("invalid_input"))),
             solutions=tuple(solutions),
             solutions_error=error,
-            warnings=(*notes, *slips.ignored_names(self.root, self.root / "submissions")),
-            # The format allows both a sample that is also secret, and a constant answer.
-            repeats=Severity.WARNING,
+            checks=SelfChecks(
+                known_outputs=tuple(self._known_outputs()),
+                malformed=tuple(map(self._malformed_case, self._inputs("invalid_input"))),
+                warnings=(*notes, *slips.ignored_names(self.root, self.root / "submissions")),
+                # The format allows both a sample that is also secret, and a constant answer.
+                repeats=Severity.WARNING,
+            ),
         )
 
     def _name(self) -> str:

@@ -21,7 +21,7 @@ from harness.formats.native.state import SharedState
 from harness.model.case import Case
 from harness.model.groups import GroupEntry
 from harness.model.inputs import InputSource
-from harness.model.problem import GroupRule, LoadedPlan
+from harness.model.problem import Explainers, GroupRule, LoadedPlan, Marking, Solvers, Wording
 from harness.model.protocol import Protocol
 from harness.model.spec import InputSpec
 from harness.model.statement import Credits
@@ -117,11 +117,6 @@ class Functions:
     def _rules(self) -> dict[str, Any]:
         """Return those fields of a `ResolvedProblem` that reference/problem.py defines."""
         problem = self._problem
-        tools = {
-            role: self._tool(role, getattr(problem, role))
-            for role in (*_SOLVERS, *_TEXTS)
-            if getattr(problem, role) is not None
-        }
         checker = problem.checker
         protocol = Protocol(
             checker=self._placed(checker) if isinstance(checker, Program) else checker,
@@ -133,22 +128,24 @@ class Functions:
         if problem.spec:
             spec = InputSpec(problem.spec.path.absolute(), problem.spec.rules, is_own=True)
             validators.insert(0, spec.tool("validate"))
+        licence = problem.license and problem.license.lower()
         return {
-            **tools,
+            "solvers": Solvers(**self._given(_SOLVERS)),
+            "explainers": Explainers(**self._given(_TEXTS)),
             "spec": spec,
             "name": problem.name,
-            "credits": Credits(
-                problem.author,
-                problem.source,
-                problem.license and problem.license.lower(),
-                problem.uuid,
-            ),
+            "wording": Wording(Credits(problem.author, problem.source, licence, problem.uuid)),
             "limits": problem.limits,
             "tool_limits": problem.tool_limits,
             "protocol": protocol,
-            "testlib_full_points": 1,
+            "marking": Marking(testlib_full_points=1),
             "validators": tuple(validators),
         }
+
+    def _given(self, roles: tuple[str, ...]) -> dict[str, Any]:
+        """Return the problem's tool for each of these roles that it fills."""
+        tools = {role: getattr(self._problem, role) for role in roles}
+        return {role: self._tool(role, tool) for role, tool in tools.items() if tool is not None}
 
     def _loaded_plan(self) -> LoadedPlan:
         plan = self._plan

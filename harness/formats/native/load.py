@@ -11,7 +11,7 @@ from harness.data.digests import digest
 from harness.data.files import programs_in, visible
 from harness.errors import UsageError
 from harness.model.case import CaseSet
-from harness.model.problem import ResolvedProblem
+from harness.model.problem import Provenance, ResolvedProblem
 from harness.model.solutions import AC, FOLDERS, PARTIAL, GroupPromise, KnownSolution, Promise
 from harness.model.tools import Function
 from harness.model.verdict import FAILURES
@@ -40,7 +40,7 @@ async def load(
         root=root,
         cases=CaseSet(root / "cases", (), ""),
         case_folder=root / "cases",
-        paths=(root / "reference", root / "generators", root / "cases"),
+        provenance=Provenance((root / "reference", root / "generators", root / "cases")),
         plan=Function("plan", "the plan", str(root / "generators" / "plan.py"), in_plan=True),
         solutions=tuple(solutions),
         solutions_error=error,

@@ -151,7 +151,7 @@ class GeneratorInputs:
     async def _split(self, piece: Piece, budget: Budget) -> list[Piece]:
         """Cut a piece into its tests. A cut is right if its sides' answers make up the whole."""
         number, body = tests_in(bytes(piece.data))
-        reference = self._toolset.problem.reference
+        reference = self._toolset.problem.solvers.reference
         if number < 2 or reference is None or len(body) > MIB:
             return [piece]
         if isinstance(reference, Program):

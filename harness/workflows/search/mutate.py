@@ -122,8 +122,8 @@ def _usual_solutions(toolset: Toolset) -> list[str]:
     """Choose the accepted solutions in Python, which are far quicker to try, or else the others."""
     problem = toolset.problem
     paths = [known.path for known in problem.known_solutions() if known.accepted]
-    if not paths and isinstance(problem.reference, Program):
-        paths = [Path(problem.reference.path)]
+    if not paths and isinstance(problem.solvers.reference, Program):
+        paths = [Path(problem.solvers.reference.path)]
     usable = [path for path in paths if _suffix(path) in GRAMMARS]
     chosen = [path for path in usable if GRAMMARS[_suffix(path)] == "python"] or usable
     if not chosen:
@@ -160,7 +160,7 @@ async def _limits_for_variants(original: Trial, cases: Iterable[Case]) -> Limits
     if failure:
         cause = f"{result.path} gets {failure.verdict} on {failure.name}"
         raise UsageError(f"{cause}: only a right solution can be mutated")
-    if original.toolset.problem.exact_seconds:
+    if original.toolset.problem.exact.seconds:
         return original.limits
     seconds = max(_MIN_SECONDS, math.ceil(_SLOWDOWN * result.cpu_seconds * 20) / 20)
     return replace(original.limits, seconds=min(original.limits.seconds, seconds))

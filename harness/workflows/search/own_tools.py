@@ -29,12 +29,14 @@ def with_own_tools(toolset: Toolset, submission: Submission, own: OwnTools) -> T
     toolset.isolation.allow([submission.name, *(tool.path for tool in own.programs)])
     problem = toolset.problem
     accepted = [known.path for known in problem.solutions if known.accepted]
+    solvers = problem.solvers
     if own.brute:
-        problem = replace(
-            problem, reference=own.brute, reference_role=BRUTE_FORCE, second_opinion=None
+        solvers = solvers._replace(
+            reference=own.brute, reference_role=BRUTE_FORCE, second_opinion=None
         )
-    elif problem.reference is None and accepted:
-        problem = replace(problem, reference=problem.main_solution or Program(accepted[0]))
+    elif solvers.reference is None and accepted:
+        solvers = solvers._replace(reference=solvers.main_solution or Program(accepted[0]))
+    problem = replace(problem, solvers=solvers)
     if own.validator:
         of_the_spec = problem.validators[:1] if problem.spec else ()
         problem = replace(problem, validators=(*of_the_spec, own.validator))

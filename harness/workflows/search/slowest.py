@@ -62,8 +62,10 @@ async def find_slowest(
     origin = shown(spec.path) if spec else own.generator.path if own.generator else problem.name
     toolset.runner.emit(Note(f"Trying inputs from {origin} within {search.limits}, --seed {seed}"))
 
-    if problem.why_this_one and not (spec or own.generator):
-        toolset.runner.emit(Note(f"{problem.why_this_one}, as there is no {SPEC_NAME} either"))
+    if problem.provenance.why_this_one and not (spec or own.generator):
+        toolset.runner.emit(
+            Note(f"{problem.provenance.why_this_one}, as there is no {SPEC_NAME} either")
+        )
     budget = Budget(seconds)
     if spec is None:
         await _try_sources(timer, budget.spend_on(_slowest_first(search, sources)), seed)

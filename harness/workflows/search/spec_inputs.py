@@ -199,10 +199,14 @@ class SpecInputs:
     async def _brute_force(self, case: Case) -> ToolResult | None:
         """Give the user's brute force a short time on an input. Returns None if there is none."""
         problem = self._toolset.problem
-        brute = problem.reference
-        if brute is None or problem.reference_role != BRUTE_FORCE or not problem.protocol.is_batch:
+        brute = problem.solvers.reference
+        if (
+            brute is None
+            or problem.solvers.reference_role != BRUTE_FORCE
+            or not problem.protocol.is_batch
+        ):
             return None
-        seconds = (_HEAVY_SECONDS if case.heavy else _SECONDS) * max(problem.exact_seconds or 1, 1)
+        seconds = (_HEAVY_SECONDS if case.heavy else _SECONDS) * max(problem.exact.seconds or 1, 1)
         seconds += _ALLOWANCE * (1 if self._quickest is None else self._quickest)
         limits = replace(problem.tool_limits, seconds=round(seconds, 1))
         result = await self._toolset.call(ToolCall(brute, BRUTE_FORCE, case.input, limits=limits))

@@ -73,7 +73,11 @@ async def stress_test(
     if problem.spec and isinstance(fresh, SpecInputs):
         search.spec_inputs = fresh
         source = f"inputs from {shown(problem.spec.path)}"
-        if problem.reference is None and problem.protocol.comparison and problem.protocol.is_batch:
+        if (
+            problem.solvers.reference is None
+            and problem.protocol.comparison
+            and problem.protocol.is_batch
+        ):
             runner.warn("with no --brute or --checker, only crashes and limits can be found")
     runner.emit(Note(f"Trying {first}{source} with --seed {seed}"))
     toolset = await with_time_limit(toolset)
@@ -119,7 +123,7 @@ async def _shrink(
     elif await belongs(toolset, found.case):
         others = [] if isinstance(fresh, GeneratorInputs) else await unused_own_cases(toolset)
         await _shrink_case(trial, shrinker, [*others, *search.untried], budget)
-    elif problem.validators and problem.reference:
+    elif problem.validators and problem.solvers.reference:
         search.unshrunk = "the validator or the reference disagrees with this case"
     elif problem.spec:
         search.unshrunk = "a sample can only be shrunk with --brute"

@@ -188,12 +188,17 @@ async def digest_of_setting(toolset: Toolset, is_remote: bool) -> str | None:
     tools = [await toolset.cache_key(ToolCall(tool, "checker")) for tool in programs]
     if not all(tools):
         return None
-    included = [path for folder in problem.included.values() for path in files_below(folder)]
+    included = [path for folder in problem.code.included.values() for path in files_below(folder)]
     return digest(
         digest_of_the_judge(),
-        (tools, problem.protocol, problem.allows_prompts, problem.testlib_full_points),
-        (problem.limits, problem.exact_seconds, problem.exact_memory_mib),
-        (problem.languages, [(path.name, path.read_bytes()) for path in included]),
+        (
+            tools,
+            problem.protocol,
+            problem.marking.allows_prompts,
+            problem.marking.testlib_full_points,
+        ),
+        (problem.limits, problem.exact.seconds, problem.exact.memory_mib),
+        (problem.code.languages, [(path.name, path.read_bytes()) for path in included]),
         (problem.cases.scoring is None, toolset.runner.options, not is_remote),
     )
 

@@ -78,7 +78,7 @@ def _teachers_own(toolset: Toolset, folder: Path) -> list[Path]:
     tools = [tool.path for tool in problem.protocol.programs]
     needed = (
         *problem.cases.paths,
-        *problem.paths,
+        *problem.provenance.paths,
         *tools,
         sys.prefix,
         toolset.runner.workspace.root,

@@ -33,7 +33,7 @@ def heading(problem: ResolvedProblem) -> str:
     found = problem.cases
     text = f"{counted(len(found.cases), 'case')} from {found.origin}"
     are_its_own = found.folder.resolve() in (problem.case_folder, LOCAL_CASES.resolve())
-    if found.origin != problem.name and (are_its_own or not problem.guessed):
+    if found.origin != problem.name and (are_its_own or not problem.provenance.guessed):
         text += f" ({problem.name})"
     return text
 
@@ -128,7 +128,10 @@ async def _judge_program(toolset: Toolset, program: Runnable, run_all: bool) -> 
 async def report_title(toolset: Toolset) -> str:
     """Return the problem's name, or where the cases are if they seem to be of another problem."""
     problem = toolset.problem
-    if not (problem.guessed and problem.reference) or problem.cases.folder == problem.case_folder:
+    if (
+        not (problem.provenance.guessed and problem.solvers.reference)
+        or problem.cases.folder == problem.case_folder
+    ):
         return problem.name
     explainer = Explainer(toolset)
     for case in sorted(problem.cases.cases, key=input_size)[:3]:

@@ -58,8 +58,8 @@ def _warn_about(toolset: Toolset, submission: Submission, built: Runnable) -> No
     is_compiled = built.build_key and built.language and not built.language.interpreted
     if runner.options.tuning.flags and not is_compiled and not submission.area:
         runner.warn(f"--flags does nothing for {built.name}, which is not compiled here")
-    if toolset.problem.languages and not built.build_key:
-        allowed = ", ".join(toolset.problem.languages)
+    if toolset.problem.code.languages and not built.build_key:
+        allowed = ", ".join(toolset.problem.code.languages)
         runner.warn(f"this problem allows only {allowed}, and {built.name} may be in any language")
 
 
@@ -114,9 +114,9 @@ async def _build(
         _files(toolset, submission),
         tune=tuning.apply,
         rivals=rivals,
-        included=problem.included,
-        allowed=problem.languages,
-        code_kib=problem.code_kib,
+        included=problem.code.included,
+        allowed=problem.code.languages,
+        code_kib=problem.code.max_kib,
     )
     built = await builder.build(request)
     if submission.data and isinstance(built, Runnable):

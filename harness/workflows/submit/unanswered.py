@@ -69,7 +69,7 @@ async def write_answers(toolset: Toolset, reference: Program | None) -> list[Pat
     """Write an answer beside each input that has none. No file is ever replaced."""
     problem = toolset.problem
     found = problem.cases
-    solver = reference or (None if problem.output_folder else problem.reference)
+    solver = reference or (None if problem.provenance.output_folder else problem.solvers.reference)
     if solver is None:
         raise UsageError("--cases needs --reference, a right solution that writes the answers")
     if isinstance(solver, Program):

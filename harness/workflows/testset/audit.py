@@ -55,7 +55,7 @@ class Audit:
         return [*self._findings, *self._check_variety()]
 
     async def _check_known_outputs(self) -> None:
-        for case, output, is_right in self._problem.known_outputs:
+        for case, output, is_right in self._problem.checks.known_outputs:
             rejection = await reject_output(self._toolset, case, output)
             if rejection and is_right:
                 fault = f"the checker rejects {case.name}: {rejection.reason}"
@@ -88,7 +88,7 @@ class Audit:
 
     async def _check_answer(self, case: Case) -> Finding | None:
         saved = case.answer
-        if self._problem.reference is None or saved is None:
+        if self._problem.solvers.reference is None or saved is None:
             return None
         case = await with_answer(self._toolset, case)
         rejection = await reject_output(self._toolset, case, _raw(saved))
@@ -144,7 +144,7 @@ class Audit:
                     self._toolset.runner.emit(Note(f"No valid input seems to reach {bound}"))
 
     async def _check_malformed(self) -> None:
-        cases = (*self._problem.malformed, *(self._plan.malformed if self._plan else ()))
+        cases = (*self._problem.checks.malformed, *(self._plan.malformed if self._plan else ()))
         validations = await self._gather(map(self._validate, cases))
         for case, validation in zip(cases, validations, strict=True):
             if validation.complaint is None:
@@ -158,7 +158,7 @@ class Audit:
 
     def _check_variety(self) -> Iterator[Finding]:
         tidied = self._toolset.runner.store.tidied
-        severity = self._problem.repeats
+        severity = self._problem.checks.repeats
         first_with: dict[object, Case] = {}
         for case in self._cases:
             # A package puts a case into several groups by copying it.

@@ -19,7 +19,7 @@ _PATIENCE = 4
 
 async def compare_with_brute(toolset: Toolset, cases: Sequence[Case]) -> None:
     runner = toolset.runner
-    brute = toolset.problem.brute
+    brute = toolset.problem.solvers.brute
     if brute is None:
         return
     if not toolset.problem.protocol.is_batch:

@@ -35,7 +35,7 @@ async def check_problem(toolset: Toolset, run_all: bool, allow_missing: bool) ->
     problem = toolset.problem
     known = problem.known_solutions()
     case_folder = _folder_to_check(problem)
-    place = problem.cases.origin if problem.paths[0].is_file() else case_folder
+    place = problem.cases.origin if problem.provenance.paths[0].is_file() else case_folder
     toolset.runner.emit(Note(f"Checking {problem.name}, with the cases in {place}"))
     caching = Caching.REFRESH if run_all else Caching.ON
     plan = None
@@ -48,7 +48,9 @@ async def check_problem(toolset: Toolset, run_all: bool, allow_missing: bool) ->
     else:
         cases = (await with_all_cases(replace(toolset, caching=caching))).problem.cases
     findings += [Finding("inputs", warning, Severity.WARNING) for warning in cases.warnings]
-    findings += [Finding("solutions", warning, Severity.WARNING) for warning in problem.warnings]
+    findings += [
+        Finding("solutions", warning, Severity.WARNING) for warning in problem.checks.warnings
+    ]
     if not cases.cases:
         return CheckReport(cases, [], findings)
 
@@ -65,8 +67,11 @@ async def check_problem(toolset: Toolset, run_all: bool, allow_missing: bool) ->
 
 
 def _folder_to_check(problem: ResolvedProblem) -> Path:
-    if problem.output_folder and problem.cases.folder == problem.output_folder:
-        return problem.output_folder
+    if (
+        problem.provenance.output_folder
+        and problem.cases.folder == problem.provenance.output_folder
+    ):
+        return problem.provenance.output_folder
     return Path(shown(problem.case_folder))
 
 

@@ -110,7 +110,7 @@ async def export_package(toolset: Toolset, version: str, out: Path, is_scored: b
         runner.warn("the export has no statement, since the package has none in Markdown or LaTeX")
     material = Material(
         cases,
-        problem.malformed,
+        problem.checks.malformed,
         groups,
         validators={},
         needs=await _files_of_tools(replace(toolset, problem=named), []),

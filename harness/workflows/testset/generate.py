@@ -91,7 +91,7 @@ def numbered(cases: list[Case]) -> list[Case]:
 
 
 def _programs(problem: ResolvedProblem, families: Iterable[InputSource]) -> list[Program]:
-    solvers = (problem.reference, problem.second_opinion, problem.brute)
+    solvers = (problem.solvers.reference, problem.solvers.second_opinion, problem.solvers.brute)
     tools = (*problem.validators, *solvers, *(family.maker for family in families))
     return list({tool.path: tool for tool in tools if isinstance(tool, Program)}.values())
 
@@ -104,7 +104,7 @@ def _is_numbered(problem: ResolvedProblem, plan: LoadedPlan, written: Manifest |
         first = written.cases[0]
         return not first.name.startswith(f"{_file_name(first.family)}-")
     # The first release had neither of these, and numbered every case.
-    return not (problem.brute or _programs(problem, plan.families))
+    return not (problem.solvers.brute or _programs(problem, plan.families))
 
 
 def _file_name(family: str) -> str:

@@ -20,8 +20,8 @@ async def show_input(
     toolset: Toolset, name: str, data: bytes, draw: bool
 ) -> Explanation | Complaint:
     problem = toolset.problem
-    if problem.picture is None or (draw and problem.svg is None):
-        missing = "svg" if problem.picture else "picture"
+    if problem.explainers.picture is None or (draw and problem.explainers.svg is None):
+        missing = "svg" if problem.explainers.picture else "picture"
         raise UsageError(f"{problem.name} has no {missing}: set one in reference/problem.py")
 
     async def text_from(function: Function | None) -> str:
@@ -29,11 +29,11 @@ async def show_input(
             return ""
         return str((await toolset.call(ToolCall(function, "explanation", data))).require_on(name))
 
-    picture = await toolset.call(ToolCall(problem.picture, "picture", data))
+    picture = await toolset.call(ToolCall(problem.explainers.picture, "picture", data))
     if picture.complaint:
         return picture.complaint
     return Explanation(
         picture=picture.require_on(name),
-        text=await text_from(problem.explain),
-        svg=await text_from(problem.svg if draw else None),
+        text=await text_from(problem.explainers.explain),
+        svg=await text_from(problem.explainers.svg if draw else None),
     )

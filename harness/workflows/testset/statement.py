@@ -88,7 +88,7 @@ async def sheet_of(
         body = read_body(title, text, document, problem.root, words_or_english(document.language))
     except PandocError as error:
         raise UsageError(f"{shown(document.path)}: {error}") from None
-    limits = replace(problem.limits, seconds=problem.exact_seconds or problem.limits.seconds)
+    limits = replace(problem.limits, seconds=problem.exact.seconds or problem.limits.seconds)
     samples = await _samples(toolset)
     asked = [part for part in body.parts if part.mark is Mark.NEXT]
     if len(asked) > len(samples):
@@ -101,16 +101,16 @@ async def source_of(toolset: Toolset, document: Document) -> tuple[Title, str]:
     """Return a document's title, and the rest of its source with the placeholders filled in."""
     problem = toolset.problem
     text = find.text_of(document, problem.root)
-    text = re.sub(r"\\constant\{([\w.]+)\}", r"{{\1}}", text) if problem.constants else text
+    text = re.sub(r"\\constant\{([\w.]+)\}", r"{{\1}}", text) if problem.wording.constants else text
     facts = await _facts(toolset, placeholders(text))
     text = filled(text, document, facts, words_or_english(document.language))
     own, text = split_title(text, document)
-    return own or Title(problem.titles.get(document.language) or problem.name), text
+    return own or Title(problem.wording.titles.get(document.language) or problem.name), text
 
 
 async def _facts(toolset: Toolset, wanted: set[str]) -> Facts:
     problem = toolset.problem
-    facts = Facts(constants=problem.constants)
+    facts = Facts(constants=problem.wording.constants)
     if wanted and problem.spec:
         facts = facts._replace(constraints=await _constraints(toolset, problem.spec))
     if "subtasks" in wanted and problem.plan:

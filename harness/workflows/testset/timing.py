@@ -41,7 +41,7 @@ async def time_solutions(toolset: Toolset) -> Timings:
     runner.emit(Note(f"Timing {counted(len(known), 'solution')} on {heading(problem)}"))
     runner.emit(Stage("solutions", len(known)))
     timer = _SolutionTimer(toolset)
-    seconds = problem.exact_seconds or problem.limits.seconds
+    seconds = problem.exact.seconds or problem.limits.seconds
     # The accepted ones say how far the others must be followed.
     times = await timer.time_all([one for one in known if one.accepted], seconds)
     least = max((time.bound for time in times if not time.is_cut_short), default=0)
@@ -72,7 +72,7 @@ class _SolutionTimer:
             self.findings += findings_on(known, replace(built.result, path=known.name))
             return []
         limits = toolset.limits_for(built)
-        has_allowance = limits.allowance and not toolset.problem.exact_seconds
+        has_allowance = limits.allowance and not toolset.problem.exact.seconds
         factor, extra = built.language.time if built.language and has_allowance else (1, 0)
         margins = toolset.problem.time_margins
         overrun = _ACCEPTED_TIMES if known.accepted else margins.too_slow * _PAST_THE_MARGIN
