@@ -19,15 +19,6 @@ def available() -> bool:
     return os.path.exists("/proc/thread-self/children")
 
 
-def of(pid: int) -> "ProcessTree":
-    """Return the tree of one other process and its descendants."""
-    if available():
-        return ProcessTree(root=pid, with_root=True)
-    from .portable import PortableTree
-
-    return PortableTree(pid)
-
-
 class ProcessTree:
     """The descendants of `root`, or of this process. As a subreaper, it can lose none of them."""
 

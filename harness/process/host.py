@@ -18,6 +18,7 @@ from harness.launcher.deadline import Deadline
 from harness.model.limits import Limits
 from harness.process.boot import connect
 from harness.process.job import Run, Stop
+from harness.process.trees import tree_of
 from harness.process.worker import Request, Ticket, Worker
 from harness.process.workspace import Workspace
 
@@ -141,7 +142,7 @@ class Host(Worker):
         ticket = self.tickets[0]
         assert isinstance(ticket.request, Call)
         limits = ticket.request.limits
-        self._tree = self._tree or processes.of(self._process.pid)
+        self._tree = self._tree or tree_of(self._process.pid)
         cpu, memory_kib, _, awake = self._tree.measure(limits.memory_mib * 1024)
         if self._watched is None or self._watched.ticket is not ticket:
             self._watched = _WatchedCall(ticket, Deadline(limits.seconds), now, cpu)

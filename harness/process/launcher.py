@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import count
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from harness.data.blob import CHUNK, Blob, chunks
 from harness.errors import HarnessError
@@ -15,11 +15,8 @@ from harness.launcher import wire
 from harness.launcher.descriptors import anonymous_file
 from harness.process import boot
 from harness.process.job import Job, Protections, Run
-from harness.process.worker import Ticket, Worker
+from harness.process.worker import Ticket, Worker, WorkerPool
 from harness.process.workspace import Workspace
-
-if TYPE_CHECKING:
-    from harness.process.sandbox import Sandbox
 
 _SHOWN_BYTES = 1 << 16
 
@@ -41,13 +38,18 @@ class Launcher(Worker):
     program never gets the case's own file, which it could open again for writing.
     """
 
-    def __init__(self, sandbox: Sandbox, workspace: Workspace) -> None:
-        setup = sandbox.setup(workspace)
+    def __init__(
+        self,
+        pool: WorkerPool,
+        workspace: Workspace,
+        setup: wire.Message,
+        granted: Callable[[Protections], object],
+    ) -> None:
         cancelled, self._cancel = os.pipe()
-        super().__init__(sandbox, boot.launcher())
+        super().__init__(pool, boot.launcher())
         wire.send(self._channel, setup, (cancelled, workspace.lifeline))
         os.close(cancelled)
-        self._sandbox = sandbox
+        self._granted = granted
         self._store = workspace.store
         self._greeted = False
         self._forks: bool | None = None
@@ -85,7 +87,7 @@ class Launcher(Worker):
 
     def _on_greeting(self, greeting: wire.Message) -> None:
         self._greeted = True
-        self._sandbox.granted(Protections(**greeting))
+        self._granted(Protections(**greeting))
 
     def _on_reply(self, ticket: Ticket[Any], reply: wire.Message) -> None:
         sent = self._sent.popleft()

@@ -7,8 +7,8 @@ import sys
 import time
 from contextlib import suppress
 
-from harness.launcher import processes
 from harness.launcher.deadline import Deadline
+from harness.process.trees import tree_of
 
 _POLL_SECONDS = 0.25
 
@@ -26,7 +26,7 @@ def probe(argv: list[str], seconds: float) -> subprocess.CompletedProcess[str]:
         errors="surrogateescape",
         start_new_session=True,
     ) as process:
-        tree = processes.of(process.pid)
+        tree = tree_of(process.pid)
         try:
             while True:
                 with suppress(subprocess.TimeoutExpired):

@@ -60,7 +60,7 @@ class Sandbox:
         return replace(self, hidden=tuple(hidden), spared=tuple(spared), is_closed=True)
 
     def start(self, workspace: Workspace) -> Launcher:
-        return Launcher(self, workspace)
+        return Launcher(self, workspace, self.setup(workspace), self.granted)
 
     def setup(self, workspace: Workspace) -> "wire.Message":
         needed = (*self.needed, *self.writable, str(workspace.root))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shutil
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -15,36 +15,18 @@ from harness.data.blob import on_disk, sha256
 from harness.data.digests import digest
 from harness.data.excerpt import Excerpt
 from harness.errors import HarnessError, UsageError
-from harness.model.results import SolutionResult
 from harness.model.tools import TESTLIB_HOME
 from harness.process.executor import Executor
 from harness.process.sandbox import Sandbox
 from harness.process.workspace import BuildArea
+from harness.programs.failure import FailedBuild
 from harness.programs.included import with_included
-from harness.programs.languages import Language
+from harness.programs.languages import Language, Tune
 from harness.programs.runnable import Runnable, in_place
 from harness.programs.source import Source, read_source
 
 if TYPE_CHECKING:
     from harness.programs.compiler import Compiler
-
-Tune = Callable[[Language], Language]
-
-
-class FailedBuild(NamedTuple):
-    """Either the compiler's `message`, or an `error` that is no fault of the source."""
-
-    name: str
-    language: str = ""
-    message: Excerpt | None = None
-    error: UsageError | None = None
-    # Another row of its language, as which it does compile.
-    fits: Language | None = None
-
-    @property
-    def result(self) -> SolutionResult:
-        error = str(self.error or "")
-        return SolutionResult(self.name, self.language, compile_error=self.message, error=error)
 
 
 class BuildRequest(NamedTuple):

@@ -18,10 +18,10 @@ from harness.process.job import Job, Run
 from harness.process.sandbox import Sandbox
 from harness.process.workspace import BuildArea
 from harness.programs import places
-from harness.programs.build import FailedBuild, Tune
 from harness.programs.cache import BuildCache
 from harness.programs.diagnosis import Diagnosis
-from harness.programs.languages import Language, languages
+from harness.programs.failure import FailedBuild
+from harness.programs.languages import Language, Tune, languages
 from harness.programs.recipe import COMPILE_MIB, COMPILE_SECONDS, FIRST_HEADER, Recipe, compile_job
 from harness.programs.runnable import Runnable
 from harness.programs.source import Source

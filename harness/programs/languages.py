@@ -76,6 +76,9 @@ class Language:
         )
 
 
+Tune = Callable[[Language], Language]
+
+
 class Tuning(NamedTuple):
     """What the user has changed about the way that solutions are built."""
 

@@ -16,7 +16,8 @@ from harness.model.inputs import Seed
 from harness.model.problem import TimeRule
 from harness.model.results import CaseResult
 from harness.model.solutions import KnownSolution
-from harness.programs.build import BuildRequest, FailedBuild
+from harness.programs.build import BuildRequest
+from harness.programs.failure import FailedBuild
 from harness.programs.languages import of_extension, of_package_code
 from harness.programs.runnable import Runnable
 from harness.tools.toolset import Caching, Toolset

@@ -19,7 +19,8 @@ from harness.model.limits import Limits
 from harness.model.problem import LoadedPlan
 from harness.model.results import CaseResult
 from harness.model.tools import Program
-from harness.programs.build import BuildRequest, FailedBuild
+from harness.programs.build import BuildRequest
+from harness.programs.failure import FailedBuild
 from harness.programs.runnable import Runnable
 from harness.programs.source import Source, read_source
 from harness.tools.toolset import Toolset

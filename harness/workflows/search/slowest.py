@@ -20,7 +20,7 @@ from harness.model.inputs import KEPT_FAMILY, SAMPLE_FAMILY, InputSource, Seed
 from harness.model.shapes import Outline
 from harness.model.spec import SPEC_NAME
 from harness.model.verdict import Verdict
-from harness.programs.build import FailedBuild
+from harness.programs.failure import FailedBuild
 from harness.tools.generation import make_input, require_valid
 from harness.tools.toolset import Toolset
 from harness.workflows.prepare import with_time_limit

@@ -17,7 +17,7 @@ from harness.model.problem import LoadedPlan
 from harness.model.results import CaseResult
 from harness.model.tools import Program
 from harness.model.verdict import Verdict
-from harness.programs.build import FailedBuild
+from harness.programs.failure import FailedBuild
 from harness.programs.source import read_source
 from harness.tools.calls import on_input
 from harness.tools.toolset import Toolset

@@ -14,7 +14,7 @@ from harness.model.events import Judged, Note, Stage, Steps
 from harness.model.problem import ResolvedProblem
 from harness.model.results import CaseResult, SolutionResult
 from harness.model.verdict import Verdict
-from harness.programs.build import FailedBuild
+from harness.programs.failure import FailedBuild
 from harness.programs.runnable import Runnable
 from harness.tools.toolset import Toolset
 from harness.workflows.prepare import warn_about_cases, with_all_cases, with_time_limit

@@ -13,7 +13,8 @@ from harness.model.events import Reads, Steps
 from harness.model.results import CaseResult
 from harness.process.workspace import BuildArea
 from harness.programs import languages
-from harness.programs.build import BuildRequest, FailedBuild
+from harness.programs.build import BuildRequest
+from harness.programs.failure import FailedBuild
 from harness.programs.languages import Language, Tuning
 from harness.programs.runnable import Runnable, command_words, in_place
 from harness.programs.source import read_source

@@ -13,7 +13,7 @@ from harness.model.rejection import Cause
 from harness.model.results import CaseResult, SolutionResult
 from harness.model.solutions import KnownSolution
 from harness.model.verdict import EXHAUSTED, Verdict
-from harness.programs.build import FailedBuild
+from harness.programs.failure import FailedBuild
 from harness.programs.runnable import OVERRUN
 from harness.tools.toolset import Toolset
 from harness.workflows.prepare import build_known

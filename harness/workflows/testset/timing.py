@@ -16,7 +16,7 @@ from harness.model.results import CaseResult, Finding, Severity
 from harness.model.solutions import PARTIAL, KnownSolution
 from harness.model.timings import Duty, GroupTime, Timings
 from harness.model.verdict import EXHAUSTED, Verdict
-from harness.programs.build import FailedBuild
+from harness.programs.failure import FailedBuild
 from harness.tools.toolset import Toolset
 from harness.workflows.prepare import build_known, with_all_cases, with_time_limit
 from harness.workflows.submit.judge import heading
