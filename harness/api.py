@@ -15,7 +15,8 @@ from harness.model.events import Event, Listener, Warned
 from harness.model.limits import Limits
 from harness.model.problem import ResolvedProblem
 from harness.model.results import SolutionResult
-from harness.model.tools import Program
+from harness.model.searches import SlowestResult, StressResult
+from harness.model.tools import Program, Style
 from harness.process.tasks import Work
 from harness.programs.languages import Tuning
 from harness.tools.runner import RunOptions, open_runner
@@ -59,14 +60,17 @@ class Judge:
         scheduler: str | None = None,
         near: SampleSearch | None = None,
         on_event: Listener | None = None,
-        spec: SpecRequest | None = None,
+        spec: AnyPath | SpecRequest | None = None,
         allow_prompts: bool = False,
     ) -> None:
         if any(value is not None and not value > 0 for value in (jobs, seconds, memory_mib)):
             raise UsageError("jobs, seconds and memory_mib must be positive")
+        if isinstance(spec, str | os.PathLike):
+            near = near or SampleSearch(Path(spec).with_name("_"))
+            spec = SpecRequest(Path(spec))
         tuning = Tuning(tuple(flags), checked=debug, local=debug)
         options = RunOptions(fresh, sandbox, tuning, verbose, whole_samples)
-        request = ProblemRequest(
+        self._request = ProblemRequest(
             folder=None if problem is None else Path(problem),
             cases=None if cases is None else Path(cases),
             samples=near,
@@ -83,7 +87,7 @@ class Judge:
         with ExitStack() as stack:
             self.remote = None if scheduler is None else _connect(stack, scheduler)
             runner = stack.enter_context(open_runner(jobs, options, on_event or _warn))
-            self._toolset: Toolset | None = runner.finish(resolve(runner, request))
+            self._toolset: Toolset | None = runner.finish(resolve(runner, self._request))
             self._cleanup = stack.pop_all()
 
     def __enter__(self) -> Self:
@@ -109,6 +113,59 @@ class Judge:
         submissions = [Submission(os.fspath(path), language) for path in solutions]
         return self.perform(judge_all, submissions, all_cases, explain=False, remote=self.remote)
 
+    def stress(
+        self,
+        solution: AnyPath,
+        *,
+        brute: AnyPath | Program | None = None,
+        gen: AnyPath | Program | None = None,
+        validator: AnyPath | Program | None = None,
+        multi: bool = False,
+        language: str | None = None,
+        budget: float = 30,
+        seed: int | None = None,
+    ) -> StressResult:
+        """Search for an input on which a solution fails, and shrink it."""
+        from harness.workflows.search.own_tools import OwnTools
+        from harness.workflows.search.stress import Stress, stress_test
+
+        tools = _program(gen), _program(brute), _program(validator, "either")
+        own = OwnTools.of(*tools, multi, self._request.seconds)
+        stress = Stress(own.seed_for(seed))
+        toolset = self._beside(solution, has_a_generator=gen is not None)
+        submission = Submission(os.fspath(solution), language)
+        toolset.runner.finish(stress_test(toolset, stress, submission, own, budget))
+        return stress.result()
+
+    def slowest(
+        self,
+        solution: AnyPath,
+        *,
+        gen: AnyPath | Program | None = None,
+        language: str | None = None,
+        budget: float = 30,
+        seed: int | None = None,
+    ) -> SlowestResult:
+        """Search for the input on which a solution takes the most time or memory."""
+        from harness.workflows.search.own_tools import OwnTools
+        from harness.workflows.search.slowest import SlowSearch, find_slowest
+
+        own = OwnTools.of(_program(gen), None, None, False, self._request.seconds)
+        search = SlowSearch(own.seed_for(seed))
+        toolset = self._beside(solution, has_a_generator=gen is not None)
+        submission = Submission(os.fspath(solution), language)
+        toolset.runner.finish(find_slowest(toolset, search, submission, own, budget))
+        return search.result()
+
+    def _beside(self, solution: AnyPath, has_a_generator: bool) -> Toolset:
+        """Return the problem as a search sees it, with the samples and the spec near a solution."""
+        runner = self._open().runner
+        request = self._request._replace(
+            samples=SampleSearch(Path(solution), has_a_generator),
+            spec=self._request.spec or SpecRequest(may_search=not has_a_generator),
+        )
+        return runner.finish(resolve(runner, request))
+
     @property
     def problem(self) -> ResolvedProblem:
         return self._open().problem
@@ -127,6 +184,10 @@ class Judge:
         if self._toolset is None:
             raise UsageError("this judge is closed: use it inside its `with` block")
         return self._toolset
+
+
+def _program(given: AnyPath | Program | None, style: Style = "icpc") -> Program | None:
+    return Program(Path(given), style) if isinstance(given, str | os.PathLike) else given
 
 
 def _connect(stack: ExitStack, address: str) -> RemoteJudge:

@@ -1,6 +1,6 @@
 import pytest
 
-from harness.workflows.search.simplify import simplify_text
+from harness.workflows.search.sources.text import simplify_text
 from reference.bfs import shortest_route
 from reference.board import Board
 from reference.validator import validate

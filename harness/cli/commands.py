@@ -10,7 +10,9 @@ from harness.model.limits import Limits
 from harness.model.tools import Program, Style
 
 
-def program(option: str, text: str | None, limits: Limits, style: Style = "icpc") -> Program | None:
+def program(
+    option: str, text: str | None, limits: Limits | None, style: Style = "icpc"
+) -> Program | None:
     if text is None:
         return None
     try:

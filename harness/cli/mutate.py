@@ -15,12 +15,10 @@ from harness.model.tools import Program
 from harness.reports import mutation
 from harness.reports.console import Console
 from harness.workflows.bundled import require_meant
-from harness.workflows.search.budget import Budget
-from harness.workflows.search.mutate import Mutant, mutation_test
-from harness.workflows.search.stress import save_found
+from harness.workflows.search.mutants import Mutant
+from harness.workflows.search.mutate import mutation_test
+from harness.workflows.search.saving import save_found
 from harness.workflows.spec import SpecRequest, find_spec
-
-_WINDING_UP_SECONDS = 1
 
 
 @click.command()
@@ -48,7 +46,6 @@ def mutate(
       harness mutate solution.py --save generators/kept
       harness mutate solution.py --spec input.spec --cases tests
     """
-    time = Budget(max(budget - _WINDING_UP_SECONDS, budget * 0.9))
     require_folder(save)
     outputs = Outputs(given)
     mutants: list[Mutant] = []
@@ -64,7 +61,7 @@ def mutate(
             require_meant(judge.problem)
         outputs.require_writable(judge, solutions)
         try:
-            judge.perform(mutation_test, mutants, solutions, seed, time)
+            judge.perform(mutation_test, mutants, solutions, seed, budget)
         finally:
             if any(mutant.judged for mutant in mutants):
                 _report(outputs.console, judge, mutants, save)

@@ -11,10 +11,11 @@ from harness.cli.settings import Settings
 from harness.errors import Exit
 from harness.formats.cases.save import answer_file
 from harness.model.problem import ResolvedProblem
+from harness.model.verdict import Verdict
 from harness.reports import slowest as report
 from harness.reports import terminal
-from harness.workflows.search.slowest import find_slowest, save_slowest
-from harness.workflows.search.timer import SlowSearch
+from harness.workflows.search.saving import destination, save_slowest
+from harness.workflows.search.slowest import SlowSearch, find_slowest
 from harness.workflows.spec import SpecRequest, find_spec
 
 
@@ -59,30 +60,29 @@ def slowest(
     [submission] = session.submissions(names, command, given["lang"])
     require_folder(Path(save) if save else None)
     own = searching.own_tools(given)
-    seed = searching.chosen_seed(seed, own)
     if not (given["spec_file"] or own.generator):
         # It counts as given, so that a problem's own generators do not come before it.
         home = Path(solution) if solution else None
         given = given | {"spec_file": find_spec(SpecRequest(may_search=True), home)}
-    search = SlowSearch()
+    search = SlowSearch(own.seed_for(seed))
     with searching.open_judge(outputs, submission, own, given) as judge:
         try:
-            judge.perform(find_slowest, search, submission, own, seed, given["budget"])
+            judge.perform(find_slowest, search, submission, own, given["budget"])
         finally:
             report.show(console, search)
             if search.worst and save is not None:
-                place = searching.destination(judge.problem, save, solution)
+                place = destination(judge.problem, save, solution)
                 case = search.worst.input.case
-                saved = judge.perform(save_slowest, submission, own, case, place)
+                saved = judge.perform(save_slowest, own, case, place)
                 console.line(f"Saved {saved}{_next_step(judge.problem, saved)}")
     if search.unbuilt:
         terminal.headline(console, search.unbuilt)
         terminal.details(console, search.unbuilt)
     if given["json_file"]:
-        write_file(given["json_file"], report.as_json(search, seed))
+        write_file(given["json_file"], report.as_json(search.result()))
     if given["html_file"]:
         write_file(given["html_file"], report.as_html(search, submission.name))
-    return Exit.FAILED if search.unbuilt or search.failed else Exit.PASSED
+    return Exit.PASSED if search.result().verdict is Verdict.AC else Exit.FAILED
 
 
 def _next_step(problem: ResolvedProblem, saved: Path) -> str:

@@ -9,16 +9,16 @@ from harness.cli.files import write_file
 from harness.cli.outputs import Outputs
 from harness.cli.overwrite import require_folder
 from harness.cli.settings import Settings
-from harness.data.text import counted, shell_words
-from harness.errors import Exit, UsageError
+from harness.data.text import shell_words
+from harness.errors import Exit
 from harness.formats.cases.save import Destination
 from harness.judging.trial import JudgeError
 from harness.model.results import CaseResult
 from harness.reports import stress as report
 from harness.reports import terminal
 from harness.reports.console import Console, badge, paint
-from harness.workflows.search.finding import Search
-from harness.workflows.search.stress import explain_failure, save_found, stress_test
+from harness.workflows.search.saving import destination, save_found
+from harness.workflows.search.stress import Stress, explain_failure, stress_test
 
 
 @click.command()
@@ -48,7 +48,7 @@ def stress(
     """Find an input on which a solution fails, and shrink it.
 
     It tries the cases, then fresh inputs until the budget runs out. They come from input.spec,
-    from --gen, or from the problem. Shrinking may then take as long again, or a minute.
+    from --gen, or from the problem. Shrinking gets the rest of it, or 10 s.
 
     \b
     Examples:
@@ -65,44 +65,40 @@ def stress(
     [submission] = session.submissions(names, command, given["lang"])
     require_folder(Path(save) if save else None)
     own = searching.own_tools(given)
-    search = Search()
-    seed = searching.chosen_seed(seed, own)
-    with searching.open_judge(outputs, submission, own, given | {"verbose": True}) as judge:
+    search = Stress(own.seed_for(seed))
+    with searching.open_judge(outputs, submission, own, given) as judge:
         try:
-            judge.perform(stress_test, search, submission, own, seed, given["budget"])
+            judge.perform(stress_test, search, submission, own, given["budget"])
         except JudgeError as error:
             _show_judge_error(console, judge, error.result, save, solution)
             raise
         finally:
-            for caveat in search.caveats():
+            for caveat in search.coverage.caveats():
                 console.line(paint("Note: ", "yellow"), caveat)
             _show_failure(console, judge, search, save, solution)
-            if given["json_file"] and (search.tried or search.unbuilt):
-                write_file(given["json_file"], report.as_json(search, seed))
+            if given["json_file"] and (search.coverage.tried or search.unbuilt):
+                write_file(given["json_file"], report.as_json(search.result()))
     if search.unbuilt:
         terminal.headline(console, search.unbuilt)
         terminal.details(console, search.unbuilt)
     if search.unbuilt or search.found:
         return Exit.FAILED
-    if search.untried:
-        left = f"{counted(len(search.untried), 'case')} untried, and every fresh input"
-        raise UsageError(f"the budget ran out with {left}: raise --budget")
     report.no_failure(console, search, shell_words(names or ["--command", submission.name]))
     return Exit.PASSED
 
 
 def _show_failure(
-    console: Console, judge: Judge, search: Search, save: str | None, solution: str | None
+    console: Console, judge: Judge, search: Stress, save: str | None, solution: str | None
 ) -> None:
     if search.failure is None:
         return
     problem = judge.problem
     saved = None
     if save is not None:
-        place = searching.destination(problem, save, solution)
+        place = destination(problem, save, solution)
         saved = judge.perform(save_found, search.failure.case, place, "stress")
     report.failure(console, search, judge.perform(explain_failure, search.failure))
-    if problem.provenance.why_this_one and search.tried == 1:
+    if problem.provenance.why_this_one and search.coverage.tried == 1:
         console.line(paint(problem.provenance.why_this_one, "yellow"))
     if saved:
         answer = "" if search.failure.case.answer is None else " and its answer"
@@ -118,7 +114,7 @@ def _show_judge_error(
     terminal.failure(console, result)
     if result.case in judge.problem.cases.cases:
         return
-    place = searching.destination(judge.problem, save, solution)
+    place = destination(judge.problem, save, solution)
     if save is None:
         place = Destination(Path(solution or "").parent / "judge-errors")
     console.line(f"Saved {judge.perform(save_found, result.case, place, 'checker')}")

@@ -10,17 +10,34 @@ from harness.judging.checkers import reject_output
 from harness.judging.protocols import Pass
 from harness.model.case import Case
 from harness.model.comparison import Comparison
+from harness.model.limits import Limits
 from harness.model.tools import Function, Program, Tool
-from harness.tools.calls import ToolCall, on_input
+from harness.tools.calls import ToolCall, ToolResult, on_input
 from harness.tools.toolset import Toolset
 from harness.tools.validation import complaint_about
 
 
 async def solve(toolset: Toolset, solver: Tool, role: str, name: str, data: Blob) -> Blob:
     """Return what a solver makes of an input, which is called `name` if it fails."""
-    result = await toolset.call(ToolCall(solver, role, data, cached=True))
-    output: Blob = result.require_on(name)
+    output: Blob = (await try_solving(toolset, solver, role, data)).require_on(name)
     return output
+
+
+async def try_solving(
+    toolset: Toolset, solver: Tool, role: str, data: Blob, limits: Limits | None = None
+) -> ToolResult:
+    """Where solutions use named files, a solver may use either those or the standard streams."""
+    protocol = toolset.problem.protocol
+    call = ToolCall(solver, role, data, limits=limits)
+    if isinstance(solver, Function) or not protocol.uses_files:
+        return await toolset.call(call._replace(cached=True))
+    files = {protocol.input_file: data} if protocol.input_file else {}
+    collect = [protocol.output_file] if protocol.output_file else []
+    result = await toolset.call(call._replace(files=files, collect=collect))
+    written = result.run.files.get(protocol.output_file or "") if result.run else None
+    if result.value is not None and written is not None:
+        return result._replace(value=written)
+    return result
 
 
 async def with_answer(toolset: Toolset, case: Case) -> Case:

@@ -45,11 +45,11 @@ async def run_passes(current: Pass) -> Passes:
         current = current._replace(case=case, earlier_passes=len(earlier), feedback=feedback)
 
 
-async def judge_case(first: Pass, *, scored: bool = False) -> CaseResult:
+async def judge_case(first: Pass, *, scored: bool = False, transcribed: bool = False) -> CaseResult:
     """Judge a case, from its first pass on. Unless `scored`, part of the score is a WA."""
     passes = await run_passes(first)
     last, outcome, _ = passes
-    result = await _result(first.case, passes, scored)
+    result = await _result(first.case, passes, scored, transcribed)
     if not is_borderline(last, outcome):
         return result
     result = replace(result, borderline=True)
@@ -58,16 +58,17 @@ async def judge_case(first: Pass, *, scored: bool = False) -> CaseResult:
     # It ended by itself, so it may be wrong or have crashed as well as being slow.
     untimed = await judge_batch(last, outcome.run._replace(cpu_seconds=0))
     in_time = passes._replace(outcome=Outcome(outcome.run, untimed.ruling))
-    other = await _result(first.case, in_time, scored)
+    other = await _result(first.case, in_time, scored, transcribed)
     return replace(result, if_in_time=other) if other.failure else result
 
 
-async def _result(case: Case, passes: Passes, scored: bool) -> CaseResult:
+async def _result(case: Case, passes: Passes, scored: bool, transcribed: bool) -> CaseResult:
     last, (run, ruling), earlier = passes
     rejection = ruling.rejection if scored else ruling.all_or_nothing().rejection
     runner = last.toolset.runner
     transcript = None
-    if runner.options.verbose or (rejection and runner.options.whole_samples and case.is_sample):
+    is_a_failed_sample = rejection and runner.options.whole_samples and case.is_sample
+    if transcribed or runner.options.verbose or is_a_failed_sample:
         data = runner.store.tidied(case.input)
         transcript = Transcript(data, _expected(last), _output(run), run.stderr)
     runs = [*earlier, run]

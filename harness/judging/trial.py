@@ -19,8 +19,6 @@ from harness.process.tasks import Work
 from harness.programs.runnable import Runnable
 from harness.tools.toolset import Toolset
 
-# A case that is only made when its turn comes, and may then turn out to be none.
-Pending = Callable[[], Work[Case | None]]
 ResultTest = Callable[[CaseResult], object]
 
 
@@ -33,6 +31,13 @@ class JudgeError(HarnessError):
             f"JE on {result.name}: {result.failure.reason} {result.failure.hint}".strip()
         )
         self.result = result
+
+
+def require_judged(result: CaseResult) -> CaseResult:
+    """A judge error is the problem's, and no finding about the program."""
+    if result.failure and result.verdict is Verdict.JE:
+        raise JudgeError(result)
+    return result
 
 
 def _passes(result: CaseResult) -> bool:
@@ -52,17 +57,21 @@ class Trial(NamedTuple):
     fresh: bool = False
     # A run may go on for so many times the limit, though it is too slow all the same.
     leeway: float = 1
+    # Whether each result is to keep its whole input and output.
+    transcribed: bool = False
 
     async def judge(self, case: Case, *, alone: bool = False) -> CaseResult:
         limits = self.limits.for_answer(len(case.answer or b""))
         first = Pass(
             self.toolset, self.program, limits, case, alone, self.fresh, leeway=self.leeway
         )
-        return await judge_case(first, scored=self.scoring is not None)
+        return await judge_case(
+            first, scored=self.scoring is not None, transcribed=self.transcribed
+        )
 
     async def judge_in_order(
         self,
-        cases: Iterable[Case | Pending],
+        cases: Iterable[Case],
         go_on: ResultTest,
         *,
         retime: bool = True,
@@ -74,21 +83,19 @@ class Trial(NamedTuple):
         is left out, even if it has been started.
         """
         retiming = Retiming(self.limits, lambda case: self.judge(case, alone=True))
-        started: deque[Case | Pending] = deque()
+        started: deque[Case] = deque()
 
-        def is_wanted(item: Case | Pending) -> bool:
-            return is_needed is None or not isinstance(item, Case) or is_needed(item)
+        def is_wanted(case: Case) -> bool:
+            return is_needed is None or is_needed(case)
 
-        def start(item: Case | Pending) -> Work[CaseResult | None]:
-            started.append(item)
-            return self.judge(item) if isinstance(item, Case) else self._make_and_judge(item)
+        def start(case: Case) -> Work[CaseResult]:
+            started.append(case)
+            return self.judge(case)
 
         work = map(start, filter(is_wanted, cases))
         with self.toolset.runner.executor.in_order(work) as results:
             async for result in results:
                 started.popleft()
-                if result is None:
-                    continue
                 if retime and result.borderline:
                     result = await retiming.settle(result)
                 if not go_on(result):
@@ -96,10 +103,6 @@ class Trial(NamedTuple):
                 while started and not is_wanted(started[0]):
                     started.popleft()
                     results.skip()
-
-    async def _make_and_judge(self, make: Pending) -> CaseResult | None:
-        case = await make()
-        return await self.judge(case) if case else None
 
     async def judge_solution(
         self,
@@ -152,15 +155,13 @@ class Trial(NamedTuple):
         return replace(solution, cases=judged, grade=grade(root, results))
 
     async def find(
-        self, cases: Iterable[Case | Pending], wanted: ResultTest = _fails, *, retime: bool = True
+        self, cases: Iterable[Case], wanted: ResultTest = _fails, *, retime: bool = True
     ) -> CaseResult | None:
         """Return the first result that is wanted. A judge error is the problem's, and is raised."""
         found: list[CaseResult] = []
 
         def go_on(result: CaseResult) -> bool:
-            if result.failure and result.verdict is Verdict.JE:
-                raise JudgeError(result)
-            if wanted(result):
+            if wanted(require_judged(result)):
                 found.append(result)
             return not found
 

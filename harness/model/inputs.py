@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from harness.data.blob import Blob
+from harness.model.limits import Limits
 from harness.model.tools import Tool
 
 SAMPLE_FAMILY = "sample"
@@ -33,6 +34,8 @@ class InputSource:
     variants: tuple[tuple[str, ...], ...] = ()
     # For the inputs themselves: what each is called, in place of its number.
     names: tuple[str, ...] = ()
+    # For a spec's: limits in place of a tool's. An input that passes them is left out.
+    limits: Limits | None = None
 
 
 class Seed(NamedTuple):

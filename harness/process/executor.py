@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from harness.launcher.wake import readable
-from harness.process.tasks import InOrder, Loop, Work
+from harness.process.tasks import Future, InOrder, Loop, Task, Work
 from harness.process.worker import Request, Ticket, Worker, WorkerPool
 from harness.process.workspace import Workspace
 
@@ -20,6 +20,7 @@ T = TypeVar("T")
 _LEAD = 32
 _OUTER_LEAD = 1000
 _IDLE_WORKERS_A_JOB = 4
+_DEADLINE_POLL_SECONDS = 0.1
 
 
 class Executor:
@@ -36,6 +37,7 @@ class Executor:
         # How many `in_order` blocks are open.
         self._sequences = 0
         self._quick = False
+        self._deadlines: dict[Future[None], Callable[[], bool]] = {}
         # Further descriptors to wake up for, each with what to do then.
         self.listeners: dict[int, Callable[[], object]] = {}
 
@@ -79,6 +81,19 @@ class Executor:
             for ticket in tickets:
                 ticket.abandon_unless_done()
 
+    async def until(self, is_over: Callable[[], bool], work: Work[T]) -> T | None:
+        """Do some work, but cancel it and return None once `is_over`."""
+        task = Task(self.loop, work)
+        ended: Future[None] = Future()
+        task.callbacks.append(lambda: ended.succeed(None))
+        self._deadlines[ended] = is_over
+        try:
+            await ended
+            return task.result() if task.done else None
+        finally:
+            del self._deadlines[ended]
+            task.cancel()
+
     @contextmanager
     def in_order(self, work: Iterable[Work[T]]) -> Iterator[InOrder[T]]:
         """Run work that needs one job at a time. All the open sequences share the jobs alike."""
@@ -109,13 +124,18 @@ class Executor:
             self._workers.append(pool.start(self.workspace))
 
     def _wait(self) -> None:
+        for ended, is_over in self._deadlines.items():
+            if is_over():
+                ended.succeed(None)
+                return
         self._dispatch()
         busy = [worker for worker in self._workers if worker.tickets]
         if len(busy) > 1 and _jobs_of(busy) > 1:
             for worker in busy:
                 worker.tickets[0].crowded = True
         assert busy or self.listeners, "a task is waiting, but not for any job"
-        timeout = min((worker.poll_seconds for worker in busy if worker.poll_seconds), default=None)
+        polls = [worker.poll_seconds for worker in busy if worker.poll_seconds]
+        timeout = min(polls, default=_DEADLINE_POLL_SECONDS if self._deadlines else None)
         ready = readable([worker.fileno() for worker in busy] + list(self.listeners), timeout)
         for worker in busy:
             if worker.fileno() in ready:

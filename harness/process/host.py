@@ -28,6 +28,7 @@ _BOOT = (
 )
 # A larger message would block the judge until the host came to read it.
 _QUEUED_BYTES = 1 << 15
+_UNWANTED_SECONDS = 0.5
 
 
 class Reply(NamedTuple):
@@ -132,7 +133,7 @@ class Host(Worker):
         ticket.succeed(Reply(death=Run(stopped=self._stopped, exit_code=self._process.wait())))
 
     def interrupt_unwanted(self) -> None:
-        """A call is left to finish, since a new host would have to import everything again."""
+        """A new host would have to import everything again, so `watch` waits a little first."""
 
     def watch(self) -> None:
         now = monotonic()
@@ -152,7 +153,8 @@ class Host(Worker):
             self._stopped = "memory"
         elif overdue:
             self._stopped = "starved" if overdue == "starved" else "cpu"
-        if self._stopped or self.gone:
+        is_in_vain = ticket.abandoned and now - self._started > _UNWANTED_SECONDS
+        if self._stopped or self.gone or is_in_vain:
             self._kill()
 
     def _kill(self) -> None:

@@ -8,7 +8,7 @@ from harness.model.verdict import Verdict
 from harness.reports import json
 from harness.reports.console import Console, badge, paint
 from harness.reports.terminal import section
-from harness.workflows.search.mutate import Mutant
+from harness.workflows.search.mutants import Mutant
 
 
 def _counts(mutants: Sequence[Mutant]) -> dict[str, int]:

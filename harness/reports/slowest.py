@@ -1,13 +1,14 @@
 """The outcome of `slowest`."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from harness.data.text import counted
+from harness.model.searches import SlowestResult
 from harness.reports import json, terminal
 from harness.reports.console import Console, badge, paint
 from harness.reports.summary import mebibytes, milliseconds
 from harness.workflows.search.growth import Point
-from harness.workflows.search.timer import SlowSearch
+from harness.workflows.search.slowest import SlowSearch
 
 # Another input's memory is only worth a line if it is this much more than the slowest one's.
 _MORE_MEMORY = 1.25
@@ -21,21 +22,21 @@ def show(console: Console, search: SlowSearch) -> None:
     if worst is None:
         return
     result = worst.result
-    tried = counted(search.tried, "input")
+    tried = counted(search.coverage.tried, "input")
     if result.failure:
-        console.line(badge(result.verdict), f" on {worst.input.outline.words}, after {tried}")
+        console.line(badge(result.verdict), f" on {worst.input.case.name}, after {tried}")
         terminal.failure(console, result)
     else:
         verdict = paint("Within the limits", "green", bold=True)
-        console.line(verdict, f" on {tried}. The slowest has {worst.input.outline.words}")
+        console.line(verdict, f" on {tried}. The slowest has {worst.input.case.name}")
     for line in _facts(search):
         console.line("  ", line)
 
 
 def _facts(search: SlowSearch) -> list[str]:
-    worst, hungriest, limits = search.worst, search.hungriest, search.limits
-    assert worst is not None
-    assert limits is not None
+    assert search.cost is not None
+    assert search.worst is not None
+    worst, hungriest, limits = search.worst, search.cost.hungriest, search.cost.trial.limits
     result = worst.result
     time = f"Time: {milliseconds(result.cpu_seconds)} of {limits.seconds:g} s"
     if not result.failure:
@@ -45,7 +46,7 @@ def _facts(search: SlowSearch) -> list[str]:
     facts = [time, f"Memory: {mebibytes(result.memory_kib)} of {limits.memory_mib} MiB"]
     if hungriest and hungriest.result.memory_kib > _MORE_MEMORY * result.memory_kib:
         most = mebibytes(hungriest.result.memory_kib)
-        facts.append(f"The most memory, {most}, went on {hungriest.input.outline.words}")
+        facts.append(f"The most memory, {most}, went on {hungriest.input.case.name}")
     growth = search.growth
     if growth and (growth.exponent or 0) > _MAX_POLYNOMIAL:
         facts.append(f"The time seems to grow exponentially with {growth.size_name}")
@@ -56,23 +57,8 @@ def _facts(search: SlowSearch) -> list[str]:
     return facts
 
 
-def as_json(search: SlowSearch, seed: int) -> str:
-    document: dict[str, Any] = {"verdict": "CE"} | dict.fromkeys(("cpu_ms", "memory_kib", "shape"))
-    worst = search.worst
-    if worst:
-        result = worst.result
-        hungriest = worst if result.failure else search.hungriest or worst
-        document = {
-            "verdict": result.verdict,
-            "cpu_ms": round(result.cpu_seconds * 1000, 2),
-            "memory_kib": max(result.memory_kib, hungriest.result.memory_kib),
-            "shape": worst.input.outline.words,
-        }
-    if search.limits:
-        document["time_limit_seconds"] = search.limits.seconds
-        document["memory_limit_mib"] = search.limits.memory_mib
-    growth = search.growth.exponent if search.growth else None
-    return json.dumps(document | {"growth": growth, "tried": search.tried, "seed": seed})
+def as_json(result: SlowestResult) -> str:
+    return json.dumps(result._asdict())
 
 
 class Dot(NamedTuple):

@@ -5,43 +5,45 @@ from collections.abc import Iterator
 from harness.data.blob import Blob, line_count, word_count
 from harness.data.text import counted
 from harness.model.results import CaseResult
+from harness.model.searches import StressResult
 from harness.model.spec import SPEC_NAME
 from harness.reports import json, terminal
 from harness.reports.console import Console, badge, paint
-from harness.workflows.search.finding import Search
+from harness.workflows.search.stress import Stress
 
 
-def no_failure(console: Console, search: Search, solution: str) -> None:
-    caveat = "" if search.fresh else ", but no fresh input was tried: raise --budget"
+def no_failure(console: Console, search: Stress, solution: str) -> None:
+    coverage = search.coverage
+    caveat = "" if coverage.fresh else ", but no fresh input was tried: raise --budget"
     console.line(
-        paint("No failure", "green", bold=True), f" in {counted(search.tried, 'input')}{caveat}"
+        paint("No failure", "green", bold=True), f" in {counted(coverage.tried, 'input')}{caveat}"
     )
-    kinds = f" of {counted(len(search.kinds), 'kind')}" if search.kinds else ""
-    known = counted(search.tried - search.fresh, "known case")
-    fresh = counted(search.fresh, "fresh input")
-    console.line(f"  Covered: {known} and {fresh}{kinds}, of up to {search.most_bytes:,} bytes.")
-    if not search.most_checked_bytes:
+    kinds = f" of {counted(len(coverage.families), 'kind')}" if coverage.families else ""
+    known = counted(coverage.tried - coverage.fresh, "known case")
+    fresh = counted(coverage.fresh, "fresh input")
+    console.line(f"  Covered: {known} and {fresh}{kinds}, of up to {coverage.most_bytes:,} bytes.")
+    if not coverage.most_checked_bytes:
         console.line("  No output was checked: give --brute or --checker.")
-    elif search.most_checked_bytes < search.most_bytes:
-        console.line(f"  Outputs were checked on up to {search.most_checked_bytes:,} bytes.")
+    elif coverage.most_checked_bytes < coverage.most_bytes:
+        console.line(f"  Outputs were checked on up to {coverage.most_checked_bytes:,} bytes.")
     console.line("  Next, you could try:")
     for step in _next_steps(search, solution):
         console.line(f"  - {step}")
 
 
-def _next_steps(search: Search, solution: str) -> Iterator[str]:
-    if search.spec_inputs and search.spec_inputs.is_guessed:
+def _next_steps(search: Stress, solution: str) -> Iterator[str]:
+    if search.is_guessed:
         yield "the statement's bounds in the spec, in place of those that are guessed"
     yield f"`harness slowest {solution}`, if the verdict that you got was TLE or MLE"
     yield "--debug, which catches an overflow or an index out of bounds"
-    if search.spec_inputs:
+    if search.is_guessed is not None:
         yield "--where with a rule for a case that you doubt, or a longer --budget"
     else:
         yield f"other sizes and shapes, which an {SPEC_NAME} gives, or a longer --budget"
     yield "the statement again, since a brute force may share a misreading"
 
 
-def failure(console: Console, search: Search, last: CaseResult) -> None:
+def failure(console: Console, search: Stress, last: CaseResult) -> None:
     """Print the failure. `last` is the smallest one, with its explanation."""
     found = search.found
     assert found is not None
@@ -54,10 +56,12 @@ def failure(console: Console, search: Search, last: CaseResult) -> None:
             f": the program answers differently on the same input. Another run got {again}.",
         )
         console.line("Look for uninitialised memory, random numbers, or the order of a hash table.")
-    elif search.unshrunk:
-        console.line(f"Not shrunk: {search.unshrunk}")
+    elif search.hindrance:
+        console.line(f"Not shrunk: {search.hindrance}")
     else:
-        end = "and nothing more can be removed" if search.minimal else "but it may not be minimal"
+        end = (
+            "and nothing more can be removed" if search.is_minimal else "but it may not be minimal"
+        )
         console.line(
             badge(last.verdict), f" {_shrinkage(found.case.input, last.case.input)}, {end}"
         )
@@ -72,29 +76,10 @@ def failure(console: Console, search: Search, last: CaseResult) -> None:
         console.lines(last.failure.explanation.picture, "  ")
 
 
-def as_json(search: Search, seed: int) -> str:
-    found: dict[str, str | None] | None = None
-    if search.unbuilt:
-        found = {"verdict": "CE"} | dict.fromkeys(("input", "expected", "output"))
-    last = search.failure
-    if last and last.failure and last.transcript:
-        texts = zip(("input", "expected", "output"), last.transcript, strict=False)
-        found = {"verdict": str(last.verdict), "message": last.failure.reason} | {
-            key: None if data is None else bytes(data).decode(errors="replace")
-            for key, data in texts
-        }
-    document = {
-        "tried": search.tried,
-        "untried": len(search.untried),
-        "seed": seed,
-        "failure": found,
-    }
-    if search.spec_inputs:
-        more = {
-            "unanswered": search.spec_inputs.unanswered,
-            "guessed": search.spec_inputs.is_guessed,
-        }
-        return json.dumps(document | more)
+def as_json(result: StressResult) -> str:
+    document = result._asdict() | {"failure": result.failure and result.failure._asdict()}
+    if result.guessed is None:
+        del document["unanswered"], document["guessed"]
     return json.dumps(document)
 
 

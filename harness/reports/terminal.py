@@ -20,7 +20,7 @@ from harness.reports.summary import (
     shortfall,
 )
 
-_LISTED_FAILURES, _SMALL_BYTES, _FOUND_LINES = 50, 30, 5
+_LISTED_FAILURES, _FOUND_LINES = 50, 5
 
 
 def headline(console: Console, solution: SolutionResult) -> None:
@@ -35,12 +35,11 @@ def reason(console: Console, solution: SolutionResult) -> None:
 
 
 def found(console: Console, result: CaseResult, tried: int) -> None:
-    """Show a failure in short. A small input is soon shown again, shrunk."""
+    """Show a failure in short, before it is shrunk."""
     assert result.failure is not None
     where = f" on {result.name}, after {counted(tried, 'input')}"
     console.line(badge(result.verdict), where, f": {result.failure.reason}")
-    if len(result.case.input) > _SMALL_BYTES:
-        section(console, "Input", Excerpt.head(result.case.input, _FOUND_LINES))
+    section(console, "Input", Excerpt.head(result.case.input, _FOUND_LINES))
 
 
 def details(console: Console, solution: SolutionResult) -> None:

@@ -6,11 +6,14 @@ from typing import NamedTuple
 from harness.authoring.rng import Rng
 from harness.data.blob import Blob
 from harness.data.digests import digest
+from harness.errors import HarnessError
 from harness.model.inputs import InputSource, Seed
 from harness.model.tools import Function, Program
-from harness.tools.calls import ToolCall
+from harness.tools.calls import Complaint, ToolCall
 from harness.tools.toolset import Toolset
 from harness.tools.validation import complaint_about
+
+TOO_COSTLY = "that took too long, or too much memory"
 
 
 class MadeInput(NamedTuple):
@@ -31,7 +34,9 @@ async def make_input(
         return MadeInput(maker[seed.place % len(maker)])
     if isinstance(maker, Function):
         call = ToolCall(maker, "generator", arguments=seed[:2], cached=True, repeat=repeat)
-        result = await toolset.call(call)
+        result = await toolset.call(call._replace(limits=source.limits))
+        if source.limits and result.was_stopped:
+            return MadeInput(b"", obstacle=TOO_COSTLY)
         if source.optional and result.complaint:
             return MadeInput(b"", obstacle=result.complaint.message)
         data = result.require(f"while making {source.name}-{seed.place + 1}")
@@ -90,4 +95,9 @@ async def require_valid(toolset: Toolset, source: InputSource, name: str, data: 
         return
     complaint = await complaint_about(toolset, name, data)
     if complaint:
-        raise source.maker.blame(f"an invalid input came from {name}{complaint}")
+        raise blame_for_invalid(source, name, complaint)
+
+
+def blame_for_invalid(source: InputSource, name: str, complaint: Complaint) -> HarnessError:
+    assert not isinstance(source.maker, tuple)
+    return source.maker.blame(f"an invalid input came from {name}{complaint}")

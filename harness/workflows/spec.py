@@ -98,13 +98,21 @@ async def require_sound(toolset: Toolset, will_generate: bool = True) -> None:
     spec = problem.spec
     if spec is None:
         return
+    await _require_no_mistake(toolset, spec, will_generate=False)
+    if not will_generate:
+        return
+    # A rule that refuses a sample is quick to find, and may be why no input can be made.
+    # The cases that `gen` wrote may be from an earlier spec.
+    samples = [case for case in problem.cases.cases if not case.family]
+    await toolset.runner.executor.gather(_require_accepted(toolset, spec, case) for case in samples)
+    await _require_no_mistake(toolset, spec, will_generate=True)
+
+
+async def _require_no_mistake(toolset: Toolset, spec: InputSpec, will_generate: bool) -> None:
     result = await toolset.call(ToolCall(spec.tool("mistake", will_generate), "spec"))
     mistake = result.require("as it was read")
     if mistake:
         raise UsageError(bytes(mistake).decode())
-    # Those that `gen` wrote may be from an earlier spec.
-    samples = [case for case in problem.cases.cases if not case.family and will_generate]
-    await toolset.runner.executor.gather(_require_accepted(toolset, spec, case) for case in samples)
 
 
 async def _require_accepted(toolset: Toolset, spec: InputSpec, sample: Case) -> None:

@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.workflows.search.choices import Draw, parse, render, simpler
+from harness.workflows.search.sources.choices import Draw, parse, render, simpler
 
 records = st.lists(
     st.builds(

@@ -19,7 +19,7 @@ from harness.spec.edit.simpler import simpler_inputs
 from harness.spec.syntax.parser import parse
 from harness.spec.traits import collisions
 from harness.spec.traits.recipe import Hints, Recipe, Size
-from harness.workflows.search import hints
+from harness.workflows.search.sources import hints
 from tests.specs import SPECS
 
 # The bounds that the other rules keep every input from, or that only chance would reach.

@@ -9,6 +9,9 @@ from typing import TypeVar
 T = TypeVar("T")
 Clock = Callable[[], float]
 
+# What a search gets however long its preparation took, and what is done with its find.
+_LEAST_FOR_A_SEARCH, _LEAST_FOR_A_FIND = 1, 10
+
 
 class Budget:
     def __init__(self, seconds: float, clock: Clock = time.monotonic) -> None:
@@ -20,13 +23,24 @@ class Budget:
     def left(self) -> float:
         return max(self._end - self._clock(), 0)
 
+    @property
+    def overdue(self) -> float:
+        return max(self._clock() - self._end, 0)
+
     def share(self, fraction: float) -> Budget:
         """Return a budget of this part of what is left."""
         return Budget(self.left * fraction, self._clock)
 
     def at_most(self, seconds: float) -> Budget:
-        """Return a budget of this much of what is left."""
         return Budget(min(self.left, seconds), self._clock)
+
+    def for_the_search(self) -> Budget:
+        least = min(self.seconds, _LEAST_FOR_A_SEARCH)
+        return Budget(max(self.left, least), self._clock)
+
+    def for_the_find(self) -> Budget:
+        """Return the time for shrinking a failure, or for measuring it."""
+        return Budget(max(self.left, _LEAST_FOR_A_FIND), self._clock)
 
     def spend_on(self, items: Iterable[T]) -> Iterator[T]:
         """Yield the items, until the time is up."""

@@ -1,156 +1,193 @@
 """Searching for the input on which a solution takes the most time or memory."""
 
-from __future__ import annotations
-
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import count, cycle, islice
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.data.files import shown
-from harness.errors import HarnessError, UsageError
-from harness.formats.cases.save import Destination, save_case
-from harness.judging.answers import as_saved_case
+from harness.data.text import counted
+from harness.errors import UsageError
 from harness.judging.trial import Trial
-from harness.model.case import Case
-from harness.model.comparison import Comparison
 from harness.model.events import Note, Stage
-from harness.model.inputs import KEPT_FAMILY, SAMPLE_FAMILY, InputSource, Seed
-from harness.model.shapes import Outline
-from harness.model.spec import SPEC_NAME
+from harness.model.inputs import InputSource
+from harness.model.results import SolutionResult
+from harness.model.searches import SlowestResult
+from harness.model.spec import SPEC_NAME, InputSpec
 from harness.model.verdict import Verdict
 from harness.programs.failure import FailedBuild
-from harness.tools.generation import make_input, require_valid
 from harness.tools.toolset import Toolset
 from harness.workflows.prepare import with_time_limit
 from harness.workflows.search.budget import Budget
-from harness.workflows.search.climbing import ShapeSearch
-from harness.workflows.search.own_tools import OwnTools, no_generator, with_own_tools
-from harness.workflows.search.timer import Input, SlowSearch, Timed, Timer
+from harness.workflows.search.coverage import Coverage
+from harness.workflows.search.engine import Engine, prepared
+from harness.workflows.search.growth import Growth
+from harness.workflows.search.ladder import SMALLEST, Ladder
+from harness.workflows.search.objectives.cheap_cost import CheapCost
+from harness.workflows.search.objectives.cost import Cost, Timed
+from harness.workflows.search.own_tools import (
+    OwnTools,
+    build_solution,
+    no_generator,
+    with_own_tools,
+)
+from harness.workflows.search.sources.families import own_families
+from harness.workflows.search.sources.rounds import Rounds
+from harness.workflows.search.sources.shapes import Shapes
 from harness.workflows.spec import ask_spec, require_sound
-from harness.workflows.submit.submission import Submission, build_all, diagnosed
+from harness.workflows.submit.submission import Submission, diagnosed
 from harness.workflows.testset.plan import load_plan
+
+# The parts of the budget for a problem's heavy families, and for cheap runs of shapes.
+_HEAVY_FAMILIES, _EXPLORING = 0.25, 0.6
+# A cheap run of a uniform input takes at most this long, once it has been scaled down.
+_CHEAP_SECONDS, _SCALING_DOWN, _MAX_SCALINGS = 0.15, 0.6, 8
+
+
+@dataclass
+class SlowSearch:
+    """How far `slowest` has come. It is filled in as it goes, so that an error loses nothing."""
+
+    seed: int
+    # Set if the solution does not compile.
+    unbuilt: SolutionResult | None = None
+    coverage: Coverage = field(default_factory=Coverage)
+    cost: Cost | None = None
+    growth: Growth | None = None
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def worst(self) -> Timed | None:
+        return self.cost.worst if self.cost else None
+
+    @property
+    def caveats(self) -> list[str]:
+        return [*self.notes, *self.coverage.caveats()]
+
+    def result(self) -> SlowestResult:
+        if self.cost is None or self.cost.worst is None:
+            return SlowestResult(Verdict.CE, self.seed)
+        tried, result = self.cost.worst
+        hungriest = self.cost.failed or self.cost.hungriest or self.cost.worst
+        return SlowestResult(
+            result.verdict,
+            self.seed,
+            self.coverage.tried,
+            cpu_ms=round(result.cpu_seconds * 1000, 2),
+            memory_kib=max(result.memory_kib, hungriest.result.memory_kib),
+            shape=tried.case.name,
+            growth=self.growth.exponent if self.growth else None,
+            time_limit_seconds=self.cost.trial.limits.seconds,
+            memory_limit_mib=self.cost.trial.limits.memory_mib,
+        )
 
 
 async def find_slowest(
-    toolset: Toolset,
-    search: SlowSearch,
-    submission: Submission,
-    own: OwnTools,
-    seed: int,
-    seconds: float,
+    toolset: Toolset, search: SlowSearch, submission: Submission, own: OwnTools, seconds: float
 ) -> None:
-    toolset = _without_a_checker(with_own_tools(toolset, submission, own))
+    toolset = with_own_tools(toolset, [submission.name], own)
     problem = toolset.problem
     spec = None if own.generator else problem.spec
     if not (own.generator or problem.plan or spec):
         raise no_generator(problem)
-    [built] = await build_all(toolset, [submission])
+    built = await build_solution(toolset, submission, own)
     if isinstance(built, FailedBuild):
-        if built.error:
-            raise built.error
         search.unbuilt = built.result
         return
-    await require_sound(toolset, will_generate=spec is not None)
-    if spec and (await ask_spec(toolset, spec.tool("sources", (), ()))).is_guessed:
-        search.caveats.append("the spec has guessed rules: put the statement's bounds in it")
-    sources = await _sources(toolset, own)
     toolset = await with_time_limit(toolset)
-    search.limits = toolset.limits_for(built)
-    timer = Timer(Trial(toolset, built, search.limits, fresh=True), search)
+    budget = Budget(seconds)
+    await prepared(toolset, budget, require_sound(toolset, will_generate=spec is not None))
+    families = await _families(toolset, own)
+    limits = toolset.limits_for(built)
+    cost = search.cost = Cost(Trial(toolset, built, limits, fresh=True))
+    engine = Engine(toolset, search.coverage)
     origin = shown(spec.path) if spec else own.generator.path if own.generator else problem.name
-    toolset.runner.emit(Note(f"Trying inputs from {origin} within {search.limits}, --seed {seed}"))
-
+    toolset.runner.emit(Note(f"Trying inputs from {origin} within {limits}, --seed {search.seed}"))
     if problem.provenance.why_this_one and not (spec or own.generator):
         toolset.runner.emit(
             Note(f"{problem.provenance.why_this_one}, as there is no {SPEC_NAME} either")
         )
-    budget = Budget(seconds)
-    if spec is None:
-        await _try_sources(timer, budget.spend_on(_slowest_first(search, sources)), seed)
+
+    toolset.runner.emit(Stage("inputs"))
+    if spec:
+        heavy = Rounds(toolset, [family for family in families if family.heavy], search.seed)
+        if not await engine.search(heavy.draw(), cost, budget.share(_HEAVY_FAMILIES)):
+            await _search_shapes(engine, search, cost, spec, budget)
     else:
-        heavy = [source for source in sources if source.heavy]
-        await _try_sources(timer, budget.share(1 / 4).spend_on(heavy), seed)
-    shapes = ShapeSearch(timer, spec, seed) if spec else None
-    if shapes and not search.failed:
-        await shapes.run(budget)
-    if not search.failed:
-        await timer.settle()
-    if search.worst is None:
-        raise UsageError(
-            f"no input could be tried: {'; '.join(search.caveats) or 'raise --budget'}"
-        )
-    if shapes and search.worst.result.verdict in (Verdict.AC, Verdict.TLE):
-        search.growth = await shapes.growth(search.worst.input)
-    if search.failed:
-        result = await diagnosed(toolset, submission, built, search.failed.result)
-        search.failed = search.failed._replace(result=result)
+        rounds = Rounds(toolset, families, search.seed)
+        budget = budget.for_the_search()
+        if not await engine.search(rounds.draw(), cost, budget):
+            await engine.climb(rounds, cost, budget)
+    await _measure(engine, search, cost, budget.for_the_find())
+    if cost.failed:
+        result = await diagnosed(toolset, submission, built, cost.failed.result)
+        cost.failed = cost.failed._replace(result=result)
 
 
-def _without_a_checker(toolset: Toolset) -> Toolset:
-    """There are no answers for it to go by. Only a conversation needs its other side."""
-    problem = toolset.problem
-    if not problem.protocol.is_batch:
-        return toolset
-    protocol = problem.protocol._replace(checker=Comparison())
-    return replace(toolset, problem=replace(problem, protocol=protocol))
-
-
-async def _sources(toolset: Toolset, own: OwnTools) -> list[InputSource]:
+async def _families(toolset: Toolset, own: OwnTools) -> list[InputSource]:
     """Return the user's generator, or else those of the problem's that no spec stands behind."""
     problem = toolset.problem
     if own.generator:
         return [InputSource(Path(own.generator.path).name, own.generator)]
     if problem.spec and (problem.spec.narrowing or not problem.spec.is_own):
         return []
-    plan = await load_plan(toolset)
-    sources = (*plan.families, *filter(None, [plan.strategy]))
-    fresh = [one for one in sources if one.name not in (SAMPLE_FAMILY, KEPT_FAMILY)]
-    return sorted((one for one in fresh if not one.optional), key=lambda one: not one.heavy)
+    return sorted(own_families(await load_plan(toolset)), key=lambda family: not family.heavy)
 
 
-def _slowest_first(search: SlowSearch, sources: Sequence[InputSource]) -> Iterator[InputSource]:
-    """Yield the sources for ever. After each round, those of the slowest inputs get one more."""
-    while sources:
-        yield from sources
-        slow = {timed.input.origin for timed in search.slow}
-        favourites = [source for source in sources if source.name in slow]
-        yield from islice(cycle(favourites), len(sources))
+async def _search_shapes(
+    engine: Engine, search: SlowSearch, cost: Cost, spec: InputSpec, budget: Budget
+) -> None:
+    """Try each shape cheaply, then combine the slowest, and then go to the greatest size."""
+    toolset = cost.trial.toolset
+    if (await ask_spec(toolset, spec.tool("sources", (), ()))).is_guessed:
+        search.notes.append("the spec has guessed rules: put the statement's bounds in it")
+    shapes = Shapes(toolset, spec, await ask_spec(toolset, spec.tool("shapes")), search.seed)
+    budget = budget.for_the_search()
+    if await engine.search([shapes.uniform(1)], cost, budget):
+        return
+    cheap = await engine.within(budget, _calibrated(engine, cost, shapes, budget))
+    if cheap is None:
+        search.notes.append("every shape stayed untried: raise --budget")
+        return
+    toolset.runner.emit(Stage("shapes"))
+    exploring = budget.at_most(budget.left - (1 - _EXPLORING) * budget.seconds)
+    drawn_before = search.coverage.drawn
+    if await engine.search(shapes.draw(), cheap, budget.share(_EXPLORING)):
+        return
+    untried = len(shapes.shapes) - (search.coverage.drawn - drawn_before)
+    if await engine.climb(shapes, cheap, exploring):
+        return
+    toolset.runner.emit(Stage("largest inputs"))
+    if await engine.search(shapes.finalists(cheap.best(), cheap.hungriest()), cost, budget):
+        return
+    if untried > 0:
+        search.notes.append(f"{counted(untried, 'shape')} stayed untried: raise --budget")
 
 
-async def _try_sources(timer: Timer, sources: Iterable[InputSource], seed: int) -> None:
-    toolset = timer.trial.toolset
-    uses: Counter[str] = Counter()
+async def _calibrated(engine: Engine, cost: Cost, shapes: Shapes, budget: Budget) -> CheapCost:
+    """Find the start-up time, and a size at which a run is cheap."""
 
-    async def time_one(turn: int, source: InputSource) -> Timed:
-        place = uses[source.name] % max(source.count, 1)
-        uses[source.name] += 1
-        number = seed + turn
-        made = await make_input(toolset, source, Seed(("slowest", number), place, number))
-        await require_valid(toolset, source, source.name, made.data)
-        words = f"an input from {source.name}, with seed {number}"
-        data = toolset.runner.store.as_if_saved(made.data)
-        case = Case(words, data, purpose=source.purpose, heavy=True)
-        return await timer.run(Input(case, Outline(words), source.name))
+    async def uniform(scale: float) -> Timed | None:
+        made = await engine.make(shapes.uniform(scale), cost)
+        return Timed(made, await cost.attempt(made)) if made else None
 
-    toolset.runner.emit(Stage("inputs"))
-    with toolset.runner.executor.in_order(map(time_one, count(), sources)) as results:
-        async for timed in results:
-            timer.count()
-            if await timer.fails(timed):
-                return
+    least = [await uniform(SMALLEST), await uniform(SMALLEST)]
+    start_up = min((timed.seconds for timed in least if timed), default=0)
+    usual = await uniform(shapes.scale)
+    for _ in range(_MAX_SCALINGS):
+        if usual is None or usual.input.size is None or usual.seconds - start_up < _CHEAP_SECONDS:
+            break
+        shapes.scale *= _SCALING_DOWN
+        usual = await uniform(shapes.scale)
+    return CheapCost(engine, cost, budget, start_up, usual)
 
 
-async def save_slowest(
-    toolset: Toolset, submission: Submission, own: OwnTools, case: Case, destination: Destination
-) -> Path:
-    """Save an input, with the solver's answer if there is one."""
-    toolset = with_own_tools(toolset, submission, own)
-    store = toolset.runner.store
-    try:
-        case = await as_saved_case(toolset, case)
-    except HarnessError as error:
-        toolset.runner.warn(f"the input is saved with no answer: {error}")
-    answer = None if case.answer is None else store.tidied(case.answer)
-    return save_case(destination, "slow", store.tidied(case.input), answer)
+async def _measure(engine: Engine, search: SlowSearch, cost: Cost, budget: Budget) -> None:
+    if not cost.failed:
+        await engine.within(budget.share(1 / 2), cost.settle())
+    if cost.worst is None:
+        cause = "; ".join(search.caveats) or "raise --budget"
+        raise UsageError(f"no input could be tried: {cause}")
+    if cost.worst.result.verdict in (Verdict.AC, Verdict.TLE):
+        cost.trial.toolset.runner.emit(Stage("sizes"))
+        ladder = Ladder(engine, cost, cost.worst.input)
+        await engine.within(budget, ladder.climb())
+        search.growth = ladder.growth

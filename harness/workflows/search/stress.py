@@ -1,254 +1,259 @@
 """Searching for an input on which a solution fails, and reducing it to its essence."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
 
-from harness.data.blob import line_count
+from harness.data.blob import Blob
 from harness.data.files import shown
+from harness.data.text import counted
 from harness.errors import UsageError
-from harness.formats.cases.save import Destination, save_case
-from harness.judging.answers import belongs, solve
-from harness.judging.checkers import reject_output
 from harness.judging.explanations import Explainer
 from harness.judging.trial import Trial
-from harness.model.case import Case, input_size
 from harness.model.events import Found, Note, Stage
-from harness.model.problem import LoadedPlan
-from harness.model.results import CaseResult
-from harness.model.tools import Program
+from harness.model.results import CaseResult, SolutionResult
+from harness.model.searches import StressFailure, StressResult
+from harness.model.tools import Function
 from harness.model.verdict import Verdict
 from harness.programs.failure import FailedBuild
 from harness.programs.source import read_source
-from harness.tools.calls import on_input
 from harness.tools.toolset import Toolset
 from harness.workflows.prepare import warn_about_cases, with_all_cases, with_time_limit
+from harness.workflows.search.brute import require_right
 from harness.workflows.search.budget import Budget
-from harness.workflows.search.finding import Finder, FreshInputs, Search
-from harness.workflows.search.generated import GeneratorInputs, JoinedCase
-from harness.workflows.search.inputs import (
-    PlanInputs,
-    require_cases_of_the_problem,
-    unused_own_cases,
+from harness.workflows.search.coverage import Coverage
+from harness.workflows.search.engine import Engine, prepared
+from harness.workflows.search.objectives.disagreement import Disagreement
+from harness.workflows.search.own_tools import (
+    OwnTools,
+    build_solution,
+    no_generator,
+    with_own_tools,
 )
-from harness.workflows.search.own_tools import OwnTools, no_generator, with_own_tools
-from harness.workflows.search.seeded import SeededGenerator
-from harness.workflows.search.shrink import Shrinker, fails_like
-from harness.workflows.search.spec_inputs import SpecInputs
+from harness.workflows.search.source import Draw, Source
+from harness.workflows.search.sources.families import FIRST_LIGHT_INPUTS
+from harness.workflows.search.sources.generator import Generated
+from harness.workflows.search.sources.seeded import SeededGenerator
+from harness.workflows.search.sources.spec import fresh_source
+from harness.workflows.search.sources.stored import (
+    Stored,
+    by_size,
+    require_cases_of_the_problem,
+)
 from harness.workflows.spec import require_sound
 from harness.workflows.submit.judge import heading
-from harness.workflows.submit.submission import Submission, build_all, diagnosed
+from harness.workflows.submit.submission import Submission, diagnosed
 from harness.workflows.testset.plan import load_plan
 
-_REPEATS = 10
-_LONGER_SECONDS = 3
-_SAMPLE_BYTES = 100
-_MIN_SHRINKING_SECONDS, _SLOW_SHRINKING_SECONDS = 60, 10
+# A failure is run again so often, but for no longer than this, to see whether it stays the same.
+_REPEATS, _REPEATING_SECONDS = 10, 1
+_SECONDS_FOR_A_WRONG_ANSWER = 8
+
+
+@dataclass
+class Stress:
+    """How far `stress` has come. It is filled in as it goes, so that an error loses nothing."""
+
+    seed: int
+    # Set if the solution does not compile.
+    unbuilt: SolutionResult | None = None
+    coverage: Coverage = field(default_factory=Coverage)
+    stored_cases: int = 0
+    # Whether the rules of the spec are guessed. None if there is no spec.
+    is_guessed: bool | None = None
+    # The first failure, and what has the smallest one.
+    found: CaseResult | None = None
+    smallest: Disagreement | None = None
+    # Whether it was shrunk for as long as that could help, and why it was not shrunk far.
+    is_minimal: bool = False
+    hindrance: str | None = None
+    # Another run on the same input that ended differently.
+    contradiction: CaseResult | None = None
+
+    @property
+    def failure(self) -> CaseResult | None:
+        return self.smallest.failure if self.smallest else None
+
+    @property
+    def untried(self) -> int:
+        return self.stored_cases - (self.coverage.tried - self.coverage.fresh)
+
+    @property
+    def may_be_invalid(self) -> bool:
+        """Whether the failing input is only known to meet rules that were guessed."""
+        failing = self.smallest.input if self.smallest else None
+        return bool(self.is_guessed and failing and not failing.is_stored)
+
+    def result(self) -> StressResult:
+        failure = StressFailure(Verdict.CE) if self.unbuilt else None
+        last = self.failure
+        if last and last.failure and last.transcript:
+            texts = map(_text, last.transcript[:3])
+            failure = StressFailure(last.verdict, last.failure.reason, *texts)
+        coverage = self.coverage
+        return StressResult(
+            coverage.tried, self.untried, self.seed, failure, coverage.unanswered, self.is_guessed
+        )
+
+
+def _text(data: Blob | None) -> str | None:
+    return None if data is None else bytes(data).decode(errors="replace")
 
 
 async def stress_test(
-    toolset: Toolset,
-    search: Search,
-    submission: Submission,
-    own: OwnTools,
-    seed: int,
-    seconds: float,
+    toolset: Toolset, stress: Stress, submission: Submission, own: OwnTools, seconds: float
 ) -> None:
-    runner = toolset.runner
-    toolset = with_own_tools(toolset, submission, own)
+    toolset = with_own_tools(toolset, [submission.name], own)
     if toolset.problem.cases.missing:
         toolset = await with_all_cases(toolset)
     warn_about_cases(toolset)
-    problem = toolset.problem
-    # A generator is built while the solution is.
-    preparing = runner.executor.loop.start(_fresh_inputs(toolset, own, seed, submission))
-    [built] = await build_all(toolset, [submission])
-    fresh, plan = await preparing
-    if isinstance(built, FailedBuild):
-        if built.error:
-            raise built.error
-        search.unbuilt = built.result
-        return
-    first = f"the {heading(problem)}, then " if problem.cases.cases else ""
-    source = f"inputs from {own.generator.path}" if own.generator else "fresh inputs"
-    if problem.spec and isinstance(fresh, SpecInputs):
-        search.spec_inputs = fresh
-        source = f"inputs from {shown(problem.spec.path)}"
-        if (
-            problem.solvers.reference is None
-            and problem.protocol.comparison
-            and problem.protocol.is_batch
-        ):
-            runner.warn("with no --brute or --checker, only crashes and limits can be found")
-    runner.emit(Note(f"Trying {first}{source} with --seed {seed}"))
-    toolset = await with_time_limit(toolset)
-    trial = Trial(toolset, built, toolset.limits_for(built))
-    if own.brute:
-        await _test_the_brute_force(toolset, own.brute)
-
+    # The source gets ready, and a generator is built, while the solution is.
+    loop = toolset.runner.executor.loop
+    preparing = loop.start(_fresh_source(toolset, own, stress.seed, submission))
+    built = await build_solution(toolset, submission, own)
+    if own.generator:
+        await preparing
     budget = Budget(seconds)
-    search.found = await Finder(trial, search, fresh, budget).find()
-    if search.found is None:
-        if not search.tried:
-            raise UsageError("nothing was tried in so short a time: raise --budget")
+    fresh, simplify = await prepared(toolset, budget, preparing)
+    if isinstance(built, FailedBuild):
+        stress.unbuilt = built.result
         return
-    runner.emit(Found(search.found, search.tried))
-    search.contradiction = await _contradiction(trial, search.found)
-    if search.contradiction:
+    stress.is_guessed = fresh.is_guessed
+    _announce(toolset, own, stress.seed)
+    toolset = await with_time_limit(toolset)
+    if own.brute:
+        await require_right(toolset, own.brute)
+    trial = Trial(toolset, built, toolset.limits_for(built), transcribed=True)
+    engine = Engine(toolset, stress.coverage)
+    draws = partial(_draws, toolset, fresh, simplify)
+    stress.stored_cases = len(toolset.problem.cases.cases)
+
+    budget = budget.for_the_search()
+    toolset.runner.emit(Stage("inputs"))
+    smallest = await _find(engine, stress, trial, draws, budget)
+    if smallest.failure is None:
+        _require_enough(stress)
         return
-    shrinker = search.shrinker = Shrinker(trial, plan.simplify if plan else None, search.found)
-    runner.emit(Stage("smaller inputs"))
-    await _shrink(trial, search, shrinker, fresh, budget)
-    await _confirm(trial, search, shrinker)
-    shrinker.failure = await diagnosed(toolset, submission, built, shrinker.failure)
+    stress.found = smallest.failure
+    toolset.runner.emit(Found(smallest.failure, stress.coverage.tried))
+    await _shrink(engine, stress, trial, smallest, budget.for_the_find())
+    if not stress.contradiction:
+        smallest.failure = await diagnosed(toolset, submission, built, smallest.failure)
 
 
-async def _shrink(
-    trial: Trial, search: Search, shrinker: Shrinker, fresh: FreshInputs, searching: Budget
-) -> None:
-    """Shrink a failure in the way that suits where it came from."""
-    toolset = trial.toolset
-    problem = toolset.problem
-    found = shrinker.failure
-    budget = Budget(max(searching.seconds, _MIN_SHRINKING_SECONDS))
-    if isinstance(fresh, GeneratorInputs) and isinstance(found.case, JoinedCase):
-        searched_seconds = searching.seconds - searching.left
-        await _shrink_generated(toolset, search, shrinker, fresh, budget, searched_seconds)
-    elif isinstance(fresh, SpecInputs) and found.case not in problem.cases.cases:
-        # A crash that needed no answer to be seen needs none to be shrunk.
-        shrinker.answer = _as_it_is if found.case.answer is None else fresh.answer_for_shrinking
-        if found.verdict is Verdict.TLE:
-            # Each step costs a whole time limit, and what is left is large all the same.
-            budget = Budget(min(searching.seconds, _SLOW_SHRINKING_SECONDS))
-        await shrinker.shrink(budget)
-    elif await belongs(toolset, found.case):
-        others = [] if isinstance(fresh, GeneratorInputs) else await unused_own_cases(toolset)
-        await _shrink_case(trial, shrinker, [*others, *search.untried], budget)
-    elif problem.validators and problem.solvers.reference:
-        search.unshrunk = "the validator or the reference disagrees with this case"
-    elif problem.spec:
-        search.unshrunk = "a sample can only be shrunk with --brute"
-    else:
-        search.unshrunk = "a case that the generator did not write needs --validator and --brute"
-    search.minimal = bool(budget.left)
-
-
-async def _as_it_is(case: Case) -> Case:
-    return case
-
-
-async def _fresh_inputs(
+async def _fresh_source(
     toolset: Toolset, own: OwnTools, seed: int, submission: Submission
-) -> tuple[FreshInputs, LoadedPlan | None]:
-    """Return the source of fresh inputs, and the problem's plan if that is it."""
+) -> tuple[Source, Function | None]:
+    """Return the source of fresh inputs, and the problem's way to simplify one."""
     problem = toolset.problem
     if own.generator:
         await require_sound(toolset, will_generate=False)
         generator = await SeededGenerator.prepare(toolset, own.generator, seed)
-        return GeneratorInputs(toolset, generator, seed, own.multi), None
+        return Generated(toolset, generator, seed, own.multi), None
     if problem.plan is None and problem.spec is None:
         raise no_generator(problem)
     plan = await load_plan(toolset)
-    if problem.spec:
-        if problem.spec.is_own and problem.spec.narrowing:
-            await require_sound(toolset)
-        source = _source_text(submission)
-        return await SpecInputs.prepare(toolset, problem.spec, plan, seed, source), plan
-    if not own.programs:
+    if problem.spec and problem.spec.is_own and problem.spec.narrowing:
+        await require_sound(toolset)
+    if problem.spec is None and not own.programs:
         await require_cases_of_the_problem(toolset)
-    return PlanInputs(toolset, plan, seed, problem.cases.cases), plan
+    return await fresh_source(toolset, plan, seed, _code_of(submission)), plan.simplify
 
 
-def _source_text(submission: Submission) -> str:
+def _code_of(submission: Submission) -> str:
     if submission.source is not None:
         return submission.source.decode(errors="replace")
     source = None if submission.is_command else read_source(submission.name)
     return source.files[0].text if source else ""
 
 
-async def _test_the_brute_force(toolset: Toolset, brute: Program) -> None:
-    """Try it on the smallest sample, so that a wrong one is not believed."""
-    answered = (case for case in toolset.problem.cases.cases if case.answer is not None)
-    case = min(answered, key=input_size, default=None)
-    if case is None or len(case.input) > _SAMPLE_BYTES or not toolset.problem.protocol.is_batch:
+def _announce(toolset: Toolset, own: OwnTools, seed: int) -> None:
+    problem = toolset.problem
+    first = f"the {heading(problem)}, then " if problem.cases.cases else ""
+    fresh = "fresh inputs"
+    if own.generator:
+        fresh = f"inputs from {own.generator.path}"
+    elif problem.spec:
+        fresh = f"inputs from {shown(problem.spec.path)}"
+        if (
+            problem.solvers.reference is None
+            and problem.protocol.comparison
+            and problem.protocol.is_batch
+        ):
+            toolset.runner.warn(
+                "with no --brute or --checker, only crashes and limits can be found"
+            )
+    toolset.runner.emit(Note(f"Trying {first}{fresh} with --seed {seed}"))
+
+
+def _draws(toolset: Toolset, fresh: Source, simplify: Function | None) -> Iterator[Draw]:
+    """The small cases come first. A large one is slow and hard to read, so it waits a little."""
+    small, large = by_size(toolset.problem.cases.cases)
+    new = fresh.draw()
+    yield from Stored(toolset, small, simplify).draw()
+    yield from islice(new, FIRST_LIGHT_INPUTS)
+    yield from Stored(toolset, large, simplify).draw()
+    yield from new
+
+
+async def _find(
+    engine: Engine,
+    stress: Stress,
+    trial: Trial,
+    draws: Callable[[], Iterator[Draw]],
+    budget: Budget,
+) -> Disagreement:
+    first = stress.smallest = Disagreement(trial)
+    found = await engine.search(draws(), first, budget)
+    if found is None or found.case.answer is not None or first.failure is None:
+        return first
+    if first.failure.verdict is Verdict.TLE:
+        # A wrong answer on a small input would say more, so that gets a little longer.
+        stress.found = first.failure
+        wrong = Disagreement(trial)
+        wrong.verdicts.remove(Verdict.TLE)
+        rest = islice(draws(), stress.coverage.drawn, None)
+        if await engine.search(rest, wrong, budget.at_most(_SECONDS_FOR_A_WRONG_ANSWER)):
+            stress.smallest = wrong
+    return stress.smallest
+
+
+def _require_enough(stress: Stress) -> None:
+    if not stress.coverage.tried:
+        raise UsageError("nothing was tried in so short a time: raise --budget")
+    if stress.untried:
+        left = counted(stress.untried, "case")
+        raise UsageError(f"the budget ran out with {left} untried: raise --budget")
+
+
+async def _shrink(
+    engine: Engine, stress: Stress, trial: Trial, smallest: Disagreement, budget: Budget
+) -> None:
+    assert smallest.input is not None
+    stress.contradiction = await _contradiction(engine, trial, smallest)
+    if stress.contradiction:
         return
-    data = toolset.runner.store.tidied(case.input)
-    output = await solve(toolset, brute, "brute force", case.name, data)
-    rejection = await reject_output(toolset, case, output)
-    if rejection:
-        where = on_input(case.name, data)
-        raise brute.blame(f"the brute force is wrong {where}: {rejection.reason}")
+    stress.hindrance = await engine.shrink(smallest.input, smallest, budget)
+    stress.is_minimal = bool(budget.left)
+    if smallest.failure is not stress.found:
+        stress.contradiction = await _contradiction(engine, trial, smallest)
+
+
+async def _contradiction(engine: Engine, trial: Trial, smallest: Disagreement) -> CaseResult | None:
+    """Run a WA or an RTE several more times, and return a run that ends differently."""
+    first = smallest.failure
+    if first is None or first.verdict not in (Verdict.WA, Verdict.RTE):
+        return None
+
+    def differs(again: CaseResult) -> bool:
+        if again.failure is None or first.failure is None or again.verdict != first.verdict:
+            return True
+        return again.failure.output != first.failure.output
+
+    repeats = trial.find([first.case] * _REPEATS, differs)
+    return await engine.within(Budget(_REPEATING_SECONDS), repeats)
 
 
 async def explain_failure(toolset: Toolset, failure: CaseResult) -> CaseResult:
     return await Explainer(toolset).explained(failure)
-
-
-async def save_found(toolset: Toolset, case: Case, destination: Destination, prefix: str) -> Path:
-    tidied = toolset.runner.store.tidied
-    answer = None if case.answer is None else tidied(case.answer)
-    return save_case(destination, "crash" if answer is None else prefix, tidied(case.input), answer)
-
-
-async def _shrink_generated(
-    toolset: Toolset,
-    search: Search,
-    shrinker: Shrinker,
-    fresh: GeneratorInputs,
-    budget: Budget,
-    searched_seconds: float,
-) -> None:
-    """A generator whose draws cannot be replayed gets a little longer to write a smaller input."""
-    can_validate = bool(toolset.problem.validators)
-    if not await fresh.shrink(shrinker, budget):
-        longer = Budget(max(_LONGER_SECONDS, searched_seconds))
-        fresh.shorter_than = len(shrinker.failure.case.input)
-        while await shrinker.try_each(longer.spend_on(fresh)):
-            await fresh.shrink(shrinker, budget)
-            fresh.shorter_than = len(shrinker.failure.case.input)
-        if not can_validate:
-            search.unshrunk = (
-                "this is the smallest that the generator wrote. --validator can do more"
-            )
-    if can_validate:
-        await shrinker.shrink(budget)
-
-
-async def _shrink_case(
-    trial: Trial, shrinker: Shrinker, untried: Sequence[Case], budget: Budget
-) -> None:
-    """Shrinking can stall, so the `untried` cases that are smaller still get their turn."""
-    await shrinker.shrink(budget)
-    lines = line_count(shrinker.failure.case.input)
-    shorter = [
-        case
-        for case in untried
-        if line_count(case.input) < lines and await belongs(trial.toolset, case)
-    ]
-    restart = await trial.find(budget.spend_on(shorter), fails_like(shrinker.failure))
-    if restart:
-        shrinker.restart(restart)
-        await shrinker.shrink(budget)
-
-
-async def _confirm(trial: Trial, search: Search, shrinker: Shrinker) -> None:
-    """Judge the shrunk input again. Shrinking times nothing twice, so it may have met a fluke."""
-    failure = shrinker.failure
-    if search.found is None or failure is search.found:
-        return
-    if failure.verdict is Verdict.TLE and not await trial.find([failure.case]):
-        shrinker.failure = search.found
-        search.minimal = False
-    search.contradiction = await _contradiction(trial, shrinker.failure)
-
-
-async def _contradiction(trial: Trial, failure: CaseResult) -> CaseResult | None:
-    """Run a WA or an RTE several more times, and return a run that ends differently."""
-    if failure.verdict not in (Verdict.WA, Verdict.RTE):
-        return None
-
-    def differs(result: CaseResult) -> bool:
-        if result.failure is None or failure.failure is None or result.verdict != failure.verdict:
-            return True
-        return result.failure.output != failure.failure.output
-
-    return await trial.find([failure.case] * _REPEATS, differs)

@@ -16,7 +16,7 @@ from harness.programs.runnable import Runnable
 from harness.tools.calls import ToolCall, ToolResult
 from harness.tools.generation import make_input, with_arguments, with_seed
 from harness.tools.toolset import Toolset
-from harness.workflows.search import choices
+from harness.workflows.search.sources import choices
 
 _RECORDERS = Path(programs.__file__).with_name("recorders")
 _RECORDER_MODULES = ("collections", "os", "random", "time", "zlib")

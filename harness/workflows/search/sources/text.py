@@ -1,13 +1,35 @@
-"""Smaller texts to try, for a plan that has no `simplify` of its own."""
+"""Shrinking an input by changing its text, which only a validator makes safe."""
 
 import re
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import TypeVar
 
-from harness.workflows.search.choices import halvings
+from harness.model.tools import Function
+from harness.tools.calls import ToolCall
+from harness.tools.toolset import Toolset
+from harness.workflows.search.source import Draw, Input, Simplification, ready
+from harness.workflows.search.sources.choices import halvings
 
 T = TypeVar("T")
+
+SHRUNK = "the shrunk input"
+
+
+def by_text(toolset: Toolset, simplify: Function | None) -> Simplification:
+    """Use the problem's own function if it has one. That gives a page of texts at a time."""
+
+    async def simpler(failing: Input, start: int) -> Iterable[tuple[int, Draw]]:
+        data = bytes(toolset.runner.store.tidied(failing.case.input))
+        texts: Iterable[tuple[int, bytes]]
+        if simplify:
+            result = await toolset.call(ToolCall(simplify, "simplify", data, (start,)))
+            texts = result.require_on(SHRUNK)
+        else:
+            texts = islice(enumerate(simplify_text(data)), start, None)
+        return ((position, ready(failing.changed(SHRUNK, text))) for position, text in texts)
+
+    return simpler
 
 
 def simplify_text(data: bytes) -> Iterator[bytes]:

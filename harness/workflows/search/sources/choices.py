@@ -143,9 +143,10 @@ def _targets(draw: Draw, single: bool) -> list[int]:
             draw.most // 2 - 1,
             draw.most // 2 + 1,
             draw.value // 10,
-            draw.value // 2,
-            draw.value - 1,
         ]
+        # A raw number's remainder does not get smaller with it.
+        steps = halvings(draw.value // 2) if draw.most < _RAW else [draw.value // 2, 1]
+        values += [draw.value - step for step in steps]
     return [
         value
         for value in dict.fromkeys(values)

@@ -1,0 +1,1 @@
+"""What a search looks for. Each file has one `Objective`."""

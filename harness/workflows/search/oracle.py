@@ -1,0 +1,97 @@
+"""The right answer to a new input, from the problem's reference or the user's brute force."""
+
+import math
+from collections import Counter
+from dataclasses import replace
+from typing import NamedTuple
+
+from harness.data.blob import Blob
+from harness.judging.answers import as_saved_case, try_solving
+from harness.tools.calls import ToolResult, on_input
+from harness.tools.toolset import Toolset
+from harness.workflows.search.own_tools import BRUTE_FORCE
+from harness.workflows.search.source import Input, Load
+
+MIDDLING, LARGE = Load("middling"), Load("large")
+# What a brute force gets on an input, and on a heavy one, for each second of the time limit.
+# On top of that it gets so many times what it needs even for the easiest input.
+_SECONDS, _HEAVY_SECONDS, _ALLOWANCE = 1, 3, 3
+# After each time that it has given up on a level, it is spared this many times more of it.
+_BACKING_OFF = 4
+# One that gives up this often before its first answer leaves nothing to compare with.
+_MAX_DEFEATS_AT_FIRST = 3
+
+
+class Answer(NamedTuple):
+    data: Blob
+
+
+class GaveUp(NamedTuple):
+    """There is a right answer, but it is not known. So no output can be called wrong."""
+
+    reason: str
+
+
+class NoSolver:
+    """Only a checker can reject an output."""
+
+
+class Oracle:
+    def __init__(self, toolset: Toolset) -> None:
+        self._toolset = toolset
+        # For each level: how often the brute force gave up, and how many inputs it is to miss.
+        self._defeats: Counter[str] = Counter()
+        self._spared: Counter[str] = Counter()
+        self._first_defeat = ""
+        self._quickest = math.inf
+
+    async def ask(self, asked: Input, insist: bool = False) -> Answer | GaveUp | NoSolver:
+        """With `insist`, a brute force is asked whatever it has given up on, and not blamed."""
+        problem = self._toolset.problem
+        if problem.solvers.reference is None:
+            return NoSolver()
+        load = asked.load
+        if (
+            load is None
+            or problem.solvers.reference_role != BRUTE_FORCE
+            or not problem.protocol.is_batch
+        ):
+            case = await as_saved_case(self._toolset, asked.case)
+            return Answer(case.answer or b"")
+        if self._spared[load.level] and not insist:
+            self._spared[load.level] -= 1
+            return GaveUp(self._first_defeat)
+        result = await self._brute_force(asked, is_heavy=insist or asked.case.heavy)
+        if result.value is not None:
+            return Answer(self._toolset.runner.store.as_if_saved(result.value))
+        if not insist:
+            self._note_defeat(asked, load, result)
+        return GaveUp(self._first_defeat)
+
+    async def _brute_force(self, asked: Input, is_heavy: bool) -> ToolResult:
+        problem = self._toolset.problem
+        assert problem.solvers.reference is not None
+        seconds = (_HEAVY_SECONDS if is_heavy else _SECONDS) * max(problem.exact.seconds or 1, 1)
+        seconds += _ALLOWANCE * (1 if self._quickest == math.inf else self._quickest)
+        limits = replace(problem.tool_limits, seconds=round(seconds, 1))
+        result = await try_solving(
+            self._toolset, problem.solvers.reference, BRUTE_FORCE, asked.case.input, limits
+        )
+        if result.run and result.value is not None:
+            self._quickest = min(result.run.cpu_seconds, self._quickest)
+        return result
+
+    def _note_defeat(self, asked: Input, load: Load, result: ToolResult) -> None:
+        case = asked.case
+        has_never_answered = self._quickest == math.inf
+        is_hopeless = has_never_answered and self._defeats[LARGE.level] >= _MAX_DEFEATS_AT_FIRST
+        if is_hopeless or (load.is_easy and not result.was_stopped):
+            error = result.error(on_input(case.name, case.input))
+            if asked.source.is_guessed:
+                error.args = (f"{error}. The spec has guessed rules, so the input may be invalid",)
+            raise error
+        self._first_defeat = self._first_defeat or str(result.error(f"on {case.name}"))
+        at_least_as_hard = {LARGE} if load == LARGE else {load, MIDDLING, LARGE}
+        for level, _ in at_least_as_hard:
+            self._defeats[level] += 1
+            self._spared[level] = _BACKING_OFF ** self._defeats[level]

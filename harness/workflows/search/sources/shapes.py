@@ -1,0 +1,94 @@
+"""The inputs of a spec in which each name has a trait, at any part of the greatest size."""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import zip_longest
+from typing import NamedTuple
+
+from harness.authoring.rng import Rng
+from harness.model.case import Case
+from harness.model.shapes import UNIFORM, Shape, ShapeSpace, combined
+from harness.model.spec import InputSpec
+from harness.tools.calls import ToolCall
+from harness.tools.generation import TOO_COSTLY
+from harness.tools.toolset import Toolset
+from harness.workflows.search.source import Draw, Input, Obstacle, Source
+
+_PARENTS, _BEST_CHANGES, _FINALISTS = 3, 12, 40
+_MAKING_SECONDS = 30
+
+
+class Probe(NamedTuple):
+    shape: Shape
+    seed: int
+
+
+class Shapes(Source):
+    def __init__(self, toolset: Toolset, spec: InputSpec, space: ShapeSpace, seed: int) -> None:
+        # The part of the greatest size at which `draw` and `neighbours` make their inputs.
+        self.scale = space.cheap_scale
+        self.shapes = space.shapes
+        self._toolset = toolset
+        self._spec = spec
+        self._seed = seed
+        self._rng = Rng("slowest", seed)
+        self._best_changes: list[Shape] = []
+        self._made: set[tuple[Probe, float]] = set()
+
+    def uniform(self, scale: float) -> Draw:
+        return partial(self._make, Probe(UNIFORM, self._seed), scale)
+
+    def draw(self) -> Iterator[Draw]:
+        for shape in self.shapes:
+            yield partial(self._make, Probe(shape, self._seed), self.scale)
+
+    def neighbours(self, best: Sequence[Input]) -> Iterable[Draw]:
+        """Change one of the slowest shapes so far, often by another that was slow."""
+        if not (best and self.shapes):
+            return ()
+        rng = self._rng
+        self._best_changes = self._best_changes or [
+            one.origin.shape for one in best[:_BEST_CHANGES]
+        ]
+        shape, seed = rng.choice(best[:_PARENTS]).origin
+        for _ in range(rng.choice((1, 1, 2))):
+            shape = combined(shape, rng.choice(rng.choice((self._best_changes, self.shapes))))
+        if (Probe(shape, seed), self.scale) in self._made:
+            seed = rng.between(0, 10**9)
+        return [partial(self._make, Probe(shape, seed), self.scale)]
+
+    def resized(self, original: Input, scale: float) -> Draw:
+        return partial(self._make, original.origin, scale)
+
+    def finalists(self, by_time: Sequence[Input], by_memory: Sequence[Input]) -> Iterator[Draw]:
+        """At the greatest size, the slowest take turns with the hungriest and the usual ones."""
+        slowest = [each.origin for each in by_time]
+        hungriest = [each.origin for each in by_memory]
+        usual = [Probe(shape, self._seed) for shape in self.shapes]
+        by_shape: dict[Shape, Probe] = {}
+        for turn in zip_longest(slowest[::2], hungriest, slowest[1::2], usual):
+            for probe in filter(None, turn):
+                by_shape.setdefault(probe.shape, probe)
+        for probe in list(by_shape.values())[:_FINALISTS]:
+            if self.scale == 1 or (probe, 1) not in self._made:
+                yield partial(self._make, probe, 1)
+
+    async def _make(self, probe: Probe, scale: float) -> Input | Obstacle:
+        self._made.add((probe, scale))
+        problem = self._toolset.problem
+        arguments = probe.shape, scale, probe.seed
+        limits = replace(problem.tool_limits, seconds=_MAKING_SECONDS)
+        call = ToolCall(self._spec.tool("shaped"), "spec", arguments=arguments, limits=limits)
+        result = await self._toolset.call(call)
+        if result.was_stopped:
+            return Obstacle(TOO_COSTLY)
+        if result.complaint:
+            return Obstacle(result.complaint.message)
+        data, outline = pickle.loads(bytes(result.require("as it made a large input")))
+        size = (outline.size_name, outline.size) if outline.size_name else None
+        case = Case(outline.words, data)
+        return Input(case, self, origin=probe, passed=problem.validators[:1], size=size)
