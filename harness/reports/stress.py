@@ -66,6 +66,10 @@ def failure(console: Console, search: Stress, last: CaseResult) -> None:
             badge(last.verdict), f" {_shrinkage(found.case.input, last.case.input)}, {end}"
         )
     terminal.failure(console, last)
+    if not (search.is_minimal or search.contradiction or search.hindrance):
+        console.line(
+            f"To shrink it further, run it again with --seed {search.seed} and more --budget."
+        )
     if search.may_be_invalid:
         cure = "check them against the statement, and remove their marks"
         console.line(
