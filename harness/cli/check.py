@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from harness.cli import contests, options, session
+from harness.cli.given import Options
 from harness.cli.outputs import Outputs
 from harness.data.text import counted
 from harness.errors import Exit
@@ -25,7 +26,7 @@ from harness.workflows.testset.check import check_problem
 @click.option("--allow-missing", is_flag=True, help="Only warn of a missing compiler.")
 @options.reports
 @options.running
-def check(run_all: bool, allow_missing: bool, **given: Any) -> Exit:
+def check(allow_missing: bool, **values: Any) -> Exit:
     """Prove that the test set is valid, fresh and strong. Made for a setter's CI.
 
     At the root of a contest, it checks every problem.
@@ -35,15 +36,16 @@ def check(run_all: bool, allow_missing: bool, **given: Any) -> Exit:
       harness check
       harness check --problem ../other --json check.json
     """
+    given = Options(**values)
     outputs = Outputs(given)
     console = outputs.console
     contest = contests.chosen(given)
     if contest:
-        return _check_contest(console, contest, run_all, allow_missing, given)
+        return _check_contest(console, contest, allow_missing, given)
     with session.open_judge(console, given, partial(terminal.headline, console)) as judge:
         outputs.require_writable(judge)
         require_meant(judge.problem)
-        found, results, findings = judge.perform(check_problem, run_all, allow_missing)
+        found, results, findings = judge.perform(check_problem, given.run_all, allow_missing)
         pairs = zip(judge.problem.solutions, results, strict=False)
         wrong = [result for known, result in pairs if not known.accepted]
         if any(result.grade for result in results):
@@ -73,11 +75,9 @@ def _sum_up(report: Report) -> tuple[Exit, str]:
     return code, ", ".join(counts)
 
 
-def _check_contest(
-    console: Console, contest: Contest, run_all: bool, allow_missing: bool, given: dict[str, Any]
-) -> Exit:
+def _check_contest(console: Console, contest: Contest, allow_missing: bool, given: Options) -> Exit:
     async def check_one(toolset: Toolset, entry: ContestEntry) -> Report:
-        found, results, findings = await check_problem(toolset, run_all, allow_missing)
+        found, results, findings = await check_problem(toolset, given.run_all, allow_missing)
         return Report(toolset.problem.name, found, results, findings)
 
     def show(outcome: ProblemOutcome[Report]) -> None:

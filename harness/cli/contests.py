@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from harness.cli.files import write_file
+from harness.cli.given import Options
 from harness.cli.outputs import Outputs, add_to_summary
-from harness.cli.overwrite import require_writable
 from harness.errors import Exit
 from harness.formats.contest import Contest, read_contest, root_of_contest
 from harness.reports import contest as report
@@ -15,24 +15,25 @@ from harness.reports.contest import ContestReport
 from harness.reports.display import Display
 from harness.tools.runner import RunOptions, open_runner
 from harness.workflows.contest import ContestRun, ProblemOutcome
+from harness.workflows.overwrite import require_writable
 from harness.workflows.resolve import ProblemRequest
 
 
-def chosen(given: dict[str, Any]) -> Contest | None:
+def chosen(given: Options) -> Contest | None:
     """Return the contest that a command is about, or None if it is about one problem."""
-    root = root_of_contest(given.get("problem"))
+    root = root_of_contest(given.problem)
     return read_contest(root) if root else None
 
 
 @contextmanager
 def open_contest(
-    console: Console, contest: Contest, given: dict[str, Any], remembers_plans: bool = False
+    console: Console, contest: Contest, given: Options, remembers_plans: bool = False
 ) -> Iterator[ContestRun]:
     outputs = Outputs(given).files.values()
     require_writable(outputs, [entry.path for entry in contest.entries])
-    options = RunOptions(given["fresh"], not given["no_sandbox"], remembers_plans=remembers_plans)
-    with Display(console) as display, open_runner(given["jobs"], options, display) as runner:
-        yield ContestRun(runner, contest, ProblemRequest(seconds=given.get("seconds")))
+    options = RunOptions(given.fresh, not given.no_sandbox, remembers_plans=remembers_plans)
+    with Display(console) as display, open_runner(given.jobs, options, display) as runner:
+        yield ContestRun(runner, contest, ProblemRequest(seconds=given.seconds))
 
 
 def heading(console: Console, outcome: ProblemOutcome[Any]) -> None:
@@ -41,7 +42,7 @@ def heading(console: Console, outcome: ProblemOutcome[Any]) -> None:
     console.line(paint(f"{entry.label}. {outcome.name or entry.id}", bold=True))
 
 
-def conclude(console: Console, contest: ContestReport, given: dict[str, Any]) -> Exit:
+def conclude(console: Console, contest: ContestReport, given: Options) -> Exit:
     report.show(console, contest)
     renderers = {"json": report.as_json, "junit": report.as_junit, "html": report.as_html}
     for kind, name in Outputs(given).files.items():

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from harness.cli import contests, options, session
+from harness.cli.given import Options
 from harness.data.text import counted
 from harness.errors import Exit, UsageError
 from harness.reports.console import Console
@@ -30,7 +31,7 @@ from harness.workflows.testset.upload import export_contest
 )
 @options.problem
 @options.running
-def export(version: str, out: Path, **given: Any) -> Exit:
+def export(version: str, out: Path, **values: Any) -> Exit:
     """Write a package for a contest system.
 
     \b
@@ -38,6 +39,7 @@ def export(version: str, out: Path, **given: Any) -> Exit:
       harness export --format icpc --out snakes
       harness export --format domjudge --out upload
     """
+    given = Options(**values)
     console = Console()
     contest = contests.chosen(given)
     if contest:

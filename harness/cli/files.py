@@ -1,11 +1,9 @@
 """Files named on the command line, where - is standard input or output."""
 
-import os
 import sys
-from pathlib import Path
 
-from harness.data import ownership
-from harness.data.blob import MIB, write_whole
+from harness.data.blob import MIB
+from harness.data.outputs import write_output
 from harness.errors import UsageError
 from harness.model.limits import MAX_FILE_MIB
 from harness.reports.console import Console
@@ -27,35 +25,4 @@ def read_file(name: str) -> bytes:
 
 
 def write_file(name: str, content: str | bytes) -> None:
-    """Write an output with its seal. What was there is kept, unless it is ours and unedited."""
-    data = content.encode() if isinstance(content, str) else content
-    if name == "-":
-        sys.stdout.buffer.write(data)
-        return
-    path = Path(name)
-    try:
-        if is_stream(path):
-            # /dev/stdout may lead to a log, which must not be cut short.
-            with path.open("ab") as stream:
-                stream.write(data)
-            return
-        kept = ownership.make_room(path, ownership.standing_of(path))
-        if kept:
-            Console(stderr=True).line(ownership.kept_message(path, kept))
-        if can_be_replaced(path):
-            write_whole(path, ownership.sealed(data))
-        else:
-            path.write_bytes(ownership.sealed(data))
-    except OSError as error:
-        raise UsageError(f"cannot write {name}: {error.strerror}") from None
-
-
-def is_stream(path: Path) -> bool:
-    """Whether it is a device, a pipe or an open descriptor, which is written to as it is."""
-    is_descriptor = os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
-    return is_descriptor or path.is_fifo() or path.is_char_device()
-
-
-def can_be_replaced(path: Path) -> bool:
-    """Whether a new file may take its place."""
-    return not is_stream(path) and os.access(path.resolve().parent, os.W_OK)
+    write_output(name, content, Console(stderr=True).line)

@@ -4,8 +4,9 @@ from typing import Any
 import click
 
 from harness.cli import comparison, options, session, settings
+from harness.cli.given import Options
 from harness.cli.outputs import Outputs
-from harness.cli.settings import Settings
+from harness.cli.settings import FolderSettings
 from harness.data.text import shell_words
 from harness.errors import Exit, UsageError
 from harness.model.results import SolutionResult
@@ -18,16 +19,6 @@ from harness.workflows.submit.unanswered import judge_with_unanswered
 
 # With more solutions than this, the terminal gets one line of each failure.
 _SHOWN_IN_FULL = 5
-_SHARED_WITH_STRESS = (
-    "--command",
-    "--lang",
-    "--cases",
-    "--problem",
-    "-t",
-    "-m",
-    "--debug",
-    "--no-sandbox",
-)
 
 
 @click.command()
@@ -50,7 +41,7 @@ _SHARED_WITH_STRESS = (
 @options.scheduler
 @options.running
 @settings.options
-def judge(solutions: tuple[str, ...], command: str | None, watch: bool, **typed: Any) -> Exit:
+def judge(solutions: tuple[str, ...], **values: Any) -> Exit:
     """Judge source files, executables or folders of them, and show why they fail.
 
     \b
@@ -59,29 +50,30 @@ def judge(solutions: tuple[str, ...], command: str | None, watch: bool, **typed:
       harness judge submissions --html report.html
       harness judge --command 'pypy3 solution.py' --cases tests -t 2
     """
+    typed = Options(**values)
     names = expand(solutions)
-    submitted = session.submissions(names, command, None)
+    submitted = session.submissions(names, typed.command, None)
     outputs = Outputs(typed)
     console = outputs.console
-    remembered = Settings(solutions, console)
-    named = names or command_words(command or "")
+    remembered = FolderSettings(solutions, console, typed)
+    named = names or command_words(typed.command or "")
 
     def once(reads: set[str]) -> Exit:
-        given = remembered.merged(typed)
-        submissions = [submission._replace(language=given["lang"]) for submission in submitted]
+        given = remembered.merged()
+        submissions = [submission._replace(language=given.lang) for submission in submitted]
         count = len(submissions)
-        as_the_problem = not (comparison.chosen(given) or given["interactor"])
-        show = partial(_show, console, count, as_the_problem)
-        reads.update(comparison.programs(given))
+        as_the_problem = not (given.chosen_checker() or given.interactor)
+        show = partial(_show, console, count, typed if as_the_problem else None)
+        reads.update(given.programs)
         with session.open_judge(
-            console, given | {"near": session.near(names)}, show, reads
+            console, given, show, near=session.near(names), reads=reads
         ) as judge:
             problem = judge.problem
             reads.update(map(str, problem.cases.paths))
-            outputs.require_writable(judge, [*named, *comparison.programs(given)])
+            outputs.require_writable(judge, [*named, *given.programs])
             explain = count <= _SHOWN_IN_FULL
             results = judge.perform(
-                judge_with_unanswered, submissions, given["run_all"], explain, judge.remote
+                judge_with_unanswered, submissions, given.run_all, explain, judge.remote
             )
             if count > 1:
                 console.line()
@@ -95,7 +87,7 @@ def judge(solutions: tuple[str, ...], command: str | None, watch: bool, **typed:
             raise UsageError(problem.cases.error)
         return code
 
-    if watch:
+    if typed.watch:
         from harness.cli import watching
 
         watching.watch(console, once, named, outputs.files.values())
@@ -107,7 +99,8 @@ def _has_failed_at_once(results: list[SolutionResult]) -> bool:
     return any(result.cases and result.cases[0].failure for result in results)
 
 
-def _show(console: Console, count: int, as_the_problem: bool, result: SolutionResult) -> None:
+def _show(console: Console, count: int, for_stress: Options | None, result: SolutionResult) -> None:
+    """`for_stress` is given if `stress` would judge as this run does."""
     if count <= _SHOWN_IN_FULL:
         terminal.unchecked(console, result)
     if count == 1 and result.error and result.unchecked:
@@ -125,19 +118,26 @@ def _show(console: Console, count: int, as_the_problem: bool, result: SolutionRe
     is_own = (
         first and first.failure and first.failure.explanation and first.verdict is not Verdict.JE
     )
-    if is_own and as_the_problem and result.path != "-":
-        console.line("  Shrink it: ", _stress_command(result))
+    if is_own and for_stress and result.path != "-":
+        console.line("  Shrink it: ", _stress_command(result, for_stress))
 
 
-def _stress_command(result: SolutionResult) -> str:
+def _stress_command(result: SolutionResult, given: Options) -> str:
     """Return the `stress` command for this solution, with those given options that it shares."""
-    context = click.get_current_context()
     words = ["harness", "stress"]
-    if context.params["command"] is None:
+    if given.command is None:
         words.append(f"./{result.path}" if result.path.startswith("-") else result.path)
-    for option in context.command.params:
-        flag = option.opts[0]
-        value = context.params.get(str(option.name))
-        if value and flag in _SHARED_WITH_STRESS:
+    shared = {
+        "--command": given.command,
+        "--lang": given.lang,
+        "--cases": given.cases,
+        "--problem": given.problem,
+        "-t": given.seconds,
+        "-m": given.memory_mib,
+        "--debug": given.debug,
+        "--no-sandbox": given.no_sandbox,
+    }
+    for flag, value in shared.items():
+        if value:
             words += [flag] if value is True else [flag, str(value)]
     return shell_words(words)

@@ -9,13 +9,13 @@ from pathlib import Path
 import click
 
 from harness.cli import options
-from harness.cli.overwrite import require_folder
-from harness.cli.receiving import Receipt, receive
 from harness.data.blob import MIB
 from harness.data.documents import parse_json
+from harness.data.outputs import require_folder
 from harness.data.text import counted, printable, shell_words
 from harness.errors import Exit, UsageError
 from harness.formats.cases import companion
+from harness.formats.cases.receive import Receipt, receive
 from harness.reports.console import Console, paint, warn
 
 MAX_BODY_MIB = 16

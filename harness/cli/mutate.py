@@ -6,8 +6,9 @@ import click
 from harness.api import Judge
 from harness.cli import options, session
 from harness.cli.files import write_file
+from harness.cli.given import Options
 from harness.cli.outputs import Outputs
-from harness.cli.overwrite import require_folder
+from harness.data.outputs import require_folder
 from harness.data.text import counted
 from harness.errors import Exit
 from harness.formats.cases.save import Destination
@@ -34,7 +35,7 @@ from harness.workflows.spec import SpecRequest, find_spec
 @options.json
 @options.running
 def mutate(
-    solutions: tuple[str, ...], seed: int, budget: float, save: Path | None, **given: Any
+    solutions: tuple[str, ...], seed: int, budget: float, save: Path | None, **values: Any
 ) -> Exit:
     """Find mistakes that the test set would miss, by planting them in right solutions.
 
@@ -46,17 +47,17 @@ def mutate(
       harness mutate solution.py --save generators/kept
       harness mutate solution.py --spec input.spec --cases tests
     """
+    given = Options(**values)
     require_folder(save)
     outputs = Outputs(given)
     mutants: list[Mutant] = []
     reference = Program(solutions[0]) if solutions else None
     spec = SpecRequest(
-        given["spec_file"], given["where"], may_search=bool(solutions), reference=reference
+        given.spec_file, given.where, may_search=bool(solutions), reference=reference
     )
     near = session.near(solutions)
-    if find_spec(spec, near.solution):
-        given["near"] = near
-    with session.open_judge(outputs.console, given | {"spec": spec}) as judge:
+    samples = near if find_spec(spec, near.solution) else None
+    with session.open_judge(outputs.console, given, near=samples, spec=spec) as judge:
         if not solutions:
             require_meant(judge.problem)
         outputs.require_writable(judge, solutions)
@@ -65,8 +66,8 @@ def mutate(
         finally:
             if any(mutant.judged for mutant in mutants):
                 _report(outputs.console, judge, mutants, save)
-                if given["json_file"]:
-                    write_file(given["json_file"], mutation.render(mutants, seed))
+                if given.json_file:
+                    write_file(given.json_file, mutation.render(mutants, seed))
     if any(mutant.gap for mutant in mutants):
         return Exit.FAILED
     if any(not mutant.judged or mutant.unsearched for mutant in mutants):

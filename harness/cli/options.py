@@ -107,7 +107,9 @@ files = click.option(
 )
 
 
-def _compiler_flags(ctx: click.Context, param: click.Parameter, text: str | None) -> list[str]:
+def _compiler_flags(
+    ctx: click.Context, param: click.Parameter, text: str | None
+) -> tuple[str, ...]:
     """Split the flags. The compiler runs in a folder of its own, so paths are made absolute."""
     try:
         words = shlex.split(text or "")
@@ -124,7 +126,7 @@ def _compiler_flags(ctx: click.Context, param: click.Parameter, text: str | None
             flags.append(os.path.abspath(word))
         else:
             flags.append(word)
-    return flags
+    return tuple(flags)
 
 
 flags = click.option(

@@ -4,23 +4,21 @@ import importlib
 import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 from harness.api import Judge
 from harness.cli.files import write_file
-from harness.cli.overwrite import require_writable
+from harness.cli.given import Options
 from harness.model.case import CaseSet
 from harness.model.results import Finding, SolutionResult
 from harness.reports.console import Console
 from harness.reports.summary import Report
+from harness.workflows.overwrite import require_writable
 from harness.workflows.submit.judge import explain_all, report_title
-
-_KINDS = ("json", "junit", "html")
 
 
 class Outputs:
-    def __init__(self, options: dict[str, Any]) -> None:
-        names = {kind: options.get(f"{kind}_file") for kind in _KINDS}
+    def __init__(self, given: Options) -> None:
+        names = {"json": given.json_file, "junit": given.junit_file, "html": given.html_file}
         self.files = {kind: name for kind, name in names.items() if name is not None}
         self.console = Console(stderr="-" in self.files.values())
 

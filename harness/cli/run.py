@@ -8,7 +8,8 @@ import click
 
 from harness.cli import options, session, settings, watching
 from harness.cli.files import read_file
-from harness.cli.settings import Settings
+from harness.cli.given import Options
+from harness.cli.settings import FolderSettings
 from harness.data.blob import Blob, chunks
 from harness.data.excerpt import Excerpt
 from harness.data.text import tidy
@@ -35,9 +36,7 @@ from harness.workflows.submit.run import build_or_result, run_once
 @options.fresh
 @options.no_sandbox
 @settings.options
-def run(
-    solution: str | None, input_file: str | None, command: str | None, watch: bool, **typed: Any
-) -> Exit:
+def run(solution: str | None, input_file: str | None, **values: Any) -> Exit:
     """Build a solution and run it once, showing its output as it comes.
 
     \b
@@ -48,14 +47,14 @@ def run(
     """
     names = [solution] if solution else []
     console = Console(stderr=True)
-    given = Settings(names, console).merged(typed)
-    [submission] = session.submissions(names, command, given["lang"])
-    reads_a_file = bool(given["files"] and given["files"][0])
-    if reads_a_file and not input_file and os.isatty(0) and Path(given["files"][0]).is_file():
-        input_file = given["files"][0]
+    given = FolderSettings(names, console, Options(**values)).merged()
+    [submission] = session.submissions(names, given.command, given.lang)
+    own_input = given.files[0] if given.files else ""
+    if own_input and not input_file and os.isatty(0) and Path(own_input).is_file():
+        input_file = own_input
     input_file = None if input_file == "-" else input_file
     # A program could open a redirected file again to write to it, and a pipe is read only once.
-    whole = stat.S_ISREG(os.fstat(0).st_mode) or reads_a_file or (watch and not os.isatty(0))
+    whole = stat.S_ISREG(os.fstat(0).st_mode) or own_input or (given.watch and not os.isatty(0))
     piped = tidy(read_file("-")) if whole and not input_file else None
 
     def once(reads: set[str]) -> Exit:
@@ -66,7 +65,7 @@ def run(
                 terminal.headline(console, built)
                 terminal.details(console, built)
                 return Exit.FAILED
-            if given["debug"] and built.warnings:
+            if given.debug and built.warnings:
                 terminal.section(console, "The compiler warns", Excerpt.head(built.warnings))
             if data is None and os.isatty(0):
                 console.line(paint("Type the input. Ctrl-D ends it.", dim=True))
@@ -82,6 +81,6 @@ def run(
         console.lines(result.failure.hint, "  ")
         return Exit.FAILED
 
-    if watch:
+    if given.watch:
         watching.watch(console, once, filter(None, (solution, input_file)))
     return once(set())

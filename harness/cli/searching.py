@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import dataclass
 
 import click
 
 from harness.api import Judge
-from harness.cli import commands, comparison, options, session
+from harness.cli import commands, options, session
+from harness.cli.given import Options
 from harness.cli.outputs import Outputs
 from harness.errors import UsageError
 from harness.programs.runnable import command_words
@@ -36,26 +37,42 @@ save = click.option(
 )
 
 
-def own_tools(given: dict[str, Any]) -> OwnTools:
-    generator = commands.program("--gen", given["gen"], None)
-    multi = given.get("multi", False)
-    if given["where"] and generator:
+@dataclass(frozen=True, kw_only=True)
+class SearchOptions(Options):
+    solution: str | None
+    gen: str | None
+    brute: str | None
+    validator: str | None
+    multi: bool = False
+    seed: int | None
+    budget: float
+    # Empty for the usual place, and None if nothing is to be saved.
+    save: str | None
+
+    @property
+    def names(self) -> list[str]:
+        return [self.solution] if self.solution else []
+
+
+def own_tools(given: SearchOptions) -> OwnTools:
+    generator = commands.program("--gen", given.gen, None)
+    if given.where and generator:
         raise UsageError("--where narrows what a spec makes: leave it out, or leave out --gen")
-    brute = commands.program("--brute", given["brute"], None)
-    validator = commands.program("--validator", given["validator"], None, "either")
-    return OwnTools.of(generator, brute, validator, multi, given["seconds"])
+    brute = commands.program("--brute", given.brute, None)
+    validator = commands.program("--validator", given.validator, None, "either")
+    return OwnTools.of(generator, brute, validator, given.multi, given.seconds)
 
 
 @contextmanager
 def open_judge(
-    outputs: Outputs, submission: Submission, own: OwnTools, given: dict[str, Any]
+    outputs: Outputs, submission: Submission, own: OwnTools, given: SearchOptions
 ) -> Iterator[Judge]:
     """Open a judge that looks for samples and a spec beside the solution."""
     names = [] if submission.is_command else [submission.name]
     near = session.near(names, own_generator=own.generator is not None)
-    spec = SpecRequest(given["spec_file"], given["where"], may_search=own.generator is None)
-    with session.open_judge(outputs.console, given | {"near": near, "spec": spec}) as judge:
+    spec = SpecRequest(given.spec_file, given.where, may_search=own.generator is None)
+    with session.open_judge(outputs.console, given, near=near, spec=spec) as judge:
         words = [word for tool in own.programs for word in (tool.path, *tool.arguments)]
         solution = names or command_words(submission.name)
-        outputs.require_writable(judge, [*solution, *words, *comparison.programs(given)])
+        outputs.require_writable(judge, [*solution, *words, *given.programs])
         yield judge

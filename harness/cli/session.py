@@ -3,41 +3,54 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from harness.api import Judge
-from harness.cli import comparison
 from harness.cli.files import read_file
+from harness.cli.given import Options
 from harness.errors import UsageError
 from harness.model.results import SolutionResult
 from harness.reports.console import Console
 from harness.reports.display import Display
 from harness.workflows.resolve import SampleSearch
+from harness.workflows.spec import SpecRequest
 from harness.workflows.submit.submission import Submission
-
-_AS_THEY_ARE = (
-    *("problem", "cases", "jobs", "seconds", "memory_mib", "output_mib"),
-    *("files", "flags", "debug", "fresh", "verbose", "whole_samples", "near", "scheduler"),
-    *("spec", "allow_prompts"),
-)
 
 
 @contextmanager
 def open_judge(
     console: Console,
-    options: dict[str, Any],
+    given: Options,
     on_result: Callable[[SolutionResult], object] = id,
+    *,
+    near: SampleSearch | None = None,
+    spec: SpecRequest | None = None,
+    whole_samples: bool = False,
     reads: set[str] | None = None,
 ) -> Iterator[Judge]:
-    """Open a judge. `options` go by their names in click. `reads` learns what a run depends on."""
+    """Open a judge. `reads` learns what a run depends on."""
     with (
         Display(console, on_result) as display,
         Judge(
-            **{name: options[name] for name in _AS_THEY_ARE if name in options},
-            checker=comparison.chosen(options),
-            interactor=comparison.chosen_interactor(options),
-            sandbox=not options.get("no_sandbox"),
+            given.problem,
+            given.cases,
+            jobs=given.jobs,
+            seconds=given.seconds,
+            memory_mib=given.memory_mib,
+            output_mib=given.output_mib,
+            checker=given.chosen_checker(),
+            interactor=given.chosen_interactor(),
+            files=given.files,
+            flags=given.flags,
+            debug=given.debug,
+            fresh=given.fresh,
+            sandbox=not given.no_sandbox,
+            verbose=given.verbose,
+            whole_samples=whole_samples,
+            scheduler=given.scheduler,
+            near=near,
             on_event=display,
+            spec=spec,
+            allow_prompts=given.allow_prompts,
         ) as judge,
     ):
         if reads is not None:

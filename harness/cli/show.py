@@ -5,11 +5,12 @@ import click
 
 from harness.cli import options, session
 from harness.cli.files import label, read_file, write_file
-from harness.cli.overwrite import require_distinct, require_writable
+from harness.cli.given import Options
 from harness.data.text import tidy
 from harness.errors import Exit
 from harness.model.results import Explanation
 from harness.reports.console import Console
+from harness.workflows.overwrite import require_distinct, require_writable
 from harness.workflows.testset.single import show_input
 
 
@@ -19,7 +20,7 @@ from harness.workflows.testset.single import show_input
     "--svg", "svg_file", metavar="FILE", help="Also write a drawing; - is standard output."
 )
 @options.problem
-def show(file: str, svg_file: str | None, **given: Any) -> Exit:
+def show(file: str, svg_file: str | None, **values: Any) -> Exit:
     """Draw an input, with its answer and the reason for it. - is standard input.
 
     \b
@@ -27,6 +28,7 @@ def show(file: str, svg_file: str | None, **given: Any) -> Exit:
       harness show cases/001-sample-1.in
       harness show mine.in --svg mine.svg
     """
+    given = Options(**values)
     console = Console()
     with session.open_judge(console, given) as judge:
         if svg_file:

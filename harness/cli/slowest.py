@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -6,8 +7,9 @@ import click
 from harness.cli import comparison, options, searching, session, settings
 from harness.cli.files import write_file
 from harness.cli.outputs import Outputs
-from harness.cli.overwrite import require_folder
-from harness.cli.settings import Settings
+from harness.cli.searching import SearchOptions
+from harness.cli.settings import FolderSettings
+from harness.data.outputs import require_folder
 from harness.errors import Exit
 from harness.formats.cases.save import answer_file
 from harness.model.problem import ResolvedProblem
@@ -39,9 +41,7 @@ from harness.workflows.spec import SpecRequest, find_spec
 @options.html
 @options.running
 @settings.options
-def slowest(
-    solution: str | None, command: str | None, seed: int | None, save: str | None, **typed: Any
-) -> Exit:
+def slowest(**values: Any) -> Exit:
     """Find the input on which a solution takes the most time or memory.
 
     The inputs come from input.spec, from --gen, or from the problem. No output is checked, so
@@ -53,35 +53,35 @@ def slowest(
       harness slowest solution.cpp --spec a.spec --budget 60 --html slowest.html
       harness slowest reference/solutions/time_limit_exceeded/naive.py --save
     """
-    names = [solution] if solution else []
+    typed = SearchOptions(**values)
     outputs = Outputs(typed)
     console = outputs.console
-    given = Settings(names, console).merged(typed)
-    [submission] = session.submissions(names, command, given["lang"])
-    require_folder(Path(save) if save else None)
+    given = FolderSettings(typed.names, console, typed).merged()
+    [submission] = session.submissions(given.names, given.command, given.lang)
+    require_folder(Path(given.save) if given.save else None)
     own = searching.own_tools(given)
-    if not (given["spec_file"] or own.generator):
+    if not (given.spec_file or own.generator):
         # It counts as given, so that a problem's own generators do not come before it.
-        home = Path(solution) if solution else None
-        given = given | {"spec_file": find_spec(SpecRequest(may_search=True), home)}
-    search = SlowSearch(own.seed_for(seed))
+        home = Path(given.solution) if given.solution else None
+        given = replace(given, spec_file=find_spec(SpecRequest(may_search=True), home))
+    search = SlowSearch(own.seed_for(given.seed))
     with searching.open_judge(outputs, submission, own, given) as judge:
         try:
-            judge.perform(find_slowest, search, submission, own, given["budget"])
+            judge.perform(find_slowest, search, submission, own, given.budget)
         finally:
             report.show(console, search)
-            if search.worst and save is not None:
-                place = destination(judge.problem, save, solution)
+            if search.worst and given.save is not None:
+                place = destination(judge.problem, given.save, given.solution)
                 case = search.worst.input.case
                 saved = judge.perform(save_slowest, own, case, place)
                 console.line(f"Saved {saved}{_next_step(judge.problem, saved)}")
     if search.unbuilt:
         terminal.headline(console, search.unbuilt)
         terminal.details(console, search.unbuilt)
-    if given["json_file"]:
-        write_file(given["json_file"], report.as_json(search.result()))
-    if given["html_file"]:
-        write_file(given["html_file"], report.as_html(search, submission.name))
+    if given.json_file:
+        write_file(given.json_file, report.as_json(search.result()))
+    if given.html_file:
+        write_file(given.html_file, report.as_html(search, submission.name))
     return Exit.PASSED if search.result().verdict is Verdict.AC else Exit.FAILED
 
 

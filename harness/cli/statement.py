@@ -5,7 +5,8 @@ import click
 
 from harness.cli import contests, options, session
 from harness.cli.files import write_file
-from harness.cli.overwrite import require_folder, require_writable
+from harness.cli.given import Options
+from harness.data.outputs import require_folder
 from harness.errors import Exit, UsageError
 from harness.formats.contest import Contest
 from harness.formats.statements import pandoc
@@ -15,6 +16,7 @@ from harness.formats.statements.sheet import Booklet
 from harness.reports.console import Console
 from harness.reports.contest import ContestReport, row_of
 from harness.workflows.bundled import require_meant
+from harness.workflows.overwrite import require_writable
 from harness.workflows.testset.statement import statement_sheet
 
 
@@ -26,7 +28,7 @@ from harness.workflows.testset.statement import statement_sheet
 @options.problem
 @options.seconds
 @options.running
-def statement(out: Path | None, language: str | None, **given: Any) -> Exit:
+def statement(out: Path | None, language: str | None, **values: Any) -> Exit:
     """Build a problem's statement, or a contest's booklet.
 
     \b
@@ -35,6 +37,7 @@ def statement(out: Path | None, language: str | None, **given: Any) -> Exit:
       harness statement --out round.pdf --language de
       harness statement --out statement.html
     """
+    given = Options(**values)
     out = out or Path("statement.pdf")
     _require_replaceable(out)
     pandoc.require_installed()
@@ -51,7 +54,7 @@ def statement(out: Path | None, language: str | None, **given: Any) -> Exit:
 
 
 def _booklet(
-    console: Console, contest: Contest, out: Path, language: str | None, given: dict[str, Any]
+    console: Console, contest: Contest, out: Path, language: str | None, given: Options
 ) -> Exit:
     with contests.open_contest(console, contest, given) as run:
         outcomes = run.each(lambda toolset, entry: statement_sheet(toolset, language, entry.label))

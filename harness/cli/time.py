@@ -4,6 +4,7 @@ import click
 
 from harness.cli import contests, options, session
 from harness.cli.files import write_file
+from harness.cli.given import Options
 from harness.cli.outputs import Outputs
 from harness.errors import Exit
 from harness.formats.contest import Contest
@@ -23,7 +24,7 @@ from harness.workflows.testset.timing import time_solutions
 @options.json
 @options.html
 @options.running
-def time(**given: Any) -> Exit:
+def time(**values: Any) -> Exit:
     """Time a problem's solutions past its limit, and suggest a limit that tells them apart.
 
     \b
@@ -31,6 +32,7 @@ def time(**given: Any) -> Exit:
       harness time
       harness time --html times.html
     """
+    given = Options(**values)
     outputs = Outputs(given)
     contest = contests.chosen(given)
     if contest:
@@ -40,14 +42,14 @@ def time(**given: Any) -> Exit:
         require_meant(judge.problem)
         timings = judge.perform(time_solutions)
     report.show(outputs.console, timings)
-    if given["json_file"]:
-        write_file(given["json_file"], json.dumps(report.document(timings)))
-    if given["html_file"]:
-        write_file(given["html_file"], report.as_html(timings))
+    if given.json_file:
+        write_file(given.json_file, json.dumps(report.document(timings)))
+    if given.html_file:
+        write_file(given.html_file, report.as_html(timings))
     return timings.exit_code
 
 
-def _time_contest(console: Console, contest: Contest, given: dict[str, Any]) -> Exit:
+def _time_contest(console: Console, contest: Contest, given: Options) -> Exit:
     def show(outcome: ProblemOutcome[Timings]) -> None:
         if outcome.value:
             contests.heading(console, outcome)

@@ -6,6 +6,7 @@ import click
 
 from harness.cli import options, session
 from harness.cli.files import label, read_file
+from harness.cli.given import Options
 from harness.data.blob import MIB
 from harness.errors import Exit, UsageError
 from harness.model.spec import RuleAsRead
@@ -20,9 +21,7 @@ from harness.workflows.testset.single import validate_input
 @options.problem
 @options.spec
 @options.where
-def validate(
-    files: tuple[str, ...], spec_file: Path | None, where: tuple[str, ...], **given: Any
-) -> Exit:
+def validate(files: tuple[str, ...], **values: Any) -> Exit:
     """Say whether inputs obey the constraints and the exact format. - is standard input.
 
     With no input, print each rule of the spec as it was read.
@@ -33,12 +32,17 @@ def validate(
       harness validate --spec input.spec tests/*.in
       harness validate --spec input.spec
     """
+    given = Options(**values)
     console = Console()
     worst = Exit.PASSED
     spec = SpecRequest(
-        spec_file, rules=where, may_search=True, alone=spec_file is not None, inputs=_small(files)
+        given.spec_file,
+        rules=given.where,
+        may_search=True,
+        alone=given.spec_file is not None,
+        inputs=_small(files),
     )
-    with session.open_judge(console, given | {"spec": spec}) as judge:
+    with session.open_judge(console, given, spec=spec) as judge:
         require_meant(judge.problem)
         judge.perform(require_sound, will_generate=False)
         if not files:

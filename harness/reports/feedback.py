@@ -1,7 +1,7 @@
 """One page for one student. It is given only that student's grade, so it holds no other's."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from harness.data.blob import Blob
 from harness.data.excerpt import Excerpt, Line
@@ -12,22 +12,8 @@ from harness.model.verdict import Verdict
 from harness.reports import html, summary
 from harness.workflows.submit.rows import Details
 
-_MAX_NAME_BYTES = 200
+# The sentences of a page that state the grade, and the teacher's note.
 _GRADE = re.compile(r"(?:Score: |No score|Not graded|From your teacher: )[^<]*")
-
-
-def file_names(students: Sequence[str]) -> list[str]:
-    """Name a page for each: fit for Windows, and different where letter case does not count."""
-    names: dict[str, str] = {}
-    for student in students:
-        plain = re.sub(r'[<>:"/\\|?*]', "_", printable(student)).strip(". ") or "_"
-        stem = name = plain.encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
-        number = 1
-        while name.casefold() in names:
-            number += 1
-            name = f"{stem} ({number})"
-        names[name.casefold()] = f"{name}.html"
-    return list(names.values())
 
 
 def render(
@@ -50,9 +36,12 @@ def render(
     )
 
 
-def grade_in(page: str) -> set[str]:
-    """Return the sentences of a page that state the grade, and the teacher's note."""
-    return set(_GRADE.findall(page))
+def replaces(page: str, old: bytes, has_details: bool) -> bool:
+    """Whether to write a page for a student who was not judged in this run."""
+    was = set(_GRADE.findall(old.decode(errors="replace")))
+    now = set(_GRADE.findall(page))
+    # Without the details, a new page would only say less.
+    return now != was if has_details else not now <= was
 
 
 def _sections(result: CaseResult) -> Iterator[tuple[str, Excerpt]]:

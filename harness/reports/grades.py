@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from harness.data.files import shown
 from harness.data.text import counted, first_few
 from harness.formats.classes.enrolment import Enrolment
+from harness.formats.classes.gradebook import Gradebook
 from harness.formats.classes.grades import StudentGrade
 from harness.formats.classes.overrides import to_paste
 from harness.formats.classes.record import Entry
@@ -19,7 +21,7 @@ from harness.reports.terminal import section
 from harness.workflows.submit.mistakes import first_error, mistakes, passed_by_nobody
 from harness.workflows.submit.rows import StudentRow
 
-_SHOWN_MISTAKES, _SHOWN_NAMES = 5, 12
+_SHOWN_MISTAKES, _SHOWN_NAMES, _SHOWN_EDITS = 5, 12, 50
 
 
 def show(console: Console, grades: Sequence[StudentGrade], rows: Sequence[StudentRow]) -> None:
@@ -69,6 +71,24 @@ def _show_table(
     console.table(table, "<<>>")
 
 
+def show_edits(console: Console, gradebook: Gradebook) -> None:
+    spreadsheets = gradebook.spreadsheets
+    names = {student.name for student in gradebook.students}
+    for place, spreadsheet in enumerate(spreadsheets):
+        file = shown(spreadsheet.path)
+        for edit in spreadsheet.idle_edits(names):
+            warn(edit)
+        kept = []
+        for grade in gradebook.grades_with(spreadsheets[:place]):
+            outdated = spreadsheet.outdated_edits(grade)
+            for column, cell in outdated.items():
+                console.line(f"{grade.name}: a later {column} replaces your {cell} in {file}")
+            if spreadsheet.applied_to(grade) != grade:
+                kept.append(grade.name)
+        if kept:
+            console.line(f"Kept your edits in {file} for {first_few(kept, _SHOWN_EDITS)}")
+
+
 def show_changes(
     console: Console, grades: Sequence[StudentGrade], earlier: Mapping[str, Entry]
 ) -> None:
@@ -93,7 +113,12 @@ def _figure(score: float | None) -> str:
     return "none" if score is None else figure(score)
 
 
-def show_upload(console: Console, filled: Filled) -> None:
+def show_upload(console: Console, path: Path, gradebook: Gradebook, filled: Filled) -> None:
+    assert gradebook.enrolment is not None
+    assert gradebook.upload is not None
+    points = gradebook.upload.points
+    scale = f", out of {figure(points)}" if points else ""
+    console.line(f"Wrote the grades to {path}{scale}")
     if filled.kept:
         count = counted(len(filled.kept), "grade")
         console.line(f"Kept {count} that harness did not write. --replace-grades replaces numbers:")
@@ -103,6 +128,10 @@ def show_upload(console: Console, filled: Filled) -> None:
         console.line(f"Replaced {counted(len(filled.replaced), 'grade')} of the roster:")
     for student, cell, grade in filled.replaced:
         console.line(f"  {student}: {cell} → {grade}")
+    encoding = gradebook.enrolment.roster.encoding
+    if not encoding.startswith("utf-8"):
+        cure = "choose that when you import it, or save the roster as CSV UTF-8"
+        warn(f"{path} keeps the roster's encoding, which seems to be {encoding}: {cure}")
 
 
 def show_enrolment(console: Console, enrolment: Enrolment) -> None:

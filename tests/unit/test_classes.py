@@ -7,6 +7,7 @@ import pytest
 
 from harness.errors import UsageError
 from harness.formats.classes.enrolment import enrol
+from harness.formats.classes.feedback import file_names
 from harness.formats.classes.names import System
 from harness.formats.classes.overrides import read_overrides
 from harness.formats.classes.programs import candidates
@@ -16,7 +17,6 @@ from harness.formats.classes.tables import number_in
 from harness.formats.classes.unpacking import UnfitError, unpack_student
 from harness.judging.prompts import without_prompts
 from harness.programs.runnable import Runnable
-from harness.reports.feedback import file_names
 from tests.driver import SUM
 from tests.test_grade import ADD, MAIN, WORKSHEET, tarred, zipped
 

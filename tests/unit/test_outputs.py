@@ -7,11 +7,11 @@ from xml.etree import ElementTree
 import pytest
 
 from harness.cli.files import write_file
-from harness.cli.overwrite import require_writable
 from harness.data.ownership import Standing, record_of, sealed, standing_of
 from harness.errors import UsageError
 from harness.formats.cases.save import Destination, save_case
 from harness.formats.icpc.deliver import deliver, deliver_settings, require_replaceable
+from harness.workflows.overwrite import require_writable
 from tests.driver import ROOT
 
 JSON = b'{\n "format_version": 1,\n "name": "old"\n}\n'

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from harness.cli import settings
-from harness.cli.receiving import receive
 from harness.errors import UsageError
+from harness.formats import folder_settings
 from harness.formats.cases import companion
+from harness.formats.cases.receive import receive
 
 
 def problem(*answers, **fields):
@@ -24,7 +24,7 @@ def test_a_correction_replaces_what_was_sent_before(tmp_path):
     receipt = send(tmp_path, "42\n", timeLimit=3000)
     assert (receipt.folder / "tests/1.out").read_text() == "42\n"
     assert not (receipt.folder / "tests/2.in").exists()
-    assert settings.read(receipt.folder / "harness.toml")["time_limit"] == 3
+    assert folder_settings.read(receipt.folder / "harness.toml")["time_limit"] == 3
     assert "tests/1.out is corrected" in receipt.differences
 
 

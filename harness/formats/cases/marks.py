@@ -6,9 +6,9 @@ from typing import Any
 
 from harness.data.documents import read_toml
 from harness.data.files import visible
+from harness.formats.folder_settings import SETTINGS_NAME
 from harness.model.spec import SPEC_NAME
 
-SETTINGS_NAME = "harness.toml"
 # These say how to build and run a solution, and nothing of its problem.
 _NEUTRAL_KEYS = {"format_version", "lang", "flags", "debug", "all", "jobs", "fresh", "budget"}
 

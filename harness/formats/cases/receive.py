@@ -8,17 +8,18 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.cli import settings
 from harness.data.blob import Blob, sha256, write_whole
 from harness.data.documents import parse_json
 from harness.data.text import printable
 from harness.errors import UsageError
+from harness.formats import folder_settings
 from harness.formats.cases.companion import Posted
+from harness.formats.folder_settings import SETTINGS_NAME
 
 _MAX_NAME_BYTES = 80
 # The hashes of the files as they were last sent, which tell a correction from an edit.
 _RECORD = ".received.json"
-_SENT_NAME = re.compile(rf"tests/\d+\.(?:in|out)|{re.escape(settings.NAME)}")
+_SENT_NAME = re.compile(rf"tests/\d+\.(?:in|out)|{re.escape(SETTINGS_NAME)}")
 _AS_SENT = ".received"
 
 
@@ -34,7 +35,7 @@ def receive(posted: Posted, out: Path, template: Path | None) -> Receipt:
     folder = _folder_of(posted, out / _plain(posted.group) if posted.group.strip() else out)
     is_new = not folder.exists()
     (folder / "tests").mkdir(parents=True, exist_ok=True)
-    sent = _samples(posted) | {settings.NAME: settings.as_toml(_settings(posted))}
+    sent = _samples(posted) | {SETTINGS_NAME: folder_settings.as_toml(_settings(posted))}
     earlier = _read_record(folder)
     differences = []
     for names in _units(sent, earlier):
@@ -111,7 +112,7 @@ def _keep_edited(
     return [f"Your {yours} is kept. It differs from what was sent, which is in {_AS_SENT}/"]
 
 
-def _settings(posted: Posted) -> settings.Values:
+def _settings(posted: Posted) -> folder_settings.Values:
     values = {
         "name": printable(posted.name),
         "url": printable(posted.url),
@@ -142,7 +143,7 @@ def _folder_of(posted: Posted, parent: Path) -> Path:
 
 def _holds(folder: Path, posted: Posted) -> bool:
     try:
-        own = settings.read(folder / settings.NAME)
+        own = folder_settings.read(folder / SETTINGS_NAME)
     except UsageError:
         own = {}
     wanted = _settings(posted)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from harness.cli.files import can_be_replaced, is_stream
+from harness.data.outputs import can_be_replaced, is_stream
 from harness.data.ownership import Standing, require_ours, standing_of
 from harness.errors import UsageError
 from harness.programs import places
@@ -48,16 +48,3 @@ def _require_replaceable(path: Path) -> None:
     if standing is Standing.EDITED and not can_be_replaced(path):
         cause = "may hold edits, and its folder has no room for a copy"
         raise UsageError(f"{path} {cause}: name another file")
-
-
-def require_pages(paths: Iterable[Path]) -> None:
-    """The user has not chosen these names, so a link among them is not followed."""
-    for path in paths:
-        require_ours(path, Standing.FOREIGN if path.is_symlink() else standing_of(path))
-
-
-def require_folder(folder: Path | None) -> None:
-    if folder:
-        nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-            raise UsageError(f"cannot write to {folder}: {nearest} is not a writable folder")

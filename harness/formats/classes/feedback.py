@@ -2,96 +2,75 @@
 
 import io
 import os
+import re
 import zipfile
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 
-from harness.api import Judge
-from harness.cli.files import write_file
-from harness.cli.overwrite import require_folder, require_pages
 from harness.data import ownership
 from harness.data.blob import write_whole
 from harness.data.digests import digest
+from harness.data.outputs import Tell, require_folder, write_output
 from harness.data.ownership import Standing
-from harness.data.text import counted
+from harness.data.text import printable
 from harness.formats.classes.gradebook import Gradebook
-from harness.formats.classes.grades import StudentGrade
 from harness.formats.classes.names import System
 from harness.formats.classes.students import Student
-from harness.reports import feedback as pages
-from harness.reports.console import Console, warn
-from harness.workflows.submit.judge import report_title
-from harness.workflows.submit.rows import Details, StudentRow, recall_details
 
 _OUR_ZIP = b"Feedback from harness"
+_MAX_NAME_BYTES = 200
 
 
-class Feedback:
+class FeedbackFiles:
     """Making it checks that nobody else's file would be replaced."""
 
-    def __init__(
-        self,
-        judge: Judge,
-        target: Path,
-        gradebook: Gradebook,
-        full: float | None,
-        show_hidden: bool,
-    ) -> None:
-        self._judge = judge
+    def __init__(self, target: Path, gradebook: Gradebook) -> None:
         self._target = target
+        self._students = gradebook.students
         self._enrolment = gradebook.enrolment
         self._former_names = gradebook.former_names
-        self._full = full
-        self._show_hidden = show_hidden
         self._is_zipped = target.suffix.lower() == ".zip"
         names = [student.name for student in gradebook.students]
-        self._file_names = dict(zip(names, pages.file_names(names), strict=True))
+        self._file_names = dict(zip(names, file_names(names), strict=True))
         if self._is_zipped:
             require_folder(target.absolute().parent)
             ownership.require_ours(target, _standing_of_zip(target))
         else:
             require_folder(target)
-            require_pages(target / name for name in self._file_names.values())
+            for name in self._file_names.values():
+                _require_our_page(target / name)
 
-    def write(self, grades: Sequence[StudentGrade], rows: Sequence[StudentRow]) -> str:
-        """Write the pages, and say so. One whose student is not in `rows` stays, if it is right."""
-        judge = self._judge
-        if not (self._show_hidden or any(case.is_sample for case in judge.problem.cases.cases)):
-            warn("no case is named like sample-1, so the pages show none: see --show-hidden")
-        title = judge.perform(report_title)
-        just_judged = {row.name: row for row in rows}
-        zipped = _files_in(self._target) if self._is_zipped and self._target.is_file() else {}
-        files = {}
-        count = 0
-        for grade in grades:
-            row = just_judged.get(grade.name)
-            if row:
-                details = Details(row.result, row.reason) if row.result else None
-            else:
-                details = judge.perform(recall_details, grade.judged.details)
-            page = pages.render(title, grade, details, self._full, self._show_hidden)
-            name = self._name_of(grade.student)
-            old = zipped.get(name, b"") if self._is_zipped else _content_of(self._target / name)
-            was, now = pages.grade_in(old.decode(errors="replace")), pages.grade_in(page)
-            # Without the details, a new page would only say less.
-            if not row and (now == was or (details is None and now <= was)):
-                files[name] = old
-                continue
-            count += 1
-            files[name] = page.encode()
-            if not self._is_zipped:
-                self._target.mkdir(parents=True, exist_ok=True)
-                write_file(str(self._target / name), page)
+    def old_page(self, student: Student) -> bytes:
+        """Return what an earlier run has written for a student, if anything."""
+        name = self._name_of(student)
         if self._is_zipped:
-            _write_zip(self._target, files)
-        else:
-            self._remove_former_pages()
-        return f"Wrote {counted(count, 'page')} to {self._target}"
+            return self._zipped.get(name, b"")
+        path = self._target / name
+        return path.read_bytes() if path.is_file() else b""
+
+    @cached_property
+    def _zipped(self) -> dict[str, bytes]:
+        return _files_in(self._target)
+
+    def write(self, pages: Mapping[str, str], tell: Tell) -> None:
+        """Write these pages, by the names of their students. All the others keep theirs."""
+        if self._is_zipped:
+            files = {}
+            for student in self._students:
+                page = pages.get(student.name)
+                files[self._name_of(student)] = page.encode() if page else self.old_page(student)
+            _write_zip(self._target, files, tell)
+            return
+        for name, page in pages.items():
+            self._target.mkdir(parents=True, exist_ok=True)
+            write_output(str(self._target / self._file_names[name]), page, tell)
+        self._remove_former_pages()
 
     def _remove_former_pages(self) -> None:
         """One who was absent and has now handed in must not keep a second page, with a 0."""
         current = {name.casefold() for name in self._file_names.values()}
-        for name in pages.file_names(self._former_names):
+        for name in file_names(self._former_names):
             path = self._target / name
             if name.casefold() not in current and ownership.standing_of(path) is Standing.UNEDITED:
                 path.unlink()
@@ -120,8 +99,24 @@ class Feedback:
         return rows[0].id if rows else ""
 
 
-def _content_of(path: Path) -> bytes:
-    return path.read_bytes() if path.is_file() else b""
+def file_names(students: Sequence[str]) -> list[str]:
+    """Name a page for each: fit for Windows, and different where letter case does not count."""
+    names: dict[str, str] = {}
+    for student in students:
+        plain = re.sub(r'[<>:"/\\|?*]', "_", printable(student)).strip(". ") or "_"
+        stem = name = plain.encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
+        number = 1
+        while name.casefold() in names:
+            number += 1
+            name = f"{stem} ({number})"
+        names[name.casefold()] = f"{name}.html"
+    return list(names.values())
+
+
+def _require_our_page(path: Path) -> None:
+    """The user has not chosen its name, so a link is not followed."""
+    standing = Standing.FOREIGN if path.is_symlink() else ownership.standing_of(path)
+    ownership.require_ours(path, standing)
 
 
 def _files_in(path: Path) -> dict[str, bytes]:
@@ -147,7 +142,7 @@ def _standing_of_zip(path: Path) -> Standing:
     return Standing.UNEDITED if comment == _seal(_files_in(path)) else Standing.EDITED
 
 
-def _write_zip(path: Path, files: Mapping[str, bytes]) -> None:
+def _write_zip(path: Path, files: Mapping[str, bytes], tell: Tell) -> None:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.comment = _seal(files)
@@ -156,5 +151,5 @@ def _write_zip(path: Path, files: Mapping[str, bytes]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     kept = ownership.make_room(path, _standing_of_zip(path))
     if kept:
-        Console(stderr=True).line(ownership.kept_message(path, kept))
+        tell(ownership.kept_message(path, kept))
     write_whole(path, buffer.getvalue())
