@@ -22,7 +22,13 @@ from harness.programs.cache import BuildCache
 from harness.programs.diagnosis import Diagnosis
 from harness.programs.failure import FailedBuild
 from harness.programs.languages import Language, Tune, languages
-from harness.programs.recipe import COMPILE_MIB, COMPILE_SECONDS, FIRST_HEADER, Recipe, compile_job
+from harness.programs.recipe import (
+    COMPILE_MIB,
+    COMPILE_SECONDS,
+    FIRST_HEADER,
+    BuildRecipe,
+    compile_job,
+)
 from harness.programs.runnable import Runnable
 from harness.programs.source import Source
 
@@ -107,10 +113,10 @@ class Compiler:
             raise UsageError(f"this machine failed to build a variant of {source.name}: {cause}")
         return None
 
-    def _recipe(self, source: Source, row: Language, rivals: Collection[Path] = ()) -> Recipe:
-        return Recipe(source._replace(language=row), self._area, self._shared, rivals)
+    def _recipe(self, source: Source, row: Language, rivals: Collection[Path] = ()) -> BuildRecipe:
+        return BuildRecipe(source._replace(language=row), self._area, self._shared, rivals)
 
-    async def _failed(self, recipe: Recipe, tune: Tune, job: Job, run: Run) -> FailedBuild:
+    async def _failed(self, recipe: BuildRecipe, tune: Tune, job: Job, run: Run) -> FailedBuild:
         source = recipe.source
         name = source.name
         cause = await self._diagnosis.compiler_failure(recipe, job, run)
@@ -134,13 +140,13 @@ class Compiler:
         excerpt = Excerpt.head(message.encode(errors="surrogateescape"))
         return FailedBuild(name, source.language.name, excerpt, fits=other)
 
-    def _job(self, recipe: Recipe, extra_flags: Sequence[str]) -> Job:
+    def _job(self, recipe: BuildRecipe, extra_flags: Sequence[str]) -> Job:
         stage = self._area.staging_folder()
         recipe.copy_sources(stage)
         command = recipe.language.compile or ("true",)
         return recipe.job([*command, *extra_flags], stage, recipe.paths(stage))
 
-    async def _attempt(self, recipe: Recipe, extra_flags: Sequence[str]) -> tuple[Job, Run]:
+    async def _attempt(self, recipe: BuildRecipe, extra_flags: Sequence[str]) -> tuple[Job, Run]:
         """Compile, and again without a flag that the compiler refuses, or with one it misses."""
         job = self._job(recipe, extra_flags)
         run = await self._run(job)
@@ -156,7 +162,7 @@ class Compiler:
                 run = await self._run(job)
         return job, run
 
-    async def _header_flags(self, recipe: Recipe) -> list[str]:
+    async def _header_flags(self, recipe: BuildRecipe) -> list[str]:
         """Return flags that offer a precompiled header, which the compiler may refuse."""
         if not recipe.first_headers or (recipe.own_headers and self._parent):
             return []
@@ -167,7 +173,7 @@ class Compiler:
         header = build / FIRST_HEADER
         return ["-include", str(header)] if header.exists() else []
 
-    async def _precompile(self, recipe: Recipe, key: str) -> Path:
+    async def _precompile(self, recipe: BuildRecipe, key: str) -> Path:
         build = self._executor.workspace.public_folder()
         if self.cache.fetch(key, build, build) is None:
             stage = self._area.staging_folder()

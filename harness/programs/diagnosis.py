@@ -11,7 +11,7 @@ from harness.process import inherited
 from harness.process.job import Job, Run
 from harness.programs import toolchain
 from harness.programs.languages import Language
-from harness.programs.recipe import COMPILE_MIB, COMPILE_SECONDS, Recipe
+from harness.programs.recipe import COMPILE_MIB, COMPILE_SECONDS, BuildRecipe
 
 _SYMPTOMS = re.compile(
     r"(?im)^.*: (?:No space left on device|Disk quota exceeded|Read-only file system"
@@ -37,7 +37,7 @@ class Diagnosis:
         self._empty_folder = empty_folder
         self._replies: dict[tuple[str, str], Run] = {}
 
-    async def compiler_failure(self, recipe: Recipe, job: Job, failure: Run) -> str | None:
+    async def compiler_failure(self, recipe: BuildRecipe, job: Job, failure: Run) -> str | None:
         """Return why the compiler itself failed, or None if the source is at fault."""
         symptom = _SYMPTOMS.search(failure.said)
         if symptom:
@@ -59,7 +59,7 @@ class Diagnosis:
             return _advice(recipe.language, job.argv[0], reply)
         return None
 
-    async def runtime_failure(self, recipe: Recipe, build: Path) -> str | None:
+    async def runtime_failure(self, recipe: BuildRecipe, build: Path) -> str | None:
         """Return why the language's runtime cannot start, or None if it can."""
         language = recipe.language
         if "{" in language.run[0]:
@@ -71,7 +71,7 @@ class Diagnosis:
         reply = await self._ask_version("run", recipe, job)
         return None if reply.succeeded else _advice(language, runtime, reply)
 
-    async def _ask_version(self, step: str, recipe: Recipe, like: Job) -> Run:
+    async def _ask_version(self, step: str, recipe: BuildRecipe, like: Job) -> Run:
         key = step, recipe.toolchain_key
         if key not in self._replies:
             argv = [like.argv[0], *recipe.language.version]

@@ -45,7 +45,7 @@ def compile_job(argv: Sequence[str], stage: Path, environment: dict[str, str]) -
     )
 
 
-class Recipe:
+class BuildRecipe:
     """`shared` is the compilers' own cache, and `rivals` are the other solutions being judged."""
 
     def __init__(

@@ -10,7 +10,7 @@ from harness.formats.classes.enrolment import Enrolment
 from harness.formats.classes.gradebook import Gradebook
 from harness.formats.classes.grades import StudentGrade
 from harness.formats.classes.overrides import to_paste
-from harness.formats.classes.record import Entry
+from harness.formats.classes.record import Recorded
 from harness.formats.classes.unpacking import Unfit
 from harness.formats.classes.upload import Filled
 from harness.model.groups import figure
@@ -90,7 +90,7 @@ def show_edits(console: Console, gradebook: Gradebook) -> None:
 
 
 def show_changes(
-    console: Console, grades: Sequence[StudentGrade], earlier: Mapping[str, Entry]
+    console: Console, grades: Sequence[StudentGrade], earlier: Mapping[str, Recorded]
 ) -> None:
     changes = []
     for grade in grades:

@@ -10,7 +10,7 @@ import pytest
 from harness.errors import UsageError
 from harness.formats.classes.assignment import Assignment, Named
 from harness.formats.classes.gradebook import Gradebook
-from harness.formats.classes.grades import Judged
+from harness.formats.classes.grades import Judgement
 from harness.formats.classes.names import System
 from harness.formats.classes.record import RECORD_NAME
 from harness.formats.classes.students import Student
@@ -73,8 +73,8 @@ class Course:
 
     def _judged(self, student):
         if not student.handed_in:
-            return Judged("no submission", 0, 4, 0, "nothing was handed in")
-        return Judged("WA", 1, 4, self.scores[student.name], "first fails on 2", file="a.py")
+            return Judgement("no submission", 0, 4, 0, "nothing was handed in")
+        return Judgement("WA", 1, 4, self.scores[student.name], "first fails on 2", file="a.py")
 
     def problems(self, **options):
         gradebook = self.open(**(ALL | options))

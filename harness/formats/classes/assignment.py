@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.data.files import name_key
-from harness.formats.classes.record import ColumnHistory, Entry, Record
+from harness.formats.classes.record import ColumnHistory, Record, Recorded
 from harness.formats.classes.students import Student
 
 
@@ -50,7 +50,7 @@ def record_for(assignment: Assignment, named: Named, records: list[Record]) -> R
 
 def decided_on_other_cases(
     assignment: Assignment, named: Named, records: list[Record]
-) -> dict[str, Entry]:
+) -> dict[str, Recorded]:
     """Return the teacher's grades in the class's last record, less those in files now named."""
     read_anyway = (named.roster, named.overrides, named.spreadsheet)
     sources = {"", *(path.name for path in read_anyway if path)}

@@ -17,9 +17,9 @@ from harness.formats.classes.assignment import (
     record_for,
 )
 from harness.formats.classes.enrolment import Enrolment, enrol
-from harness.formats.classes.grades import Decision, Judged, Origin, StudentGrade
+from harness.formats.classes.grades import Decision, Judgement, Origin, StudentGrade
 from harness.formats.classes.overrides import Override, read_overrides
-from harness.formats.classes.record import Entry, Record, records_in
+from harness.formats.classes.record import Record, Recorded, records_in
 from harness.formats.classes.roster_formats import read_roster
 from harness.formats.classes.spreadsheet import Spreadsheet
 from harness.formats.classes.students import Student
@@ -90,7 +90,7 @@ class Gradebook:
         """What students were called in the last run, and are no longer."""
         return [old for old, new in self._renamed.items() if old != new]
 
-    def _earlier_entries(self) -> dict[str, Entry]:
+    def _earlier_entries(self) -> dict[str, Recorded]:
         entries = self._record.students
         if not entries and self.spreadsheets:
             return self.spreadsheets[-1].entries()
@@ -152,7 +152,7 @@ class Gradebook:
             return True
         return self.main_of(student) not in (None, judged.main)
 
-    def settle(self, judged: Mapping[str, Judged]) -> list[StudentGrade]:
+    def settle(self, judged: Mapping[str, Judgement]) -> list[StudentGrade]:
         """Take in what the judge has found about some students, and return everybody's grade."""
         self._judged |= judged
         if self.upload and self._named.replaces_grades:
@@ -192,7 +192,7 @@ class Gradebook:
                 grade = grade.decided(decision, "the score is the teacher's")
         return grade
 
-    def _of_an_absent(self, student: Student, judged: Judged) -> Judged:
+    def _of_an_absent(self, student: Student, judged: Judgement) -> Judgement:
         """A download may hold only a part of the class, so absence lowers no grade."""
         assert self.enrolment is not None
         assert self.upload is not None
@@ -205,10 +205,10 @@ class Gradebook:
             )
         return judged
 
-    def _entry(self, grade: StudentGrade) -> Entry:
+    def _entry(self, grade: StudentGrade) -> Recorded:
         source = grade.decision.file.name if grade.decision else ""
         unedited = self._unedited(grade.student).score
-        return Entry(grade.student.id, self._judged[grade.name], unedited, grade.score, source)
+        return Recorded(grade.student.id, self._judged[grade.name], unedited, grade.score, source)
 
     def save(self) -> list[OSError]:
         """Save the record. Returns the errors, if no copy of it could be written."""

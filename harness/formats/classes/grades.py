@@ -11,7 +11,7 @@ from harness.formats.classes.students import Student
 FIRST_FAILURE = "first fails on "
 
 
-class Judged(NamedTuple):
+class Judgement(NamedTuple):
     """What the judge made of a submission. It is plain data, since the record keeps it."""
 
     verdict: str
@@ -49,7 +49,7 @@ class Decision(NamedTuple):
 
 class StudentGrade(NamedTuple):
     student: Student
-    judged: Judged
+    judged: Judgement
     note: str
     # Whether the teacher wrote the note.
     has_a_remark: bool = False

@@ -17,18 +17,18 @@ from typing import Any, NamedTuple
 from harness.data.blob import write_whole
 from harness.data.files import locked
 from harness.errors import UsageError
-from harness.formats.classes.grades import Judged
+from harness.formats.classes.grades import Judgement
 
 RECORD_NAME = ".harness-grades.json"
 FORMAT_VERSION = 1
 _LISTS_OF_FILES = ("classes", "cases", "rosters", "overrides", "spreadsheets", "uploads")
 
 
-class Entry(NamedTuple):
+class Recorded(NamedTuple):
     """One student's grade, as the last run left it."""
 
     id: str
-    judged: Judged
+    judged: Judgement
     # The score without the edits in spreadsheets, and the one that counts.
     unedited: float | None
     score: float | None
@@ -59,7 +59,7 @@ class Record:
     points: float | None = None
     # Digests of the cases' inputs. The next assignment may lie in folders of the same names.
     inputs: list[str] = field(default_factory=list)
-    students: dict[str, Entry] = field(default_factory=dict)
+    students: dict[str, Recorded] = field(default_factory=dict)
     # For each score that is edited in a spreadsheet: what it was when that was first seen.
     typed_over: dict[str, float | None] = field(default_factory=dict)
     grades: ColumnHistory = field(default_factory=ColumnHistory)
@@ -120,6 +120,6 @@ def _from_data(data: dict[str, Any], folder: Path) -> Record:
     for key in ("grades", "comments"):
         data[key] = ColumnHistory(**data[key])
     for name, entry in data["students"].items():
-        entry["judged"] = Judged(**entry["judged"])
-        data["students"][name] = Entry(**entry)
+        entry["judged"] = Judgement(**entry["judged"])
+        data["students"][name] = Recorded(**entry)
     return Record(**data)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.formats.classes.grades import Judged, StudentGrade
+from harness.formats.classes.grades import Judgement, StudentGrade
 from harness.formats.classes.tables import (
     Row,
     as_csv,
@@ -28,13 +28,13 @@ Cells = dict[str, str]
 Renaming = Callable[[Mapping[str, str]], dict[str, str]]
 
 
-class Sheet(NamedTuple):
+class GradeSheet(NamedTuple):
     columns: list[str]
     # By student.
     rows: dict[str, Cells]
 
     @classmethod
-    def of(cls, grades: Sequence[StudentGrade]) -> Sheet:
+    def of(cls, grades: Sequence[StudentGrade]) -> GradeSheet:
         groups = {_group_column(name): None for grade in grades for name in grade.judged.groups}
         columns = [*_FIRST_COLUMNS, *groups, *LAST_COLUMNS]
         return cls(columns, {grade.name: cells_of(grade) for grade in grades})
@@ -72,13 +72,13 @@ def cells_of(grade: StudentGrade) -> Cells:
     return cells
 
 
-def judged_in(cells: Cells) -> Judged:
+def judged_in(cells: Cells) -> Judgement:
     groups = {}
     for column, cell in cells.items():
         score = number_in(cell)
         if column not in _OUR_COLUMNS and score is not None:
             groups[unmarked(column)] = score
-    return Judged(
+    return Judgement(
         cells.get("verdict", ""),
         int(number_in(cells.get("passed", "")) or 0),
         int(number_in(cells.get("cases", "")) or 0),
@@ -89,7 +89,7 @@ def judged_in(cells: Cells) -> Judged:
     )
 
 
-def read_sheet(path: Path, renaming: Renaming) -> Sheet:
+def read_sheet(path: Path, renaming: Renaming) -> GradeSheet:
     if not path.is_file():
         raise NoSheetError(f"lacks its hidden copy, {path.name}")
     rows = read_table(path).rows
@@ -106,7 +106,7 @@ def read_sheet(path: Path, renaming: Renaming) -> Sheet:
             raise NoSheetError(f"has two rows for {name}")
         by_name[name] = cells
     current = renaming({name: unmarked(cells.get("id", "")) for name, cells in by_name.items()})
-    return Sheet(columns, {current.get(name, name): cells for name, cells in by_name.items()})
+    return GradeSheet(columns, {current.get(name, name): cells for name, cells in by_name.items()})
 
 
 def _columns(rows: list[Row]) -> list[str]:

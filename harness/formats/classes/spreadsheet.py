@@ -10,13 +10,13 @@ from harness.data.blob import write_whole
 from harness.data.files import set_aside, shown
 from harness.data.ownership import record_of
 from harness.formats.classes.grades import Decision, Origin, StudentGrade
-from harness.formats.classes.record import Entry
+from harness.formats.classes.record import Recorded
 from harness.formats.classes.sheet import (
     LAST_COLUMNS,
     Cells,
+    GradeSheet,
     NoSheetError,
     Renaming,
-    Sheet,
     cells_of,
     judged_in,
     read_sheet,
@@ -36,8 +36,8 @@ class Spreadsheet:
         self.path = path
         self._full = full
         self._content = path.read_bytes() if path.is_file() else b""
-        self._shown = Sheet([], {})
-        self._unedited = Sheet([], {})
+        self._shown = GradeSheet([], {})
+        self._unedited = GradeSheet([], {})
         # Why its edits cannot be told, if they cannot.
         self._fault: str | None = None
         # By student: what the other files gave at the last run before the score was edited.
@@ -132,13 +132,13 @@ class Spreadsheet:
                 for column in sorted(figures.intersection(edits)):
                     yield f"{column} is edited for {name} in {file}, but only score counts"
 
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, Recorded]:
         """Return the grades as it has them, for an assignment of which there is no other record."""
         entries = {}
         for student, cells in self._unedited.rows.items():
             judged = judged_in(cells)
             score = number_in(self._shown.rows.get(student, cells)["score"])
-            entries[student] = Entry(unmarked(cells.get("id", "")), judged, judged.score, score)
+            entries[student] = Recorded(unmarked(cells.get("id", "")), judged, judged.score, score)
         return entries
 
     def write(self, grades: Sequence[StudentGrade]) -> Path | None:
@@ -146,7 +146,7 @@ class Spreadsheet:
 
         Rows and columns that only the old table has stay.
         """
-        fresh = Sheet.of(grades)
+        fresh = GradeSheet.of(grades)
         rows = dict(self._shown.rows)
         unedited = self._unedited.rows | fresh.rows
         for grade in grades:
@@ -159,13 +159,13 @@ class Spreadsheet:
                 before = self._unedited.rows.get(grade.name, {}).get("score", "")
                 unedited[grade.name] = unedited[grade.name] | {"score": before}
         added = [column for column in self._shown.columns if column not in fresh.columns]
-        sheet = Sheet([*fresh.columns, *added], rows)
+        sheet = GradeSheet([*fresh.columns, *added], rows)
         kept = set_aside(self.path.resolve()) if self._would_lose(grades, sheet) else None
         write_whole(self.path, sheet.content)
-        write_whole(record_of(self.path), Sheet(fresh.columns, unedited).content)
+        write_whole(record_of(self.path), GradeSheet(fresh.columns, unedited).content)
         return kept
 
-    def _would_lose(self, grades: Sequence[StudentGrade], new: Sheet) -> bool:
+    def _would_lose(self, grades: Sequence[StudentGrade], new: GradeSheet) -> bool:
         if not self.path.is_file():
             return False
         # It may have been saved again while the class was judged.

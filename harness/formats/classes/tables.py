@@ -20,14 +20,14 @@ Row = list[str]
 _NOT_KEPT = re.compile(r"\s*[=+\-@＝＋－＠].*|0\d+|\d{16,}|\d+[-/:eE][-/:\d]+", re.DOTALL)  # noqa: RUF001
 
 
-class Table(NamedTuple):
+class CsvTable(NamedTuple):
     # Those that are not empty.
     rows: list[Row]
     # In which to write it back.
     encoding: str
 
 
-def read_table(path: Path) -> Table:
+def read_table(path: Path) -> CsvTable:
     """Read a table in any usual encoding, and with any usual separator."""
     try:
         with path.open("rb") as file:
@@ -48,7 +48,7 @@ def read_table(path: Path) -> Table:
     codec = codecs.lookup(encoding).name
     if raw.isascii() or codec.startswith(("utf-16", "utf-32")):
         codec = "utf-8"
-    return Table(max(tables, key=_regularity), codec)
+    return CsvTable(max(tables, key=_regularity), codec)
 
 
 def _rows(text: str, separator: str) -> list[Row]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from harness.data.text import first_few
 from harness.formats.statements import pandoc
-from harness.formats.statements.cleaning import UNNUMBERED, Cleaner
+from harness.formats.statements.cleaning import UNNUMBERED, DocumentCleaner
 from harness.formats.statements.formulas import set_formulas
 from harness.formats.statements.pandoc import Element, PandocError
 from harness.formats.statements.pictures import Picture
@@ -72,7 +72,7 @@ class Body(NamedTuple):
 
 
 def read_body(title: Title, text: str, document: Document, root: Path, words: Words) -> Body:
-    cleaner = Cleaner(document, root, words)
+    cleaner = DocumentCleaner(document, root, words)
     try:
         tree = json.loads(_parse(text, document, words))
         blocks = cleaner.cleaned(tree["blocks"])

@@ -22,7 +22,7 @@ _LENGTH = re.compile(r"(\d*\.?\d+)?\s*(%|cm|mm|in|pt|px|em|\\(?:text|line|column
 _COMMENT = re.compile(r"(?<!\\)%.*\Z")
 
 
-class Cleaner:
+class DocumentCleaner:
     """Drops every attribute, since pandoc would pass it on to the page or to Typst as it is."""
 
     def __init__(self, document: Document, root: Path, words: Words) -> None:

@@ -9,13 +9,13 @@ from harness.formats.classes.unpacking import Unfit, UnfitError, Unpacked, langu
 from harness.model.case import Case, input_size
 from harness.model.results import SolutionResult
 from harness.model.verdict import Verdict
-from harness.workflows.submit.examiner import Entry
+from harness.workflows.submit.examiner import Entrant
 
 _STAND_INS = 3
 
 
 class Tried(NamedTuple):
-    entry: Entry
+    entry: Entrant
     result: SolutionResult
 
     @property

@@ -34,7 +34,7 @@ from harness.workflows.submit.submission import Submission
 _WHOLE_BYTES, _WHOLE_LINES = 1 << 16, 1000
 
 
-class Entry(NamedTuple):
+class Entrant(NamedTuple):
     """One of a student's programs, in that student's own area."""
 
     candidate: Candidate
@@ -44,7 +44,7 @@ class Entry(NamedTuple):
     is_run_anew: bool
 
 
-class Record(NamedTuple):
+class KnownBuild(NamedTuple):
     """What is known of one build: how it came out, and its results by the digest of each case."""
 
     result: SolutionResult
@@ -57,13 +57,15 @@ class Examiner:
         self._remote = remote
         self._setting = setting
         self._digests = {case.name: _digest_of_case(case) for case in toolset.problem.cases.cases}
-        self._records: dict[tuple[Path, ...], Record | None] = {}
+        self._records: dict[tuple[Path, ...], KnownBuild | None] = {}
         self._keys: dict[tuple[Path, ...], str | None] = {}
         self._toolchain = cache(_toolchain)
         # The folders of the students of whom something was run.
         self.run: set[Path] = set()
 
-    async def judge(self, entries: Sequence[Entry], cases: Sequence[Case]) -> list[SolutionResult]:
+    async def judge(
+        self, entries: Sequence[Entrant], cases: Sequence[Case]
+    ) -> list[SolutionResult]:
         """If a program does not compile, it is tried with fewer of its files."""
         results: dict[int, SolutionResult] = {}
         waiting = dict(enumerate(entries))
@@ -81,7 +83,7 @@ class Examiner:
         return [results[at] for at in range(len(entries))]
 
     async def _run(
-        self, builds: list[tuple[Entry, tuple[Path, ...]]], cases: Sequence[Case]
+        self, builds: list[tuple[Entrant, tuple[Path, ...]]], cases: Sequence[Case]
     ) -> None:
         by_lack: dict[tuple[str, ...], list[Submission]] = {}
         for entry, files in builds:
@@ -111,7 +113,7 @@ class Examiner:
         return self._toolset.with_cases(found._replace(cases=cases))
 
     def _result(
-        self, entry: Entry, files: tuple[Path, ...], cases: Sequence[Case]
+        self, entry: Entrant, files: tuple[Path, ...], cases: Sequence[Case]
     ) -> SolutionResult:
         record = self._records[files]
         assert record is not None
@@ -127,7 +129,7 @@ class Examiner:
             result, cases=tuple(judged.values()), grade=scoring and grade(scoring, judged)
         )
 
-    def _recall(self, entry: Entry, files: tuple[Path, ...]) -> Record | None:
+    def _recall(self, entry: Entrant, files: tuple[Path, ...]) -> KnownBuild | None:
         if files not in self._records:
             key = self._keys[files] = self._key(entry, files)
             kept = self._toolset.runner.cache.recall(key) if key and not entry.is_run_anew else None
@@ -139,7 +141,7 @@ class Examiner:
         # A record is to hold nothing of a case but its digest.
         new = {self._digests[one.name]: replace(one, case=Case("", b"")) for one in result.cases}
         cases = (earlier.cases if earlier else {}) | new
-        record = self._records[files] = Record(replace(result, cases=(), grade=None), cases)
+        record = self._records[files] = KnownBuild(replace(result, cases=(), grade=None), cases)
         key = self._keys[files]
         if (
             key
@@ -148,7 +150,7 @@ class Examiner:
         ):
             self._toolset.runner.cache.keep(key, pickle.dumps(record))
 
-    def _key(self, entry: Entry, files: tuple[Path, ...]) -> str | None:
+    def _key(self, entry: Entrant, files: tuple[Path, ...]) -> str | None:
         """Return a digest of all that a result depends on but the case, or None if it is unsure."""
         tools = self._toolchain(files[0].suffix)
         if self._setting is None or tools is None:

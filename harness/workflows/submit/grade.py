@@ -30,7 +30,7 @@ from harness.workflows.submit.choosing import (
     require_fair,
     samples_among,
 )
-from harness.workflows.submit.examiner import Entry, Examiner, digest_of_setting
+from harness.workflows.submit.examiner import Entrant, Examiner, digest_of_setting
 from harness.workflows.submit.judge import RemoteJudge, heading
 from harness.workflows.submit.rows import Details, StudentRow, keep_details
 
@@ -104,13 +104,13 @@ async def grade_class(
     cases = toolset.problem.cases.cases
     rows = {one.name: StudentRow(one, len(cases), mains[one.name]) for one in found.students}
     unpacked: dict[str, Unpacked] = {}
-    entries: dict[str, list[Entry]] = {}
+    entries: dict[str, list[Entrant]] = {}
     for name, row in rows.items():
         area = runner.workspace.private_area()
         try:
             files = unpacked[name] = _unpack(runner.workspace, area, row.student)
             programs = candidates(files, row.main)
-            entries[name] = [Entry(one, area, files.top, name in anew) for one in programs]
+            entries[name] = [Entrant(one, area, files.top, name in anew) for one in programs]
         except UnfitError as error:
             rows[name] = row._replace(unfit=error)
 
@@ -145,7 +145,7 @@ def _unpack(workspace: Workspace, area: BuildArea, student: Student) -> Unpacked
 
 
 async def _try(
-    examiner: Examiner, entries: Mapping[str, list[Entry]], cases: Sequence[Case]
+    examiner: Examiner, entries: Mapping[str, list[Entrant]], cases: Sequence[Case]
 ) -> dict[str, list[Tried]]:
     results = iter(
         await examiner.judge([entry for own in entries.values() for entry in own], cases)

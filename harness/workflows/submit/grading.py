@@ -14,7 +14,7 @@ from harness.formats.classes.gradebook import Gradebook
 from harness.formats.classes.grades import StudentGrade
 from harness.formats.classes.overrides import student_called
 from harness.formats.classes.roster_formats import require_column
-from harness.formats.classes.sheet import Sheet
+from harness.formats.classes.sheet import GradeSheet
 from harness.formats.classes.upload import Filled
 from harness.model.events import Note, Warned
 from harness.model.groups import figure, rounded
@@ -174,7 +174,7 @@ class Grading:
 
     def write_spreadsheet(self, name: str, grades: list[StudentGrade], tell: Tell) -> None:
         if self._named.spreadsheet is None:
-            write_output(name, Sheet.of(grades).content, tell)
+            write_output(name, GradeSheet.of(grades).content, tell)
             return
         *earlier, spreadsheet = self.gradebook.spreadsheets
         kept = spreadsheet.write(self.gradebook.grades_with(earlier))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from harness.data.digests import digest
 from harness.data.text import counted
 from harness.errors import Exit
-from harness.formats.classes.grades import FIRST_FAILURE, Judged
+from harness.formats.classes.grades import FIRST_FAILURE, Judgement
 from harness.formats.classes.students import Student
 from harness.formats.classes.unpacking import Unfit, UnfitError
 from harness.model.case import Case
@@ -51,18 +51,18 @@ class StudentRow(NamedTuple):
         return Exit.PASSED if code is Exit.FAILED else code
 
     @property
-    def judged(self) -> Judged:
+    def judged(self) -> Judgement:
         if self.unfit:
             kind = self.unfit.kind
             score = 0 if kind is Unfit.MISSING else None
             note, choices = str(self.unfit), self.unfit.choices
-            return Judged(kind, 0, self.cases, score, note, main=self.main, choices=choices)
+            return Judgement(kind, 0, self.cases, score, note, main=self.main, choices=choices)
         result = self.result
         assert result is not None
         passed = sum(case.verdict is Verdict.AC for case in result.cases)
         share = rounded(100 * passed / self.cases, 100, decimals=2)
         earned = result.grade.score if result.grade else share
-        return Judged(
+        return Judgement(
             result.verdict,
             passed,
             self.cases,
