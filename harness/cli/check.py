@@ -11,7 +11,6 @@ from harness.errors import Exit
 from harness.formats.contest import Contest, ContestEntry
 from harness.reports import coverage, terminal
 from harness.reports.console import Console, paint
-from harness.reports.contest import ContestReport, row_of
 from harness.reports.summary import Report
 from harness.tools.toolset import Toolset
 from harness.workflows.bundled import require_meant
@@ -86,5 +85,5 @@ def _check_contest(console: Console, contest: Contest, allow_missing: bool, give
             coverage.list_findings(console, outcome.value.findings)
 
     with contests.open_contest(console, contest, given) as run:
-        rows = [row_of(outcome, _sum_up) for outcome in run.each(check_one, show)]
-    return contests.conclude(console, ContestReport(contest.name, rows), given)
+        outcomes = run.each(check_one, show)
+    return contests.conclude(console, contest, outcomes, _sum_up, given)

@@ -9,7 +9,6 @@ from harness.cli.given import Options
 from harness.data.text import counted
 from harness.errors import Exit, UsageError
 from harness.reports.console import Console
-from harness.reports.contest import ContestReport, row_of
 from harness.workflows.testset.export import export_problem
 from harness.workflows.testset.upload import export_contest
 
@@ -45,8 +44,7 @@ def export(version: str, out: Path, **values: Any) -> Exit:
     if contest:
         with contests.open_contest(console, contest, given) as run:
             outcomes = export_contest(run, version, out)
-        rows = [row_of(outcome, _sum_up) for outcome in outcomes]
-        code = contests.conclude(console, ContestReport(contest.name, rows), given)
+        code = contests.conclude(console, contest, outcomes, _sum_up, given)
         console.line(f"{out} is not complete" if code else f"Wrote {contest.name} to {out}")
         return code
     if version == "domjudge" and out.suffix.lower() != ".zip":

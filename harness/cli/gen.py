@@ -16,7 +16,6 @@ from harness.formats.contest import Contest, is_declared
 from harness.model.spec import USUAL_CASES
 from harness.model.tools import TOOL_LIMITS
 from harness.reports.console import Console, paint
-from harness.reports.contest import ContestReport, row_of
 from harness.workflows.bundled import require_meant
 from harness.workflows.contest import ProblemOutcome
 from harness.workflows.resolve import SampleSearch
@@ -170,8 +169,7 @@ def _gen_contest(console: Console, contest: Contest, given: _GenOptions) -> Exit
     work = audit_own_set if given.check else write_own_set
     with contests.open_contest(console, contest, given, remembers_plans=not given.check) as run:
         outcomes = run.each(lambda toolset, entry: work(toolset, given.seed), show)
-    rows = [row_of(outcome, sum_up) for outcome in outcomes]
-    return contests.conclude(console, ContestReport(contest.name, rows), given)
+    return contests.conclude(console, contest, outcomes, sum_up, given)
 
 
 def _write_answers(cases: Path, given: _GenOptions) -> Exit:

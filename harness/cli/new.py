@@ -6,7 +6,7 @@ from harness.cli import options, session
 from harness.cli.given import Options
 from harness.data.text import shell_words
 from harness.errors import Exit, UsageError
-from harness.formats import templates
+from harness.formats import scaffold
 from harness.formats.cases.manifest import Selection
 from harness.formats.contest import PROBLEMS_FILE
 from harness.model.tools import TESTLIB_HOME
@@ -36,14 +36,14 @@ def new(destination: Path, template: str | None, contest: bool) -> Exit:
     console = Console()
     enter = shell_words(["cd", str(destination)])
     if contest:
-        templates.start_contest(destination)
+        scaffold.start_contest(destination)
         console.line(
             f"Wrote a contest to {destination}. Its contest.yaml has the name and the time."
         )
         console.line(f"Add a problem: {enter} && harness new a")
         return Exit.PASSED
 
-    if templates.start_problem(destination, template or "python"):
+    if scaffold.start_problem(destination, template or "python"):
         console.line(f"Added it to {PROBLEMS_FILE}")
     if template == "testlib" and not (destination.resolve().parent / "testlib.h").is_file():
         console.line(f"Wrote a problem to {destination}. It needs testlib.h, from {TESTLIB_HOME}")

@@ -12,9 +12,8 @@ from harness.formats.contest import Contest
 from harness.formats.statements import pandoc
 from harness.formats.statements.page import as_page
 from harness.formats.statements.pdf import as_pdf
-from harness.formats.statements.sheet import Booklet
+from harness.formats.statements.sheet import Booklet, Sheet
 from harness.reports.console import Console
-from harness.reports.contest import ContestReport, row_of
 from harness.workflows.bundled import require_meant
 from harness.workflows.overwrite import require_writable
 from harness.workflows.testset.statement import statement_sheet
@@ -62,13 +61,16 @@ def _booklet(
     # It is set before the table says that every problem has passed.
     if len(sheets) == len(outcomes):
         write_file(str(out), _render(Booklet(contest.name, sheets), out))
-    rows = [row_of(outcome, lambda sheet: (Exit.PASSED, sheet.path.name)) for outcome in outcomes]
-    code = contests.conclude(console, ContestReport(contest.name, rows), given)
+    code = contests.conclude(console, contest, outcomes, _sum_up, given)
     if code is Exit.PASSED:
         console.line(f"Wrote {contest.name} to {out}")
     else:
         console.line(f"{out} was not written, since it would lack a problem")
     return code
+
+
+def _sum_up(sheet: Sheet) -> tuple[Exit, str]:
+    return Exit.PASSED, sheet.path.name
 
 
 def _render(booklet: Booklet, out: Path) -> bytes:

@@ -12,7 +12,6 @@ from harness.model.timings import Timings
 from harness.reports import json
 from harness.reports import timings as report
 from harness.reports.console import Console
-from harness.reports.contest import ContestReport, row_of
 from harness.workflows.bundled import require_meant
 from harness.workflows.contest import ProblemOutcome
 from harness.workflows.testset.timing import time_solutions
@@ -61,5 +60,4 @@ def _time_contest(console: Console, contest: Contest, given: Options) -> Exit:
 
     with contests.open_contest(console, contest, given) as run:
         outcomes = run.each(lambda toolset, entry: time_solutions(toolset), show)
-    rows = [row_of(outcome, sum_up) for outcome in outcomes]
-    return contests.conclude(console, ContestReport(contest.name, rows), given)
+    return contests.conclude(console, contest, outcomes, sum_up, given)

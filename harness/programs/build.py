@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shutil
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +15,7 @@ from harness.data.blob import on_disk, sha256
 from harness.data.digests import digest
 from harness.data.excerpt import Excerpt
 from harness.errors import HarnessError, UsageError
+from harness.model.problem import CodeRules
 from harness.model.tools import TESTLIB_HOME
 from harness.process.executor import Executor
 from harness.process.sandbox import Sandbox
@@ -41,10 +42,7 @@ class BuildRequest(NamedTuple):
     tune: Tune = lambda row: row
     # The other solutions that are being judged, which are not its modules.
     rivals: Collection[Path] = ()
-    # From the problem: the code to add, and the codes of the languages that it allows.
-    included: Mapping[str, Path] = {}
-    allowed: Sequence[str] = ()
-    code_kib: float | None = None
+    rules: CodeRules = CodeRules()
 
 
 # How the `build` scripts of an export begin.
@@ -109,15 +107,16 @@ class Builder:
 
     async def _build_source(self, source: Source, request: BuildRequest) -> Runnable | FailedBuild:
         language = source.language
-        if request.allowed and not set(language.codes).intersection(request.allowed):
-            message = f"this problem allows only {', '.join(request.allowed)}, not {language.title}"
+        rules = request.rules
+        if rules.languages and not set(language.codes).intersection(rules.languages):
+            message = f"this problem allows only {', '.join(rules.languages)}, not {language.title}"
             return FailedBuild(source.name, language.name, Excerpt.head(message.encode()))
         size = sum(len(file.on_disk) for file in source.files)
-        if request.code_kib and size > request.code_kib * 1024:
-            message = f"this problem allows {request.code_kib:g} KiB of code, not {size:,} bytes"
+        if rules.max_kib and size > rules.max_kib * 1024:
+            message = f"this problem allows {rules.max_kib:g} KiB of code, not {size:,} bytes"
             return FailedBuild(source.name, language.name, Excerpt.head(message.encode()))
-        if request.included:
-            source = with_included(source, request.included, self._area.readable_folder)
+        if rules.included:
+            source = with_included(source, rules.included, self._area.readable_folder)
         return await self.compiler.build(source, request.tune, request.rivals)
 
     async def build_tool(self, path: Path | str, role: str) -> Runnable:

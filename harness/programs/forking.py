@@ -8,9 +8,10 @@ Anything that is not listed here as harmless gets a new interpreter for every ru
 import ast
 import os
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+
+from harness.programs.python_source import parse_python
 
 _INTERPRETER = re.compile(r"python(?:3[\d.]*)?")
 _OPTIONS = re.compile(r"(?: -[WX] ?\S+| -[uOBsSEIP]+)*")
@@ -61,11 +62,7 @@ def script_position(argv: Sequence[str], entry: str) -> int | None:
 def parse(content: bytes | None) -> ast.Module | None:
     if content is None or len(content) > _MAX_SOURCE_BYTES:
         return None
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(content)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
+    return parse_python(content)
 
 
 def first_imports(tree: ast.Module) -> Iterator[str]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from harness.data.blob import MIB
 from harness.model.limits import MAX_SOURCE_MIB
 from harness.programs.languages import Language, of_extension
+from harness.programs.python_source import parse_python
 
 _IMPORT_STATEMENT = re.compile(
     rb"\b(?:from|import|require|require_relative|use|load)\b"
@@ -65,10 +66,10 @@ def standard_names(folder: Path) -> Iterator[Path]:
 def is_library(path: Path) -> bool:
     """Whether a Python file only defines things, and so is not somebody's solution."""
     content = _start_of(path)
-    try:
-        statements = ast.parse(content).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    tree = parse_python(content)
+    if tree is None:
         return False
+    statements = tree.body
     defines = any(isinstance(statement, _DEFINITIONS) for statement in statements)
     calls = any(
         isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call)

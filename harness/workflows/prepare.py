@@ -128,13 +128,5 @@ async def build_known(toolset: Toolset, known: KnownSolution) -> Runnable | Fail
     usual = of_extension(known.path.suffix)
     if known.language and not language and usual and usual.name not in known.language:
         return FailedBuild(known.name, error=UsageError(f"there is no row for {known.language}"))
-    problem = toolset.problem
-    request = BuildRequest(
-        str(known.path),
-        language,
-        entry=known.entry,
-        included=problem.code.included,
-        allowed=problem.code.languages,
-        code_kib=problem.code.max_kib,
-    )
+    request = BuildRequest(str(known.path), language, entry=known.entry, rules=toolset.problem.code)
     return await toolset.isolation.builder.build(request)

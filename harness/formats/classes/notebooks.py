@@ -1,10 +1,10 @@
 """A Jupyter notebook's cells as one script."""
 
-import ast
 import json
 import re
-import warnings
 from typing import NamedTuple
+
+from harness.programs.python_source import parse_python
 
 # Magics that change nothing that a program computes or prints to be judged.
 _IDLE_MAGIC = re.compile(
@@ -36,23 +36,14 @@ def script_of(content: bytes) -> Script:
 
 
 def _of_cell(source: str) -> Script:
-    if not _is_python(source):
+    if parse_python(source) is None:
         source = _IDLE_MAGIC.sub("", source)
-    if _is_python(source):
+    if parse_python(source):
         uses_ipython = re.search(r"\b(?:get_ipython|display)\(", source)
         return Script(source, [f"IPython's {uses_ipython[0]})"] if uses_ipython else [])
     magic = _MAGIC.search(source)
     if magic is None:
         return Script("", ["a cell that is not Python"])
     rest = _MAGIC.sub(r"\1pass", source)
-    is_whole_cell = magic[2].startswith("%%") or not _is_python(rest)
+    is_whole_cell = magic[2].startswith("%%") or parse_python(rest) is None
     return Script("" if is_whole_cell else rest, [f"the magic `{magic[2].strip()[:60]}`"])
-
-
-def _is_python(source: str) -> bool:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return True

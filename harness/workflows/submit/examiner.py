@@ -193,13 +193,7 @@ async def digest_of_setting(toolset: Toolset, is_remote: bool) -> str | None:
     included = [path for folder in problem.code.included.values() for path in files_below(folder)]
     return digest(
         digest_of_the_judge(),
-        (
-            tools,
-            problem.protocol,
-            problem.marking.allows_prompts,
-            problem.marking.testlib_full_points,
-        ),
-        (problem.limits, problem.exact.seconds, problem.exact.memory_mib),
+        (tools, problem.protocol, problem.marking, problem.limits, problem.exact),
         (problem.code.languages, [(path.name, path.read_bytes()) for path in included]),
         (problem.cases.scoring is None, toolset.runner.options, not is_remote),
     )

@@ -95,7 +95,6 @@ async def _build(
 ) -> Runnable | FailedBuild:
     name = submission.name
     language = _language(submission)
-    problem = toolset.problem
     if submission.is_command:
         return in_place(
             name, command_words(name), language, toolset.runner.workspace.readable_folder
@@ -115,9 +114,7 @@ async def _build(
         _files(toolset, submission),
         tune=tuning.apply,
         rivals=rivals,
-        included=problem.code.included,
-        allowed=problem.code.languages,
-        code_kib=problem.code.max_kib,
+        rules=toolset.problem.code,
     )
     built = await builder.build(request)
     if submission.data and isinstance(built, Runnable):
