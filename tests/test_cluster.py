@@ -124,6 +124,13 @@ def test_a_cluster_judges_as_this_machine_does(package, cluster):
     assert "amy,AC,1,1,100" in (done := package(*grade, *there)).out
     assert done.out == package(*grade).out
 
+    # A worker accepts a prompt as this machine would.
+    package.write("sums/1.in", "1 2\n")
+    package.write("sums/1.out", "3\n")
+    package.write("asking/cy.py", "print(sum(map(int, input('Enter two numbers: ').split())))")
+    prompts = "grade", "asking", "--cases", "sums", "--allow-prompts", "--csv", "-"
+    assert "cy,AC,1,1,100" in package(*prompts, *there).out
+
     # Ctrl-C stops the programs.
     package.write("long.py", "import os; os.system('sleep 100')")
     with package.start("judge", "long.py", "--problem", "p", "-t", 100, *there) as client:
