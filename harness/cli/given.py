@@ -8,7 +8,7 @@ from harness.model.comparison import Comparison
 from harness.model.tools import Checker, Program, Style
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Options:
     """The options that several commands share, by their names in click.
 

@@ -12,8 +12,7 @@ from harness.data.text import first_few
 from harness.errors import UsageError
 from harness.formats import problems
 from harness.formats.cases import marks
-from harness.formats.cases.discover import generated_cases
-from harness.formats.cases.manifest import Manifest
+from harness.formats.cases.discover import generated_cases, manifest_in
 from harness.formats.native import load as native
 from harness.judging.answers import belongs
 from harness.model.case import LOCAL_CASES, CaseSet, input_size
@@ -69,8 +68,8 @@ def gives_way_to(mark: Path) -> bool:
     """Whether a file that describes a problem counts, or `gen` has written our cases beside it."""
     if marks.was_received(mark.parent) or mark.parent.resolve() != Path.cwd():
         return True
-    manifest = Manifest.read(LOCAL_CASES)
-    ours = Manifest.read(_root() / "cases")
+    manifest = manifest_in(LOCAL_CASES)
+    ours = manifest_in(_root() / "cases")
     return not (manifest and ours and manifest.problem == ours.problem)
 
 

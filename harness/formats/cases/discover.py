@@ -68,7 +68,7 @@ def survey(root: Path, listing: Iterable[tuple[str, list[str]]], needs_answers: 
         prefix = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
         if "a.out" in names and _is_program(f"{folder}/a.out"):
             names.remove("a.out")
-        manifest = _manifest_in(Path(folder)) if MANIFEST_NAME in names else None
+        manifest = manifest_in(Path(folder)) if MANIFEST_NAME in names else None
         if not prefix:
             top_manifest = manifest
         found, others = _usual_cases(prefix, folder, names, manifest, needs_answers)
@@ -107,7 +107,8 @@ def survey(root: Path, listing: Iterable[tuple[str, list[str]]], needs_answers: 
     )
 
 
-def _manifest_in(folder: Path) -> Manifest | None:
+def manifest_in(folder: Path) -> Manifest | None:
+    # A contestant's folder has none, and is judged without the time that it takes to import this.
     from harness.formats.cases.manifest import Manifest
 
     return Manifest.read(folder)
@@ -195,7 +196,7 @@ def _only(folder: str, names: list[str]) -> File:
 
 def generated_here(problem: str) -> bool:
     """Whether `gen` wrote ./cases for this problem."""
-    manifest = _manifest_in(LOCAL_CASES)
+    manifest = manifest_in(LOCAL_CASES)
     return manifest is not None and manifest.problem == problem
 
 
