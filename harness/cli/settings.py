@@ -1,7 +1,5 @@
 """Laying the options in a folder's `harness.toml` under those of the command line."""
 
-from __future__ import annotations
-
 import json
 import os
 import shlex

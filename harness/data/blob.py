@@ -1,7 +1,5 @@
 """Inputs, answers and outputs of any size. A small one is bytes, and a large one stays on disk."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import stat

@@ -1,7 +1,5 @@
 """A contest: a folder of problems, with the two files that DOMjudge and BAPCtools use."""
 
-from __future__ import annotations
-
 import itertools
 import os
 import re

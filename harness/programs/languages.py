@@ -1,7 +1,5 @@
 """Languages as rows of data: the built-in table, and the user's changes to it."""
 
-from __future__ import annotations
-
 import math
 import os
 import re

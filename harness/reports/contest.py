@@ -1,7 +1,5 @@
 """The table of a contest's problems, with each problem's own report."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 

@@ -1,7 +1,5 @@
 """Running programs on this machine. One runner serves any number of problems."""
 
-from __future__ import annotations
-
 import errno
 import sys
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Doing one thing to every problem of a contest, side by side and on one pool of workers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar

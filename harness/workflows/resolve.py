@@ -1,7 +1,5 @@
 """Deciding once what the problem is, from the folder, the cases and the user's flags."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 from dataclasses import replace

@@ -4,8 +4,6 @@ It lies in a hidden file beside the class, with a copy beside each table that is
 is found when the class is downloaded again under another name.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import time

@@ -1,7 +1,5 @@
 """A file of grades in which the teacher may change cells."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """An ICPC package, of the legacy format or of 2025-09."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """A statement's source as a tree that holds nothing but text, mathematics and its own pictures."""
 
-from __future__ import annotations
-
 import json
 import re
 from pathlib import Path

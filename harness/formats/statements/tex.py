@@ -1,7 +1,5 @@
 """Respelling a formula, where TeX or MathJax knows a command that pandoc does not."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

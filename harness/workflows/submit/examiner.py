@@ -1,7 +1,5 @@
 """Judging students' programs, but never the same one twice on the same case."""
 
-from __future__ import annotations
-
 import os
 import pickle
 import re

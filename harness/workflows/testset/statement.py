@@ -1,7 +1,5 @@
 """Gathering what a statement shows: its text, the facts that it asks for, and the samples."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Timing a problem's solutions past its limit."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Exporting a whole contest: a package for each problem, and the two files that list them."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 
