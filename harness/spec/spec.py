@@ -21,9 +21,9 @@ from harness.spec.check.validator import validate
 from harness.spec.check.writer import write
 from harness.spec.draw.catalogue import Catalogue, Kind
 from harness.spec.draw.generator import Generator
+from harness.spec.draw.recipe import Hints
 from harness.spec.syntax.parser import MAX_LETTERS, parse
 from harness.spec.syntax.source import SpecError
-from harness.spec.traits.recipe import Hints
 
 # How many cases a group gets, beyond those for its bounds.
 _GROUP_EXTRAS = 8
@@ -104,7 +104,8 @@ class Spec:
         )
 
     def build(self, kind: Kind, hints: Hints, rng: Rng, index: int) -> bytes:
-        return write(self.generator.make(kind.recipes[index % len(kind.recipes)], rng, hints))
+        recipe = kind.recipes[index % len(kind.recipes)]
+        return self.generator.make(recipe, rng, hints).data
 
     @property
     def _prefix(self) -> str:

@@ -11,7 +11,6 @@ from harness.model.results import CaseResult
 from harness.model.timings import Duty, GroupTime, Timings
 from harness.model.verdict import Verdict
 from harness.spec.check.validator import validate
-from harness.spec.check.writer import write
 from harness.spec.draw.generator import Generator, RarelyMet
 from harness.spec.draw.shapes import Shapes
 from harness.spec.syntax.parser import parse
@@ -27,8 +26,8 @@ def test_every_shape_is_valid_or_given_up(name):
     made = 0
     for shape in [(), *space.shapes[::5]]:
         with suppress(RarelyMet):
-            table = shapes.make(shape, space.cheap_scale / 50, Rng(1))
-            validate(generator.blueprint.description, write(table))
+            data, table = shapes.make(shape, space.cheap_scale / 50, Rng(1))
+            validate(generator.blueprint.description, data)
             assert shapes.outline(shape, table).words
             made += 1
     assert made > len(space.shapes) / 10
@@ -38,7 +37,7 @@ def test_a_shape_is_scaled_and_said():
     text = "n k\na[n]\nwhere\n1 <= k <= n <= 1000\n1 <= a <= 10^9"
     generator = Generator(parse(text, "input.spec"))
     shapes, shape = Shapes(generator), (("a", "descending"),)
-    table = generator.make(shapes.recipe(shape, 0.1), Rng(1))
+    table = generator.make(shapes.recipe(shape, 0.1), Rng(1)).table
     assert table.columns["a"] == sorted(table.columns["a"], reverse=True)
     assert shapes.outline(shape, table) == ("n = 100, a descending", "n", 100)
 

@@ -11,14 +11,16 @@ from hypothesis import strategies as st
 from harness import Rng
 from harness.authoring.reader import InvalidInput
 from harness.spec.analysis import bounds
+from harness.spec.analysis.space import Space
 from harness.spec.check.validator import validate
 from harness.spec.check.writer import write
 from harness.spec.draw.catalogue import MEDIUM, RANDOM, Catalogue
 from harness.spec.draw.generator import Generator, RarelyMet
+from harness.spec.draw.recipe import Hints, Recipe
 from harness.spec.edit.simpler import simpler_inputs
 from harness.spec.syntax.parser import parse
 from harness.spec.traits import collisions
-from harness.spec.traits.recipe import Hints, Recipe, Size
+from harness.spec.traits.trait import Size
 from harness.workflows.search.sources import hints
 from tests.specs import SPECS
 
@@ -77,8 +79,8 @@ def generator_of(text):
 def test_on_random_specs(text, kind, seed):
     generator = generator_of(text)
     blueprint, description = generator.blueprint, generator.blueprint.description
-    table = generator.make(kind.recipes[0], Rng(seed))
-    assert validate(description, write(table)).columns == table.columns
+    data, table = generator.make(kind.recipes[0], Rng(seed))
+    assert validate(description, data).columns == table.columns
     for _, simpler in islice(simpler_inputs(blueprint, table), 10):
         assert write(validate(description, simpler)) == simpler
     for _, broken in bounds.malformed(blueprint, table):
@@ -95,7 +97,7 @@ def test_a_test_set_is_valid_and_reaches_every_bound(name):
         for place, recipe in enumerate(kind.recipes):
             with suppress(RarelyMet):
                 tables.append(
-                    validate(description, write(generator.make(recipe, Rng(kind.name, place))))
+                    validate(description, generator.make(recipe, Rng(kind.name, place)).data)
                 )
     missed = {
         bounds.label_of(description, bound)
@@ -124,7 +126,7 @@ def test_shrinking_ends_at_the_simplest(name, still_fails, simplest):
     def size(data):
         return len(data.split()), len(data), data
 
-    drawn = (generator.make(MEDIUM.recipes[0], Rng(seed)) for seed in range(99))
+    drawn = (generator.make(MEDIUM.recipes[0], Rng(seed)).table for seed in range(99))
     table = next(table for table in drawn if still_fails(**table.columns))
     while True:
         smaller = (
@@ -144,13 +146,15 @@ def test_the_inputs_are_the_same_on_every_machine():
     digest = hashlib.sha256()
     for generator in map(generator_of, SPECS.values()):
         for kind in RANDOM:
-            digest.update(write(generator.make(kind.recipes[0], Rng(3))))
+            digest.update(generator.make(kind.recipes[0], Rng(3)).data)
     assert digest.hexdigest()[:16] == "24b7ea1e5f06bda8"
 
 
 def test_a_light_input_stays_light_where_a_count_is_a_power():
     generator = generator_of("n\na[2^n]\nwhere\n1 <= n <= 20\n0 <= a <= 9")
-    drawn = [generator.make(MEDIUM.recipes[0], Rng(seed)).columns["n"][0] for seed in range(9)]
+    drawn = [
+        generator.make(MEDIUM.recipes[0], Rng(seed)).table.columns["n"][0] for seed in range(9)
+    ]
     assert max(drawn) <= 11
 
 
@@ -160,7 +164,8 @@ def test_constants_in_the_source_are_tried():
     generator = generator_of("n\nwhere\n1 <= n <= 10^6")
     found = Hints(hints.numbers_in(source), hints.words_in(source))
     drawn = [
-        generator.make(RANDOM[3].recipes[0], Rng(seed), found).columns["n"] for seed in range(400)
+        generator.make(RANDOM[3].recipes[0], Rng(seed), found).table.columns["n"]
+        for seed in range(400)
     ]
     assert [731904] in drawn
 
@@ -182,4 +187,60 @@ def test_an_attack_keeps_within_its_bounds(attack):
 )
 def test_a_square_is_least_in_the_middle_of_its_range(rules):
     generator = Generator(parse(f"n\na[n]\nwhere\n1 <= n <= 99; {rules}", "input.spec"))
-    assert generator.make(Recipe(Size.MOST), Rng(1)).columns["n"] == [99]
+    assert generator.make(Recipe(Size.MOST), Rng(1)).table.columns["n"] == [99]
+
+
+def edges_drawn(rules):
+    generator = generator_of(f"n m\nm times: u v\nwhere\n1 <= u, v <= n; 1 <= m <= 30; {rules}")
+    found = set()
+    for seed in range(400):
+        data, _ = generator.make(Recipe(Size.SMALL), Rng(seed))
+        columns = validate(generator.blueprint.description, data).columns
+        found.add(frozenset(zip(columns["u"], columns["v"], strict=True)))
+    return found
+
+
+@pytest.mark.parametrize(
+    ("rules", "graphs"),
+    [
+        ("3 <= n <= 3; distinct((u, v)); acyclic(u, v)", 24),
+        ("2 <= n <= 2; distinct((u, v)); connected(n, u, v)", 12),
+    ],
+)
+def test_every_tiny_graph_without_repeats_is_drawn(rules, graphs):
+    assert len(edges_drawn(rules)) == graphs
+
+
+def test_the_largest_graph_without_a_cycle_has_every_edge():
+    rules = "2 <= n <= 40; 1 <= m <= n*(n-1); 1 <= u, v <= n; distinct((u, v)); acyclic(u, v)"
+    generator = generator_of(f"n m\nm times: u v\nwhere\n{rules}")
+    [greatest] = [kind for kind in Catalogue(generator).directed() if kind.name == "greatest"]
+    assert generator.make(greatest.recipes[0], Rng(1)).data.startswith(b"40 780\n")
+
+
+def test_weighted_edges_may_have_to_differ():
+    rules = "2 <= n <= 5; 1 <= m <= 9; 1 <= w <= 9; connected(n, u, v); distinct((u, v, w))"
+    generator = generator_of(f"n m\nm times: u v w\nwhere\n{rules}")
+    data, table = generator.make(Recipe(Size.MOST), Rng(1))
+    assert validate(generator.blueprint.description, data).columns == table.columns
+
+
+def test_a_column_that_comes_out_short_is_never_written(monkeypatch):
+    generator = generator_of("n\na[n]\nwhere\n2 <= n <= 5; 1 <= a <= 9")
+    monkeypatch.setattr(Space, "column", lambda space, units: units[:1])
+    with pytest.raises(RarelyMet):
+        generator.make(Recipe(Size.SMALL), Rng(1))
+
+
+@pytest.mark.parametrize("name", ["kind", "kinds"])
+def test_a_value_is_shrunk_whatever_its_name(name):
+    generator = generator_of(f"{name}\nwhere\n1 <= {name} <= 99")
+    table = validate(generator.blueprint.description, b"50\n")
+    assert next(simpler_inputs(generator.blueprint, table)).data == b"1\n"
+
+
+def test_a_users_name_takes_no_family_away():
+    generator = generator_of("n\nlargest[n]\nwhere\n1 <= n, largest <= 99")
+    names = [kind.name for kind in Catalogue(generator).directed()]
+    assert len(set(names)) == len(names)
+    assert {"largest-low", "bound-largest-low"} <= set(names)

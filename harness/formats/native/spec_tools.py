@@ -20,15 +20,14 @@ from harness.model.statement import Constraints
 from harness.spec import wording
 from harness.spec.analysis import bounds
 from harness.spec.check.validator import validate
-from harness.spec.check.writer import write
 from harness.spec.draw.catalogue import RANDOM, Kind
+from harness.spec.draw.recipe import Hints
 from harness.spec.edit.simpler import simpler_inputs
 from harness.spec.extremes import constant_bounds
 from harness.spec.readings import rules_as_read
 from harness.spec.samples import require_valid_sample
 from harness.spec.spec import Spec
 from harness.spec.syntax.source import SpecError
-from harness.spec.traits.recipe import Hints
 
 # Most pages are cut short by an input that still fails, so they are small.
 _PAGE_INPUTS, _PAGE_BYTES = 12, 2 * MIB
@@ -125,8 +124,8 @@ class _SpecTools:
     def shaped(self, data: bytes, shape: Shape, scale: float, seed: int) -> bytes:
         """Return an input of a shape, with its outline."""
         shapes = self.narrow.catalogue.shapes
-        table = shapes.make(shape, scale, Rng("shape", seed))
-        return pickle.dumps((write(table), shapes.outline(shape, table)))
+        data, table = shapes.make(shape, scale, Rng("shape", seed))
+        return pickle.dumps((data, shapes.outline(shape, table)))
 
     def simplify(self, data: bytes, start: int) -> list[tuple[int, bytes]]:
         spec = self.narrow

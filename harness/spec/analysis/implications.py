@@ -13,9 +13,11 @@ from harness.spec.analysis.conditions import Analysis
 from harness.spec.analysis.needs import Distinct, Graph, Total
 from harness.spec.syntax.description import Condition, Level, Variable
 from harness.spec.syntax.expression import Expression, expression
+from harness.spec.syntax.source import SourceLine
 
 # Each step can multiply the conditions. Those past these limits are left to chance.
-_MAX_ADDED, _MAX_LETTERS = 600, 600
+_MAX_ADDED = 600
+_MAX_LETTERS = 600
 
 
 def look_ahead(analysis: Analysis) -> None:
@@ -31,23 +33,35 @@ def range_of(
     analysis: Analysis, names: Sequence[str], level: Level
 ) -> tuple[Expression, Expression] | None:
     """Return limits on all the values that some names have within a row of a level."""
-    ends = []
-    for upper, tightest, widest in ((False, "max", "min"), (True, "min", "max")):
-        own = [_limit_at(analysis, name, level, upper, tightest) for name in names]
-        found = list(dict.fromkeys(filter(None, own)))
-        if not found:
-            return None
-        ends.append(algebra.combined(widest, found))
-    return ends[0], ends[1]
+    low = _widest_limit(analysis, names, level, upper=False)
+    high = _widest_limit(analysis, names, level, upper=True)
+    return (low, high) if low and high else None
 
 
-def _limit_at(
-    analysis: Analysis, name: str, level: Level, upper: bool, tightest: str
+def _widest_limit(
+    analysis: Analysis, names: Sequence[str], level: Level, upper: bool
 ) -> Expression | None:
     deepest = analysis.description.deepest
-    limits = [limit.value for limit in analysis.needs[name].limits(upper)]
-    steady = [limit for limit in limits if deepest(limit.names).encloses(level)]
-    return algebra.combined(tightest, steady) if steady else None
+    found = []
+    for name in names:
+        limits = [limit.value for limit in analysis.needs[name].limits(upper)]
+        steady = [limit for limit in limits if deepest(limit.names).encloses(level)]
+        if not steady:
+            continue
+        tightest = algebra.combined("min" if upper else "max", steady)
+        if tightest not in found:
+            found.append(tightest)
+    return algebra.combined("max" if upper else "min", found) if found else None
+
+
+def rule_against_repeats(analysis: Analysis, graph: Graph) -> SourceLine | None:
+    """Return the rule by which no edge of a graph may stand twice, if there is one."""
+    if "simple" in graph.rules:
+        return graph.rules["simple"]
+    for end in (graph.start, graph.end):
+        for tuples in analysis.needs[end.name].tuples:
+            return tuples.rule
+    return None
 
 
 def relation(analysis: Analysis, first: str, second: str) -> str | None:
@@ -163,19 +177,42 @@ class _Implications:
         yield Condition(self._if_read(test, distinct.outer), distinct.rule)
 
     def _of_distinct_tuples(self, tuples: Distinct) -> Iterator[Condition]:
-        names = tuples.names
-        sign = relation(self._analysis, *names) if len(names) == 2 else None
-        members = [names] if sign else [[name] for name in names]
-        spans = [range_of(self._analysis, member, tuples.outer) for member in members]
-        widths = [f"({span[1]} - {span[0]} + 1)" for span in spans if span]
-        if len(widths) < len(members):
+        room = self._different_tuples(tuples)
+        if room is None:
             return
-        room = " * ".join(widths)
-        if sign:
-            pairs = {"!=": "({0} - 1)", "<=": "({0} + 1) // 2", ">=": "({0} + 1) // 2"}
-            room += " * " + pairs.get(sign, "({0} - 1) // 2").format(room)
         test = f"{self._count_of(self._variable.name, tuples.outer)} <= {room}"
         yield Condition(self._if_read(test, tuples.outer), tuples.rule)
+
+    def _different_tuples(self, tuples: Distinct) -> str | None:
+        """Return a formula for how many different tuples there are, if the ranges are known."""
+        names = tuples.names
+        sign = self._sign_between(*names) if len(names) == 2 else None
+        if sign is None:
+            widths = [self._width([name], tuples.outer) for name in names]
+            return " * ".join(filter(None, widths)) if all(widths) else None
+        width = self._width(names, tuples.outer)
+        if width is None:
+            return None
+        if sign == "!=":
+            return f"{width} * ({width} - 1)"
+        if sign in ("<=", ">="):
+            return f"{width} * ({width} + 1) // 2"
+        return f"{width} * ({width} - 1) // 2"
+
+    def _sign_between(self, first: str, second: str) -> str | None:
+        """A graph with no cycle has room for as many edges as one in which each edge rises."""
+        graph = self._needs.graph
+        is_edge = graph is not None and {first, second} == {graph.start.name, graph.end.name}
+        if graph and is_edge and "acyclic" in graph.rules:
+            return "<"
+        return relation(self._analysis, first, second)
+
+    def _width(self, names: Sequence[str], level: Level) -> str | None:
+        span = range_of(self._analysis, names, level)
+        if span is None:
+            return None
+        low, high = span
+        return f"({high} - {low} + 1)"
 
     def _of_a_graph(self, graph: Graph) -> Iterator[Condition]:
         level = graph.start.level

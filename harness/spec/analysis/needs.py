@@ -73,6 +73,11 @@ class Needs:
     order: str | None = None
     graph: Graph | None = None
 
+    @property
+    def is_fixed(self) -> bool:
+        """Whether the earlier values leave it only one."""
+        return any(low.value == high.value for low in self.lows for high in self.highs)
+
     def limits(self, upper: bool) -> list[Limit]:
         return self.highs if upper else self.lows
 

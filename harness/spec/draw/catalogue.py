@@ -1,23 +1,26 @@
 """The kinds of input that suit a spec, each with a name and a sentence that says what it is."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import cycle, islice, zip_longest
+from itertools import cycle, islice
 from typing import NamedTuple
 
 from harness.spec.analysis.bounds import label_of
+from harness.spec.analysis.needs import Bound, Graph
 from harness.spec.draw.generator import Generator
-from harness.spec.draw.shapes import Shapes
-from harness.spec.traits import collisions, graphs, orders, values
-from harness.spec.traits.combinations import Hurting
-from harness.spec.traits.recipe import Recipe, Size, Split
+from harness.spec.draw.recipe import Recipe, Split
+from harness.spec.draw.shapes import Shapes, in_turns
+from harness.spec.traits import listings, registry, values
+from harness.spec.traits.combinations import Combination
+from harness.spec.traits.roles import roles_of
+from harness.spec.traits.trait import Role, Showcase, Size, Trait
 
 # Up to this many values, a largest input is as cheap as any other.
 CHEAP_VALUES = 3000
 # At least this part of a test set is left to chance.
 _RANDOM_SHARE = 0.5
+_SHOWCASES = {trait.showcase.name for trait in registry.TRAITS if trait.showcase}
 
 
 class Kind(NamedTuple):
@@ -28,16 +31,14 @@ class Kind(NamedTuple):
 
     @property
     def is_attack(self) -> bool:
-        return any(recipe.attack for recipe in self.recipes)
+        return any(recipe.trait.attack for recipe in self.recipes)
+
+    def with_count(self, count: int) -> "Kind":
+        return self._replace(recipes=tuple(islice(cycle(self.recipes), count)))
 
 
 def _kind(name: str, purpose: str, *recipes: Recipe) -> Kind:
     return Kind(name, purpose, recipes)
-
-
-def _described(function: Callable[..., object], recipe: Recipe, prefix: str = "") -> Kind:
-    name = function.__name__.replace("_", "-")
-    return _kind(prefix + name, " ".join((function.__doc__ or "").split()), recipe)
 
 
 # Random inputs, from the easiest for a brute force to the hardest.
@@ -57,6 +58,33 @@ PACKED = _kind(
 LARGE = _kind("large", "A large input, each part of it in a style of its own.", Recipe(Size.LARGE))
 RANDOM = (TINY, SMALL, MEDIUM, SMALL_WIDE, MEDIUM_WIDE, MIDDLING, PACKED, LARGE)
 
+_LEAST = _kind(
+    "least",
+    "Every size and every value is about as small as it can be.",
+    Recipe(Size.LEAST, Trait("least", style=values.least)),
+)
+_GREATEST = _kind(
+    "greatest",
+    "Every size and every value is about as large as it can be.",
+    Recipe(Size.MOST, Trait("greatest", style=values.greatest), split=Split.ONE),
+)
+_SHUFFLED = Trait("shuffled", listing=listings.relabelled)
+_LARGEST = _kind(
+    "largest",
+    "The sizes are the greatest, and the values are random.",
+    Recipe(Size.MOST, _SHUFFLED._replace(style=values.uniform, form="uniform"), split=Split.ONE),
+)
+_MANY_TESTS = _kind(
+    "many-tests",
+    "There are as many tests as can be, all small.",
+    Recipe(Size.MOST, split=Split.MANY),
+)
+_UNEVEN_TESTS = _kind(
+    "uneven-tests",
+    "One large test stands among small ones.",
+    Recipe(Size.MOST, split=Split.UNEVEN),
+)
+
 
 class Catalogue:
     def __init__(self, generator: Generator) -> None:
@@ -64,10 +92,10 @@ class Catalogue:
         self._blueprint = generator.blueprint
         self._description = generator.blueprint.description
         self.is_cheap = generator.most_values <= CHEAP_VALUES
-        variables = self._description.variables.values()
-        self._values = [one for one in variables if one.name not in self._blueprint.sizes]
-        self._values = [one for one in self._values if not self._blueprint.needs[one.name].graph]
-        self._lists = [one for one in self._values if one.pattern or one.level.parent]
+        # Every role that some name has.
+        self._roles = Role.NONE
+        for variable in self._description.variables.values():
+            self._roles |= roles_of(self._blueprint, variable)
 
     @cached_property
     def shapes(self) -> Shapes:
@@ -81,19 +109,17 @@ class Catalogue:
     def test_set(self, count: int) -> list[Kind]:
         """Share out so many cases. The extremes and the bounds come first, if there are few."""
         room = max(int(count * (1 - _RANDOM_SHARE)), self.needed_cases)
+        room = min(room, count)
         chosen = []
-        left = min(room, count)
+        used = 0
         for kind in self.directed():
-            if left:
-                chosen.append(kind._replace(recipes=kind.recipes[:left]))
-                left -= len(chosen[-1].recipes)
-        left = count - sum(len(kind.recipes) for kind in chosen)
-        turns = list(islice(cycle(self._random_turns()), left))
-        random = [
-            kind._replace(recipes=tuple(islice(cycle(kind.recipes), turns.count(kind))))
-            for kind in RANDOM
-        ]
-        return [*chosen, *(kind for kind in random if kind.recipes)]
+            share = min(len(kind.recipes), room - used)
+            chosen.append(kind.with_count(share))
+            used += share
+        turns = list(islice(cycle(self._random_turns()), count - used))
+        for kind in RANDOM:
+            chosen.append(kind.with_count(turns.count(kind)))
+        return [kind for kind in chosen if kind.recipes]
 
     def is_heavy(self, kind: Kind) -> bool:
         """Whether its inputs may be large enough to exhaust time or memory."""
@@ -109,106 +135,89 @@ class Catalogue:
             return SMALL_WIDE, SMALL, SMALL_WIDE, MEDIUM, SMALL_WIDE, TINY
         return SMALL, MEDIUM, PACKED, SMALL_WIDE, LARGE, TINY, MIDDLING, SMALL, MEDIUM_WIDE, MEDIUM
 
-    def _extremes(self) -> Iterator[Kind]:
-        least = Recipe(Size.LEAST, style=values.least)
-        yield _kind("least", "Every size and every value is about as small as it can be.", least)
-        most = Recipe(Size.MOST, style=values.greatest, split=Split.ONE)
-        yield _kind("greatest", "Every size and every value is about as large as it can be.", most)
-        if not self._blueprint.sizes:
-            return
-        uniform = replace(most, style=values.uniform, shape="uniform", in_order=False)
-        yield _kind("largest", "The sizes are the greatest, and the values are random.", uniform)
+    def _extremes(self) -> list[Kind]:
+        kinds = [_LEAST, _GREATEST]
+        if self._blueprint.sizes:
+            kinds.append(_LARGEST)
         if self._blueprint.test_counts:
-            many = Recipe(Size.MOST, split=Split.MANY)
-            yield _kind("many-tests", "There are as many tests as can be, all small.", many)
-            uneven = Recipe(Size.MOST, split=Split.UNEVEN)
-            yield _kind("uneven-tests", "One large test stands among small ones.", uneven)
+            kinds += [_MANY_TESTS, _UNEVEN_TESTS]
+        return kinds
 
     def _bounds(self) -> Iterator[Kind]:
-        by_name: dict[str, list[Recipe]] = {}
-        labels: dict[str, list[str]] = {}
+        by_name: dict[str, list[Bound]] = {}
         for bound in self._blueprint.bounds:
-            word = "-".join(re.findall(r"\w+", bound.variable.label, re.ASCII)) or "value"
-            name = f"{word}-{'high' if bound.upper else 'low'}"
             # Some file systems would take `n-low` and `N-low` for one name.
-            name = next((known for known in by_name if known.lower() == name.lower()), name)
-            is_large = bound.upper and bound.variable.name in self._blueprint.sizes
-            recipe = Recipe(Size.LARGE if is_large else Size.SMALL, goal=bound)
-            by_name.setdefault(name, []).append(recipe)
-            labels.setdefault(name, []).append(label_of(self._description, bound))
-        for name, recipes in by_name.items():
-            purpose = f"It goes as far as the rules allow toward {' or '.join(labels[name])}."
-            yield _kind(name, purpose, *recipes)
+            by_name.setdefault(_name_of(bound).lower(), []).append(bound)
+        for bounds in by_name.values():
+            labels = " or ".join(label_of(self._description, bound) for bound in bounds)
+            purpose = f"It goes as far as the rules allow toward {labels}."
+            yield _kind(_name_of(bounds[0]), purpose, *map(self._toward, bounds))
+
+    def _toward(self, bound: Bound) -> Recipe:
+        is_large = bound.upper and bound.variable.name in self._blueprint.sizes
+        return Recipe(Size.LARGE if is_large else Size.SMALL, goal=bound)
 
     def _adversarial(self) -> list[Kind]:
         """The sorts take turns, so that a small set has some of each."""
-        sorts = (self._graphs(), self._orders(), self._styles(), *self._slow_sorts())
-        return [kind for turn in zip_longest(*sorts) for kind in turn if kind]
+        graphs = [needs.graph for needs in self._blueprint.needs.values() if needs.graph]
+        sorts = [
+            list(self._graphs(graphs[0])) if graphs else [],
+            self._showcases(registry.ARRANGEMENTS),
+            self._showcases(registry.STYLES),
+        ]
+        if not self.is_cheap:
+            combinations = self.shapes.combinations
+            lists = self._combined(combinations.of_lists())
+            sorts.append(self._showcases(registry.COLLISIONS) + lists)
+            sorts += map(self._combined, combinations.of_structures())
+        return in_turns(sorts)
 
-    def _slow_sorts(self) -> list[list[Kind]]:
-        if self.is_cheap:
-            return []
-        known = self.shapes.known
-        lists = [*self._attacks(), *self._hurting(known.lists())]
-        return [lists, *map(self._hurting, known.structures())]
+    def _showcases(self, traits: Iterable[Trait]) -> list[Kind]:
+        kinds = []
+        for trait in traits:
+            if trait.showcase and trait.showcase.needs & self._roles:
+                kinds.append(_showing(trait, trait.showcase))
+        return kinds
 
-    def _hurting(self, sort: list[Hurting]) -> list[Kind]:
-        return [_kind(name, purpose, self.shapes.recipe(shape)) for name, purpose, shape in sort]
+    def _combined(self, combinations: list[Combination]) -> list[Kind]:
+        recipe = self.shapes.recipe
+        return [_kind(name, purpose, recipe(shape)) for name, purpose, shape in combinations]
 
-    def _graphs(self) -> Iterator[Kind]:
-        graph = next((needs.graph for needs in self._blueprint.needs.values() if needs.graph), None)
-        if graph is None:
-            return
+    def _graphs(self, graph: Graph) -> Iterator[Kind]:
         is_tree = "tree" in graph.rules
-        edges = [name for name in graph.start.level.count.names if name in self._blueprint.sizes]
-        base = Recipe(Size.MOST, split=Split.ONE, in_order=False)
-        for shape, words in (graphs.TREES | ({} if is_tree else graphs.GRAPHS)).items():
-            if shape == "uniform" or (shape == "disconnected" and graph.is_connected):
+        sentence = "The tree {}." if is_tree else "The graph {}, as far as its edges allow."
+        roles = roles_of(self._blueprint, graph.start)
+        for trait in registry.FORMS:
+            if not (trait.showcase and trait.showcase.needs & roles):
                 continue
-            recipes = [replace(base, shape=shape)]
-            if shape in ("path", "star"):
-                recipes.append(replace(base, shape=shape, in_order=True))
-            purpose = f"The {'tree' if is_tree else 'graph'} is {words}"
-            yield _kind(
-                shape, f"{purpose}{'' if is_tree else ', as far as its edges allow'}.", *recipes
-            )
-        if not is_tree and edges:
-            dense = Recipe(Size.MIDDLING, pins={edges[-1]: True})
+            ways: list[listings.Listing] = [listings.relabelled]
+            if trait.form in ("path", "star"):
+                ways.append(listings.as_built)
+            listed = [trait._replace(listing=way) for way in ways]
+            recipes = [Recipe(trait.showcase.size, one, split=Split.ONE) for one in listed]
+            yield _kind(trait.showcase.name, sentence.format(trait.words), *recipes)
+        counts = [name for name in graph.start.level.count.names if name in self._blueprint.sizes]
+        if counts and not is_tree:
+            dense = Recipe(Size.MIDDLING, pins={counts[-1]: True})
             yield _kind("dense", "The graph has as many edges as it can.", dense)
-            sparse = replace(base, pins={edges[-1]: False})
+            sparse = Recipe(Size.MOST, _SHUFFLED, split=Split.ONE, pins={counts[-1]: False})
             yield _kind("sparse", "The graph has as few edges as it can.", sparse)
 
-    def _orders(self) -> Iterator[Kind]:
-        free = [one for one in self._lists if not self._blueprint.needs[one.name].order]
-        may_repeat = any(not self._blueprint.needs[one.name].distinct for one in free)
-        large = Recipe(Size.MOST, style=values.uniform, split=Split.ONE)
-        if may_repeat:
-            yield _described(values.equal, replace(large, style=values.equal))
-        for order in orders.REARRANGING[:2] if free else ():
-            yield _described(order, replace(large, order=order))
-        if may_repeat:
-            yield _described(values.few, replace(large, style=values.few), "values-")
-        others = (*(orders.REPEATING if may_repeat else ()), *orders.REARRANGING[2:])
-        for order in others if free else ():
-            yield _described(order, Recipe(Size.MIDDLING, order=order, split=Split.ONE))
 
-    def _styles(self) -> Iterator[Kind]:
-        if self._lists:
-            least = Recipe(Size.MOST, style=values.least, split=Split.ONE)
-            yield _kind(
-                "largest-low", "The sizes are the greatest, and the values the least.", least
-            )
-            yield _described(values.extremes, replace(least, style=values.extremes))
-        if any(map(self._blueprint.is_wide, self._values)):
-            for style in (values.near_greatest, values.powers, values.magnitudes, values.primes):
-                yield _described(style, Recipe(Size.MIDDLING, style=style))
-            for style in (values.squares, values.many_divisors, values.echoes):
-                yield _described(style, Recipe(Size.MEDIUM, style=style))
+def _showing(trait: Trait, showcase: Showcase) -> Kind:
+    function = trait.attack or trait.order or trait.style
+    purpose = showcase.purpose or function.__doc__ or ""
+    is_largest = showcase.size is Size.MOST
+    if is_largest and trait.style is None:
+        # Values that are spread out leave an order or an attack the most to work with.
+        trait = trait._replace(style=values.uniform)
+    # An order shows best in one long list.
+    split = Split.ONE if is_largest or trait.order else None
+    return _kind(showcase.name, purpose, Recipe(showcase.size, trait, split=split))
 
-    def _attacks(self) -> Iterator[Kind]:
-        keys = [one for one in self._lists if self._blueprint.is_wide(one) and one.decimals is None]
-        if keys:
-            suited = [collisions.attacks_on(self._blueprint.needs[one.name]) for one in keys]
-            for attack in max(suited, key=len):
-                recipe = Recipe(Size.MOST, style=values.uniform, split=Split.ONE, attack=attack)
-                yield _described(attack, recipe, "against-")
+
+def _name_of(bound: Bound) -> str:
+    word = "-".join(re.findall(r"\w+", bound.variable.label, re.ASCII)) or "value"
+    name = f"{word}-high" if bound.upper else f"{word}-low"
+    # The user may call a value `largest`, and all families share one folder.
+    return f"bound-{name}" if name.lower() in _SHOWCASES else name

@@ -3,21 +3,24 @@
 from harness.authoring.rng import Rng
 from harness.authoring.structures import Edges
 from harness.spec.analysis.blueprint import Blueprint
-from harness.spec.analysis.implications import range_of, relation
-from harness.spec.analysis.needs import Graph
+from harness.spec.analysis.implications import range_of, relation, rule_against_repeats
+from harness.spec.analysis.needs import Graph, Unmet
 from harness.spec.check.table import Column, Table
+from harness.spec.draw.recipe import Recipe
 from harness.spec.syntax.description import Variable
-from harness.spec.traits import graphs
-from harness.spec.traits.recipe import Recipe
+from harness.spec.traits import graphs, listings
 
-_TREE_SHAPES = (*graphs.TREES, "uniform", "uniform")
-_GRAPH_SHAPES = (*_TREE_SHAPES, *graphs.GRAPHS, *["uniform"] * 6)
+_TREE_FORMS = (*graphs.TREES, "uniform", "uniform")
+_GRAPH_FORMS = (*_TREE_FORMS, *graphs.GRAPHS, *["uniform"] * 6)
+# By the sign that the rules put between the two ends.
+_ALLOW_LOOPS = (None, "<=", ">=")
+_ALLOW_BOTH_WAYS = (None, "!=")
 
 
 def draw_edges(blueprint: Blueprint, table: Table, graph: Graph, recipe: Recipe, rng: Rng) -> None:
     """Add both ends of the edges to a table, unless the range of the nodes is not known yet.
 
-    The recipe of the first end gives the shape, and that of the second how it is listed.
+    The trait of the first end gives the form, and that of the second how it is listed.
     """
     names = graph.start.name, graph.end.name
     level = graph.start.level
@@ -48,23 +51,42 @@ def _where_present(table: Table, variable: Variable, nodes: list[int]) -> Column
 def _edges(
     blueprint: Blueprint, graph: Graph, recipe: Recipe, rng: Rng, nodes: int, count: int
 ) -> Edges:
-    names = graph.start.name, graph.end.name
-    is_simple = "simple" in graph.rules or any(blueprint.needs[name].tuples for name in names)
-    shape = recipe.of(graph.start.name).shape
-    shape = shape or rng.choice(_TREE_SHAPES if "tree" in graph.rules else _GRAPH_SHAPES)
-    edges = graphs.edges_of(rng, shape, nodes, count, graph.is_connected, is_simple)
-    sign = relation(blueprint.analysis, *names)
-    may_loop = graph.rules.keys() == {"connected"} and sign in (None, "<=", ">=")
-    if may_loop and count >= nodes and rng.fraction() < 0.2:
+    sign = relation(blueprint.analysis, graph.start.name, graph.end.name)
+    no_repeats = rule_against_repeats(blueprint.analysis, graph)
+    # Only a graph that is no more than connected may have loops, and edges both ways.
+    is_loose = graph.rules.keys() == {"connected"}
+    pairs = count
+    if is_loose and no_repeats and count >= nodes and rng.fraction() < 0.3:
+        pairs = rng.between(max(nodes - 1, count // 2), count)
+    form = recipe.trait_of(graph.start.name).form
+    if form is None:
+        form = rng.choice(_TREE_FORMS if "tree" in graph.rules else _GRAPH_FORMS)
+    edges = graphs.edges_of(rng, form, nodes, pairs, graph.is_connected, no_repeats is not None)
+    if is_loose and sign in _ALLOW_LOOPS and len(edges) >= nodes and rng.fraction() < 0.2:
         start, _ = edges[-1]
         edges[-1] = start, start
-    recipe = recipe.of(graph.end.name)
-    in_order = rng.fraction() < 0.25 if recipe.in_order is None else recipe.in_order
-    if not in_order:
-        edges = graphs.relabelled(rng, edges, nodes, directed="acyclic" in graph.rules)
-    elif recipe.listing:
-        edges = recipe.listing(rng, edges, nodes)
-    if sign in (None, "!="):
-        return edges
-    rises = sign in ("<", "<=")
+    listing = recipe.trait_of(graph.end.name).listing
+    if listing is None:
+        listing = listings.as_built if rng.fraction() < 0.25 else listings.relabelled
+    edges = listing(rng, listings.Built(edges, nodes, "acyclic" in graph.rules))
+    if sign not in _ALLOW_BOTH_WAYS:
+        edges = _oriented(edges, rises=sign in ("<", "<="))
+    if is_loose and len(edges) < count:
+        edges += rng.shuffled(_spare_edges(edges, nodes, sign))[: count - len(edges)]
+    if no_repeats and len(edges) < count:
+        raise Unmet(no_repeats)
+    return edges
+
+
+def _oriented(edges: Edges, rises: bool) -> Edges:
     return [(one, other) if (one < other) == rises else (other, one) for one, other in edges]
+
+
+def _spare_edges(edges: Edges, nodes: int, sign: str | None) -> Edges:
+    """Return the new edges that join no new pair of nodes: loops, and edges the other way."""
+    spare: set[tuple[int, int]] = set()
+    if sign in _ALLOW_LOOPS:
+        spare.update((node, node) for node in range(nodes))
+    if sign in _ALLOW_BOTH_WAYS:
+        spare.update((end, start) for start, end in edges)
+    return sorted(spare.difference(edges))

@@ -2,26 +2,29 @@
 
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from harness.authoring.reader import InvalidInput
 from harness.authoring.rng import Rng
 from harness.spec.analysis.blueprint import Blueprint
 from harness.spec.analysis.bounds import is_reached
 from harness.spec.analysis.needs import Bound, Unmet
+from harness.spec.check.reader import Reading
 from harness.spec.check.table import Table
-from harness.spec.check.validator import validate, violations
+from harness.spec.check.validator import violations
 from harness.spec.check.writer import write
-from harness.spec.draw.attempt import Drawing, Overgrown
+from harness.spec.draw.attempt import Attempt, Overgrown
+from harness.spec.draw.recipe import Hints, Recipe, Split
 from harness.spec.syntax.description import Description
 from harness.spec.syntax.source import SourceLine
 from harness.spec.traits import values
-from harness.spec.traits.recipe import Hints, Recipe, Size, Split
+from harness.spec.traits.trait import Size
 from harness.spec.traits.values import Style
 
 # Both are counted, and not timed, so that every machine makes the same inputs.
-_MAX_ATTEMPTS, _MAX_WASTED_VALUES = 400, 1_500_000
+_MAX_ATTEMPTS = 400
+_MAX_WASTED_VALUES = 1_500_000
 # A small size can still make a large input, as in `a[2^n]`. One with more values than these is
 # drawn again, a few times.
 _ROOM = {Size.TINY: 300, Size.SMALL: 1000, Size.MEDIUM: 3000, Size.MIDDLING: 30_000}
@@ -41,6 +44,13 @@ _NEAR: dict[Style | None, Style] = {
 }
 
 
+class Drawn(NamedTuple):
+    """A valid input: its text, and the values that are read from it."""
+
+    data: bytes
+    table: Table
+
+
 class RarelyMet(ValueError):
     """No attempt at an input met all the rules."""
 
@@ -58,59 +68,66 @@ class Generator:
         self.blueprint = Blueprint(description)
         self._description = description
 
-    def make(self, recipe: Recipe, rng: Rng, hints: Hints = _NO_HINTS) -> Table:
+    def make(self, recipe: Recipe, rng: Rng, hints: Hints = _NO_HINTS) -> Drawn:
         """Raises RarelyMet, with the rule that most often stood in the way, if it gives up."""
         if recipe.goal:
             reaching = self.reach(recipe.goal, rng)
             if reaching:
                 return reaching
-            recipe = replace(recipe, pins={recipe.goal.variable.name: recipe.goal.upper})
+            recipe = recipe._replace(pins={recipe.goal.variable.name: recipe.goal.upper})
         obstacles: Counter[SourceLine] = Counter()
         wasted = overgrown = 0
         most_wasted = _MAX_WASTED_ON_A_SHAPE if recipe.by_name else _MAX_WASTED_VALUES
         while obstacles.total() < _MAX_ATTEMPTS and wasted < most_wasted:
-            room = (
-                _ROOM.get(recipe.size) if overgrown < _MAX_OVERGROWN and not recipe.pins else None
-            )
-            drawing = Drawing(self.blueprint, recipe, rng, hints, room)
+            room = None
+            if overgrown < _MAX_OVERGROWN and not recipe.pins:
+                room = _ROOM.get(recipe.size)
+            attempt = Attempt(self.blueprint, recipe, rng, hints, room)
             try:
-                return self._finished(drawing)
+                return self._finished(attempt)
             except Overgrown:
                 overgrown += 1
             except Unmet as unmet:
                 obstacles[unmet.rule] += 1
-                wasted += drawing.values + drawing.letters // 4
+                wasted += attempt.values + attempt.letters // 4
                 recipe = _loosened(recipe, obstacles.total())
         [(rule, _)] = obstacles.most_common(1)
         raise RarelyMet(rule)
 
-    def reach(self, bound: Bound, rng: Rng) -> Table | None:
+    def reach(self, bound: Bound, rng: Rng) -> Drawn | None:
         """Return an input that reaches a bound, or None if none was found."""
         for size in _SIZES_FOR_A_GOAL:
             split = None if size is Size.LARGE else Split.ONE
             recipe = Recipe(size, split=split, pins={bound.variable.name: bound.upper})
             try:
-                return self._finished(Drawing(self.blueprint, recipe, rng, Hints()), bound)
+                return self._finished(Attempt(self.blueprint, recipe, rng, Hints()), bound)
             except (Unmet, _GoalMissed):
                 continue
         return None
 
-    def _finished(self, drawing: Drawing, goal: Bound | None = None) -> Table:
-        table = drawing.table
+    def _finished(self, attempt: Attempt, goal: Bound | None = None) -> Drawn:
+        table = attempt.table
         for variable in self._description.variables.values():
-            drawing.draw(variable)
+            attempt.draw(variable)
             if goal and variable is goal.variable and not is_reached(table, goal):
                 raise _GoalMissed
         for violation in violations(table):
             raise Unmet(violation.condition.rule)
-        for variable in self._description.variables.values():
-            # A turn may happen to look like the line that ends them all.
-            if variable.is_implied and not variable.name.startswith("_"):
-                try:
-                    validate(self._description, write(table))
-                except InvalidInput:
-                    raise Unmet(variable.line) from None
-        return table
+        data = write(table)
+        self._require_read_back(data, table)
+        return Drawn(data, table)
+
+    def _require_read_back(self, data: bytes, table: Table) -> None:
+        """The rules hold for the table, and so for its text only if that gives the same values.
+
+        A column may have come out short, or a turn may look like the line that ends them all.
+        """
+        with suppress(InvalidInput):
+            if Reading(self._description, data).read() == table.columns:
+                return
+        variables = list(self._description.variables.values())
+        ended = [one for one in variables if one.is_implied and not one.name.startswith("_")]
+        raise Unmet((ended or variables)[0].line)
 
     @cached_property
     def most_values(self) -> int:
@@ -118,27 +135,27 @@ class Generator:
         most = 0
         for split in (Split.ONE, Split.MANY) if self.blueprint.test_counts else (Split.ONE,):
             with suppress(Unmet):
-                drawing = self.sizes_only(Recipe(Size.MOST, split=split))
-                most = max(most, drawing.values + drawing.letters)
+                attempt = self.sizes_only(Recipe(Size.MOST, split=split))
+                most = max(most, attempt.values + attempt.letters)
         return most
 
-    def sizes_only(self, recipe: Recipe) -> Drawing:
+    def sizes_only(self, recipe: Recipe) -> Attempt:
         """Draw the sizes, with what they depend on, and only count the rest. That is quick."""
         needed = self.blueprint.behind_sizes()
-        drawing = Drawing(self.blueprint, recipe, Rng("most"), Hints())
+        attempt = Attempt(self.blueprint, recipe, Rng("most"), Hints())
         for name, variable in self._description.variables.items():
             is_single = variable.level.parent is None and not self.blueprint.sizes
             if name in needed or (is_single and recipe.by_name):
-                drawing.draw(variable)
+                attempt.draw(variable)
             else:
-                drawing.measure(variable)
-        return drawing
+                attempt.measure(variable)
+        return attempt
 
     def example(self) -> Table:
         """Return a small input. Raises a SpecError if the rules seem to allow none."""
         for size in (Size.SMALL, Size.TINY, Size.LARGE):
             try:
-                return self.make(Recipe(size), Rng("example"))
+                return self.make(Recipe(size), Rng("example")).table
             except RarelyMet as failure:
                 rule = failure.rule
         cure = "nothing can meet it, or it is met too rarely: loosen it, or state it as bounds"
@@ -147,8 +164,9 @@ class Generator:
 
 def _loosened(recipe: Recipe, failures: int) -> Recipe:
     """Give the values more room, where a recipe seems to crowd them."""
-    if recipe.style in _NEAR and failures > 1:
-        return replace(recipe, style=_NEAR[recipe.style])
+    trait = recipe.trait
+    if trait.style in _NEAR and failures > 1:
+        return recipe._replace(trait=trait._replace(style=_NEAR[trait.style]))
     if recipe.reach and failures % _FAILURES_TO_WIDEN == 0:
-        return replace(recipe, reach=2 * recipe.reach)
+        return recipe._replace(reach=2 * recipe.reach)
     return recipe

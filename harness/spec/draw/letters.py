@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from harness.authoring.rng import Rng
 from harness.spec.traits import orders, values
-from harness.spec.traits.recipe import Recipe
+from harness.spec.traits.trait import Trait
 
 # For each alphabet: the letters to draw from.
 Bags = dict[str, str]
@@ -16,15 +16,15 @@ class TextStyle:
     """Which letters the texts of one list use, how often, and in what order."""
 
     def __init__(
-        self, rng: Rng, recipe: Recipe | None, words: Sequence[str], shared: Bags | None = None
+        self, rng: Rng, trait: Trait, words: Sequence[str], shared: Bags | None = None
     ) -> None:
         self._rng = rng
-        self._style = recipe.style if recipe else values.uniform
-        self.order = (recipe.order or rng.choice(orders.ORDERS)) if recipe else orders.as_drawn
-        self._letters = recipe.letters if recipe else ""
-        # How likely a bracket is to open, if the recipe says.
-        self.opening = _OPENING.get(recipe.order) if recipe else None
-        is_open = recipe is not None and not (recipe.style or recipe.order)
+        self._style = trait.style
+        self._order = trait.order or rng.choice(orders.ORDERS)
+        self._letters = trait.letters
+        # How likely a bracket is to open, if the trait says.
+        self.opening = _OPENING.get(trait.order)
+        is_open = not (trait.style or trait.order)
         self.copies = is_open and rng.fraction() < 0.3
         self._words = words if is_open and rng.fraction() < 0.4 else ()
         self._bags = shared if shared is not None and rng.fraction() < 0.85 else {}
@@ -38,15 +38,21 @@ class TextStyle:
         letters = [bag[int(fraction() * size)] for _ in range(length)]
         if length < 2:
             return letters
-        letters = self.order(self._rng, letters)
-        fitting = [
-            word for word in self._words if len(word) <= length and set(word) <= set(alphabet)
-        ]
-        for _ in range(self._rng.between(1, min(length // 2, 20)) if fitting else 0):
+        letters = self._order(self._rng, letters)
+        self._plant_words(letters, alphabet)
+        return letters
+
+    def _plant_words(self, letters: list[str], alphabet: str) -> None:
+        """Write words of the solution's source over some of the letters."""
+        length = len(letters)
+        short = [word for word in self._words if len(word) <= length]
+        fitting = [word for word in short if set(word) <= set(alphabet)]
+        if not fitting:
+            return
+        for _ in range(self._rng.between(1, min(length // 2, 20))):
             word = self._rng.choice(fitting)
             start = self._rng.between(0, length - len(word))
             letters[start : start + len(word)] = word
-        return letters
 
     def _bag(self, alphabet: str) -> str:
         """Return the letters to draw from. One that stands several times is drawn more often."""

@@ -2,23 +2,35 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import zip_longest
+from typing import TypeVar
 
 from harness.authoring.rng import Rng
 from harness.model.shapes import UNIFORM, Outline, Shape, ShapeSpace, combined
 from harness.spec.analysis.needs import Unmet
 from harness.spec.check.table import Table
-from harness.spec.draw.generator import Generator, RarelyMet
+from harness.spec.draw.generator import Drawn, Generator, RarelyMet
+from harness.spec.draw.recipe import Recipe, Split
 from harness.spec.traits import registry
-from harness.spec.traits.combinations import KnownShapes
-from harness.spec.traits.recipe import Recipe, Size, Split
+from harness.spec.traits.combinations import Combinations
+from harness.spec.traits.trait import Size, Trait
 
 # Few enough to make in a tenth of a second, and enough for a quadratic time to stand out.
 _CHEAP_VALUES = 60_000
-_SCALE_STEP, _LEAST_SCALE = 0.8, 0.001
+_SCALE_STEP = 0.8
+_LEAST_SCALE = 0.001
 # A size up to this, beside a greater one, is a parameter of the problem, and is not scaled.
 _PARAMETER = 30
+
+
+T = TypeVar("T")
+
+
+def in_turns(sorts: Iterable[list[T]]) -> list[T]:
+    """Return the first of each sort, then the second of each, and so on."""
+    return [item for turn in zip_longest(*sorts) for item in turn if item is not None]
 
 
 class Shapes:
@@ -30,39 +42,43 @@ class Shapes:
             name: registry.traits_of(blueprint, variable)
             for name, variable in self._variables.items()
         }
-        self.known = KnownShapes(blueprint, self._traits)
+        self.combinations = Combinations(blueprint, self._traits)
         self._greatest_sizes = cache(self._draw_greatest_sizes)
 
     def space(self) -> ShapeSpace:
-        sorts = (*self.known.structures(), self.known.lists())
-        telling = [known.shape for sort in sorts for known in sort]
-        by_name = [
-            [((name, words),) for words in list(own)[1:] if self._stands_alone(name, words)]
-            for name, own in self._traits.items()
-        ]
-        singles = [shape for turn in zip_longest(*by_name) for shape in turn if shape]
-        shapes = dict.fromkeys(filter(None, [*telling, *singles, *self.known.others()]))
+        shapes = []
+        for sort in (*self.combinations.of_structures(), self.combinations.of_lists()):
+            shapes += [combination.shape for combination in sort]
+        shapes += in_turns(map(self._singles, self._traits))
+        shapes += self.combinations.others()
+        different = dict.fromkeys(shape for shape in shapes if shape != UNIFORM)
         scale = 1.0
         while scale > _LEAST_SCALE and self._values_at(scale) > _CHEAP_VALUES:
             scale *= _SCALE_STEP
-        return ShapeSpace(tuple(shapes), scale)
+        return ShapeSpace(tuple(different), scale)
 
-    def _stands_alone(self, name: str, words: str) -> bool:
-        """Whether a trait does anything by itself. A listing needs a graph to list."""
-        return self._traits[name][words].in_order is None or bool(self._blueprint.needs[name].graph)
+    def _singles(self, name: str) -> list[Shape]:
+        """Return the shapes in which only this name is unusual."""
+        _, *unusual = self._traits[name].values()
+        if not self._blueprint.needs[name].graph:
+            # A listing does nothing without a graph to list.
+            unusual = [trait for trait in unusual if not trait.listing]
+        return [((name, trait.words),) for trait in unusual]
+
+    def _trait(self, shape: Shape, name: str) -> Trait:
+        traits = self._traits[name]
+        usual = next(iter(traits))
+        return traits[dict(shape).get(name, usual)]
 
     def _values_at(self, scale: float) -> int:
         try:
-            drawing = self._generator.sizes_only(self.recipe(UNIFORM, scale))
+            attempt = self._generator.sizes_only(self.recipe(UNIFORM, scale))
         except Unmet:
             return 0
-        return drawing.values + drawing.letters
+        return attempt.values + attempt.letters
 
     def recipe(self, shape: Shape, scale: float = 1) -> Recipe:
-        chosen = dict(shape)
-        by_name = {
-            name: own[chosen.get(name, next(iter(own)))] for name, own in self._traits.items()
-        }
+        by_name = {name: self._trait(shape, name) for name in self._traits}
         caps = {}
         if scale < 1:
             caps = self._scaled(self._greatest_sizes(self._about_sizes(shape)), scale)
@@ -70,7 +86,7 @@ class Shapes:
                 by_name[name] = self._traits[name][registry.GREATEST]
         return Recipe(Size.MOST, split=Split.ONE, by_name=by_name, caps=caps)
 
-    def make(self, shape: Shape, scale: float, rng: Rng) -> Table:
+    def make(self, shape: Shape, scale: float, rng: Rng) -> Drawn:
         """Where the rules do not let the other values be at their greatest, they are random."""
         try:
             return self._generator.make(self.recipe(shape, scale), rng)
@@ -84,36 +100,35 @@ class Shapes:
     def outline(self, shape: Shape, table: Table) -> Outline:
         """Describe an input of a shape, as in "n = 200000, a descending"."""
         sizes = self._sizes_in(table)
-        parts = []
-        for name, size in sizes.items():
-            if name in self._blueprint.sizes and len(self._traits[name]) > 1:
-                sign = "=" if len(set(table.columns[name])) == 1 else "up to"
-                parts.append(f"{self._variables[name].label} {sign} {size}")
-        chosen = dict(shape)
-        ends = {graph.end.name: graph for graph in self._blueprint.graphs.values()}
-        for name, variable in self._variables.items():
-            words = chosen.get(name)
-            if words is None or name in self._blueprint.sizes:
-                continue
-            trait = self._traits[name][words]
-            if trait.shape:
-                end = self._blueprint.graphs[name].end
-                parts.append(f"the graph {variable.label} {end.label} {words}")
-            elif trait.in_order is None:
-                is_overruled = name in ends and self._is_a_graph(ends[name].start.name, chosen)
-                parts += [] if is_overruled else [f"{variable.label} {words}"]
-            elif self._is_a_graph(ends[name].start.name, chosen):
-                parts.append(f"edges {words}")
-        if not chosen.keys() - self._blueprint.sizes:
-            parts.append("random values" if self._blueprint.sizes else "large values")
+        parts = [*self._words_for_sizes(sizes, table), *self._words_for_values(shape)]
         leading = max(sizes, key=sizes.__getitem__, default=None)
         if leading is None:
             return Outline(", ".join(parts))
         return Outline(", ".join(parts), self._variables[leading].label, sizes[leading])
 
-    def _is_a_graph(self, start: str, chosen: dict[str, str]) -> bool:
-        own = self._traits[start]
-        return own[chosen.get(start, next(iter(own)))].shape is not None
+    def _words_for_sizes(self, sizes: dict[str, int], table: Table) -> Iterator[str]:
+        for name, size in sizes.items():
+            if name in self._blueprint.sizes and len(self._traits[name]) > 1:
+                sign = "=" if len(set(table.columns[name])) == 1 else "up to"
+                yield f"{self._variables[name].label} {sign} {size}"
+
+    def _words_for_values(self, shape: Shape) -> Iterator[str]:
+        chosen = dict(shape).keys() - self._blueprint.sizes
+        if not chosen:
+            yield "random values" if self._blueprint.sizes else "large values"
+        graphs = self._blueprint.graphs
+        # The second end of a graph that has a form is drawn with the first, and is only listed.
+        formed = {graph.end for name, graph in graphs.items() if self._trait(shape, name).form}
+        for name, variable in self._variables.items():
+            if name not in chosen:
+                continue
+            trait = self._trait(shape, name)
+            if trait.form:
+                yield f"the graph {variable.label} {graphs[name].end.label} {trait.words}"
+            elif trait.listing and variable in formed:
+                yield f"edges {trait.words}"
+            elif not trait.listing and variable not in formed:
+                yield f"{variable.label} {trait.words}"
 
     def _about_sizes(self, shape: Shape) -> Shape:
         return tuple((name, words) for name, words in shape if name in self._blueprint.sizes)

@@ -2,8 +2,9 @@
 
 from math import isqrt
 
+from harness.spec.draw.recipe import Split
 from harness.spec.traits import values
-from harness.spec.traits.recipe import Size, Split
+from harness.spec.traits.trait import Size
 from harness.spec.traits.values import Context, Picker
 
 # The greatest size, where lists and repetitions nest one, two, or three and more deep.

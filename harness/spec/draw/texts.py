@@ -10,13 +10,15 @@ from harness.spec.analysis.patterns import Pattern, Piece
 from harness.spec.analysis.space import RowFunction
 from harness.spec.check.table import Column, Table
 from harness.spec.draw.letters import Bags, TextStyle, brackets
+from harness.spec.draw.recipe import STYLED_GROUPS, Hints
 from harness.spec.syntax.description import Variable
 from harness.spec.syntax.expression import called, expression
-from harness.spec.traits import orders
-from harness.spec.traits.recipe import STYLED_GROUPS, Hints, Recipe, Size
+from harness.spec.traits import orders, values
+from harness.spec.traits.trait import ANY, Trait
 
-_TRIES, _LONGEST_TURN = 60, 9
-_ANY_STYLE = Recipe(Size.SMALL)
+_TRIES = 60
+_LONGEST_TURN = 9
+_PLAIN = Trait("plain", style=values.uniform, order=orders.as_drawn)
 
 
 class Texts:
@@ -45,12 +47,12 @@ class Texts:
             text for name in blueprint.patterns for text in table.columns.get(name, ())[:20] if text
         ]
 
-    def draw(self, recipe: Recipe, bags: dict[int, Bags]) -> Column:
+    def draw(self, trait: Trait, bags: dict[int, Bags]) -> Column:
         """`bags` has those that earlier names have used, for each test."""
         level = self._variable.level
         groups = self._table.groups(level, level.outer)
         styles = [
-            TextStyle(self._rng, recipe, self._words, bags.setdefault(place, {}))
+            TextStyle(self._rng, trait, self._words, bags.setdefault(place, {}))
             for place in range(min(len(groups), STYLED_GROUPS))
         ]
         texts: Column = []
@@ -179,8 +181,8 @@ class Texts:
                 self._lengthen(row, attempt)
             if broken is None:
                 return text
-            recipe = None if attempt % 2 else _ANY_STYLE
-            text = self._text(row, TextStyle(self._rng, recipe, self._planted()))
+            trait = _PLAIN if attempt % 2 else ANY
+            text = self._text(row, TextStyle(self._rng, trait, self._planted()))
         assert broken is not None
         raise Unmet(broken)
 

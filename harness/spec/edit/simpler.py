@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
-from itertools import islice
+from itertools import combinations, islice
 from typing import Any, NamedTuple
 
 from harness.authoring.reader import InvalidInput
@@ -17,9 +17,13 @@ from harness.spec.edit.edits import Edit, refitted
 from harness.spec.syntax.description import Variable
 
 # Past these, a list is only changed in pieces, and a cut is only tried at some places.
-_MAX_ROWS, _MAX_PLACES = 64, 24
+_MAX_ROWS = 64
+_MAX_PLACES = 24
 # Each edit of a long list takes a while, and so it gets fewer.
-_LONG, _MAX_PIECES_IF_LONG = 1000, 4
+_LONG = 1000
+_MAX_PIECES_IF_LONG = 4
+# So many names are changed in pairs.
+_MAX_PAIRED = 8
 
 # Most edits are passed over, so each is only worked out when it is needed.
 PendingEdit = Callable[[], Edit]
@@ -56,7 +60,7 @@ def _edits(blueprint: Blueprint, table: Table) -> Iterator[PendingEdit]:
     for variable in values:
         if variable.pattern:
             yield from _simpler_texts(table, variable)
-        elif not variable.name.startswith("kind"):
+        elif not variable.is_kind:
             yield from _simpler_numbers(blueprint, table, variable)
 
 
@@ -83,28 +87,37 @@ def _cuts(blueprint: Blueprint, table: Table, variable: Variable) -> Iterator[Pe
     name = variable.name
     column = table.columns[name]
     lows = Space(table, variable, blueprint.needs[name]).lows
-    # A node of a connected graph can only go with an edge, and a term only with its share of a sum.
-    partners = [
-        other.name
-        for other in blueprint.description.variables.values()
-        if other.level is variable.level and other is not variable and other.is_integer
-    ]
     rows = [row for row, size in enumerate(column) if size is not None]
-    for row in sorted(rows, key=lambda row: -column[row])[:_MAX_ROWS]:
+    rows.sort(key=lambda row: -column[row])
+    for row in rows[:_MAX_ROWS]:
         size = int(column[row])
         for by in _halvings(size - lows[row]):
-            most = _MAX_PLACES if size <= _LONG else _MAX_PIECES_IF_LONG
-            places = range(0, size - by + 1, max(by, size // most))
-            for at in dict.fromkeys([size - by, *places, min(1, size - by)]):
+            for at in _places_to_cut(size, by):
                 yield partial(_lowered, table, [name], [row], by, at)
-        for partner in partners if lows[row] < size <= _LONG else ():
-            places = (
-                range(table.columns[partner][row] or 0)
-                if partner in blueprint.sizes
-                else range(size)
-            )
-            for at in places[:_MAX_PLACES]:
-                yield partial(_lowered, table, [name, partner], [row], 1, at)
+        if lows[row] < size <= _LONG:
+            yield from _cuts_with_a_partner(blueprint, table, variable, row)
+
+
+def _places_to_cut(size: int, by: int) -> list[int]:
+    """Return where a piece may begin: at the end, at even steps, and just after the start."""
+    last = size - by
+    most = _MAX_PLACES if size <= _LONG else _MAX_PIECES_IF_LONG
+    step = max(by, size // most)
+    places = [last, *range(0, last + 1, step), min(1, last)]
+    return list(dict.fromkeys(places))
+
+
+def _cuts_with_a_partner(
+    blueprint: Blueprint, table: Table, variable: Variable, row: int
+) -> Iterator[PendingEdit]:
+    """A node of a connected graph can only go with an edge, and a term with its share of a sum."""
+    for partner in blueprint.description.variables.values():
+        if partner is variable or partner.level is not variable.level or not partner.is_integer:
+            continue
+        counter = partner if partner.name in blueprint.sizes else variable
+        places = int(table.columns[counter.name][row] or 0)
+        for at in range(min(places, _MAX_PLACES)):
+            yield partial(_lowered, table, [variable.name, partner.name], [row], 1, at)
 
 
 def _together(table: Table, numbers: Sequence[Variable]) -> Iterator[PendingEdit]:
@@ -120,28 +133,42 @@ def _together(table: Table, numbers: Sequence[Variable]) -> Iterator[PendingEdit
     def lowered(names: Sequence[str], by: int) -> Edit:
         return changed(names, lambda value: value - by)
 
-    def ranked(names: Sequence[str]) -> Edit:
-        found = sorted({value for name in names for value in table.columns[name]} - {None})
+    def ranked(names: Sequence[str], found: list[Any]) -> Edit:
         first = min(max(found[0], -len(found) // 2), 1)
-        return changed(names, {value: rank for rank, value in enumerate(found, int(first))}.get)
+        ranks = {value: rank for rank, value in enumerate(found, int(first))}
+        return changed(names, ranks.get)
 
     every = [variable.name for variable in numbers]
-    pairs = [[one, other] for place, one in enumerate(every[:8]) for other in every[place + 1 : 8]]
-    for names in (every, *pairs, *([name] for name in every)):
-        found = {value for name in names for value in table.columns[name]} - {None}
-        if len(found) > 1 or (found and len(names) > 1):
-            yield partial(ranked, names)
-            for divisor in (1000, 10, 2):
-                yield partial(divided, names, divisor)
-            for by in islice(_halvings(int(min(found))), 0, None, 2):
-                yield partial(lowered, names, by)
+    pairs = combinations(every[:_MAX_PAIRED], 2)
+    singles = combinations(every, 1)
+    for names in (every, *pairs, *singles):
+        found = _different_values(table, names)
+        # A lone value has edits of its own.
+        if not found or len(found) == len(names) == 1:
+            continue
+        yield partial(ranked, names, found)
+        for divisor in (1000, 10, 2):
+            yield partial(divided, names, divisor)
+        for by in list(_halvings(int(found[0])))[::2]:
+            yield partial(lowered, names, by)
+
+
+def _different_values(table: Table, names: Sequence[str]) -> list[Any]:
+    found = set()
+    for name in names:
+        found.update(table.columns[name])
+    found.discard(None)
+    return sorted(found)
 
 
 def _pieces(length: int) -> Iterator[range]:
     """Yield the whole of a list, its halves, and so on for as long as they are few."""
+    most = _MAX_ROWS if length <= _LONG else _MAX_PIECES_IF_LONG
     for size in _halvings(length):
-        if length // size <= (_MAX_ROWS if length <= _LONG else _MAX_PIECES_IF_LONG):
-            yield from (range(start, min(start + size, length)) for start in range(0, length, size))
+        if length // size > most:
+            return
+        for start in range(0, length, size):
+            yield range(start, min(start + size, length))
 
 
 def _simpler_numbers(
@@ -166,20 +193,27 @@ def _simpler_numbers(
 
     for rows in _pieces(len(column)):
         yield partial(flattened, rows)
-    for row, value in enumerate(column[: _MAX_ROWS if len(column) <= _LONG else 1]):
+    singled_out = _MAX_ROWS if len(column) <= _LONG else 1
+    for row, value in enumerate(column[:singled_out]):
         unit = space.unit(value)
         if unit is None:
             continue
         goal = simplest(row)
         sign = 1 if unit > goal else -1
-        distance = abs(unit - goal)
-        # Few steps from the simplest, then a few lengths, and then ever nearer to what it is.
-        distances = [1, 2, 3, *(10**digits for digits in range(1, len(str(distance)), 3))]
-        steps = list(_halvings(distance // 2))
-        distances += [distance - step for step in (*steps[:6], *steps[6:-2:4], *steps[-2:])]
-        for nearer in dict.fromkeys(distances):
-            if nearer < distance:
-                yield partial(put, {row: goal + sign * nearer})
+        for distance in _shorter_distances(abs(unit - goal)):
+            yield partial(put, {row: goal + sign * distance})
+
+
+def _shorter_distances(distance: int) -> list[int]:
+    """Return how far from the simplest value to try next, the boldest first."""
+    shorter = [1, 2, 3]
+    for digits in range(1, len(str(distance)), 3):
+        shorter.append(10**digits)
+    # Then ever nearer to what it is. Of the many steps in the middle, every fourth will do.
+    steps = list(_halvings(distance // 2))
+    for step in (*steps[:6], *steps[6:-2:4], *steps[-2:]):
+        shorter.append(distance - step)
+    return [one for one in dict.fromkeys(shorter) if one < distance]
 
 
 def _simpler_texts(table: Table, variable: Variable) -> Iterator[PendingEdit]:
@@ -199,10 +233,18 @@ def _simpler_texts(table: Table, variable: Variable) -> Iterator[PendingEdit]:
         return Edit({name: _with(table, name, [row], fill)})
 
     for letter in used:
-        first = next((first for first in "aA0" if first <= letter and letter.isalnum()), letter)
-        earlier = [chr(code) for code in range(ord(first), ord(letter))]
-        for new in dict.fromkeys([*earlier[:1], *[one for one in earlier if one not in used][:1]]):
+        for new in _earlier_letters(letter, used):
             yield partial(replaced, letter, new)
     for row, text in enumerate(column[:_MAX_ROWS]):
         for piece in _pieces(len(text or "")):
             yield partial(filled, row, piece, used[0])
+
+
+def _earlier_letters(letter: str, used: list[str]) -> list[str]:
+    """Return the first of the letters or digits before this one, and the first that is unused."""
+    firsts = [first for first in "aA0" if first <= letter]
+    if not firsts or not letter.isalnum():
+        return []
+    earlier = [chr(code) for code in range(ord(firsts[0]), ord(letter))]
+    unused = [one for one in earlier if one not in used]
+    return list(dict.fromkeys(earlier[:1] + unused[:1]))

@@ -64,6 +64,8 @@ class Variable:
     # Under `one of`: the turns that have it. In the others its value is None.
     when: Expression | None = None
     is_implied: bool = False
+    # Whether it is the first token of a `one of`, and so decides what else a turn has.
+    is_kind: bool = False
 
     @property
     def is_text(self) -> bool:

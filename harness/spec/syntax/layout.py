@@ -97,6 +97,7 @@ class LayoutParser:
         while name in self._variables:
             name += "2"
         kind = self._declare(name, level, head)
+        kind.is_kind = True
         earlier = set(self._variables)
         firsts = [line.text.split()[0] for line in lines]
         are_numbers = all(re.fullmatch(r"0|-?[1-9]\d*", first) for first in firsts)

@@ -1,34 +1,65 @@
 """Ways to list the edges of a graph that was built in order, and to give them weights."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from harness.authoring.rng import Rng
 from harness.authoring.structures import Edges
 
-# It gets the edges and the number of nodes.
-Listing = Callable[[Rng, Edges, int], Edges]
+
+class Built(NamedTuple):
+    """A graph whose edges go from the lower node to the higher."""
+
+    edges: Edges
+    nodes: int
+    # Whether a rule would break if some edges were turned round.
+    is_directed: bool
+
+
+Listing = Callable[[Rng, Built], Edges]
 # It gets how far apart the labels of an edge's ends are, and the limits on its weight.
 Weights = Callable[[Rng, int, int, int], int]
 
 
-def backwards(rng: Rng, edges: Edges, nodes: int) -> Edges:
-    return edges[::-1]
+def as_built(rng: Rng, graph: Built) -> Edges:
+    return graph.edges
 
 
-def shuffled(rng: Rng, edges: Edges, nodes: int) -> Edges:
-    return rng.shuffled(edges)
+def relabelled(rng: Rng, graph: Built) -> Edges:
+    """Shuffle the labels and the edges, and turn each edge either way if that is allowed."""
+    if graph.nodes > 4 * len(graph.edges):
+        used = sorted({node for edge in graph.edges for node in edge})
+        label = dict(zip(used, rng.distinct(len(used), 0, graph.nodes - 1), strict=True))
+    else:
+        label = dict(enumerate(rng.permutation(graph.nodes, 0)))
+    edges = []
+    for start, end in rng.shuffled(graph.edges):
+        if graph.is_directed or rng.fraction() < 0.5:
+            edges.append((label[start], label[end]))
+        else:
+            edges.append((label[end], label[start]))
+    return edges
 
 
-def flipped(rng: Rng, edges: Edges, nodes: int) -> Edges:
-    return [(end, start) for start, end in edges]
+def backwards(rng: Rng, graph: Built) -> Edges:
+    return graph.edges[::-1]
 
 
-def from_the_last(rng: Rng, edges: Edges, nodes: int) -> Edges:
-    return [(nodes - 1 - start, nodes - 1 - end) for start, end in edges]
+def shuffled(rng: Rng, graph: Built) -> Edges:
+    return rng.shuffled(graph.edges)
 
 
-def to_the_last(rng: Rng, edges: Edges, nodes: int) -> Edges:
-    return flipped(rng, from_the_last(rng, edges, nodes), nodes)
+def flipped(rng: Rng, graph: Built) -> Edges:
+    return [(end, start) for start, end in graph.edges]
+
+
+def from_the_last(rng: Rng, graph: Built) -> Edges:
+    last = graph.nodes - 1
+    return [(last - start, last - end) for start, end in graph.edges]
+
+
+def to_the_last(rng: Rng, graph: Built) -> Edges:
+    return [(end, start) for start, end in from_the_last(rng, graph)]
 
 
 def detours(rng: Rng, span: int, low: int, high: int) -> int:

@@ -137,10 +137,9 @@ def edited(rng: Rng, model: list[Any], items: list[Any]) -> list[Any]:
     return items[:start] + result + items[start + len(result) :]
 
 
-# These keep the values, and so suit a list whose values must differ.
-REARRANGING: tuple[Order, ...] = (ascending, descending, nearly_sorted, peak, zigzag)
-REPEATING: tuple[Order, ...] = (alternating, periodic, runs, palindrome, odd_one_out)
-ORDERS: tuple[Order, ...] = (*(as_drawn,) * 16, *REARRANGING, *REPEATING)
-
-
-KEEPING_THE_VALUES: tuple[Order, ...] = (*REARRANGING, organ_pipe, valley)
+_REARRANGING: tuple[Order, ...] = (ascending, descending, nearly_sorted, peak, zigzag)
+_REPEATING: tuple[Order, ...] = (alternating, periodic, runs, palindrome, odd_one_out)
+# What chance picks from. One that stands several times is drawn more often.
+ORDERS: tuple[Order, ...] = (*(as_drawn,) * 16, *_REARRANGING, *_REPEATING)
+# These suit a list whose values must differ.
+KEEPING_THE_VALUES: tuple[Order, ...] = (*_REARRANGING, organ_pipe, valley)

@@ -1,123 +1,203 @@
-"""What one name of a spec can be like in a large input. Each trait goes by its words."""
+"""Every trait, for `gen`, `stress` and `slowest` alike. A new trait is one entry here.
 
-from __future__ import annotations
-
-from dataclasses import replace
+Within a table, the likeliest to expose a mistake come first.
+"""
 
 from harness.spec.analysis.blueprint import Blueprint
-from harness.spec.analysis.needs import Graph
 from harness.spec.syntax.description import Variable
 from harness.spec.traits import collisions, costly, graphs, listings, orders, values
-from harness.spec.traits.recipe import Recipe, Size
-from harness.spec.traits.values import Style
+from harness.spec.traits.roles import roles_of
+from harness.spec.traits.trait import Role, Showcase, Size, Trait
 
-# The first is the usual one.
-Traits = dict[str, Recipe]
+# The traits of one name, by their words. The first is the usual one.
+Traits = dict[str, Trait]
 
-LEAST, GREATEST, HALFWAY, ROOT = "least", "greatest", "halfway", "near the root of its greatest"
-RANDOM, DESCENDING, ORGAN_PIPE = "random", "descending", "rising and then falling"
-SIDE_BY_SIDE, ODD_LAST = "least and greatest in turn", "all equal but for the last"
-PRIMES, PERIODIC, PLATEAU = "prime and large", "periodic", "greatest up to halfway"
-SHUFFLED, IN_ORDER, BACKWARDS = "with shuffled labels", "in order", "listed backwards"
-FLIPPED, FROM_THE_LAST, TO_THE_LAST = (
-    "in order with the ends swapped",
-    "in order from the last node",
-    "in order toward the last node",
-)
-DETOURS, CHEAP_STEPS = (
-    "a little more than the way round",
-    "least between neighbours and else random",
-)
+# Those that other modules ask for.
+LEAST = "least"
+GREATEST = "greatest"
+HALFWAY = "halfway"
+RANDOM = "random"
+ORGAN_PIPE = "rising and then falling"
+SIDE_BY_SIDE = "least and greatest in turn"
+ODD_LAST = "all equal but for the last"
+PRIMES = "prime and large"
+PERIODIC = "periodic"
+PLATEAU = "greatest up to halfway"
+IN_ORDER = "in order"
+BACKWARDS = "listed backwards"
+FLIPPED = "in order with the ends swapped"
+FROM_THE_LAST = "in order from the last node"
+DETOURS = "a little more than the way round"
+CHEAP_STEPS = "least between neighbours and else random"
+
 # Of an alphabet or of choices, only so many are tried one by one.
 _MAX_SINGLED_OUT = 8
 
-
-def _styled(style: Style, order: orders.Order | None = None) -> Recipe:
-    return Recipe(Size.MOST, style=style, order=order)
-
-
-def _arranged(order: orders.Order) -> Recipe:
-    return _styled(values.uniform, order)
+_VALUE = Role.NUMBER | Role.NUMBERS | Role.TEXT | Role.CHOICE | Role.CHOICES
+_RANGE = Role.SIZE | Role.NUMBER | Role.NUMBERS
+_SORTABLE = Role.UNSORTED_NUMBERS | Role.TEXT | Role.CHOICES
+_REPEATABLE = Role.REPEATING_NUMBERS | Role.TEXT
 
 
-_ENDS: Traits = {
-    GREATEST: _styled(values.greatest),
-    HALFWAY: _styled(values.halfway),
-    LEAST: _styled(values.least),
-}
-_SIZES: Traits = _ENDS | {ROOT: _styled(costly.square_root)}
-_SORTED: Traits = {
-    RANDOM: _styled(values.uniform),
-    "ascending": _arranged(orders.ascending),
-    DESCENDING: _arranged(orders.descending),
-}
-_REARRANGED: Traits = _SORTED | {
-    ORGAN_PIPE: _arranged(orders.organ_pipe),
-    "falling and then rising": _arranged(orders.valley),
-    "going up and down in turn": _arranged(orders.zigzag),
-}
-_REPEATING: Traits = {
-    SIDE_BY_SIDE: _arranged(orders.alternating),
-    ODD_LAST: _arranged(orders.odd_last),
-    "all equal but for the first": _arranged(orders.odd_first),
-    "all equal but for the middle": _arranged(orders.odd_middle),
-    PERIODIC: _arranged(orders.periodic),
-}
-_LISTS: Traits = {
-    "near the greatest": _styled(values.near_greatest),
-    "near the least": _styled(values.near_least),
-    "counting up": _styled(costly.counting),
-    "counting down": _styled(costly.counting, orders.descending),
-    PLATEAU: _styled(costly.plateau),
-    "of every magnitude": _styled(values.magnitudes),
-}
-_NUMBERS: Traits = {
-    PRIMES: _styled(costly.large_primes),
-    "with the most divisors": _styled(costly.most_divisors),
-    "made of two large primes": _styled(costly.semiprimes),
-    "ending in many zero bits": _styled(costly.round_in_binary),
-}
-_ATTACKS: Traits = {
-    f"colliding in {table}": Recipe(Size.MOST, style=values.uniform, attack=attack)
-    for table, attack in (
-        ("C++'s unordered_map", collisions.unordered_map),
-        ("Python's dict", collisions.python_dict),
-        ("Python's set", collisions.python_set),
-    )
-}
-_TEXTS: Traits = {
-    "a Fibonacci word": _arranged(orders.fibonacci),
-    "a palindrome": _arranged(orders.palindrome),
-    "in runs": _arranged(orders.runs),
-}
-_LISTINGS: Traits = {
-    SHUFFLED: Recipe(Size.MOST, style=values.uniform, in_order=False),
-    **{
-        words: Recipe(Size.MOST, style=values.uniform, in_order=True, listing=listing)
-        for words, listing in (
-            (IN_ORDER, None),
-            (BACKWARDS, listings.backwards),
-            (FLIPPED, listings.flipped),
-            (FROM_THE_LAST, listings.from_the_last),
-            (TO_THE_LAST, listings.to_the_last),
-            ("labelled in order and listed at random", listings.shuffled),
-        )
-    },
-}
-_WEIGHTS: Traits = {
-    words: Recipe(Size.MOST, style=values.uniform, weights=weights)
-    for words, weights in (
-        (DETOURS, listings.detours),
-        (CHEAP_STEPS, listings.cheap_steps),
-        ("the square of each edge's span", listings.squares),
-    )
-}
-_GRAPH_WORDS = graphs.TREES | graphs.GRAPHS | graphs.ROUTES
+def _largest(name: str, needs: Role, purpose: str = "") -> Showcase:
+    return Showcase(name, Size.MOST, needs, purpose)
 
 
-def forming(shape: str) -> str:
+def _middling(name: str, needs: Role) -> Showcase:
+    return Showcase(name, Size.MIDDLING, needs)
+
+
+def _medium(name: str, needs: Role) -> Showcase:
+    return Showcase(name, Size.MEDIUM, needs)
+
+
+ARRANGEMENTS = (
+    Trait(RANDOM, _VALUE, style=values.uniform),
+    Trait("all equal", style=values.equal, showcase=_largest("equal", Role.REPEATING)),
+    Trait("ascending", _SORTABLE, _largest("ascending", Role.UNSORTED), order=orders.ascending),
+    Trait("descending", _SORTABLE, _largest("descending", Role.UNSORTED), order=orders.descending),
+    Trait(ORGAN_PIPE, Role.UNSORTED_NUMBERS, order=orders.organ_pipe),
+    Trait("falling and then rising", Role.UNSORTED_NUMBERS, order=orders.valley),
+    Trait("of few values", style=values.few, showcase=_largest("values-few", Role.REPEATING)),
+    Trait(
+        SIDE_BY_SIDE,
+        _REPEATABLE | Role.CHOICES,
+        _middling("alternating", Role.REPEATING),
+        order=orders.alternating,
+    ),
+    Trait(ODD_LAST, _REPEATABLE, order=orders.odd_last),
+    Trait("all equal but for the first", _REPEATABLE, order=orders.odd_first),
+    Trait("all equal but for the middle", _REPEATABLE, order=orders.odd_middle),
+    Trait(PERIODIC, _REPEATABLE, _middling("periodic", Role.REPEATING), order=orders.periodic),
+    Trait("a Fibonacci word", Role.TEXT, order=orders.fibonacci),
+    Trait("in runs", Role.TEXT, _middling("runs", Role.REPEATING), order=orders.runs),
+    Trait(
+        "a palindrome", Role.TEXT, _middling("palindrome", Role.REPEATING), order=orders.palindrome
+    ),
+    Trait(
+        "all equal but for one",
+        order=orders.odd_one_out,
+        showcase=_middling("odd-one-out", Role.REPEATING),
+    ),
+    Trait(
+        "nearly sorted",
+        order=orders.nearly_sorted,
+        showcase=_middling("nearly-sorted", Role.UNSORTED),
+    ),
+    Trait("with one turn", order=orders.peak, showcase=_middling("peak", Role.UNSORTED)),
+    Trait(
+        "going up and down in turn",
+        Role.UNSORTED_NUMBERS,
+        _middling("zigzag", Role.UNSORTED),
+        order=orders.zigzag,
+    ),
+)
+
+COLLISIONS = (
+    Trait(
+        "colliding in C++'s unordered_map",
+        Role.KEYS,
+        _largest("against-unordered-map", Role.KEYS),
+        attack=collisions.unordered_map,
+    ),
+    Trait(
+        "colliding in Python's dict",
+        Role.REPEATING_KEYS,
+        _largest("against-python-dict", Role.REPEATING_KEYS),
+        attack=collisions.python_dict,
+    ),
+    Trait(
+        "colliding in Python's set",
+        Role.REPEATING_KEYS,
+        _largest("against-python-set", Role.REPEATING_KEYS),
+        attack=collisions.python_set,
+    ),
+)
+
+_LARGEST_LOW = "The sizes are the greatest, and the values the least."
+STYLES = (
+    Trait(GREATEST, _RANGE, style=values.greatest),
+    Trait(HALFWAY, _RANGE, style=values.halfway),
+    Trait(LEAST, _RANGE, _largest("largest-low", Role.LIST, _LARGEST_LOW), style=values.least),
+    Trait("near the root of its greatest", Role.SIZE | Role.NUMBER, style=costly.square_root),
+    Trait("at the bounds", style=values.extremes, showcase=_largest("extremes", Role.LIST)),
+    Trait(PRIMES, Role.WIDE_INTEGER, style=costly.large_primes),
+    Trait("with the most divisors", Role.WIDE_INTEGER, style=costly.most_divisors),
+    Trait("made of two large primes", Role.WIDE_INTEGER, style=costly.semiprimes),
+    Trait("ending in many zero bits", Role.WIDE_INTEGER, style=costly.round_in_binary),
+    Trait(
+        "near the greatest",
+        Role.NUMBERS,
+        _middling("near-greatest", Role.WIDE),
+        style=values.near_greatest,
+    ),
+    Trait("near the least", Role.NUMBERS, style=values.near_least),
+    Trait("counting up", Role.NUMBERS, style=costly.counting),
+    Trait("counting down", Role.NUMBERS, style=costly.counting, order=orders.descending),
+    Trait(PLATEAU, Role.NUMBERS, style=costly.plateau),
+    Trait("beside powers", style=values.powers, showcase=_middling("powers", Role.WIDE)),
+    Trait(
+        "of every magnitude",
+        Role.NUMBERS,
+        _middling("magnitudes", Role.WIDE),
+        style=values.magnitudes,
+    ),
+    Trait("made of primes", style=values.primes, showcase=_middling("primes", Role.WIDE)),
+    Trait("beside squares", style=values.squares, showcase=_medium("squares", Role.WIDE)),
+    Trait(
+        "with many divisors",
+        style=values.many_divisors,
+        showcase=_medium("many-divisors", Role.WIDE),
+    ),
+    Trait("like other values", style=values.echoes, showcase=_medium("echoes", Role.WIDE)),
+)
+
+WEIGHTS = (
+    Trait(DETOURS, Role.WEIGHT, weights=listings.detours),
+    Trait(CHEAP_STEPS, Role.WEIGHT, weights=listings.cheap_steps),
+    Trait("the square of each edge's span", Role.WEIGHT, weights=listings.squares),
+)
+
+
+def _form(form: str, words: str, suits: Role) -> Trait:
+    has_family = form in graphs.TREES + graphs.GRAPHS and form != "uniform"
+    return Trait(f"is {words}", suits, _largest(form, suits) if has_family else None, form=form)
+
+
+FORMS = (
+    _form("uniform", "random", Role.START),
+    _form("path", "a path", Role.START),
+    _form("star", "a star", Role.START),
+    _form("binary", "a complete binary tree", Role.START),
+    _form("caterpillar", "a path with leaves along it", Role.START),
+    _form("broom", "a path that ends in a star", Role.START),
+    _form("deep", "random and deep", Role.START),
+    _form("cycle", "a cycle", Role.START_OF_NO_TREE),
+    _form("grid", "a grid", Role.START_OF_NO_TREE),
+    _form("clique", "dense in one part", Role.START_OF_NO_TREE),
+    _form("bipartite", "bipartite", Role.START_OF_NO_TREE),
+    _form("disconnected", "in several parts", Role.START_OF_PARTS),
+    _form("strip", "a long and narrow grid", Role.START_OF_NO_TREE),
+    _form("fan", "a path with an edge from its start to each node", Role.START_OF_NO_TREE),
+    _form("hub", "a path whose nodes all lead to the centre of a star", Role.START_OF_NO_TREE),
+)
+
+LISTINGS = (
+    Trait("with shuffled labels", Role.END, listing=listings.relabelled),
+    Trait(IN_ORDER, Role.END, listing=listings.as_built),
+    Trait(BACKWARDS, Role.END, listing=listings.backwards),
+    Trait(FLIPPED, Role.END, listing=listings.flipped),
+    Trait(FROM_THE_LAST, Role.END, listing=listings.from_the_last),
+    Trait("in order toward the last node", Role.END, listing=listings.to_the_last),
+    Trait("labelled in order and listed at random", Role.END, listing=listings.shuffled),
+)
+
+TRAITS = (*ARRANGEMENTS, *COLLISIONS, *STYLES, *WEIGHTS, *FORMS, *LISTINGS)
+
+
+def forming(form: str) -> str:
     """Return the words for the trait of a graph's first end."""
-    return f"is {_GRAPH_WORDS[shape]}"
+    return next(trait.words for trait in FORMS if trait.form == form)
 
 
 def only(choice: object) -> str:
@@ -125,22 +205,25 @@ def only(choice: object) -> str:
 
 
 def traits_of(blueprint: Blueprint, variable: Variable) -> Traits:
+    """Return what a name can be like in a large input."""
+    roles = roles_of(blueprint, variable)
+    traits = {}
+    for trait in TRAITS:
+        if trait.suits & roles:
+            traits[trait.words] = trait._replace(style=trait.style or values.uniform)
     needs = blueprint.needs[variable.name]
     if variable.name in blueprint.test_counts:
-        return _usually(LEAST, _SIZES)
-    if variable.name in blueprint.sizes:
-        is_implied = any(low.value == high.value for low in needs.lows for high in needs.highs)
-        return {GREATEST: _SIZES[GREATEST]} if is_implied else _SIZES
+        return _usually(LEAST, traits)
+    if Role.SIZE in roles and needs.is_fixed:
+        return {GREATEST: traits[GREATEST]}
+    if Role.NUMBER in roles:
+        # A window of all of a list, or of none, is often the easiest.
+        is_window = any(high.value.names for high in needs.highs)
+        return _usually(HALFWAY if is_window else GREATEST, traits)
     if variable.pattern:
-        return _of_a_text(blueprint.patterns[variable.name].letters())
-    if variable.choices:
-        return _of_choices(variable)
-    traits = {} if needs.graph else _of_a_number(blueprint, variable)
-    for graph in blueprint.graphs.values():
-        if variable is graph.start:
-            traits = traits | _of_a_graph(graph)
-        if variable is graph.end:
-            traits = traits | _LISTINGS
+        return _with_letters(traits, blueprint.patterns[variable.name].letters())
+    for unit, choice in enumerate(variable.choices[:_MAX_SINGLED_OUT]):
+        traits[only(choice)] = Trait(only(choice), style=costly.only(unit))
     return traits
 
 
@@ -148,51 +231,14 @@ def _usually(words: str, traits: Traits) -> Traits:
     return {words: traits[words]} | traits
 
 
-def _of_a_number(blueprint: Blueprint, variable: Variable) -> Traits:
-    needs = blueprint.needs[variable.name]
-    is_wide = blueprint.is_wide(variable) and variable.is_integer
-    special = _NUMBERS if is_wide else {}
-    if variable.level.parent is None:
-        # A window of all of a list, or of none, is often the easiest.
-        usual = HALFWAY if any(high.value.names for high in needs.highs) else GREATEST
-        return _usually(usual, _SIZES | {RANDOM: _SORTED[RANDOM]} | special)
-    traits = {RANDOM: _SORTED[RANDOM]} if needs.order else _REARRANGED
-    attacks = {
-        words: recipe
-        for words, recipe in _ATTACKS.items()
-        if is_wide and recipe.attack in collisions.attacks_on(needs)
-    }
-    traits = traits | _ENDS | attacks | special | _LISTS
-    if not (needs.distinct or needs.order):
-        traits |= _REPEATING
-    if blueprint.graph_before(variable):
-        traits |= _WEIGHTS
-    return traits
-
-
-def _of_a_text(letters: str) -> Traits:
+def _with_letters(traits: Traits, letters: str) -> Traits:
+    """Give a text's traits its alphabet, and add those that use only a part of it."""
+    lettered = {words: trait._replace(letters=letters) for words, trait in traits.items()}
     bags = {LEAST: letters[:1], GREATEST: letters[-1:], "of two letters": letters[:2]}
-    for letter in letters if len(letters) <= _MAX_SINGLED_OUT else "":
-        bags[f"all {letter!r}"] = letter
-        bags[f"mostly {letter!r}"] = letters + letter * 4 * len(letters)
-    arranged = _SORTED | _REPEATING | _TEXTS
-    traits = {words: replace(recipe, letters=letters) for words, recipe in arranged.items()}
-    return traits | {words: replace(traits[RANDOM], letters=bag) for words, bag in bags.items()}
-
-
-def _of_choices(variable: Variable) -> Traits:
-    choices = enumerate(variable.choices[:_MAX_SINGLED_OUT])
-    singled_out = {only(choice): _styled(costly.only(unit)) for unit, choice in choices}
-    if variable.level.parent is None:
-        return {RANDOM: _SORTED[RANDOM]} | singled_out
-    return _SORTED | singled_out | {SIDE_BY_SIDE: _REPEATING[SIDE_BY_SIDE]}
-
-
-def _of_a_graph(graph: Graph) -> Traits:
-    shapes = list(graphs.TREES if "tree" in graph.rules else _GRAPH_WORDS)
-    if graph.is_connected and "disconnected" in shapes:
-        shapes.remove("disconnected")
-    traits = {
-        forming(shape): Recipe(Size.MOST, style=values.uniform, shape=shape) for shape in shapes
-    }
-    return _usually(forming("uniform"), traits)
+    if len(letters) <= _MAX_SINGLED_OUT:
+        for letter in letters:
+            bags[f"all {letter!r}"] = letter
+            bags[f"mostly {letter!r}"] = letters + letter * 4 * len(letters)
+    for words, bag in bags.items():
+        lettered[words] = Trait(words, style=values.uniform, letters=bag)
+    return lettered

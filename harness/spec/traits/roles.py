@@ -1,0 +1,59 @@
+"""The roles that each name of a spec has, which decide the traits that suit it."""
+
+from harness.spec.analysis.blueprint import Blueprint
+from harness.spec.syntax.description import Variable
+from harness.spec.traits.trait import Role
+
+
+def roles_of(blueprint: Blueprint, variable: Variable) -> Role:
+    if variable.name in blueprint.sizes:
+        return Role.SIZE
+    roles = _in_a_graph(blueprint, variable)
+    needs = blueprint.needs[variable.name]
+    if needs.graph:
+        return roles
+    is_list = variable.level.parent is not None
+    if is_list or variable.pattern:
+        roles |= Role.LIST
+        if not needs.order:
+            roles |= Role.UNSORTED
+        if not needs.order and not needs.distinct:
+            roles |= Role.REPEATING
+    if variable.pattern:
+        return roles | Role.TEXT
+    if variable.choices:
+        return roles | (Role.CHOICES if is_list else Role.CHOICE)
+    return roles | _as_a_number(blueprint, variable, roles)
+
+
+def _as_a_number(blueprint: Blueprint, variable: Variable, known: Role) -> Role:
+    roles = Role.NUMBERS if Role.LIST in known else Role.NUMBER
+    if Role.UNSORTED in known:
+        roles |= Role.UNSORTED_NUMBERS
+    if Role.REPEATING in known:
+        roles |= Role.REPEATING_NUMBERS
+    if Role.LIST in known and blueprint.graph_before(variable):
+        roles |= Role.WEIGHT
+    if blueprint.is_wide(variable):
+        roles |= Role.WIDE
+        if variable.is_integer:
+            roles |= Role.WIDE_INTEGER
+    if Role.WIDE_INTEGER in roles and Role.LIST in known:
+        roles |= Role.KEYS
+        if not blueprint.needs[variable.name].distinct:
+            roles |= Role.REPEATING_KEYS
+    return roles
+
+
+def _in_a_graph(blueprint: Blueprint, variable: Variable) -> Role:
+    roles = Role.NONE
+    for graph in blueprint.graphs.values():
+        if variable is graph.end:
+            roles |= Role.END
+        if variable is graph.start:
+            roles |= Role.START
+            if "tree" not in graph.rules:
+                roles |= Role.START_OF_NO_TREE
+            if not graph.is_connected:
+                roles |= Role.START_OF_PARTS
+    return roles
