@@ -8,6 +8,8 @@ from harness.model.tools import Function
 
 SPEC_NAME = "input.spec"
 USUAL_CASES = 80
+# Raise it with any change in the inputs that a spec gives for a seed.
+DRAWING = 1
 
 
 class InputSpec(NamedTuple):

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from harness import Rng
 from harness.authoring.reader import InvalidInput
+from harness.model.spec import DRAWING
 from harness.spec.analysis import bounds
 from harness.spec.analysis.space import Space
 from harness.spec.check.validator import validate
@@ -147,7 +148,8 @@ def test_the_inputs_are_the_same_on_every_machine():
     for generator in map(generator_of, SPECS.values()):
         for kind in RANDOM:
             digest.update(generator.make(kind.recipes[0], Rng(3)).data)
-    assert digest.hexdigest()[:16] == "24b7ea1e5f06bda8"
+    # Sets that users have stored go by the edition, so a new digest needs a new one.
+    assert {DRAWING: digest.hexdigest()[:16]} == {1: "24b7ea1e5f06bda8"}
 
 
 def test_a_light_input_stays_light_where_a_count_is_a_power():

@@ -58,6 +58,8 @@ class Manifest:
     groups: tuple[GroupEntry, ...] = ()
     # git could not merge it. It then has the cases of both sides, until `gen` writes it anew.
     is_conflicted: bool = False
+    # The edition of the drawing that made its cases from a spec. 0 if none did, or it is not known.
+    drawing: int = field(default=0, compare=False)
 
     @property
     def scoring(self) -> Subtask | None:
@@ -89,6 +91,8 @@ class Manifest:
         }
         if self.selection.without is None:
             del document["without"]
+        if self.drawing:
+            document["drawing"] = self.drawing
         if self.groups:
             document["groups"] = [group._asdict() for group in self.groups]
         write_whole(folder / MANIFEST_NAME, json.dumps(document, indent=1).encode() + b"\n")
@@ -138,6 +142,7 @@ def _manifest(document: dict[str, Any]) -> Manifest:
         tuple(map(_entry, document["cases"])),
         _typed(document["complete"], bool),
         tuple(map(_group, document.get("groups", ()))),
+        drawing=_typed(document.get("drawing", 0), int),
     )
     if manifest.scoring:
         require_order(manifest.scoring)

@@ -30,7 +30,7 @@ from harness.tools.runner import Runner
 from harness.tools.toolset import Caching, Toolset
 from harness.workflows.prepare import with_all_cases, with_time_limit
 from harness.workflows.testset.conversations import accepted_solutions, conversations
-from harness.workflows.testset.gen import make_test_set, restore_uncommitted, whole_set_as_in
+from harness.workflows.testset.gen import expected_set, restore_uncommitted, whole_set_as_in
 from harness.workflows.testset.generate import numbered
 from harness.workflows.testset.groups import grouped
 from harness.workflows.testset.plan import load_plan
@@ -53,7 +53,8 @@ async def export_problem(
     runner = toolset.runner
     toolset = replace(toolset, caching=Caching.ON)
     plan = await load_plan(toolset)
-    made = await make_test_set(toolset, plan, whole_set_as_in(problem.case_folder))
+    selection = whole_set_as_in(problem.case_folder)
+    made = await expected_set(toolset, plan, selection, problem.case_folder)
     if problem.case_folder.exists():
         for fault in restore_uncommitted(toolset, problem.case_folder, made):
             cure = "run `harness gen`, so that what you export is what you tested"

@@ -13,7 +13,9 @@ from harness.formats.cases.manifest import Manifest, Selection
 from harness.model.case import MANIFEST_NAME, Case
 from harness.model.events import Note, Stage, Steps
 from harness.model.problem import LoadedPlan
+from harness.model.spec import DRAWING
 from harness.tools.toolset import Caching, Toolset
+from harness.workflows.testset import earlier
 from harness.workflows.testset.attacks import with_omissions
 from harness.workflows.testset.generate import generate
 from harness.workflows.testset.groups import grouped
@@ -23,10 +25,10 @@ _MAX_CACHED = 100
 
 
 class TestSet(NamedTuple):
-    """What the generators make now."""
-
     cases: list[Case]
     manifest: Manifest
+    # The folder has a manifest from an earlier release, but not the cases, which cannot be made.
+    replaces_lost_cases: bool = False
 
 
 async def make_test_set(
@@ -42,10 +44,36 @@ async def make_test_set(
     cases = await generate(toolset, plan, selection)
     groups = await grouped(toolset, () if selection.family else plan.groups, cases)
     manifest = folder.describe(toolset.problem.name, selection, cases, groups)
-    if written and written.selection.without is None and manifest == written:
+    if any(family.optional for family in plan.families):
+        manifest = replace(manifest, drawing=DRAWING)
+    if written and manifest == written:
         # A set that has not changed keeps its manifest byte for byte.
-        manifest = replace(manifest, selection=written.selection)
+        manifest = replace(manifest, drawing=written.drawing)
+        if written.selection.without is None:
+            manifest = replace(manifest, selection=written.selection)
     return TestSet(cases, manifest)
+
+
+async def expected_set(
+    toolset: Toolset, plan: LoadedPlan, selection: Selection, out: Path
+) -> TestSet:
+    """Return what a folder should hold: what is made now, or what an earlier release drew."""
+    made = await make_test_set(toolset, plan, selection, out)
+    written = Manifest.read(out)
+    if written is None or not earlier.was_drawn_earlier(written, made.manifest, plan):
+        return made
+    stored = earlier.stored_cases(out, written, made.cases)
+    if stored is None:
+        has_inputs = any(out.glob("*.in"))
+        return made._replace(replaces_lost_cases=not has_inputs)
+    toolset = with_cache(toolset, selection)
+    cases = await earlier.answered_anew(toolset, stored)
+    if cases is None:
+        return made
+    groups = await grouped(toolset, () if selection.family else plan.groups, cases)
+    note = f"An earlier release made the cases in {out}: `harness gen` would make others"
+    toolset.runner.emit(Note(note))
+    return TestSet(cases, folder.describe(written.problem, written.selection, cases, groups))
 
 
 def with_cache(toolset: Toolset, selection: Selection) -> Toolset:
@@ -65,7 +93,7 @@ async def write(toolset: Toolset, out: Path, selection: Selection) -> list[Case]
     runner = toolset.runner
     plan = await load_plan(with_cache(toolset, selection))
     folder.require_replaceable(out, toolset.problem.name, toolset.problem.case_folder, selection)
-    cases, manifest = await make_test_set(toolset, plan, selection, out)
+    cases, manifest, _ = await make_test_set(toolset, plan, selection, out)
     runner.emit(Stage("cases written", len(cases)))
     for path in folder.write(out, manifest, cases, lambda: runner.emit(Steps())):
         runner.emit(Note(f"Kept your edited file as {path}"))
@@ -73,8 +101,8 @@ async def write(toolset: Toolset, out: Path, selection: Selection) -> list[Case]
 
 
 async def audit(toolset: Toolset, out: Path, selection: Selection) -> tuple[list[Case], list[str]]:
-    """Return the cases as they are made now, and where the folder differs from that."""
-    cases, manifest = await make_test_set(toolset, await load_plan(toolset), selection, out)
+    """Return the cases that belong in a folder, and where it differs from them."""
+    cases, manifest, _ = await expected_set(toolset, await load_plan(toolset), selection, out)
     return cases, folder.audit(out, manifest, is_shared=toolset.problem.plan is None)
 
 
