@@ -9,7 +9,9 @@ from harness.spec.analysis.space import RowFunction, Space
 from harness.spec.syntax.expression import Expression
 from harness.spec.traits import values
 
-_NEAR, MAX_STEPS, _RANDOM_TRIES = 3, 1100, 30
+MAX_STEPS = 1100
+_NEAR = 3
+_RANDOM_TRIES = 30
 
 
 def meet_tests(space: Space, units: list[int], rng: Rng) -> None:
@@ -19,13 +21,17 @@ def meet_tests(space: Space, units: list[int], rng: Rng) -> None:
     [rows] = space.groups(space.table.description.root)
     for (formula, _), (test, rule) in zip(space.needs.tests, space.tests, strict=True):
         results = test.over(space.values(units))
-        for row in () if all(results) else rows:
-            if not results[row]:
-                candidates = _candidates(space, row, units[row], formula, test, rng)
-                found = next((unit for unit in candidates if space.allows(row, unit)), None)
-                if found is None:
-                    raise Unmet(rule)
-                units[row] = found
+        if all(results):
+            continue
+        for row in rows:
+            if results[row]:
+                continue
+            for unit in _candidates(space, row, units[row], formula, test, rng):
+                if space.allows(row, unit):
+                    units[row] = unit
+                    break
+            else:
+                raise Unmet(rule)
 
 
 def _candidates(

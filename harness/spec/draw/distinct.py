@@ -3,13 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, product
+from itertools import product
 
 from harness.authoring.rng import Rng
-from harness.spec.analysis.needs import Distinct, Limit, Unmet
+from harness.spec.analysis.needs import Distinct, Unmet
 from harness.spec.analysis.space import RowFunction, Space
 from harness.spec.check.table import Table
 from harness.spec.draw.candidates import MAX_STEPS
+from harness.spec.syntax.description import Level
 from harness.spec.syntax.expression import expression
 
 
@@ -57,31 +58,21 @@ def _next_allowed(space: Space, row: int, onward: dict[int, int], unit: int) -> 
 
 def make_tuples_distinct(table: Table, spaces: Sequence[Space], tuples: Distinct, rng: Rng) -> None:
     """Replace each tuple that repeats with a random one that is free and meets its conditions."""
-    description = table.description
     names = tuples.names
-    level = spaces[0].variable.level
-    tests = [
-        RowFunction(table, test, level, names)
-        for test, _ in description.conditions
-        if set(names).intersection(test.names)
-        and description.deepest(test.names) is level
-        and all(name in table.columns for name in test.names)
-    ]
+    tests = _tests_on(table, names, spaces[0].variable.level)
     columns = [list(table.columns[name]) for name in names]
     for rows in spaces[-1].groups(tuples.outer):
         first_rows = {tuple(column[row] for column in columns): row for row in rows}
         if len(first_rows) == len(rows):
             continue
         repeats = sorted(set(rows).difference(first_rows.values()))
-        low = [min(space.lows[row] for row in rows) for space in spaces]
-        high = [max(space.highs[row] for row in rows) for space in spaces]
-        if any(set(names).intersection(limit.value.names) for limit in _limits_of(spaces)):
-            low, high = [min(low)] * len(names), [max(high)] * len(names)
+        low, high = _box(spaces, rows)
         cells = _cells(rng, low, high, len(rows))
         for row in repeats:
-            free = (cell for cell in cells if cell not in first_rows)
-            cell = next((cell for cell in free if all(test(row, *cell) for test in tests)), None)
-            if cell is None:
+            for cell in cells:
+                if cell not in first_rows and all(test(row, *cell) for test in tests):
+                    break
+            else:
                 raise Unmet(tuples.rule)
             first_rows[cell] = row
             for column, value in zip(columns, cell, strict=True):
@@ -90,8 +81,28 @@ def make_tuples_distinct(table: Table, spaces: Sequence[Space], tuples: Distinct
         table.put(name, column)
 
 
-def _limits_of(spaces: Sequence[Space]) -> Iterator[Limit]:
-    return chain.from_iterable([*space.needs.lows, *space.needs.highs] for space in spaces)
+def _tests_on(table: Table, names: Sequence[str], level: Level) -> list[RowFunction]:
+    """Return the conditions on one row of these names that can be worked out so far."""
+    tests = []
+    for test, _ in table.description.conditions:
+        if set(names).isdisjoint(test.names) or table.description.deepest(test.names) is not level:
+            continue
+        if all(name in table.columns for name in test.names):
+            tests.append(RowFunction(table, test, level, names))
+    return tests
+
+
+def _box(spaces: Sequence[Space], rows: Sequence[int]) -> tuple[list[int], list[int]]:
+    """Return the least and the greatest value that each member of a tuple may have."""
+    low = [min(space.lows[row] for row in rows) for space in spaces]
+    high = [max(space.highs[row] for row in rows) for space in spaces]
+    names = {space.variable.name for space in spaces}
+    for space in spaces:
+        for limit in (*space.needs.lows, *space.needs.highs):
+            # Such a limit came from the old value of another member, and so is too tight.
+            if names.intersection(limit.value.names):
+                return [min(low)] * len(spaces), [max(high)] * len(spaces)
+    return low, high
 
 
 def _cells(rng: Rng, low: list[int], high: list[int], wanted: int) -> Iterator[tuple[int, ...]]:

@@ -157,8 +157,9 @@ class Texts:
         """Draw again each text that fails a condition, or that repeats where it must not."""
         table, level = self._table, self._variable.level
         if not self._needs.distinct:
-            for row, text in enumerate(texts if self._tests else ()):
-                texts[row] = text if text is None else self._redrawn(row, text, set())
+            for row, text in enumerate(texts):
+                if self._tests and text is not None:
+                    texts[row] = self._redrawn(row, text, set())
             return
         distinct = self._needs.distinct[0]
         earlier = [name for name in distinct.names if name in table.columns]
@@ -167,8 +168,11 @@ class Texts:
         for group, rows in enumerate(table.groups(level, distinct.outer)):
             used_up = {text for lists in taken for text in lists[group]}
             uses: Counter[str] = Counter()
-            for row in (row for row in rows if texts[row] is not None):
-                text = texts[row] = self._redrawn(row, texts[row], used_up)
+            for row in rows:
+                if texts[row] is None:
+                    continue
+                text = self._redrawn(row, texts[row], used_up)
+                texts[row] = text
                 uses[text] += 1
                 if uses[text] >= allowed[group]:
                     used_up.add(text)

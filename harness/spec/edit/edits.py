@@ -41,21 +41,27 @@ class _Refitting:
             if name in self._new.columns:
                 continue
             graph = self._blueprint.needs[name].graph
-            if graph and graph.nodes and self._edit.columns.keys() & set(graph.nodes.names):
+            if graph and self._changes_the_nodes(graph):
                 self._contract(graph)
-                continue
-            source = self._edit.columns.get(name, self._old.columns[name])
-            column = [source[row] for row in self._rows(variable.level)]
-            if variable.pattern:
-                lengths = self._new.columns[variable.length]
-                column = [
-                    text and self._cut(text, length)
-                    for text, length in zip(column, lengths, strict=True)
-                ]
-            elif not variable.choices:
-                column = self._within_limits(variable, column)
-            self._new.put(name, column)
+            else:
+                self._new.put(name, self._column(variable))
         return self._new
+
+    def _changes_the_nodes(self, graph: Graph) -> bool:
+        names = graph.nodes.names if graph.nodes else ()
+        return any(name in self._edit.columns for name in names)
+
+    def _column(self, variable: Variable) -> Column:
+        source = self._edit.columns.get(variable.name, self._old.columns[variable.name])
+        column = [source[row] for row in self._rows(variable.level)]
+        if variable.choices:
+            return column
+        if not variable.pattern:
+            return self._within_limits(variable, column)
+        texts = []
+        for text, length in zip(column, self._new.columns[variable.length], strict=True):
+            texts.append(self._cut(text, length) if text else text)
+        return texts
 
     def _cut(self, items: Items, length: int) -> Items:
         if not 0 <= length <= len(items):
@@ -66,10 +72,10 @@ class _Refitting:
     def _rows(self, level: Level) -> list[int]:
         if level not in self._kept:
             groups = self._old.groups(level, level.outer)
-            parents = zip(self._rows(level.outer), self._new.counts(level), strict=True)
-            self._kept[level] = [
-                row for parent, count in parents for row in self._cut(list(groups[parent]), count)
-            ]
+            kept = []
+            for parent, count in zip(self._rows(level.outer), self._new.counts(level), strict=True):
+                kept += self._cut(list(groups[parent]), count)
+            self._kept[level] = kept
         return self._kept[level]
 
     def _within_limits(self, variable: Variable, column: Column) -> Column:
@@ -97,16 +103,18 @@ class _Refitting:
         before = self._old.evaluate(high, level)
         after = self._new.evaluate(high, level)
         cut_at = self._edit.cut_at
-        shifted = [
-            value
-            if value is None or value <= cut_at
-            else max(value - (before[row] - limit), cut_at)
-            for value, row, limit in zip(column, self._rows(level), after, strict=True)
-        ]
-        for rows in space.groups(level.outer) if space.needs.distinct else ():
-            if len({shifted[row] for row in rows}) < len(rows) or any(
-                shifted[row] < space.lows[row] for row in rows
-            ):
+        shifted = []
+        for value, row, limit in zip(column, self._rows(level), after, strict=True):
+            if value is not None and value > cut_at:
+                removed = before[row] - limit
+                value = max(value - removed, cut_at)
+            shifted.append(value)
+        if not space.needs.distinct:
+            return shifted
+        for rows in space.groups(level.outer):
+            repeats = len({shifted[row] for row in rows}) < len(rows)
+            if repeats or any(shifted[row] < space.lows[row] for row in rows):
+                # Number them anew, in the order that they had.
                 for rank, row in enumerate(sorted(rows, key=column.__getitem__)):
                     shifted[row] = space.lows[row] + rank
         return shifted
