@@ -12,6 +12,7 @@ from harness.model.groups import GroupEntry, Subtask
 from harness.model.inputs import InputSource
 from harness.model.limits import Limits
 from harness.model.protocol import Protocol
+from harness.model.questions import Question
 from harness.model.results import Severity
 from harness.model.solutions import GroupPromise, KnownSolution
 from harness.model.spec import InputSpec
@@ -69,6 +70,10 @@ class LoadedPlan(NamedTuple):
     groups: tuple[GroupRule, ...] = ()
     # By the name of the solution.
     promises: Mapping[str, tuple[GroupPromise, ...]] = {}
+
+
+class ThePlan(Question[LoadedPlan]):
+    in_plan = True
 
 
 class Provenance(NamedTuple):

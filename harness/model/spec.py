@@ -1,9 +1,10 @@
 """An input spec, as the judge knows it. Like a setter's code, it is only run in a host."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from harness.model.inputs import InputSource
+from harness.model.questions import Answer, Question
 from harness.model.tools import Function
 
 SPEC_NAME = "input.spec"
@@ -24,12 +25,25 @@ class InputSpec(NamedTuple):
     # Whether the samples have the empty lines of its layout.
     has_empty_lines: bool = False
 
-    def tool(self, role: str, *details: object) -> Function:
-        """Return a function whose key says all that its host needs to know."""
-        key = repr(
-            (role, str(self.path), self.rules, self.narrowing, self.has_empty_lines, details)
-        )
-        return Function(f"spec:{key}", "the spec", str(self.path))
+    def tool(self, question: Question[Any]) -> Function:
+        return Function(OfSpec(self, question), "the spec", str(self.path))
+
+
+class OfSpec(Question[Answer]):
+    """A question that goes to a spec, and not to a setter's function."""
+
+    def __init__(self, spec: InputSpec, question: Question[Answer]) -> None:
+        # No answer depends on these, so the host reads the spec once and the cache is shared.
+        self.spec = spec._replace(most_cases=USUAL_CASES, is_own=False)
+        self.question = question
+        self.gives_blob = question.gives_blob
+
+
+class Hints(NamedTuple):
+    """What the source of the solution under test mentions."""
+
+    numbers: tuple[int, ...] = ()
+    words: tuple[str, ...] = ()
 
 
 class RuleAsRead(NamedTuple):

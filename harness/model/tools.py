@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from harness.errors import HarnessError
 from harness.model.limits import MAX_FILE_MIB, Limits
+from harness.model.questions import Question
 
 # A validator of style "either" accepts with the exit code of one or the other. A checker of style
 # "cph" is one of that editor's extension.
@@ -41,14 +42,12 @@ class Checker(Program):
 
 @dataclass(frozen=True)
 class Function:
-    """One of the setter's functions. It stays in a host process, which knows it by `key`."""
+    """One of the setter's functions. It stays in a host process, which knows it by the question."""
 
-    key: str
+    question: Question[Any]
     name: str
     # The file and line of its definition.
     place: str
-    # Whether it needs generators/plan.py, and not only reference/problem.py.
-    in_plan: bool = False
 
     def blame(self, message: str) -> HarnessError:
         return HarnessError(f"{self.place}: {message}")

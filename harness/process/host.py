@@ -16,8 +16,10 @@ from harness.data.blob import Blob, File
 from harness.launcher import processes, wire
 from harness.launcher.deadline import Deadline
 from harness.model.limits import Limits
+from harness.model.questions import Question
 from harness.process.boot import connect
 from harness.process.job import Run, Stop
+from harness.process.messages import pack_question
 from harness.process.trees import tree_of
 from harness.process.worker import Request, Ticket, Worker
 from harness.process.workspace import Workspace
@@ -32,9 +34,9 @@ _UNWANTED_SECONDS = 0.5
 
 
 class Reply(NamedTuple):
-    """What came of a call: a `value`, an exception, or the `death` of the host."""
+    """What came of a call: a packed `value`, an exception, or the `death` of the host."""
 
-    value: Any = None
+    value: Blob | None = None
     exception: str | None = None
     # The line and the message, if the exception was a ValueError.
     invalid: tuple[int, str] | None = None
@@ -47,7 +49,7 @@ class Reply(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Call(Request[Reply]):
-    key: str
+    question: Question[Any]
     limits: Limits
     data: Blob = b""
     arguments: tuple[Any, ...] = ()
@@ -108,7 +110,7 @@ class Host(Worker):
         call = ticket.request
         assert isinstance(call, Call)
         message: wire.Message = {
-            "key": call.key,
+            "question": pack_question(call.question),
             "arguments": call.arguments,
             "lists_dependencies": call.lists_dependencies,
             "spill": self._store.new_path(),

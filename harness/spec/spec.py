@@ -15,13 +15,12 @@ from harness.authoring.reader import InvalidInput
 from harness.authoring.rng import Rng
 from harness.data.files import shown
 from harness.data.text import to_utf8
-from harness.model.spec import USUAL_CASES
+from harness.model.spec import USUAL_CASES, Hints
 from harness.spec import nested
 from harness.spec.check.validator import validate
 from harness.spec.check.writer import write
 from harness.spec.draw.catalogue import Catalogue, Kind
 from harness.spec.draw.generator import Generator
-from harness.spec.draw.recipe import Hints
 from harness.spec.syntax.parser import MAX_LETTERS, parse
 from harness.spec.syntax.source import SpecError
 

@@ -46,7 +46,7 @@ class ToolCall(NamedTuple):
     # A build of it to run in place of the usual one.
     build: Runnable | None = None
 
-    # Whether its value, which must then be a blob, may come from the cache and go there.
+    # Whether its value may come from the cache and go there.
     cached: bool = False
     # Set if it repeats an earlier call as a test, and so needs a process and a cache entry anew.
     repeat: bool = False

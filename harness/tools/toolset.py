@@ -15,6 +15,7 @@ from harness.model.limits import Limits
 from harness.model.problem import ResolvedProblem
 from harness.model.tools import Function, Program
 from harness.process.host import Call, HostPool
+from harness.process.messages import unpack_answer
 from harness.programs.runnable import Runnable
 from harness.tools.calls import Complaint, ToolCall, ToolResult
 from harness.tools.dependencies import Dependencies, digest_of_harness, digest_of_program, state_of
@@ -75,7 +76,7 @@ class Toolset:
         key = await self.cache_key(call) if call.cached else None
         known = self.recall(key) if key else None
         if known is not None:
-            return ToolResult(call, known)
+            return _unpacked(ToolResult(call, known))
         dependencies: Dependencies | None = []
         if isinstance(call.tool, Function):
             result, dependencies = await self._call_function(call.tool, call, key is not None)
@@ -83,7 +84,7 @@ class Toolset:
             result = await self._run_program(call.tool, call)
         if key and result.value is not None and dependencies is not None and not result.stateful:
             self.keep(key, result.value, dependencies)
-        return result
+        return _unpacked(result)
 
     def _limits(self, call: ToolCall) -> Limits:
         own = call.tool.limits if isinstance(call.tool, Program) else None
@@ -109,9 +110,9 @@ class Toolset:
     ) -> tuple[ToolResult, Dependencies | None]:
 
         assert self.hosts is not None
-        pool = self.hosts.plan if function.in_plan else self.hosts.problem
+        pool = self.hosts.plan if function.question.in_plan else self.hosts.problem
         limits = self._limits(call)
-        request = Call(function.key, limits, call.input, call.arguments, lists_dependencies)
+        request = Call(function.question, limits, call.input, call.arguments, lists_dependencies)
         reply = await self.runner.executor.run(pool, request)
         complaint = Complaint(*reply.invalid) if reply.invalid else None
         result = ToolResult(
@@ -124,7 +125,7 @@ class Toolset:
         if self.caching is Caching.OFF:
             return None
         if isinstance(call.tool, Function):
-            tool: object = call.tool.key, self.problem.root, digest_of_harness()
+            tool: object = call.tool.question, self.problem.root, digest_of_harness()
         else:
             tool = await self._identity(call.tool, call.role)
         if tool is None:
@@ -165,3 +166,10 @@ class Toolset:
         if (kind, path) not in self._states:
             self._states[kind, path] = state_of(kind, path)
         return self._states[kind, path]
+
+
+def _unpacked(result: ToolResult) -> ToolResult:
+    tool = result.call.tool
+    if isinstance(tool, Program) or result.value is None:
+        return result
+    return result._replace(value=unpack_answer(tool.question, result.value))

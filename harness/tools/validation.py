@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.data.blob import Blob, on_disk
-from harness.data.documents import parse_json
 from harness.model.tools import Function, Program, Tool
 from harness.tools.calls import Complaint, ToolCall, last_words, on_input
 from harness.tools.toolset import Toolset
@@ -53,7 +52,7 @@ async def _ask_function(toolset: Toolset, validator: Function, name: str, data: 
     result = await toolset.call(ToolCall(validator, "validator", data, cached=True))
     if result.complaint:
         return Validation(result.complaint)
-    return Validation(None, parse_json(bytes(result.require_on(name))))
+    return Validation(None, result.require_on(name))
 
 
 async def _ask_program(

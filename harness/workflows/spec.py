@@ -1,10 +1,9 @@
 """Taking an input spec into use: on its own, or as part of a problem."""
 
-import pickle
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 from harness.data.blob import MIB, File
 from harness.data.files import shown, visible
@@ -12,8 +11,16 @@ from harness.data.text import tidy
 from harness.errors import UsageError
 from harness.model.case import Case, input_size
 from harness.model.problem import LoadedPlan, ResolvedProblem
+from harness.model.questions import Answer, Question, Simplify, Validate
 from harness.model.spec import SPEC_NAME, USUAL_CASES, InputSpec, RuleAsRead
-from harness.model.tools import Function, Program
+from harness.model.spec_questions import (
+    AcceptSample,
+    FamiliesOfSet,
+    MalformedInputs,
+    Mistake,
+    RulesAsRead,
+)
+from harness.model.tools import Program
 from harness.tools.calls import ToolCall
 from harness.tools.toolset import Toolset
 
@@ -71,7 +78,7 @@ def with_spec(problem: ResolvedProblem, request: SpecRequest, path: Path | None)
     return replace(
         problem,
         spec=spec,
-        validators=(spec.tool("validate"), *others),
+        validators=(spec.tool(Validate()), *others),
         solvers=problem.solvers._replace(reference=problem.solvers.reference or request.reference),
     )
 
@@ -109,47 +116,47 @@ async def require_sound(toolset: Toolset, will_generate: bool = True) -> None:
 
 
 async def _require_no_mistake(toolset: Toolset, spec: InputSpec, will_generate: bool) -> None:
-    result = await toolset.call(ToolCall(spec.tool("mistake", will_generate), "spec"))
-    mistake = result.require("as it was read")
+    mistake = await ask_spec(toolset, spec, Mistake(will_generate))
     if mistake:
-        raise UsageError(bytes(mistake).decode())
+        raise UsageError(mistake)
 
 
 async def _require_accepted(toolset: Toolset, spec: InputSpec, sample: Case) -> None:
     data = toolset.runner.store.tidied(sample.input)
-    result = await toolset.call(ToolCall(spec.tool("sample"), "validator", data))
+    result = await toolset.call(ToolCall(spec.tool(AcceptSample()), "validator", data))
     if result.complaint:
         name = shown(Path(sample.input.path)) if isinstance(sample.input, File) else sample.name
         raise UsageError(f"the spec refuses a sample: {name}{result.complaint}")
     result.require_on(sample.name)
 
 
-async def ask_spec(toolset: Toolset, tool: Function, cached: bool = False) -> Any:
-    """Call one of a spec's tools that needs no input, and return the object that it gives."""
-    result = await toolset.call(ToolCall(tool, "spec", cached=cached))
-    return pickle.loads(bytes(result.require("as it was read")))
+async def ask_spec(
+    toolset: Toolset, spec: InputSpec, question: Question[Answer], cached: bool = False
+) -> Answer:
+    """Ask a spec a question that needs no input."""
+    result = await toolset.call(ToolCall(spec.tool(question), "spec", cached=cached))
+    return cast(Answer, result.require("as it was read"))
 
 
 async def rules_as_read(toolset: Toolset) -> list[RuleAsRead]:
     spec = toolset.problem.spec
     if spec is None:
         raise UsageError(f"give the inputs to check, or write {SPEC_NAME} to see how it is read")
-    rules: list[RuleAsRead] = await ask_spec(toolset, spec.tool("readings"))
-    return rules
+    return await ask_spec(toolset, spec, RulesAsRead())
 
 
 async def plan_of_spec(toolset: Toolset, spec: InputSpec) -> LoadedPlan:
     """Return the plan of a problem that has nothing but a spec."""
     await require_sound(toolset)
-    families = await ask_spec(toolset, spec.tool("families", spec.most_cases))
-    return LoadedPlan(families, {}, simplify=spec.tool("simplify"), numbered=False)
+    families = await ask_spec(toolset, spec, FamiliesOfSet(spec.most_cases))
+    return LoadedPlan(families, {}, simplify=spec.tool(Simplify()), numbered=False)
 
 
 async def completed_by_spec(toolset: Toolset, plan: LoadedPlan, spec: InputSpec) -> LoadedPlan:
     """Let a problem's spec stand in for what its plan leaves out."""
-    malformed = await ask_spec(toolset, spec.tool("malformed"), cached=True)
+    malformed = await ask_spec(toolset, spec, MalformedInputs(), cached=True)
     return plan._replace(
         malformed=(*plan.malformed, *malformed),
-        simplify=plan.simplify or spec.tool("simplify"),
+        simplify=plan.simplify or spec.tool(Simplify()),
         numbered=bool(plan.numbered),
     )

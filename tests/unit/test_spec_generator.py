@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 
 from harness import Rng
 from harness.authoring.reader import InvalidInput
-from harness.model.spec import DRAWING
+from harness.model.spec import DRAWING, Hints
 from harness.spec.analysis import bounds
 from harness.spec.analysis.space import Space
 from harness.spec.check.validator import validate
 from harness.spec.check.writer import write
 from harness.spec.draw.catalogue import MEDIUM, RANDOM, Catalogue
 from harness.spec.draw.generator import Generator, RarelyMet
-from harness.spec.draw.recipe import Hints, Recipe
+from harness.spec.draw.recipe import Recipe
 from harness.spec.edit.simpler import simpler_inputs
 from harness.spec.syntax.parser import parse
 from harness.spec.traits import collisions

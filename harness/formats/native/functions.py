@@ -1,7 +1,5 @@
 """A setter's `Problem` and `Plan`, turned into plain data for the judge, and called for it."""
 
-import json
-import pickle
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
@@ -18,26 +16,33 @@ from harness.formats.native import modules
 from harness.formats.native.pages import page
 from harness.formats.native.promises import promised
 from harness.formats.native.state import SharedState
+from harness.model import questions
 from harness.model.case import Case
 from harness.model.groups import GroupEntry
 from harness.model.inputs import InputSource
-from harness.model.problem import Explainers, GroupRule, LoadedPlan, Marking, Solvers, Wording
+from harness.model.problem import (
+    Explainers,
+    GroupRule,
+    LoadedPlan,
+    Marking,
+    Solvers,
+    ThePlan,
+    Wording,
+)
 from harness.model.protocol import Protocol
-from harness.model.spec import InputSpec
+from harness.model.questions import Question
+from harness.model.spec import InputSpec, OfSpec
 from harness.model.statement import Credits
 from harness.model.tools import Function, Program, Tool
 
 _SOLVERS = ("reference", "second_opinion", "brute")
 _TEXTS = ("explain", "picture", "svg")
-_IN_PLAN = ("family", "bound", "group", "strategy", "simplify")
 _PAGE_INPUTS, _PAGE_BYTES = 64, 8 * MIB
 # Hypothesis starts with the simplest inputs, so it is asked for this many at once.
 _STRATEGY_DRAWS = 30
 
 
 class Functions:
-    """A function's key is its role, and for some roles a colon and a name."""
-
     def __init__(self, root: Path) -> None:
         self._root = root
         self._last_draws: tuple[object, list[bytes]] = None, []
@@ -66,53 +71,53 @@ class Functions:
     def _state(self) -> SharedState:
         return SharedState()
 
-    def call(self, key: str, data: bytes, arguments: tuple[Any, ...]) -> tuple[object, bool]:
-        """Return the result, and whether making it changed anything that a later call could see."""
-        role, _, name = key.partition(":")
-        if role == "spec":
+    def call(
+        self, question: Question[Any], data: bytes, arguments: tuple[Any, ...]
+    ) -> tuple[object, bool]:
+        """Return the answer, and whether making it changed anything that a later call could see."""
+        if isinstance(question, OfSpec):
             from harness.formats.native import spec_tools
 
-            return spec_tools.call(name, data, arguments), False
-        if role != "family":
-            return self._call(role, name, data, arguments), False
-        build = next(family.build for family in self._families if family.name == name)
+            return spec_tools.answer(question.spec, question.question, data, arguments), False
+        if not isinstance(question, questions.MakeInput):
+            return self._answer(question, data, arguments), False
+        build = next(family.build for family in self._families if family.name == question.family)
         assert callable(build)
         names, index = arguments
         before = self._state.summary()
         made = _as_bytes(build(Rng(*names), index), build)
         return made, before != self._state.summary()
 
-    def _call(self, role: str, name: str, data: bytes, arguments: tuple[Any, ...]) -> object:
-        if role in _SOLVERS:
-            solver = getattr(self._problem, role)
-            return _as_bytes(solver(data), solver)
-        if role in _TEXTS:
-            return str(getattr(self._problem, role)(data))
-        match role:
-            case "problem":
-                return pickle.dumps(self._rules())
-            case "plan":
-                return pickle.dumps(self._loaded_plan())
-            case "validator" if callable(self._problem.validator):
+    def _answer(self, question: Question[Any], data: bytes, arguments: tuple[Any, ...]) -> object:
+        match question:
+            case questions.ProblemFields():
+                return self._rules()
+            case ThePlan():
+                return self._loaded_plan()
+            case questions.Solve(field):
+                solver = getattr(self._problem, field)
+                return _as_bytes(solver(data), solver)
+            case questions.Explain(field):
+                return str(getattr(self._problem, field)(data))
+            case questions.Validate() if callable(self._problem.validator):
                 reader.REACHED.clear()
                 self._problem.validator(data)
-                return json.dumps(reader.REACHED).encode()
-            case "standalone" if callable(self._problem.validator):
+                return dict(reader.REACHED)
+            case questions.StandaloneValidator() if callable(self._problem.validator):
                 from harness.formats.native.standalone import validator_program
 
                 return validator_program(self._problem.validator).encode()
-            case "bound":
-                return bool(self._plan.bounds[name](data))
-            case "group":
+            case questions.ReachesBound(bound):
+                return bool(self._plan.bounds[bound](data))
+            case questions.IsInGroup(name):
                 accepts = next(group.accepts for group in self._plan.groups if group.name == name)
                 assert callable(accepts)
-                # Only a blob can be cached.
-                return b"yes" if accepts(data) else b""
-            case "strategy":
+                return bool(accepts(data))
+            case questions.DrawFromStrategy():
                 return self._draw(*arguments)
-            case "simplify":
+            case questions.Simplify():
                 return self._simpler_inputs(data, *arguments)
-        raise KeyError(role)
+        raise TypeError(f"a problem cannot answer {question}")
 
     def _rules(self) -> dict[str, Any]:
         """Return those fields of a `ResolvedProblem` that reference/problem.py defines."""
@@ -123,15 +128,17 @@ class Functions:
             interactor=self._placed(problem.interactor) if problem.interactor else None,
             passes=problem.passes,
         )
-        validators = [self._tool("validator", problem.validator)] if problem.validator else []
+        validators = []
+        if problem.validator:
+            validators.append(self._tool("validator", questions.Validate(), problem.validator))
         spec = None
         if problem.spec:
             spec = InputSpec(problem.spec.path.absolute(), problem.spec.rules, is_own=True)
-            validators.insert(0, spec.tool("validate"))
+            validators.insert(0, spec.tool(questions.Validate()))
         licence = problem.license and problem.license.lower()
         return {
-            "solvers": Solvers(**self._given(_SOLVERS)),
-            "explainers": Explainers(**self._given(_TEXTS)),
+            "solvers": Solvers(**self._given(_SOLVERS, questions.Solve)),
+            "explainers": Explainers(**self._given(_TEXTS, questions.Explain)),
             "spec": spec,
             "name": problem.name,
             "wording": Wording(Credits(problem.author, problem.source, licence, problem.uuid)),
@@ -142,31 +149,41 @@ class Functions:
             "validators": tuple(validators),
         }
 
-    def _given(self, roles: tuple[str, ...]) -> dict[str, Any]:
+    def _given(self, roles: tuple[str, ...], ask: Callable[[str], Question[Any]]) -> dict[str, Any]:
         """Return the problem's tool for each of these roles that it fills."""
-        tools = {role: getattr(self._problem, role) for role in roles}
-        return {role: self._tool(role, tool) for role, tool in tools.items() if tool is not None}
+        tools = {}
+        for role in roles:
+            given = getattr(self._problem, role)
+            if given is not None:
+                tools[role] = self._tool(role, ask(role), given)
+        return tools
 
     def _loaded_plan(self) -> LoadedPlan:
         plan = self._plan
         strategy = None
         if plan.strategy:
-            maker = _function("strategy", plan.strategy)
+            maker = _function("strategy", questions.DrawFromStrategy(), plan.strategy)
             strategy = InputSource("the strategy", maker, _STRATEGY_DRAWS)
+        simplify = None
+        if plan.simplify:
+            simplify = _function("simplify", questions.Simplify(), plan.simplify)
+        bounds = {}
+        for name, test in plan.bounds.items():
+            bounds[name] = _function(f"bound {name}", questions.ReachesBound(name), test)
         malformed = plan.malformed.items()
         return LoadedPlan(
             families=tuple(map(self._source, self._families)),
-            bounds={name: _function(f"bound:{name}", test) for name, test in plan.bounds.items()},
+            bounds=bounds,
             malformed=tuple(Case(rule, _as_bytes(data, type(plan))) for rule, data in malformed),
             strategy=strategy,
-            simplify=_function("simplify", plan.simplify) if plan.simplify else None,
+            simplify=simplify,
             numbered=plan.numbered,
             groups=tuple(map(self._group_rule, plan.groups)),
             promises=promised(plan),
         )
 
     def _source(self, family: Family) -> InputSource:
-        maker = self._tool(f"family:{family.name}", family.build)
+        maker = self._tool(f"family {family.name}", questions.MakeInput(family.name), family.build)
         return InputSource(
             family.name,
             maker,
@@ -183,19 +200,20 @@ class Functions:
         if group.accepts is None:
             return GroupRule(entry, None)
         accepts: Any = group.accepts
-        tool = self._tool(f"group:{group.name}", accepts)
+        tool = self._tool(f"group {group.name}", questions.IsInGroup(group.name), accepts)
         if hasattr(accepts, "families_for_a_group"):
             return GroupRule(entry, tool, InputSpec(accepts.path.absolute(), accepts.rules))
         said = "" if isinstance(accepts, Program) else first_paragraph(accepts)
         return GroupRule(entry, tool, description=said)
 
-    def _tool(self, key: str, given: Program | Callable[..., object]) -> Tool:
+    def _tool(
+        self, what: str, question: Question[Any], given: Program | Callable[..., object]
+    ) -> Tool:
         if isinstance(given, Program):
             return self._placed(given)
         if not callable(given):
-            what = key.replace(":", " ")
             raise HarnessError(f"the {what} must be a function or a Program, not {given!r}")
-        return _function(key, given)
+        return _function(what, question, given)
 
     def _placed(self, program: Program) -> Program:
         return replace(program, path=self._root / program.path, arguments=tuple(program.arguments))
@@ -220,12 +238,11 @@ class Functions:
         return inputs[index % len(inputs)]
 
 
-def _function(key: str, function: Callable[..., object]) -> Function:
+def _function(what: str, question: Question[Any], function: Callable[..., object]) -> Function:
     name = getattr(function, "__name__", "")
     if not name.isidentifier():
-        name = key.replace(":", " ")
-    role, _, _ = key.partition(":")
-    return Function(key, name, modules.place_of(function), in_plan=role in _IN_PLAN)
+        name = what
+    return Function(question, name, modules.place_of(function))
 
 
 def _as_bytes(data: object, maker: Callable[..., object]) -> bytes:

@@ -1,7 +1,6 @@
 """A problem folder, as the judge sees it. Its code is never imported here."""
 
 import os
-import pickle
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,11 +10,13 @@ from harness.data.digests import digest
 from harness.data.files import programs_in, visible
 from harness.errors import UsageError
 from harness.model.case import CaseSet
-from harness.model.problem import Provenance, ResolvedProblem
+from harness.model.problem import Provenance, ResolvedProblem, ThePlan
+from harness.model.questions import ProblemFields
 from harness.model.solutions import AC, FOLDERS, PARTIAL, GroupPromise, KnownSolution, Promise
 from harness.model.tools import Function
 from harness.model.verdict import FAILURES
 from harness.process.host import HostPool
+from harness.process.messages import pack_answer, unpack_answer
 from harness.tools.calls import ToolCall
 from harness.tools.runner import Runner
 from harness.tools.toolset import Caching, Hosts, Toolset
@@ -41,7 +42,7 @@ async def load(
         cases=CaseSet(root / "cases", (), ""),
         case_folder=root / "cases",
         provenance=Provenance((root / "reference", root / "generators", root / "cases")),
-        plan=Function("plan", "the plan", str(root / "generators" / "plan.py"), in_plan=True),
+        plan=Function(ThePlan(), "the plan", str(root / "generators" / "plan.py")),
         solutions=tuple(solutions),
         solutions_error=error,
         **rules,
@@ -52,13 +53,13 @@ async def load(
 async def _rules(runner: Runner, hosts: Hosts) -> dict[str, Any]:
     """Import reference/problem.py in a host, and return the fields that it defines."""
     root = hosts.problem.root
-    function = Function("problem", "the problem", str(root / "reference" / "problem.py"))
+    function = Function(ProblemFields(), "the problem", str(root / "reference" / "problem.py"))
     nameless = ResolvedProblem(name="", root=root, cases=CaseSet(root, (), ""), case_folder=root)
     toolset = replace(Toolset.open(runner, nameless, hosts), caching=Caching.ON)
     result = await toolset.call(
         ToolCall(function, "problem", cached=runner.options.remembers_plans)
     )
-    return dict(pickle.loads(bytes(result.require("as it was imported"))))
+    return dict(result.require("as it was imported"))
 
 
 async def _remembered_rules(runner: Runner, hosts: Hosts) -> dict[str, Any]:
@@ -69,9 +70,9 @@ async def _remembered_rules(runner: Runner, hosts: Hosts) -> dict[str, Any]:
     key = digest(sorted((entry.path, entry.stat().st_mtime_ns) for entry in files))
     known = runner.cache.recall(key)
     if known:
-        return dict(pickle.loads(bytes(known)))
+        return unpack_answer(ProblemFields(), known)
     rules = await _rules(runner, hosts)
-    runner.cache.keep(key, pickle.dumps(rules))
+    runner.cache.keep(key, pack_answer(ProblemFields(), rules))
     return rules
 
 

@@ -13,6 +13,7 @@ from harness.formats.native.functions import Functions
 from harness.formats.native.modules import described
 from harness.formats.native.tracker import Tracker
 from harness.launcher import wire
+from harness.process.messages import pack_answer, unpack_question
 
 
 def main() -> None:
@@ -43,11 +44,13 @@ def _answer(functions: Functions, tracker: Tracker, call: "wire.Message") -> "wi
     try:
         with tracker.paused():
             data = Path(call["path"]).read_bytes() if "path" in call else call["data"]
-        value, stateful = functions.call(call["key"], data, call["arguments"])
+        question = unpack_question(call["question"])
+        answer, stateful = functions.call(question, data, call["arguments"])
+        value = bytes(pack_answer(question, answer))
         reply: wire.Message = {"stateful": stateful}
         if call["lists_dependencies"]:
             reply["dependencies"] = tracker.dependencies
-        if isinstance(value, bytes) and len(value) > CHUNK:
+        if len(value) > CHUNK:
             Path(call["spill"]).write_bytes(value)
             return reply | {"spilled": call["spill"]}
         return reply | {"value": value}

@@ -1,27 +1,24 @@
 """What a host does with an input spec, when the judge calls on it."""
 
-import ast
-import json
-import pickle
 import re
+from collections.abc import Iterable
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any
 
 from harness.authoring.reader import InvalidInput
 from harness.authoring.rng import Rng
 from harness.data.blob import MIB
 from harness.formats.native.pages import page
+from harness.model import spec_questions as asked
 from harness.model.case import Case
 from harness.model.inputs import InputSource
-from harness.model.shapes import Shape
-from harness.model.spec import InputSpec, SpecSources
+from harness.model.questions import Question, Simplify, StandaloneValidator, Validate
+from harness.model.spec import Hints, InputSpec, SpecSources
 from harness.model.statement import Constraints
 from harness.spec import wording
 from harness.spec.analysis import bounds
 from harness.spec.check.validator import validate
 from harness.spec.draw.catalogue import RANDOM, Kind
-from harness.spec.draw.recipe import Hints
 from harness.spec.edit.simpler import simpler_inputs
 from harness.spec.extremes import constant_bounds
 from harness.spec.readings import rules_as_read
@@ -34,33 +31,25 @@ _PAGE_INPUTS, _PAGE_BYTES = 12, 2 * MIB
 _GUESSED = re.compile(r"#\s*guessed\s*$", re.IGNORECASE | re.MULTILINE)
 
 
-def call(key: str, data: bytes, arguments: tuple[Any, ...]) -> object:
-    role, source, details = _parsed(key)
-    if role == "mistake":
-        return _mistake(source, *details)
-    return getattr(_tools(source), role)(data, *details, *arguments)
+def answer(
+    source: InputSpec, question: Question[Any], data: bytes, arguments: tuple[Any, ...]
+) -> object:
+    if isinstance(question, asked.Mistake):
+        return _mistake(source, question.will_generate)
+    return _tools(source).answer(question, data, arguments)
 
 
-@cache
-def _parsed(key: str) -> tuple[str, InputSpec, tuple[Any, ...]]:
-    role, path, rules, narrowing, has_empty_lines, details = ast.literal_eval(key)
-    return role, InputSpec(Path(path), rules, narrowing, has_empty_lines=has_empty_lines), details
-
-
-def _mistake(source: InputSpec, will_generate: bool) -> bytes:
-    """Return what is wrong with a spec, which is nothing if it can be used."""
+def _mistake(source: InputSpec, will_generate: bool) -> str:
     try:
         tools = _tools(source)
         if will_generate:
             _ = tools.narrow.catalogue
     except SpecError as error:
-        return str(error).encode()
-    return b""
+        return str(error)
+    return ""
 
 
 class _SpecTools:
-    """Each public method is a role. It gets an input, even if it has no use for one."""
-
     def __init__(self, source: InputSpec) -> None:
         self._source = source
         self.whole = Spec(source.path)
@@ -73,61 +62,67 @@ class _SpecTools:
     def _kinds(self) -> dict[str, Kind]:
         return {kind.name: kind for kind in (*self.narrow.catalogue.directed(), *RANDOM)}
 
-    def validate(self, data: bytes) -> bytes:
-        validate(self.whole.description, data)
-        return b"{}"
+    def answer(self, question: Question[Any], data: bytes, arguments: tuple[Any, ...]) -> object:
+        description = self.whole.description
+        match question:
+            case Validate():
+                validate(description, data)
+                return {}
+            case asked.AcceptSample():
+                require_valid_sample(description, data)
+                return True
+            case asked.FamiliesOfSet(most_cases):
+                return self._families(self.narrow.catalogue.test_set(most_cases), Hints())
+            case asked.FamiliesOfSearch(hints):
+                return self._families_of_search(hints)
+            case asked.DrawInput(family, hints):
+                names, place = arguments
+                return self.narrow.build(self._kinds[family], hints, Rng(*names), place)
+            case asked.SlowShapes():
+                return self.narrow.catalogue.shapes.space()
+            case asked.DrawShape(shape, scale, seed):
+                shapes = self.narrow.catalogue.shapes
+                drawn = shapes.make(shape, scale, Rng("shape", seed))
+                return drawn.data, shapes.outline(shape, drawn.table)
+            case Simplify():
+                return self._simpler_inputs(data, *arguments)
+            case asked.MalformedInputs():
+                return self._malformed()
+            case asked.BoundsReached():
+                return self._bounds_reached(data)
+            case asked.CanReach(bound):
+                return self._can_reach(bound)
+            case asked.ConstraintsInWords():
+                return self._constraints()
+            case asked.RulesAsRead():
+                return rules_as_read(description)
+            case StandaloneValidator():
+                from harness.formats.native.standalone import spec_program
 
-    def sample(self, data: bytes) -> bytes:
-        require_valid_sample(self.whole.description, data)
-        return b"{}"
+                return spec_program(self.whole).encode()
+        raise TypeError(f"a spec cannot answer {question}")
 
-    def families(self, data: bytes, count: int) -> bytes:
-        kinds = self.narrow.catalogue.test_set(count)
-        return pickle.dumps(tuple(self._input_source(kind, (), ()) for kind in kinds))
-
-    def sources(self, data: bytes, numbers: tuple[int, ...], words: tuple[str, ...]) -> bytes:
-        random = {kind.name: self._input_source(kind, numbers, words) for kind in RANDOM}
-        kinds = self.narrow.catalogue.directed()
-        directed = tuple(self._input_source(kind, numbers, words) for kind in kinds)
+    def _families_of_search(self, hints: Hints) -> SpecSources:
+        random = {family.name: family for family in self._families(RANDOM, hints)}
+        directed = self._families(self.narrow.catalogue.directed(), hints)
         is_guessed = _GUESSED.search(self.whole.text) is not None
-        return pickle.dumps(SpecSources(random, directed, is_guessed))
+        return SpecSources(random, directed, is_guessed)
 
-    def _input_source(
-        self, kind: Kind, numbers: tuple[int, ...], words: tuple[str, ...]
-    ) -> InputSource:
-        maker = self._source.tool("make", kind.name, numbers, words)
-        heavy = self.narrow.catalogue.is_heavy(kind)
+    def _families(self, kinds: Iterable[Kind], hints: Hints) -> tuple[InputSource, ...]:
+        return tuple(self._family(kind, hints) for kind in kinds)
+
+    def _family(self, kind: Kind, hints: Hints) -> InputSource:
         return InputSource(
             kind.name,
-            maker,
+            self._source.tool(asked.DrawInput(kind.name, hints)),
             len(kind.recipes),
             kind.purpose,
-            heavy,
+            self.narrow.catalogue.is_heavy(kind),
             optional=True,
             attack=kind.is_attack,
         )
 
-    def make(
-        self,
-        data: bytes,
-        name: str,
-        numbers: tuple[int, ...],
-        words: tuple[str, ...],
-        seed: tuple[object, ...],
-        place: int,
-    ) -> bytes:
-        return self.narrow.build(self._kinds[name], Hints(numbers, words), Rng(*seed), place)
-
-    def shapes(self, data: bytes) -> bytes:
-        return pickle.dumps(self.narrow.catalogue.shapes.space())
-
-    def shaped(self, data: bytes, shape: Shape, scale: float, seed: int) -> bytes:
-        """Return an input of a shape, with its outline."""
-        shapes = self.narrow.catalogue.shapes
-        data, table = shapes.make(shape, scale, Rng("shape", seed))
-        return pickle.dumps((data, shapes.outline(shape, table)))
-
-    def simplify(self, data: bytes, start: int) -> list[tuple[int, bytes]]:
+    def _simpler_inputs(self, data: bytes, start: int) -> list[tuple[int, bytes]]:
         spec = self.narrow
         try:
             table = validate(spec.description, data)
@@ -138,21 +133,19 @@ class _SpecTools:
         inputs = simpler_inputs(spec.generator.blueprint, table, start)
         return page(inputs, _PAGE_INPUTS, _PAGE_BYTES)
 
-    def malformed(self, data: bytes) -> bytes:
+    def _malformed(self) -> tuple[Case, ...]:
         generator = self.whole.generator
         found = dict(bounds.malformed(generator.blueprint, generator.example()))
-        return pickle.dumps(tuple(Case(fault, text) for fault, text in found.items()))
+        return tuple(Case(fault, text) for fault, text in found.items())
 
-    def bounds(self, data: bytes) -> bytes:
-        """Return, for each bound, whether an input reaches it."""
+    def _bounds_reached(self, data: bytes) -> dict[str, bool]:
         table = validate(self.whole.description, data)
-        reached = {
+        return {
             bounds.label_of(self.whole.description, bound): bounds.is_reached(table, bound)
             for bound in self.whole.generator.blueprint.bounds
         }
-        return json.dumps(reached).encode()
 
-    def can_reach(self, data: bytes, label: str) -> bool:
+    def _can_reach(self, label: str) -> bool:
         generator = self.whole.generator
         return any(
             generator.reach(bound, Rng(label)) is not None
@@ -160,19 +153,11 @@ class _SpecTools:
             if bounds.label_of(self.whole.description, bound) == label
         )
 
-    def constraints(self, data: bytes) -> bytes:
+    def _constraints(self) -> Constraints:
         spec = self.whole
         rules = wording.phrases(spec.description, spec.text, wording.rules_of(spec.description))
         known = constant_bounds(spec.generator.blueprint)
-        return pickle.dumps(Constraints(tuple(rules), known))
-
-    def readings(self, data: bytes) -> bytes:
-        return pickle.dumps(rules_as_read(self.whole.description))
-
-    def standalone(self, data: bytes) -> bytes:
-        from harness.formats.native.standalone import spec_program
-
-        return spec_program(self.whole).encode()
+        return Constraints(tuple(rules), known)
 
 
 _tools = cache(_SpecTools)

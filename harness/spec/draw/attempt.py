@@ -1,12 +1,13 @@
 """One attempt at an input. It is drawn a column at a time, in the order in which it is read."""
 
 from harness.authoring.rng import Rng
+from harness.model.spec import Hints
 from harness.spec.analysis.blueprint import Blueprint
 from harness.spec.check.table import Table
 from harness.spec.draw.edges import draw_edges
 from harness.spec.draw.letters import Bags
 from harness.spec.draw.numbers import Numbers
-from harness.spec.draw.recipe import Hints, Recipe
+from harness.spec.draw.recipe import Recipe
 from harness.spec.draw.texts import Texts
 from harness.spec.syntax.description import Variable
 

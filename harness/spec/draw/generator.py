@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from harness.authoring.reader import InvalidInput
 from harness.authoring.rng import Rng
+from harness.model.spec import Hints
 from harness.spec.analysis.blueprint import Blueprint
 from harness.spec.analysis.bounds import is_reached
 from harness.spec.analysis.needs import Bound, Unmet
@@ -15,7 +16,7 @@ from harness.spec.check.table import Table
 from harness.spec.check.validator import violations
 from harness.spec.check.writer import write
 from harness.spec.draw.attempt import Attempt, Overgrown
-from harness.spec.draw.recipe import Hints, Recipe, Split
+from harness.spec.draw.recipe import Recipe, Split
 from harness.spec.syntax.description import Description
 from harness.spec.syntax.source import SourceLine
 from harness.spec.traits import values

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from harness.authoring.rng import Rng
+from harness.model.spec import Hints
 from harness.spec.analysis.blueprint import Blueprint, unbounded
 from harness.spec.analysis.space import FAR, Space
 from harness.spec.check.table import Table
@@ -10,7 +11,7 @@ from harness.spec.draw import totals
 from harness.spec.draw.candidates import meet_tests
 from harness.spec.draw.distinct import make_distinct, make_tuples_distinct
 from harness.spec.draw.pickers import Pickers
-from harness.spec.draw.recipe import STYLED_GROUPS, Hints, Recipe, Split
+from harness.spec.draw.recipe import STYLED_GROUPS, Recipe, Split
 from harness.spec.syntax.description import Variable
 from harness.spec.traits import collisions, orders
 from harness.spec.traits.listings import Weights

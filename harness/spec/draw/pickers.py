@@ -1,10 +1,11 @@
 """Choosing the style in which the numbers of one list are picked."""
 
 from harness.authoring.rng import Rng
+from harness.model.spec import Hints
 from harness.spec.analysis.blueprint import Blueprint
 from harness.spec.check.table import Table
 from harness.spec.draw import sizes
-from harness.spec.draw.recipe import Hints, Recipe, Split
+from harness.spec.draw.recipe import Recipe, Split
 from harness.spec.syntax.description import Variable
 from harness.spec.traits import values
 from harness.spec.traits.trait import Size

@@ -1,6 +1,6 @@
 """What kind of input to make."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -38,10 +38,3 @@ class Recipe(NamedTuple):
 
     def trait_of(self, name: str) -> Trait:
         return self.by_name.get(name, self.trait)
-
-
-class Hints(NamedTuple):
-    """What the source of the solution under test mentions."""
-
-    numbers: Sequence[int] = ()
-    words: Sequence[str] = ()

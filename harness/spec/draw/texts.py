@@ -3,6 +3,7 @@
 from collections import Counter
 
 from harness.authoring.rng import Rng
+from harness.model.spec import Hints
 from harness.spec.analysis import algebra
 from harness.spec.analysis.blueprint import Blueprint
 from harness.spec.analysis.needs import Total, Unmet
@@ -10,7 +11,7 @@ from harness.spec.analysis.patterns import Pattern, Piece
 from harness.spec.analysis.space import RowFunction
 from harness.spec.check.table import Column, Table
 from harness.spec.draw.letters import Bags, TextStyle, brackets
-from harness.spec.draw.recipe import STYLED_GROUPS, Hints
+from harness.spec.draw.recipe import STYLED_GROUPS
 from harness.spec.syntax.description import Variable
 from harness.spec.syntax.expression import called, expression
 from harness.spec.traits import orders, values

@@ -11,7 +11,8 @@ from harness.model.events import Note, Stage
 from harness.model.inputs import InputSource
 from harness.model.results import SolutionResult
 from harness.model.searches import SlowestResult
-from harness.model.spec import SPEC_NAME, InputSpec
+from harness.model.spec import SPEC_NAME, Hints, InputSpec
+from harness.model.spec_questions import FamiliesOfSearch, SlowShapes
 from harness.model.verdict import Verdict
 from harness.programs.failure import FailedBuild
 from harness.tools.toolset import Toolset
@@ -137,9 +138,9 @@ async def _search_shapes(
 ) -> None:
     """Try each shape cheaply, then combine the slowest, and then go to the greatest size."""
     toolset = cost.trial.toolset
-    if (await ask_spec(toolset, spec.tool("sources", (), ()))).is_guessed:
+    if (await ask_spec(toolset, spec, FamiliesOfSearch(Hints()))).is_guessed:
         search.notes.append("the spec has guessed rules: put the statement's bounds in it")
-    shapes = Shapes(toolset, spec, await ask_spec(toolset, spec.tool("shapes")), search.seed)
+    shapes = Shapes(toolset, spec, await ask_spec(toolset, spec, SlowShapes()), search.seed)
     budget = budget.for_the_search()
     if await engine.search([shapes.uniform(1)], cost, budget):
         return

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness.data.blob import Blob, File, sha256
-from harness.data.documents import parse_json
 from harness.judging.answers import with_answer
 from harness.judging.checkers import reject_output
 from harness.model.case import Case
@@ -14,6 +13,7 @@ from harness.model.events import Note
 from harness.model.problem import LoadedPlan
 from harness.model.results import Finding, Severity
 from harness.model.spec import InputSpec
+from harness.model.spec_questions import BoundsReached, CanReach
 from harness.model.tools import Function, Program, Tool
 from harness.programs.toolchain import UnsupportedError
 from harness.tools.calls import Complaint, ToolCall
@@ -131,13 +131,13 @@ class Audit:
         """Other rules may keep every input from a bound, so only one that can be reached counts."""
 
         async def reached_by(case: Case) -> dict[str, bool]:
-            call = ToolCall(spec.tool("bounds"), "bound", _raw(case.input), cached=True)
-            return dict(parse_json(bytes((await self._toolset.call(call)).require_on(case.name))))
+            call = ToolCall(spec.tool(BoundsReached()), "bound", _raw(case.input), cached=True)
+            return dict((await self._toolset.call(call)).require_on(case.name))
 
         surveys = await self._gather(map(reached_by, cases))
         for bound in surveys[0] if surveys else ():
             if not any(survey[bound] for survey in surveys):
-                result = await self._toolset.call(ToolCall(spec.tool("can_reach", bound), "bound"))
+                result = await self._toolset.call(ToolCall(spec.tool(CanReach(bound)), "bound"))
                 if result.require(f"while it looked for an input with {bound}"):
                     self._findings.append(Finding("bounds", f"no case reaches the bound '{bound}'"))
                 else:

@@ -20,6 +20,7 @@ from harness.model.case import Case, CaseSet
 from harness.model.events import Note
 from harness.model.groups import GroupEntry, Subtask, with_the_rest
 from harness.model.problem import GroupRule
+from harness.model.questions import StandaloneValidator, Validate
 from harness.model.results import SolutionResult
 from harness.model.statement import Document
 from harness.model.tools import Function, Program, Tool
@@ -192,7 +193,9 @@ async def _group_validators(
     for rule in rules:
         name = rule.group.name
         if rule.spec:
-            result = await toolset.call(ToolCall(rule.spec.tool("standalone"), "validator"))
+            result = await toolset.call(
+                ToolCall(rule.spec.tool(StandaloneValidator()), "validator")
+            )
             validators[name] = result.require("as it was exported")
         elif isinstance(rule.accepts, Program):
             validators[name] = rule.accepts
@@ -204,10 +207,10 @@ async def _group_validators(
 
 async def _standalone_validators(toolset: Toolset) -> dict[str, Blob]:
     problem = toolset.problem
-    makers = {"spec.py": problem.spec.tool("standalone")} if problem.spec else {}
+    makers = {"spec.py": problem.spec.tool(StandaloneValidator())} if problem.spec else {}
     for validator in problem.validators:
-        if isinstance(validator, Function) and validator.key == "validator":
-            makers["validate.py"] = replace(validator, key="standalone")
+        if isinstance(validator, Function) and validator.question == Validate():
+            makers["validate.py"] = replace(validator, question=StandaloneValidator())
     programs = {}
     for name, maker in makers.items():
         result = await toolset.call(ToolCall(maker, "validator"))

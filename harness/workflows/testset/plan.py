@@ -1,7 +1,5 @@
 """Loading a problem's plan."""
 
-import pickle
-
 from harness.data.blob import Blob, on_disk
 from harness.data.files import shown, visible
 from harness.errors import UsageError
@@ -27,7 +25,7 @@ async def load_plan(toolset: Toolset) -> LoadedPlan:
         raise UsageError(f"{problem.plan.place} does not exist: it must define PLAN")
     cached = toolset.runner.options.remembers_plans
     result = await toolset.call(ToolCall(problem.plan, "plan", cached=cached))
-    plan: LoadedPlan = pickle.loads(bytes(result.require("as it was imported")))
+    plan: LoadedPlan = result.require("as it was imported")
     if problem.spec:
         plan = await completed_by_spec(toolset, plan, problem.spec)
     kept = await _kept_inputs(toolset)

@@ -25,6 +25,7 @@ from harness.model.inputs import SAMPLE_FAMILY
 from harness.model.problem import GroupRule
 from harness.model.results import Finding, Severity
 from harness.model.spec import InputSpec
+from harness.model.spec_questions import ConstraintsInWords
 from harness.model.statement import Constraints, Document, Phrase, Title, phrase_of
 from harness.tools.toolset import Caching, Toolset
 from harness.workflows.prepare import with_all_cases, with_time_limit
@@ -119,8 +120,7 @@ async def _facts(toolset: Toolset, wanted: set[str]) -> Facts:
 
 
 async def _constraints(toolset: Toolset, spec: InputSpec) -> Constraints:
-    found: Constraints = await ask_spec(toolset, spec.tool("constraints"), cached=True)
-    return found
+    return await ask_spec(toolset, spec, ConstraintsInWords(), cached=True)
 
 
 async def _row(toolset: Toolset, rule: GroupRule, common: Sequence[Phrase]) -> SubtaskRow:

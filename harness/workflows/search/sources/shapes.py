@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import pickle
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -13,6 +12,7 @@ from harness.authoring.rng import Rng
 from harness.model.case import Case
 from harness.model.shapes import UNIFORM, Shape, ShapeSpace, combined
 from harness.model.spec import InputSpec
+from harness.model.spec_questions import DrawShape
 from harness.tools.calls import ToolCall
 from harness.tools.generation import TOO_COSTLY
 from harness.tools.toolset import Toolset
@@ -80,15 +80,15 @@ class Shapes(Source):
     async def _make(self, probe: Probe, scale: float) -> Input | Obstacle:
         self._made.add((probe, scale))
         problem = self._toolset.problem
-        arguments = probe.shape, scale, probe.seed
+        question = DrawShape(probe.shape, scale, probe.seed)
         limits = replace(problem.tool_limits, seconds=_MAKING_SECONDS)
-        call = ToolCall(self._spec.tool("shaped"), "spec", arguments=arguments, limits=limits)
+        call = ToolCall(self._spec.tool(question), "spec", limits=limits)
         result = await self._toolset.call(call)
         if result.was_stopped:
             return Obstacle(TOO_COSTLY)
         if result.complaint:
             return Obstacle(result.complaint.message)
-        data, outline = pickle.loads(bytes(result.require("as it made a large input")))
+        data, outline = result.require("as it made a large input")
         size = (outline.size_name, outline.size) if outline.size_name else None
         case = Case(outline.words, data)
         return Input(case, self, origin=probe, passed=problem.validators[:1], size=size)

@@ -8,7 +8,8 @@ from itertools import cycle
 from harness.authoring.rng import Rng
 from harness.model.inputs import InputSource
 from harness.model.problem import LoadedPlan
-from harness.model.spec import InputSpec, SpecSources
+from harness.model.spec import Hints, InputSpec, SpecSources
+from harness.model.spec_questions import FamiliesOfSearch
 from harness.tools.toolset import Toolset
 from harness.workflows.search.oracle import LARGE, MIDDLING
 from harness.workflows.search.source import Draw, Input, Load, Obstacle
@@ -27,8 +28,8 @@ async def fresh_source(toolset: Toolset, plan: LoadedPlan, seed: int, code: str)
     spec = toolset.problem.spec
     if spec is None:
         return Families(toolset, plan, seed)
-    tool = spec.tool("sources", hints.numbers_in(code), hints.words_in(code))
-    return SpecFamilies(toolset, plan, seed, spec, await ask_spec(toolset, tool))
+    question = FamiliesOfSearch(Hints(hints.numbers_in(code), hints.words_in(code)))
+    return SpecFamilies(toolset, plan, seed, spec, await ask_spec(toolset, spec, question))
 
 
 class SpecFamilies(Families):

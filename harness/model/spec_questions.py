@@ -1,0 +1,72 @@
+"""What only a spec can be asked. It also answers `Validate`, `Simplify` and some others."""
+
+from dataclasses import dataclass
+
+from harness.model.case import Case
+from harness.model.inputs import InputSource
+from harness.model.questions import BlobQuestion, Question
+from harness.model.shapes import Outline, Shape, ShapeSpace
+from harness.model.spec import Hints, RuleAsRead, SpecSources
+from harness.model.statement import Constraints
+
+
+@dataclass(eq=False, repr=False)
+class Mistake(Question[str]):
+    """What is wrong with the spec, which is nothing if it can be used."""
+
+    will_generate: bool
+
+
+class AcceptSample(Question[bool]):
+    """Like `Validate`, but it forgives the spaces that come with pasting."""
+
+
+@dataclass(eq=False, repr=False)
+class FamiliesOfSet(Question[tuple[InputSource, ...]]):
+    most_cases: int
+
+
+@dataclass(eq=False, repr=False)
+class FamiliesOfSearch(Question[SpecSources]):
+    hints: Hints
+
+
+@dataclass(eq=False, repr=False)
+class DrawInput(BlobQuestion):
+    """An input of a family. The arguments are the names and the place of a `Seed`."""
+
+    family: str
+    hints: Hints
+
+
+class SlowShapes(Question[ShapeSpace]):
+    pass
+
+
+@dataclass(eq=False, repr=False)
+class DrawShape(Question[tuple[bytes, Outline]]):
+    shape: Shape
+    # The part of the greatest size.
+    scale: float
+    seed: int
+
+
+class MalformedInputs(Question[tuple[Case, ...]]):
+    pass
+
+
+class BoundsReached(Question[dict[str, bool]]):
+    """For each bound, whether the input reaches it."""
+
+
+@dataclass(eq=False, repr=False)
+class CanReach(Question[bool]):
+    bound: str
+
+
+class ConstraintsInWords(Question[Constraints]):
+    pass
+
+
+class RulesAsRead(Question[list[RuleAsRead]]):
+    pass
