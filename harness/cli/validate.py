@@ -12,7 +12,8 @@ from harness.errors import Exit, UsageError
 from harness.model.spec import RuleAsRead
 from harness.reports.console import Console, paint
 from harness.workflows.bundled import require_meant
-from harness.workflows.spec import SpecRequest, require_sound, rules_as_read
+from harness.workflows.spec import SpecRequest
+from harness.workflows.spec_answers import require_sound, rules_as_read
 from harness.workflows.testset.single import validate_input
 
 

@@ -33,7 +33,7 @@ from harness.workflows.search.own_tools import (
 from harness.workflows.search.sources.families import own_families
 from harness.workflows.search.sources.rounds import Rounds
 from harness.workflows.search.sources.shapes import Shapes
-from harness.workflows.spec import ask_spec, require_sound
+from harness.workflows.spec_answers import ask_spec, require_sound
 from harness.workflows.submit.submission import Submission, diagnosed
 from harness.workflows.testset.plan import load_plan
 

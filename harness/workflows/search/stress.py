@@ -41,7 +41,7 @@ from harness.workflows.search.sources.stored import (
     by_size,
     require_cases_of_the_problem,
 )
-from harness.workflows.spec import require_sound
+from harness.workflows.spec_answers import require_sound
 from harness.workflows.submit.judge import heading
 from harness.workflows.submit.submission import Submission, diagnosed
 from harness.workflows.testset.plan import load_plan

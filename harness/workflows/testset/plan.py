@@ -8,7 +8,7 @@ from harness.model.problem import LoadedPlan
 from harness.tools.calls import ToolCall
 from harness.tools.toolset import Toolset
 from harness.tools.validation import complaint_about
-from harness.workflows.spec import completed_by_spec, plan_of_spec
+from harness.workflows.spec_answers import completed_by_spec, plan_of_spec
 
 _KEPT_PURPOSE = "A case kept because it once exposed a mistake that the others missed."
 

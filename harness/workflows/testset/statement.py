@@ -29,7 +29,7 @@ from harness.model.spec_questions import ConstraintsInWords
 from harness.model.statement import Constraints, Document, Phrase, Title, phrase_of
 from harness.tools.toolset import Caching, Toolset
 from harness.workflows.prepare import with_all_cases, with_time_limit
-from harness.workflows.spec import ask_spec
+from harness.workflows.spec_answers import ask_spec
 from harness.workflows.testset.conversations import conversations
 from harness.workflows.testset.gen import whole_set_as_in
 from harness.workflows.testset.generate import generate

@@ -15,7 +15,7 @@ from harness.workflows.search.oracle import LARGE, MIDDLING
 from harness.workflows.search.source import Draw, Input, Load, Obstacle
 from harness.workflows.search.sources import hints
 from harness.workflows.search.sources.families import Families, interleaved, own_families
-from harness.workflows.spec import ask_spec
+from harness.workflows.spec_answers import ask_spec
 
 _FIRST = ("tiny",) * 8 + ("small",) * 8
 _ROUND = ("tiny", "small", "small-wide", "small", "medium", "small-wide", "medium-wide", "medium")
