@@ -150,13 +150,16 @@ def test_two_branches_each_add_a_case(harness, source):
     assert set(harness.snapshot("cases")) == names | added
 
 
-def test_a_case_that_was_kept_under_a_number_keeps_it(harness):
+def test_gen_renames_a_case_that_was_kept_under_a_number(harness):
     shutil.copytree(ROOT / "tests/released/84d37c4/streak", harness.folder, dirs_exist_ok=True)
     before = harness.snapshot("cases")
+    assert harness("judge", "reference/solutions/accepted").code == 0
     harness.write("generators/kept/a-first.in", "1\n779\n")
     assert harness("gen").code == 0
     after = harness.snapshot("cases")
-    assert (after["kept-1.in"], after["kept-a-first.in"]) == (before["kept-1.in"], b"1\n779\n")
+    assert after.pop("kept-a-first.in") == b"1\n779\n"
+    del after["kept-a-first.out"], after["manifest.json"], before["manifest.json"]
+    assert after == {name.replace("kept-1", "kept-mine"): data for name, data in before.items()}
 
 
 def test_the_testlib_template_says_where_to_get_the_header(harness):

@@ -18,8 +18,6 @@ from harness.tools.toolset import Toolset
 from harness.workflows.testset.brute import compare_with_brute
 from harness.workflows.testset.inputs import FamilyInput, InputMaker
 
-_KEPT_BY_NUMBER = re.compile(r"(?:\d+-)?(kept-\d+)")
-
 
 async def generate(toolset: Toolset, plan: LoadedPlan, selection: Selection) -> list[Case]:
     """Return the cases in judging order: samples, then the rest from the shortest up."""
@@ -36,53 +34,31 @@ async def generate(toolset: Toolset, plan: LoadedPlan, selection: Selection) -> 
     if not inputs:
         raise UsageError("the plan has no cases: add a family to generators/plan.py")
     runner.emit(Stage("answers", len(inputs)))
-    written = Manifest.read(problem.case_folder)
-    names = _names(inputs, written)
+    names = [_name_of(made) for made in inputs]
     cases = await runner.executor.gather(map(partial(_case, toolset), inputs, names))
     if selection.family is None:
         cases.sort(key=lambda case: -1 if case.family == SAMPLE_FAMILY else len(case.input))
-    is_numbered = _is_numbered(problem, plan, written)
+    is_numbered = _is_numbered(problem, plan)
     if len({case.name for case in cases}) < len(cases) and not is_numbered:
         raise UsageError("two families have the same name in ASCII: rename one")
     await compare_with_brute(toolset, cases)
     if not is_numbered:
         return cases
-    # A kept case that goes by its own name comes last, and so changes no other's number.
-    named = [case for case in cases if _goes_by_its_name(case, written)]
-    return numbered([case for case in cases if not _goes_by_its_name(case, written)]) + named
+    # A kept case goes by its own name and comes last, and so changes no other's number.
+    kept = [case for case in cases if case.family == KEPT_FAMILY]
+    return numbered([case for case in cases if case.family != KEPT_FAMILY]) + kept
 
 
-def _names(inputs: list[FamilyInput], written: Manifest | None) -> list[str]:
-    """A kept case goes by its file's name, unless it is there already under a number."""
-    earlier = _kept_under_numbers(written)
-    names = []
-    for made in inputs:
-        family = made.family
-        name = f"{_file_name(family.name)}-{made.place + 1}"
-        if family.names:
-            stem = family.names[made.place % len(family.names)]
-            name = f"{family.name}-{_file_name(stem)}"
-            if name != f"{family.name}-{stem}" or name in earlier.values():
-                name += f"-{made.digest[:6]}"
-            name = earlier.get(made.digest, name)
-        names.append(name)
-    return names
-
-
-def _kept_under_numbers(written: Manifest | None) -> dict[str, str]:
-    """Return the names of such cases by their hashes, less any place in the set."""
-    entries = (entry for entry in (written.cases if written else ()) if entry.family == KEPT_FAMILY)
-    matches = ((entry, _KEPT_BY_NUMBER.fullmatch(entry.name)) for entry in entries)
-    return {entry.input_sha256: match[1] for entry, match in matches if match}
-
-
-def _goes_by_its_name(case: Case, written: Manifest | None) -> bool:
-    if case.family != KEPT_FAMILY:
-        return False
-    entries = written.cases if written else ()
-    return not any(
-        entry.name.endswith(f"-{case.name}") and entry.name[0].isdigit() for entry in entries
-    )
+def _name_of(made: FamilyInput) -> str:
+    """A kept case goes by its file's name, and any other by its place in its family."""
+    family = made.family
+    if not family.names:
+        return f"{_file_name(family.name)}-{made.place + 1}"
+    stem = family.names[made.place % len(family.names)]
+    if _file_name(stem) == stem:
+        return f"{family.name}-{stem}"
+    # Two names may differ only in what a file name leaves out.
+    return f"{family.name}-{_file_name(stem)}-{made.digest[:6]}"
 
 
 def numbered(cases: list[Case]) -> list[Case]:
@@ -96,14 +72,14 @@ def _programs(problem: ResolvedProblem, families: Iterable[InputSource]) -> list
     return list({tool.path: tool for tool in tools if isinstance(tool, Program)}.values())
 
 
-def _is_numbered(problem: ResolvedProblem, plan: LoadedPlan, written: Manifest | None) -> bool:
+def _is_numbered(problem: ResolvedProblem, plan: LoadedPlan) -> bool:
     """Whether names begin with a number. If the plan does not say, its cases keep their names."""
     if plan.numbered is not None:
         return plan.numbered
+    written = Manifest.read(problem.case_folder)
     if written and written.cases:
         first = written.cases[0]
         return not first.name.startswith(f"{_file_name(first.family)}-")
-    # The first release had neither of these, and numbered every case.
     return not (problem.solvers.brute or _programs(problem, plan.families))
 
 
