@@ -7,7 +7,8 @@ the command starts quickly.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from harness.api import Judge
-    from harness.authoring.problem import Family, Group, Plan, Problem, family
+    from harness.authoring.plan import Family, Group, Plan, family
+    from harness.authoring.problem import Problem
     from harness.authoring.reader import Reader
     from harness.authoring.rng import Rng
     from harness.errors import HarnessError
@@ -36,18 +37,18 @@ __all__ = [
 _HOMES = {
     "Checker": "model.tools",
     "Comparison": "model.comparison",
-    "Family": "authoring.problem",
-    "Group": "authoring.problem",
+    "Family": "authoring.plan",
+    "Group": "authoring.plan",
     "HarnessError": "errors",
     "Judge": "api",
     "Limits": "model.limits",
-    "Plan": "authoring.problem",
+    "Plan": "authoring.plan",
     "Problem": "authoring.problem",
     "Program": "model.tools",
     "Reader": "authoring.reader",
     "Rng": "authoring.rng",
     "Spec": "spec.spec",
-    "family": "authoring.problem",
+    "family": "authoring.plan",
 }
 
 

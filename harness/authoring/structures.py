@@ -1,18 +1,22 @@
 """Random trees and graphs, on the nodes 0 to n - 1. `Rng` relabels and shuffles them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from math import isqrt
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from harness.authoring.rng import Rng
+from typing import Protocol
 
 Edges = list[tuple[int, int]]
 
+
+class Chance(Protocol):
+    """What these need of an `Rng`."""
+
+    def between(self, low: int, high: int) -> int: ...
+
+    def distinct(self, count: int, low: int, high: int) -> list[int]: ...
+
+
 # The parent of a node, among those before it, in a tree of a given size.
-_PARENTS: dict[str, Callable[[Rng, int, int], int]] = {
+_PARENTS: dict[str, Callable[[Chance, int, int], int]] = {
     "path": lambda rng, node, size: node - 1,
     "star": lambda rng, node, size: 0,
     "binary": lambda rng, node, size: (node - 1) // 2,
@@ -23,7 +27,7 @@ _PARENTS: dict[str, Callable[[Rng, int, int], int]] = {
 }
 
 
-def tree(rng: Rng, size: int, shape: str) -> Edges:
+def tree(rng: Chance, size: int, shape: str) -> Edges:
     if size < 1:
         raise ValueError(f"a tree needs a node, and cannot have {size}")
     if shape == "uniform":
@@ -51,7 +55,7 @@ def _from_pruefer(code: list[int]) -> Edges:
     return [*edges, (leaf, len(code) + 1)]
 
 
-def graph(rng: Rng, size: int, count: int, kind: str) -> Edges:
+def graph(rng: Chance, size: int, count: int, kind: str) -> Edges:
     """Draw a simple graph, in which every edge goes from a lower node to a higher."""
     if kind not in ("any", "connected", "acyclic", "bipartite"):
         raise ValueError(f"a graph is any, connected, acyclic or bipartite, not {kind!r}")

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from harness.authoring.problem import Family
+from harness.authoring.plan import Family
 from harness.authoring.reader import InvalidInput
 from harness.authoring.rng import Rng
 from harness.data.files import shown

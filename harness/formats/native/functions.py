@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, SupportsBytes
 
 from harness.authoring import reader
-from harness.authoring.problem import Family, Group, Plan, Problem, first_paragraph
+from harness.authoring.plan import Family, Group, Plan, first_paragraph
+from harness.authoring.problem import Problem
 from harness.authoring.rng import Rng
 from harness.data.blob import MIB
 from harness.errors import HarnessError

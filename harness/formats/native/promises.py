@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from re import escape
 
-from harness.authoring.problem import Plan
+from harness.authoring.plan import Plan
 from harness.errors import HarnessError
 from harness.model.solutions import GroupPromise
 from harness.model.verdict import Verdict
