@@ -17,7 +17,7 @@ demo: $(READY)
 	$(BIN)/harness judge reference/solutions/wrong_answer/optional_jumps.py; test $$? -eq 1
 
 quick: $(READY)
-	$(BIN)/pytest --quiet --numprocesses 2 tests/unit
+	$(BIN)/pytest --quiet --numprocesses 2 -m "not end_to_end"
 
 test: $(READY)
 	$(BIN)/pytest --numprocesses 3 --dist worksteal

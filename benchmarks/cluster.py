@@ -16,7 +16,7 @@ from typing import Any
 import psutil
 
 from benchmarks.speed import ACCEPTED, HARNESS, Command, boards, report
-from tests.cluster import Cluster
+from tests.cluster.scheduler import Cluster
 
 SUBMISSIONS, CASES, ROUNDS = 500, 100, 3
 

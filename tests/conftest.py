@@ -18,6 +18,13 @@ VALIDATOR = "import sys; sys.exit(42 if len(sys.stdin.read().split()) == 2 else 
 REQUIRED_IN_CI = {"gcc", "g++", "javac", "python3", "node"}
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "environment" in item.fixturenames:
+            item.add_marker("end_to_end")
+
+
 def pytest_runtest_setup(item):
     for mark in item.iter_markers("needs"):
         for tool in mark.args:

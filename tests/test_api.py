@@ -10,7 +10,7 @@ import pytest
 
 from harness import HarnessError, Judge
 from tests.driver import ROOT, SUM, is_running
-from tests.test_containment import eventually, refused, require
+from tests.launcher.test_containment import eventually, refused, require
 
 RIGHT = "reference/solutions/accepted/running_best.py"
 WRONG = "reference/solutions/wrong_answer/empty_streak.py"

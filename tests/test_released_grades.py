@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.driver import SUM
-from tests.test_grade import table
+from tests.workflows.submit.test_grade import table
 
 COURSE = Path(__file__).parent / "released" / "9cba526" / "course"
 UPLOAD = (

@@ -10,7 +10,7 @@ import zipfile
 import pytest
 
 from tests.driver import SUM
-from tests.test_containment import require
+from tests.launcher.test_containment import require
 
 MINUS = "a, b = map(int, input().split()); print(a - b)"
 MAIN = '#include <stdio.h>\n#include "add.h"\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d", add(a, b)); }'

@@ -18,7 +18,7 @@ from harness.formats.classes.unpacking import UnfitError, unpack_student
 from harness.judging.prompts import without_prompts
 from harness.programs.runnable import Runnable
 from tests.driver import SUM
-from tests.test_grade import ADD, MAIN, WORKSHEET, tarred, zipped
+from tests.workflows.submit.test_grade import ADD, MAIN, WORKSHEET, tarred, zipped
 
 UUID = "0a1b2c3d-0a1b-0a1b-0a1b-0a1b2c3d4e5f"
 

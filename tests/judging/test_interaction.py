@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.test_containment import require
+from tests.launcher.test_containment import require
 
 ICPC = """import sys
 def end(code, text=""):

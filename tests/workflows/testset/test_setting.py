@@ -6,7 +6,7 @@ import pytest
 
 from harness.workflows.search.variants import variants
 from tests.driver import ROOT
-from tests.test_packages import ICPC_CHECKER
+from tests.formats.test_packages import ICPC_CHECKER
 
 FAMILIES, PROBLEM, SOLVERS = (
     "generators/families.py",

@@ -9,8 +9,8 @@ import zipfile
 import pytest
 
 from tests.driver import BFS, ROOT, SUM, program
-from tests.test_containment import refused, require
-from tests.test_languages import CPP
+from tests.launcher.test_containment import refused, require
+from tests.programs.test_languages import CPP
 
 SAVED = json.dumps(
     {

@@ -7,8 +7,8 @@ import zipfile
 import pytest
 
 from tests.driver import SUM
-from tests.test_packages import ICPC_CHECKER, MODERN
-from tests.test_setting import give, messages
+from tests.formats.test_packages import ICPC_CHECKER, MODERN
+from tests.workflows.testset.test_setting import give, messages
 
 TIMED = MODERN + "limits: {time_limit: 1, memory: 100}\n"
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tests.driver import ROOT
-from tests.test_containment import require
+from tests.launcher.test_containment import require
 
 XML = """<?xml version="1.0" encoding="utf-8"?>
 <problem><names><name language="english" value="Sum"/></names>

@@ -11,11 +11,11 @@ import pytest
 
 from harness.cluster.bundle import Packer
 from tests import kernel
-from tests.cluster import Cluster, wait_until
+from tests.cluster.scheduler import Cluster, wait_until
 from tests.driver import ROOT, SUM
-from tests.test_grade import ADD, MINUS, zipped
-from tests.test_interaction import ICPC, RIGHT
-from tests.test_packages import ICPC_CHECKER
+from tests.formats.test_packages import ICPC_CHECKER
+from tests.judging.test_interaction import ICPC, RIGHT
+from tests.workflows.submit.test_grade import ADD, MINUS, zipped
 
 MEASURED = ("cpu_ms", "wall_ms", "memory_kib")
 

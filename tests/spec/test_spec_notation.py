@@ -12,7 +12,7 @@ from harness.spec.check.validator import validate
 from harness.spec.readings import rules_as_read
 from harness.spec.syntax.parser import parse
 from harness.spec.syntax.source import SpecError
-from tests.unit import pasted_rules
+from tests.spec import pasted_rules
 
 LAYOUT = """\
 N M x_1

@@ -6,8 +6,8 @@ import unicodedata
 import pytest
 
 from tests.driver import SUM
-from tests.test_as_in_a_shell import in_shell
-from tests.test_packages import MODERN
+from tests.formats.test_packages import MODERN
+from tests.programs.test_as_in_a_shell import in_shell
 
 ALIASES = "a0: &a0 [x]\n" + "".join(
     f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 10)}]\n" for n in range(9)

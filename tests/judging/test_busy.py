@@ -9,7 +9,7 @@ from benchmarks import soak
 from harness.launcher.deadline import Deadline
 from harness.process.probe import probe
 from tests.driver import is_running
-from tests.test_containment import eventually
+from tests.launcher.test_containment import eventually
 
 
 def stop_of(samples):

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from tests.driver import SUM, program
-from tests.test_containment import eventually, survivors
-from tests.test_languages import CPP, JAVA_MAIN, JS, wrap
+from tests.launcher.test_containment import eventually, survivors
+from tests.programs.test_languages import CPP, JAVA_MAIN, JS, wrap
 
 
 @pytest.mark.needs("node")

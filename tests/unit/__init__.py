@@ -1,1 +1,0 @@
-"""Tests that start no judge. `make quick` runs them."""
