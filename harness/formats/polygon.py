@@ -16,7 +16,7 @@ from harness.errors import UsageError
 from harness.formats.cases.discover import case_file
 from harness.model.case import Case, CaseSet, MissingTest
 from harness.model.groups import Member, Subtask, require_order
-from harness.model.inputs import SAMPLE_FAMILY, InputSource
+from harness.model.inputs import SAMPLE_FAMILY, LoadedFamily
 from harness.model.limits import MAX_FILE_MIB, Limits
 from harness.model.problem import Marking, Provenance, ResolvedProblem, SelfChecks, Solvers
 from harness.model.protocol import Protocol
@@ -215,7 +215,7 @@ class PolygonPackage:
         # A package for Windows has CRLF, which a validator that is built here would refuse.
         return self._store.tidied(case_file(str(path), untidy=True)) if path.exists() else None
 
-    def _input_source(self, test: Element, case_name: str) -> InputSource:
+    def _input_source(self, test: Element, case_name: str) -> LoadedFamily:
         command = test.get("cmd", "")
         try:
             name, *arguments = shlex.split(command)
@@ -230,7 +230,9 @@ class PolygonPackage:
                 ".exe"
             ):
                 generator = Program(self._source(executable), arguments=tuple(arguments))
-                return InputSource(name, generator, file=test.get("from-file"), files_written=files)
+                return LoadedFamily(
+                    name, generator, file=test.get("from-file"), files_written=files
+                )
         raise self._error(f"{case_name} is missing, and so is its generator {name}")
 
     def _scoring(self, tests: dict[str, Element]) -> Subtask | None:

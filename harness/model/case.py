@@ -9,7 +9,7 @@ from typing import NamedTuple
 from harness.data.blob import Blob
 from harness.errors import UsageError
 from harness.model.groups import Subtask
-from harness.model.inputs import SAMPLE_FAMILY, InputSource
+from harness.model.inputs import SAMPLE_FAMILY, LoadedFamily
 from harness.model.limits import Limits
 from harness.model.protocol import Protocol
 from harness.model.tools import Program
@@ -58,7 +58,7 @@ class MissingTest(NamedTuple):
 
     name: str
     # None if the input is there.
-    source: InputSource | None
+    source: LoadedFamily | None
     has_answer: bool
 
 

@@ -12,7 +12,7 @@ KEPT_FAMILY = "kept"
 
 
 @dataclass(frozen=True)
-class InputSource:
+class LoadedFamily:
     """A family of a plan, a contestant's generator, or the generator of a package's test."""
 
     name: str

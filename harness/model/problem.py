@@ -9,7 +9,7 @@ from harness.data.blob import Blob
 from harness.errors import UsageError
 from harness.model.case import Case, CaseSet
 from harness.model.groups import GroupEntry, Subtask
-from harness.model.inputs import InputSource
+from harness.model.inputs import LoadedFamily
 from harness.model.limits import Limits
 from harness.model.protocol import Protocol
 from harness.model.questions import Question
@@ -61,10 +61,10 @@ class GroupRule(NamedTuple):
 class LoadedPlan(NamedTuple):
     """A setter's `Plan`, with its functions left behind in their host."""
 
-    families: tuple[InputSource, ...]
+    families: tuple[LoadedFamily, ...]
     bounds: Mapping[str, Function]
     malformed: tuple[Case, ...] = ()
-    strategy: InputSource | None = None
+    strategy: LoadedFamily | None = None
     simplify: Function | None = None
     numbered: bool | None = None
     groups: tuple[GroupRule, ...] = ()

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from harness.model.inputs import InputSource
+from harness.model.inputs import LoadedFamily
 from harness.model.questions import Answer, Question
 from harness.model.tools import Function
 
@@ -56,8 +56,8 @@ class SpecSources(NamedTuple):
     """The kinds of input that a search can ask a spec for."""
 
     # By name, from the easiest for a brute force to the hardest.
-    random: dict[str, InputSource]
+    random: dict[str, LoadedFamily]
     # Those that are made for a bound or with a shape.
-    directed: tuple[InputSource, ...]
+    directed: tuple[LoadedFamily, ...]
     # Whether some rule is still marked as a guess.
     is_guessed: bool

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from harness.model.case import Case
-from harness.model.inputs import InputSource
+from harness.model.inputs import LoadedFamily
 from harness.model.questions import BlobQuestion, Question
 from harness.model.shapes import Outline, Shape, ShapeSpace
 from harness.model.spec import Hints, RuleAsRead, SpecSources
@@ -22,7 +22,7 @@ class AcceptSample(Question[bool]):
 
 
 @dataclass(eq=False, repr=False)
-class FamiliesOfSet(Question[tuple[InputSource, ...]]):
+class FamiliesOfSet(Question[tuple[LoadedFamily, ...]]):
     most_cases: int
 
 

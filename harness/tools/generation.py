@@ -7,7 +7,7 @@ from harness.authoring.rng import Rng
 from harness.data.blob import Blob
 from harness.data.digests import digest
 from harness.errors import HarnessError
-from harness.model.inputs import InputSource, Seed
+from harness.model.inputs import LoadedFamily, Seed
 from harness.model.tools import Function, Program
 from harness.tools.calls import Complaint, ToolCall
 from harness.tools.toolset import Toolset
@@ -26,7 +26,7 @@ class MadeInput(NamedTuple):
 
 
 async def make_input(
-    toolset: Toolset, source: InputSource, seed: Seed, *, repeat: bool = False
+    toolset: Toolset, source: LoadedFamily, seed: Seed, *, repeat: bool = False
 ) -> MadeInput:
     """Make an input. With `repeat` it is made a second time, to see whether it is the same."""
     maker = source.maker
@@ -64,7 +64,7 @@ def with_arguments(program: Program) -> str:
     return f"with the arguments '{' '.join(program.arguments)}'"
 
 
-async def _from_file(toolset: Toolset, source: InputSource, program: Program, file: str) -> Blob:
+async def _from_file(toolset: Toolset, source: LoadedFamily, program: Program, file: str) -> Blob:
     """One run of such a generator writes several tests, so it is shared among them."""
     names = [name for written in source.files_written for name in _spellings(written)]
     call = ToolCall(program, "generator", collect=names)
@@ -89,7 +89,7 @@ def _spellings(file: str) -> list[str]:
     return [file, f"0{file}", f"00{file}"]
 
 
-async def require_valid(toolset: Toolset, source: InputSource, name: str, data: Blob) -> None:
+async def require_valid(toolset: Toolset, source: LoadedFamily, name: str, data: Blob) -> None:
     """Blame a source's tool if this input of its making is invalid."""
     if isinstance(source.maker, tuple):
         return
@@ -98,6 +98,6 @@ async def require_valid(toolset: Toolset, source: InputSource, name: str, data: 
         raise blame_for_invalid(source, name, complaint)
 
 
-def blame_for_invalid(source: InputSource, name: str, complaint: Complaint) -> HarnessError:
+def blame_for_invalid(source: LoadedFamily, name: str, complaint: Complaint) -> HarnessError:
     assert not isinstance(source.maker, tuple)
     return source.maker.blame(f"an invalid input came from {name}{complaint}")

@@ -20,7 +20,7 @@ from harness.formats.native.state import SharedState
 from harness.model import questions
 from harness.model.case import Case
 from harness.model.groups import GroupEntry
-from harness.model.inputs import InputSource
+from harness.model.inputs import LoadedFamily
 from harness.model.problem import (
     Explainers,
     GroupRule,
@@ -164,7 +164,7 @@ class Functions:
         strategy = None
         if plan.strategy:
             maker = _function("strategy", questions.DrawFromStrategy(), plan.strategy)
-            strategy = InputSource("the strategy", maker, _STRATEGY_DRAWS)
+            strategy = LoadedFamily("the strategy", maker, _STRATEGY_DRAWS)
         simplify = None
         if plan.simplify:
             simplify = _function("simplify", questions.Simplify(), plan.simplify)
@@ -183,9 +183,9 @@ class Functions:
             promises=promised(plan),
         )
 
-    def _source(self, family: Family) -> InputSource:
+    def _source(self, family: Family) -> LoadedFamily:
         maker = self._tool(f"family {family.name}", questions.MakeInput(family.name), family.build)
-        return InputSource(
+        return LoadedFamily(
             family.name,
             maker,
             family.count,

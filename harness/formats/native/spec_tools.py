@@ -11,7 +11,7 @@ from harness.data.blob import MIB
 from harness.formats.native.pages import page
 from harness.model import spec_questions as asked
 from harness.model.case import Case
-from harness.model.inputs import InputSource
+from harness.model.inputs import LoadedFamily
 from harness.model.questions import Question, Simplify, StandaloneValidator, Validate
 from harness.model.spec import Hints, InputSpec, SpecSources
 from harness.model.statement import Constraints
@@ -108,11 +108,11 @@ class _SpecTools:
         is_guessed = _GUESSED.search(self.whole.text) is not None
         return SpecSources(random, directed, is_guessed)
 
-    def _families(self, kinds: Iterable[Kind], hints: Hints) -> tuple[InputSource, ...]:
+    def _families(self, kinds: Iterable[Kind], hints: Hints) -> tuple[LoadedFamily, ...]:
         return tuple(self._family(kind, hints) for kind in kinds)
 
-    def _family(self, kind: Kind, hints: Hints) -> InputSource:
-        return InputSource(
+    def _family(self, kind: Kind, hints: Hints) -> LoadedFamily:
+        return LoadedFamily(
             kind.name,
             self._source.tool(asked.DrawInput(kind.name, hints)),
             len(kind.recipes),

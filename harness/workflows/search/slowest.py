@@ -8,7 +8,7 @@ from harness.data.text import counted
 from harness.errors import UsageError
 from harness.judging.trial import Trial
 from harness.model.events import Note, Stage
-from harness.model.inputs import InputSource
+from harness.model.inputs import LoadedFamily
 from harness.model.results import SolutionResult
 from harness.model.searches import SlowestResult
 from harness.model.spec import SPEC_NAME, Hints, InputSpec
@@ -123,11 +123,11 @@ async def find_slowest(
         cost.failed = cost.failed._replace(result=result)
 
 
-async def _families(toolset: Toolset, own: OwnTools) -> list[InputSource]:
+async def _families(toolset: Toolset, own: OwnTools) -> list[LoadedFamily]:
     """Return the user's generator, or else those of the problem's that no spec stands behind."""
     problem = toolset.problem
     if own.generator:
-        return [InputSource(Path(own.generator.path).name, own.generator)]
+        return [LoadedFamily(Path(own.generator.path).name, own.generator)]
     if problem.spec and (problem.spec.narrowing or not problem.spec.is_own):
         return []
     return sorted(own_families(await load_plan(toolset)), key=lambda family: not family.heavy)

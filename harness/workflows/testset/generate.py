@@ -10,7 +10,7 @@ from harness.formats.cases.manifest import Manifest, Selection
 from harness.judging.answers import with_answer
 from harness.model.case import Case
 from harness.model.events import Stage, Steps
-from harness.model.inputs import KEPT_FAMILY, SAMPLE_FAMILY, InputSource
+from harness.model.inputs import KEPT_FAMILY, SAMPLE_FAMILY, LoadedFamily
 from harness.model.problem import LoadedPlan, ResolvedProblem
 from harness.model.tools import Program
 from harness.tools.generation import require_valid
@@ -66,7 +66,7 @@ def numbered(cases: list[Case]) -> list[Case]:
     return [replace(case, name=f"{n:0{width}}-{case.name}") for n, case in enumerate(cases, 1)]
 
 
-def _programs(problem: ResolvedProblem, families: Iterable[InputSource]) -> list[Program]:
+def _programs(problem: ResolvedProblem, families: Iterable[LoadedFamily]) -> list[Program]:
     solvers = (problem.solvers.reference, problem.solvers.second_opinion, problem.solvers.brute)
     tools = (*problem.validators, *solvers, *(family.maker for family in families))
     return list({tool.path: tool for tool in tools if isinstance(tool, Program)}.values())
@@ -87,7 +87,7 @@ def _file_name(family: str) -> str:
     return re.sub(r"[^A-Za-z0-9_-]", "_", family)
 
 
-def _chosen(plan: LoadedPlan, selection: Selection) -> list[InputSource]:
+def _chosen(plan: LoadedPlan, selection: Selection) -> list[LoadedFamily]:
     if selection.family is None:
         left_out = selection.without or ()
         return [family for family in plan.families if family.name not in left_out]

@@ -9,7 +9,7 @@ from harness.data.text import first_few
 from harness.errors import UsageError
 from harness.formats.cases.manifest import Selection
 from harness.model.events import Steps
-from harness.model.inputs import InputSource, Seed
+from harness.model.inputs import LoadedFamily, Seed
 from harness.tools.generation import make_input
 from harness.tools.toolset import Caching, Toolset
 from harness.tools.validation import complaint_about
@@ -22,7 +22,7 @@ _LONG_BYTES = 1000
 
 
 class FamilyInput(NamedTuple):
-    family: InputSource
+    family: LoadedFamily
     place: int
     # How many earlier seeds for this place only repeated other inputs.
     attempt: int
@@ -34,7 +34,9 @@ class FamilyInput(NamedTuple):
 
 
 class InputMaker:
-    def __init__(self, toolset: Toolset, families: list[InputSource], selection: Selection) -> None:
+    def __init__(
+        self, toolset: Toolset, families: list[LoadedFamily], selection: Selection
+    ) -> None:
         self._toolset = toolset
         self._selection = selection
         self._wanted = [(family, place) for family in families for place in range(family.count)]
@@ -158,7 +160,7 @@ class InputMaker:
     async def _make(
         self,
         toolset: Toolset,
-        family: InputSource,
+        family: LoadedFamily,
         place: int,
         attempt: int = 0,
         repeat: bool = False,

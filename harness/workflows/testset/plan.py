@@ -3,7 +3,7 @@
 from harness.data.blob import Blob, on_disk
 from harness.data.files import shown, visible
 from harness.errors import UsageError
-from harness.model.inputs import KEPT_FAMILY, InputSource
+from harness.model.inputs import KEPT_FAMILY, LoadedFamily
 from harness.model.problem import LoadedPlan
 from harness.tools.calls import ToolCall
 from harness.tools.toolset import Toolset
@@ -32,7 +32,7 @@ async def load_plan(toolset: Toolset) -> LoadedPlan:
     if not kept:
         return plan
     inputs, names = tuple(kept.values()), tuple(kept)
-    family = InputSource(KEPT_FAMILY, inputs, len(kept), _KEPT_PURPOSE, names=names)
+    family = LoadedFamily(KEPT_FAMILY, inputs, len(kept), _KEPT_PURPOSE, names=names)
     return plan._replace(families=(*plan.families, family))
 
 

@@ -4,12 +4,12 @@ import pytest
 
 from harness.errors import UsageError
 from harness.formats.cases.manifest import Entry, Manifest, Selection
-from harness.model.inputs import InputSource
+from harness.model.inputs import LoadedFamily
 from harness.model.problem import LoadedPlan
 from harness.workflows.testset.attacks import with_omissions
 
-PLAIN = InputSource("plain", (b"1\n",), 1, "")
-ATTACK = InputSource("against-dict", (b"2\n",), 1, "", attack=True)
+PLAIN = LoadedFamily("plain", (b"1\n",), 1, "")
+ATTACK = LoadedFamily("against-dict", (b"2\n",), 1, "", attack=True)
 PLAN = LoadedPlan((PLAIN, ATTACK), {})
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import count, islice
 
 from harness.model.case import Case
-from harness.model.inputs import KEPT_FAMILY, SAMPLE_FAMILY, InputSource, Seed
+from harness.model.inputs import KEPT_FAMILY, SAMPLE_FAMILY, LoadedFamily, Seed
 from harness.model.problem import LoadedPlan
 from harness.tools.calls import Complaint
 from harness.tools.generation import blame_for_invalid, make_input
@@ -18,7 +18,7 @@ from harness.workflows.search.sources.text import by_text
 FIRST_LIGHT_INPUTS, _GAP = 150, 120
 
 
-def own_families(plan: LoadedPlan) -> list[InputSource]:
+def own_families(plan: LoadedPlan) -> list[LoadedFamily]:
     """Return those that the setter wrote, and that give other inputs for other seeds."""
     families = [*plan.families, plan.strategy] if plan.strategy else plan.families
     fresh = [family for family in families if family.name not in (SAMPLE_FAMILY, KEPT_FAMILY)]
@@ -46,8 +46,8 @@ class Families(Source):
     def draw(self) -> Iterator[Draw]:
         _, large = by_size(self._toolset.problem.cases.cases)
         heavy = {(case.family, case.name.rpartition("-")[2]) for case in large}
-        light_places: list[tuple[InputSource, list[int]]] = []
-        heavy_places: list[tuple[InputSource, list[int]]] = []
+        light_places: list[tuple[LoadedFamily, list[int]]] = []
+        heavy_places: list[tuple[LoadedFamily, list[int]]] = []
         for family in own_families(self._plan):
             places = range(max(family.count, 1))
             its_heavy = [at for at in places if family.heavy or (family.name, str(at + 1)) in heavy]
@@ -55,7 +55,7 @@ class Families(Source):
             heavy_places.append((family, its_heavy))
         return interleaved(self._rounds(light_places), self._rounds(heavy_places))
 
-    def _rounds(self, families: Sequence[tuple[InputSource, list[int]]]) -> Iterator[Draw]:
+    def _rounds(self, families: Sequence[tuple[LoadedFamily, list[int]]]) -> Iterator[Draw]:
         """Each family makes one input in a round, and the strategy all of its own."""
         families = [(family, places) for family, places in families if places]
         for turn in count() if families else ():
@@ -64,7 +64,7 @@ class Families(Source):
                 for place in places if is_the_strategy else [places[turn % len(places)]]:
                     yield partial(self._make, family, turn, place)
 
-    async def _make(self, family: InputSource, turn: int, place: int) -> Input | Obstacle:
+    async def _make(self, family: LoadedFamily, turn: int, place: int) -> Input | Obstacle:
         seed = Seed(("fresh", self._seed, family.name, turn), place)
         made = await make_input(self._toolset, family, seed)
         if made.obstacle:
@@ -74,7 +74,7 @@ class Families(Source):
         return Input(case, self, family.name, origin=family)
 
     def refused(self, invalid: Input, complaint: Complaint) -> Obstacle:
-        family: InputSource = invalid.origin
+        family: LoadedFamily = invalid.origin
         if family.optional:
             return super().refused(invalid, complaint)
         raise blame_for_invalid(family, family.name, complaint)

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count, cycle, islice
 
 from harness.model.case import Case
-from harness.model.inputs import InputSource, Seed
+from harness.model.inputs import LoadedFamily, Seed
 from harness.tools.calls import Complaint
 from harness.tools.generation import blame_for_invalid, make_input
 from harness.tools.toolset import Toolset
@@ -14,7 +14,7 @@ from harness.workflows.search.source import Draw, Input, Obstacle, Source
 
 
 class Rounds(Source):
-    def __init__(self, toolset: Toolset, families: Sequence[InputSource], seed: int) -> None:
+    def __init__(self, toolset: Toolset, families: Sequence[LoadedFamily], seed: int) -> None:
         self._toolset = toolset
         self._families = families
         self._seeds = count(seed)
@@ -27,12 +27,12 @@ class Rounds(Source):
         favourites = islice(cycle(each.origin for each in best), len(self._families))
         return map(self._next_from, [*favourites, *self._families])
 
-    def _next_from(self, family: InputSource) -> Draw:
+    def _next_from(self, family: LoadedFamily) -> Draw:
         place = self._uses[family.name] % max(family.count, 1)
         self._uses[family.name] += 1
         return partial(self._make, family, place, next(self._seeds))
 
-    async def _make(self, family: InputSource, place: int, number: int) -> Input:
+    async def _make(self, family: LoadedFamily, place: int, number: int) -> Input:
         made = await make_input(self._toolset, family, Seed(("slowest", number), place, number))
         name = f"an input from {family.name}, with seed {number}"
         case = Case(name, made.data, purpose=family.purpose, heavy=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from harness import programs
 from harness.data.blob import Blob, sha256
-from harness.model.inputs import InputSource, Seed
+from harness.model.inputs import LoadedFamily, Seed
 from harness.model.tools import Program
 from harness.process.job import ForkPlan
 from harness.programs.build import BuildRequest
@@ -74,7 +74,7 @@ class SeededGenerator:
     async def make(self, seed: int) -> Piece:
         """Recording is slower, so it waits for a failure, unless that could not be repeated."""
         if self._recording is None or (self._has_plain_build and not self._ignores_seed):
-            source = InputSource("the generator", self.program)
+            source = LoadedFamily("the generator", self.program)
             made = await make_input(self._toolset, source, Seed(number=seed))
             return Piece(made.data, seed)
         call = self._call(seed, [] if self._ignores_seed else None)

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import cycle
 
 from harness.authoring.rng import Rng
-from harness.model.inputs import InputSource
+from harness.model.inputs import LoadedFamily
 from harness.model.problem import LoadedPlan
 from harness.model.spec import Hints, InputSpec, SpecSources
 from harness.model.spec_questions import FamiliesOfSearch
@@ -46,7 +46,7 @@ class SpecFamilies(Families):
     def draw(self) -> Iterator[Draw]:
         return interleaved(self._draws(self._light()), self._draws(self._heavy()))
 
-    def _light(self) -> Iterator[InputSource]:
+    def _light(self) -> Iterator[LoadedFamily]:
         random = self._random
         larger = [random[name] for name in ("packed", "middling", "large")]
         directed = cycle(family for family in self._directed if not family.heavy)
@@ -56,17 +56,17 @@ class SpecFamilies(Families):
             yield family
             yield large
 
-    def _heavy(self) -> Iterator[InputSource]:
+    def _heavy(self) -> Iterator[LoadedFamily]:
         for family in cycle(family for family in self._directed if family.heavy):
             yield family
             yield self._random["large"]
 
-    def _draws(self, families: Iterator[InputSource]) -> Iterator[Draw]:
+    def _draws(self, families: Iterator[LoadedFamily]) -> Iterator[Draw]:
         for turn, family in enumerate(families):
             place = Rng(self._seed, turn).between(0, max(family.count - 1, 0))
             yield partial(self._make, family, turn, place)
 
-    async def _make(self, family: InputSource, turn: int, place: int) -> Input | Obstacle:
+    async def _make(self, family: LoadedFamily, turn: int, place: int) -> Input | Obstacle:
         if family.optional:
             limits = replace(self._toolset.problem.tool_limits, seconds=_DRAWING_SECONDS)
             family = replace(family, limits=limits)
@@ -77,7 +77,7 @@ class SpecFamilies(Families):
         passed = self._toolset.problem.validators[:1] if family.optional else ()
         return made._replace(passed=passed, load=self._load(family))
 
-    def _load(self, family: InputSource) -> Load:
+    def _load(self, family: LoadedFamily) -> Load:
         if family.name in self._random:
             return Load(family.name, is_easy=family.name in _FIRST)
         return LARGE if family.heavy else MIDDLING
