@@ -13,6 +13,7 @@ SOLVER = """
 import decimal, os, sys
 from pathlib import Path
 decimal.getcontext().prec = 11
+ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "lib"))
 import scale
 

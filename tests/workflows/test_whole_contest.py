@@ -135,6 +135,7 @@ def test_only_the_hashes_are_committed(contest):
 @pytest.mark.parametrize("source", ["released/84d37c4/streak", "released/064fd88/streak"])
 def test_two_branches_each_add_a_case(harness, source):
     shutil.copytree(ROOT / "tests" / source, harness.folder, dirs_exist_ok=True)
+    assert harness("gen").code == 0
     names = set(harness.snapshot("cases"))
     assert git(harness, "init", "-b", "main") == 0
     commit(harness)
