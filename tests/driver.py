@@ -68,7 +68,8 @@ class Outcome:
     def refused(self, *words, code=2):
         """True if the command ended with one line of error that holds all of these words."""
         lines = [line for line in self.err.splitlines() if "containment is partial" not in line]
-        assert (self.code, len(lines)) == (code, 1), self
+        assert self.code == code, self
+        assert len(lines) == 1, self
         assert all(word in lines[0] for word in words), self
         return True
 

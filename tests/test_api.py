@@ -67,7 +67,8 @@ def test_a_large_case_does_not_pass_through_the_judges_memory(sums, checker):
 from harness import Checker, Judge
 with Judge(cases='sums', checker={checker}, seconds=20) as j: print(j.submit('cat').verdict)"""
     verdict, kib = script(sums, code).split()
-    assert (verdict, int(kib) < 50_000) == ("WA", True)
+    assert verdict == "WA"
+    assert int(kib) < 50_000
 
 
 def test_solutions_and_checkers_all_run_side_by_side(sums):
@@ -132,7 +133,8 @@ def test_a_failure_to_explain_costs_no_verdict_and_no_report(streak, fault):
         f"explain=lambda data: {fault}, svg=lambda data: 1 / 0, tool_limits=",
     )
     done = streak.judge(WRONG, RIGHT, "--html", "r.html")
-    assert (done.code, [each["verdict"] for each in done.json["solutions"]]) == (1, ["WA", "AC"])
+    assert done.code == 1
+    assert [each["verdict"] for each in done.json["solutions"]] == ["WA", "AC"]
     assert "unexplained" in done.err
     assert b"empty_streak" in streak.snapshot()["r.html"]
 

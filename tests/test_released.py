@@ -51,7 +51,8 @@ def test_json_loses_no_key(streak, release, command, arguments, code):
     streak.write("broken.py", "def (")
     done = streak(command, *arguments, "--json", "-")
     old = json.loads((release / f"{command}.json").read_text())
-    assert (done.code, done.json["format_version"]) == (code, 1)
+    assert done.code == code
+    assert done.json["format_version"] == 1
     assert shape(old) <= shape(done.json)
     for was, now in zip(old.get("solutions", ()), done.json.get("solutions", ()), strict=True):
         assert [now[key] for key in ("path", "language", "verdict")] == [
@@ -90,7 +91,8 @@ def test_a_folder_with_groups_or_an_interactor_keeps_its_cases(harness, name):
 def test_groups_keep_their_scores(harness, name):
     old = json.loads((GROUPS / "groups.json").read_text())
     done = harness("check", "--problem", GROUPS / name, "--json", "-")
-    assert (done.code, [solution["score"] for solution in done.json["solutions"]]) == (0, [100, 20])
+    assert done.code == 0
+    assert [solution["score"] for solution in done.json["solutions"]] == [100, 20]
     assert shape(old["solutions"]) <= shape(done.json["solutions"])
 
 

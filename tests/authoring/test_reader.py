@@ -107,7 +107,8 @@ def sides(nodes, edges):
 )
 def test_trees(nodes, shape, seed):
     edges = Rng(seed).tree(nodes, shape)
-    assert (len(edges), len({root for root, _ in sides(nodes, edges).values()})) == (nodes - 1, 1)
+    assert len(edges) == nodes - 1
+    assert len({root for root, _ in sides(nodes, edges).values()}) == 1
     widest = max(Counter(node for edge in edges for node in edge).values(), default=0)
     assert widest <= {"path": 2, "binary": 3, "deep": 6}.get(shape, nodes)
     assert shape != "star" or widest == nodes - 1
@@ -116,7 +117,8 @@ def test_trees(nodes, shape, seed):
 def test_every_tree_is_about_as_likely():
     rng = Rng("trees")
     counts = Counter(frozenset(map(frozenset, rng.tree(4))) for _ in range(3200))
-    assert (len(counts), min(counts.values()) > 150) == (16, True)
+    assert len(counts) == 16
+    assert min(counts.values()) > 150
 
 
 @given(st.integers(2, 12), st.sampled_from(["any", "connected", "acyclic", "bipartite"]), st.data())
@@ -137,7 +139,9 @@ def test_graphs(nodes, kind, data):
 @given(st.integers(1, 20), st.integers(0, 40), st.integers(0, 2))
 def test_partitions_and_distinct_integers(parts, spare, least):
     found = Rng(spare).partition(parts * least + spare, parts, least)
-    assert (len(found), sum(found), min(found) >= least) == (parts, parts * least + spare, True)
+    assert len(found) == parts
+    assert sum(found) == parts * least + spare
+    assert min(found) >= least
     assert sorted(Rng(spare).distinct(parts, 5, 4 + parts)) == list(range(5, 5 + parts))
     assert len(set(Rng(spare).distinct(parts, 0, 10**30))) == parts
 

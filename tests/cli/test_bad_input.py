@@ -25,7 +25,8 @@ def test_names_pair_up_in_either_unicode_form(sums):
     sums.write(unicodedata.normalize("NFD", "sums/예제.in"), "2 2\n")
     sums.write("sums/예제.out", "4\n")
     done = sums.submit("a.py", SUM)
-    assert (len(done.solution["cases"]), "warning" in done.err) == (2, False)
+    assert len(done.solution["cases"]) == 2
+    assert "warning" not in done.err
 
 
 def test_litter_among_submissions_is_passed_over(sums):
@@ -97,7 +98,9 @@ def test_deep_toml_and_json(sums, name, content):
 def test_closed_streams(sums):
     sums.write("a.py", SUM)
     done = in_shell(sums, "exec >&-", "judge a.py --cases sums")
-    assert (done.returncode, done.stderr.count("\n"), "closed" in done.stderr) == (2, 1, True)
+    assert done.returncode == 2
+    assert done.stderr.count("\n") == 1
+    assert "closed" in done.stderr
     assert in_shell(sums, "exec <&- 2>&-", "judge a.py --cases sums").returncode == 0
 
 

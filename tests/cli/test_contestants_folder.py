@@ -27,27 +27,22 @@ def test_options_are_remembered_and_flags_win(task):
     done = task.judge(
         "p/a.py", "--checker", "p/check.py", "--checker-style", "testlib", "-m", 99, "--remember"
     )
-    assert (done.verdict, "Only for this run: --json" in done.err) == ("AC", True)
+    assert done.verdict == "AC"
+    assert "Only for this run: --json" in done.err
     text = (task.folder / "p/harness.toml").read_text()
-    assert ("# seconds" in text, 'checker = "check.py"' in text, "tolerance" in text) == (
-        True,
-        True,
-        False,
-    )
+    assert "# seconds" in text
+    assert 'checker = "check.py"' in text
+    assert "tolerance" not in text
     (task.folder / "p").rename(task.folder / "moved")
     task.write("moved/check.py", "raise SystemExit(1)")
     done = task.judge("moved/a.py")
-    assert (
-        done.verdict,
-        done.solution["time_limit_seconds"],
-        "From moved/harness.toml" in done.err,
-    ) == ("WA", 3, True)
+    assert done.verdict == "WA"
+    assert done.solution["time_limit_seconds"] == 3
+    assert "From moved/harness.toml" in done.err
     result = task.judge("moved/a.py", "--ignore-case", "-t", 2).solution
-    assert (result["verdict"], result["time_limit_seconds"], result["memory_limit_mib"]) == (
-        "AC",
-        2,
-        99,
-    )
+    assert result["verdict"] == "AC"
+    assert result["time_limit_seconds"] == 2
+    assert result["memory_limit_mib"] == 99
     assert task.judge("moved/a.py", "--no-settings").verdict == "AC"
 
 
@@ -89,15 +84,16 @@ def test_an_input_with_no_answer_runs_but_is_no_pass(task):
     task.write("p/tests/2.in", "40 2\n")
     done = task.judge("p/a.py")
     [alone] = done.solution["unanswered"]
-    assert (done.code, done.json["passed"], alone["verdict"], alone["output"]) == (
-        2,
-        False,
-        None,
-        "42",
-    )
-    assert ("│ 42" in done.err, len(done.solution["cases"])) == (True, 1)
+    assert done.code == 2
+    assert done.json["passed"] is False
+    assert alone["verdict"] is None
+    assert alone["output"] == "42"
+    assert "│ 42" in done.err
+    assert len(done.solution["cases"]) == 1
     done = task("judge", "p/a.py", "--cases", "p/tests/2.in")
-    assert (done.code, "│ 42" in done.out, "AC" in done.out) == (2, True, False)
+    assert done.code == 2
+    assert "│ 42" in done.out
+    assert "AC" not in done.out
     assert task.submit("p/b.py", "assert input() == '1 2'; print(3)").verdict == "RTE"
     task.write("class/amy.py", SUM)
     assert task("grade", "class", "--cases", "p/tests").refused("2.in has no answer")
@@ -107,7 +103,8 @@ def test_beside_the_solution_only_a_file_that_is_named_like_the_samples_is_an_in
     for name, text in {"1.in": "1 2", "1.out": "3", "Makefile.in": "all:"}.items():
         harness.write(name, text)
     done = harness.submit("a.py", SUM)
-    assert (done.code, "not judged: ./Makefile.in" in done.err) == (0, True)
+    assert done.code == 0
+    assert "not judged: ./Makefile.in" in done.err
     harness.write("2.in", "40 2")
     assert [one["output"] for one in harness.judge("a.py").solution["unanswered"]] == ["42"]
 
@@ -166,28 +163,25 @@ def test_a_saved_case_is_only_its_own_solutions(harness):
     for name, text in (files | {"input.spec": SPEC, "brute.py": SUM}).items():
         harness.write(name, text)
     assert harness("stress", "a.py", "--brute", "brute.py", "--save").code == 1
-    assert (harness.judge("a.py").verdict, harness.judge("b.py").verdict) == ("WA", "AC")
+    assert harness.judge("a.py").verdict == "WA"
+    assert harness.judge("b.py").verdict == "AC"
 
 
 def test_stress_says_what_it_covered_and_what_to_try(task):
     task.write("p/input.spec", SPEC)
     done = task("stress", "p/a.py", "--brute", "p/a.py", "--budget", 1)
-    assert (
-        done.code,
-        "Covered: 1 known case and" in done.out,
-        "harness slowest p/a.py" in done.out,
-    ) == (0, True, True)
+    assert done.code == 0
+    assert "Covered: 1 known case and" in done.out
+    assert "harness slowest p/a.py" in done.out
 
 
 def test_the_input_on_which_a_checker_fails_is_shown_and_saved(task):
     task.write("p/input.spec", SPEC)
     task.write("check.py", "import sys\nassert open(sys.argv[1]).read() != '9 9\\n'\nsys.exit(42)")
     done = task("stress", "p/a.py", "--checker", "check.py")
-    assert (done.code, "│ 9 9" in done.out, list(task.snapshot("p/judge-errors").values())) == (
-        3,
-        True,
-        [b"9 9\n"],
-    )
+    assert done.code == 3
+    assert "│ 9 9" in done.out
+    assert list(task.snapshot("p/judge-errors").values()) == [b"9 9\n"]
 
 
 def test_a_solution_with_no_samples_near_is_told_so(harness):
@@ -250,11 +244,13 @@ def test_a_solution_that_never_reads_is_told_so(task):
     done = task.submit(
         "p/b.py", "while True: print('?' * 99, flush=True)", "--interactor", "talk.py", "-t", 9
     )
-    assert ("does not read" in done.err, "Flush" in done.err) == (True, False)
+    assert "does not read" in done.err
+    assert "Flush" not in done.err
 
 
 def test_a_difference_in_an_interactors_own_output_is_named_as_such(task):
     task.write("talk.py", "import sys\ninput()\nprint(4, file=open(sys.argv[2], 'w'))")
     options = ("--interactor", "talk.py", "--checker-style", "testlib")
     done = task.submit("p/b.py", "print(3)", *options)
-    assert (done.verdict, "a checker would settle it" in done.err) == ("WA", True)
+    assert done.verdict == "WA"
+    assert "a checker would settle it" in done.err

@@ -45,10 +45,8 @@ def test_other_layouts_are_read_and_their_answers_hidden(harness, inputs, answer
     done = harness.submit(
         "a.py", refused(f"open('{harness.folder}/c/{answers.format(1)}').read()"), "--cases", "c"
     )
-    assert ([case["verdict"] for case in done.solution["cases"]], "warning" in done.err) == (
-        ["AC"] * 2,
-        False,
-    )
+    assert [case["verdict"] for case in done.solution["cases"]] == ["AC"] * 2
+    assert "warning" not in done.err
 
 
 def test_a_zip_one_input_and_json(harness):
@@ -89,7 +87,8 @@ def test_samples_nearby_are_found(harness, place):
     else:
         two_cases(harness, place + "{}.in", place + "{}.out")
     done = harness.submit("sub/a.py" if "sub" in place else "a.py", SUM)
-    assert (done.verdict, len(done.solution["cases"])) == ("AC", 2)
+    assert done.verdict == "AC"
+    assert len(done.solution["cases"]) == 2
     assert (place.rstrip("/") or "the current folder") in done.err.splitlines()[0]
     assert "Snakes" not in done.out + done.err
 
@@ -114,12 +113,10 @@ def test_run_takes_a_file_or_a_pipe(harness):
     harness.write("a.py", f"import sys; print('note', file=sys.stderr)\n{SUM}")
     harness.write("1.in", "1 2\r\n")
     for done in (harness("run", "a.py", "--input", "1.in"), harness("run", "a.py", stdin=b"1 2")):
-        assert (done.code, done.out, done.err.startswith("note\nDone: "), "MiB" in done.err) == (
-            0,
-            "3\n",
-            True,
-            True,
-        )
+        assert done.code == 0
+        assert done.out == "3\n"
+        assert done.err.startswith("note\nDone: ")
+        assert "MiB" in done.err
     harness.write("b.py", "exit(4)")
     harness.write("c.py", "def (")
     assert [harness("run", name).code for name in ("b.py", "c.py", "absent.py")] == [1, 1, 2]
@@ -139,7 +136,8 @@ def test_run_talks_to_a_terminal_as_it_goes(harness):
         with pytest.raises(subprocess.TimeoutExpired):
             process.wait(1)
         os.write(ours, b"21\n")
-        assert (process.wait(20), b"42!" in os.read(ours, 4096)) == (0, True)
+        assert process.wait(20) == 0
+        assert b"42!" in os.read(ours, 4096)
     os.close(ours)
     os.close(theirs)
 
@@ -179,11 +177,9 @@ def test_watch_follows_the_source_its_headers_and_the_cases(sums):
 def test_debug_names_the_faulty_line(sums, line):
     source = f"#include <string>\n#include <vector>\nint f(int n) {{ {line} }}\n#if defined LOCAL && !defined ONLINE_JUDGE\nint main() {{ int unused; f(3); }}\n#endif"
     done = sums.submit("a.cpp", source, "--debug")
-    assert (done.verdict, "The fault is at a.cpp:3" in done.err, "unused variable" in done.err) == (
-        "RTE",
-        True,
-        True,
-    ), done.err
+    assert done.verdict == "RTE", done.err
+    assert "The fault is at a.cpp:3" in done.err, done.err
+    assert "unused variable" in done.err, done.err
 
 
 @pytest.mark.needs("gcc")
@@ -224,10 +220,8 @@ def test_ignore_case_and_verbose(sums):
         "--ignore-case",
         "-v",
     )
-    assert (done.verdict, all(word in done.err for word in ("1 2", "yes49", "YES49", "psst"))) == (
-        "AC",
-        True,
-    )
+    assert done.verdict == "AC"
+    assert all(word in done.err for word in ("1 2", "yes49", "YES49", "psst"))
 
 
 def test_a_compiled_program_is_no_answer(harness):
@@ -235,4 +229,5 @@ def test_a_compiled_program_is_no_answer(harness):
     for name, content in {"a.in": "", "a.out": "\x7fELF", "libx": "", "libx.a": ""}.items():
         harness.write(name, content)
     done = harness.submit("a.py", SUM)
-    assert (done.verdict, "not judged: ./a.in" in done.err) == ("AC", True)
+    assert done.verdict == "AC"
+    assert "not judged: ./a.in" in done.err

@@ -12,7 +12,9 @@ ECHO_BYTES = "import sys; print(sys.stdin.buffer.read().hex())"
 
 def test_the_bundled_problem_works_in_an_empty_folder(harness):
     done = harness.judge(BFS)
-    assert (done.code, done.json["format_version"], done.verdict) == (0, 1, "AC")
+    assert done.code == 0
+    assert done.json["format_version"] == 1
+    assert done.verdict == "AC"
     assert set(done.solution["cases"][0]) == {"name", "verdict", "cpu_ms", "wall_ms", "memory_kib"}
     assert done.solution["cases"][0]["name"] == "001-sample-1"
     assert harness.snapshot() == {}
@@ -20,7 +22,8 @@ def test_the_bundled_problem_works_in_an_empty_folder(harness):
 
 def test_a_five_sided_die_is_rejected_with_all_that_a_beginner_needs(harness):
     done = harness.submit("five.py", BFS.read_text().replace("cell + 7", "cell + 6"))
-    assert (done.code, done.verdict) == (1, "WA")
+    assert done.code == 1
+    assert done.verdict == "WA"
     for part in (done.solution["cases"][-1]["name"], "About this case", "Input", "Expected", "^"):
         assert part in done.err
 

@@ -51,7 +51,8 @@ def test_every_report_shows_the_error_and_the_users_line(sums, name, source, opt
 
 def test_an_exception_that_ends_a_thread(sums):
     done = sums.submit("a.py", "import threading; threading.Thread(target=lambda: 1 / 0).start()")
-    assert (done.verdict, "An exception ended one of the threads" in done.err) == ("WA", True)
+    assert done.verdict == "WA"
+    assert "An exception ended one of the threads" in done.err
 
 
 def test_another_problems_cases_do_not_bring_up_the_bundled_one(sums):

@@ -77,7 +77,9 @@ def test_a_failure_outlives_a_reference_that_crashes_while_it_is_shrunk(streak):
     crash = "    assert len(parse(data)) != 2\n    best_ending_here ="
     streak.replace("reference/solvers.py", "    best_ending_here =", crash)
     done = streak("stress", WRONG, "--cases", "big", "--save", "found")
-    assert (done.code, "AssertionError" in done.err, "Expected" in done.out) == (3, True, True)
+    assert done.code == 3
+    assert "AssertionError" in done.err
+    assert "Expected" in done.out
     assert streak.judge(WRONG, "--cases", "found").verdict == "WA"
 
 
@@ -107,7 +109,8 @@ def test_stress_says_which_cases_it_never_reached(harness):
 def test_mutate_that_runs_out_of_time_is_no_pass(samples):
     samples.write("a.py", f"import time; time.sleep(0.3)\n{BFS.read_text()}")
     done = samples("mutate", "a.py", "--cases", "samples", "--budget", 6, "--json", "-")
-    assert (done.json["untried"] > 0, "variants untried" in done.err) == (True, True)
+    assert done.json["untried"] > 0
+    assert "variants untried" in done.err
     assert done.code == (1 if done.json["gaps"] else 2)
     assert "in 0 inputs" not in done.err
 
@@ -131,7 +134,8 @@ blob.write = fill_the_disk
 cli.main({command.split()!r})"""
     options = {"cwd": streak.folder, "env": streak.environment, "capture_output": True}
     full = subprocess.run([sys.executable, "-c", script], **options)
-    assert (full.returncode, b"No space left" in full.stderr) == (2, True)
+    assert full.returncode == 2
+    assert b"No space left" in full.stderr
     assert streak(*command.split()).code == 0
     names = streak.snapshot().keys() - {".harness-grades.json"}
     assert not [name for name in names if ".edited" in name or ".harness" in name]

@@ -104,4 +104,5 @@ def test_a_time_limit_that_is_no_number(tmp_path):
 def test_without_proc_nothing_reads_it(monkeypatch):
     monkeypatch.setattr(processes.ProcessTree, "_members", pytest.fail)
     tree = portable.PortableTree()
-    assert (tree.sleep(), tree.has_open(0)) == (processes.POLLING, True)
+    assert tree.sleep() == processes.POLLING
+    assert tree.has_open(0) is True

@@ -118,7 +118,8 @@ def test_the_rule_of_a_group_goes_along(harness):
         for finding in findings
         if finding["check"] == "inputs" and finding["level"] == "error"
     ]
-    assert ("1-small/large" in error, "n <= 100" in error) == (True, True)
+    assert "1-small/large" in error
+    assert "n <= 100" in error
 
 
 def test_a_solution_that_needs_its_allowance_gets_a_warning(streak):
@@ -129,4 +130,5 @@ def test_a_solution_that_needs_its_allowance_gets_a_warning(streak):
         f"import time\nwhile time.process_time() < 0.5: pass\n{right}",
     )
     done = streak("export", "--format", "icpc", "--out", "e")
-    assert (done.code, "slow.py gets TLE without its language's allowance" in done.err) == (0, True)
+    assert done.code == 0
+    assert "slow.py gets TLE without its language's allowance" in done.err

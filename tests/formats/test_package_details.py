@@ -36,7 +36,8 @@ def check(package, files, *options):
 )
 def test_slips_get_a_warning(package, files, words):
     done = check(package, files, "-t", 2)
-    assert (done.code, [word for word in words if word not in messages(done, "warning")]) == (0, [])
+    assert done.code == 0
+    assert [word for word in words if word not in messages(done, "warning")] == []
 
 
 @pytest.mark.parametrize(
@@ -73,7 +74,8 @@ def test_slips_get_a_warning(package, files, words):
 )
 def test_what_the_format_allows(package, files):
     done = check(package, files, "-t", 2)
-    assert (done.code, "not judged" in messages(done, "warning")) == (0, False), done.err
+    assert done.code == 0, done.err
+    assert "not judged" not in messages(done, "warning"), done.err
 
 
 def test_cases_that_were_never_generated(package):
@@ -102,10 +104,8 @@ def test_no_validator_is_a_warning_and_so_may_a_missing_compiler_be(package):
     package.environment["HARNESS_LANGUAGES"] = str(package.write("mine.toml", row))
     assert check(package, {"submissions/accepted/a.zig": ""}, "-t", 2).code == 2
     done = check(package, {}, "-t", 2, "--allow-missing")
-    assert (
-        done.code,
-        all(word in messages(done, "warning") for word in ("no input validator", "absent-zig")),
-    ) == (0, True)
+    assert done.code == 0
+    assert all(word in messages(done, "warning") for word in ("no input validator", "absent-zig"))
 
 
 def test_an_export_carries_helpers_pictures_and_java_and_suits_domjudge(streak):
@@ -148,7 +148,8 @@ def test_a_link_to_a_folder_of_another_group_is_followed(package):
             elif path.is_file():
                 archive.writestr(entry, path.read_bytes())
     solution = package.judge("a.py", "--problem", "p.kpp", "--all").solution
-    assert (solution["score"], "secret/other/more/1" in str(solution["cases"])) == (0, True)
+    assert solution["score"] == 0
+    assert "secret/other/more/1" in str(solution["cases"])
 
 
 @pytest.mark.parametrize(
@@ -174,7 +175,8 @@ def test_included_files_go_with_every_row_of_their_language(package, row, folder
 def test_only_the_languages_of_the_package_are_taken(package):
     package.write("p/problem.yaml", "languages: [cpp]\nlimits: {time_limit: 1}")
     solution = package.submit("a.py", SUM).solution
-    assert (solution["verdict"], "allows only cpp" in solution["message"]) == ("CE", True)
+    assert solution["verdict"] == "CE"
+    assert "allows only cpp" in solution["message"]
     package.write("p/problem.yaml", "languages: [cpp, python3]\nlimits: {time_limit: 1}")
     assert package.judge("a.py").verdict == "AC"
 
@@ -197,7 +199,8 @@ def test_an_only_validator_that_cannot_be_run_is_a_warning(package):
         package.folder / "p/input_validators/v.viva"
     )
     done = package("check", "--problem", "p", "--json", "-")
-    assert (done.code, "v.viva was not run" in messages(done, "warning")) == (0, True)
+    assert done.code == 0
+    assert "v.viva was not run" in messages(done, "warning")
 
 
 def test_solutions_of_one_name_are_told_apart_in_the_table(package):

@@ -59,7 +59,8 @@ def test_a_checker_decides(sums, style, source):
     options = "--checker", sums.write("checker.py", source), "--checker-style", style
     assert sums.submit("a.py", "print(9)", *options).verdict == "AC"
     done = sums.submit("a.py", "print(2)", *options)
-    assert (done.verdict, done.solution["cases"][0]["message"]) == ("WA", "too small")
+    assert done.verdict == "WA"
+    assert done.solution["cases"][0]["message"] == "too small"
 
 
 @pytest.mark.parametrize(
@@ -75,18 +76,21 @@ def test_a_broken_checker_is_not_the_contestants_fault(sums, style, source):
     done = sums.submit(
         "a.py", SUM, "--checker", sums.write("c.py", source), "--checker-style", style
     )
-    assert (done.verdict, done.code) == ("JE", 3)
+    assert done.verdict == "JE"
+    assert done.code == 3
 
 
 def test_a_checker_that_does_not_compile(sums):
     done = sums.submit("a.py", SUM, "--checker", sums.write("c.py", "def ("))
-    assert (done.code, "does not compile" in done.err) == (3, True)
+    assert done.code == 3
+    assert "does not compile" in done.err
 
 
 def test_a_legacy_package_brings_its_limits_and_flags(package):
     solution = package.submit("a.py", SUM).solution
     assert [case["name"] for case in solution["cases"]] == ["sample/1", "secret/group/1"]
-    assert (solution["time_limit_seconds"], solution["memory_limit_mib"]) == (1, 100)
+    assert solution["time_limit_seconds"] == 1
+    assert solution["memory_limit_mib"] == 100
     package.write("p/data/secret/testdata.yaml", "output_validator_flags: float_tolerance 100")
     assert package.submit("a.py", "print(3)").verdict == "AC"
     assert package.submit("a.py", "print(3.0)").verdict == "WA"
@@ -100,7 +104,8 @@ def test_a_modern_package_brings_arguments_files_and_constants(package):
     done = package.submit(
         "a.py", "import sys; print(open(sys.argv[1]).read() if sys.argv[1:] else 3)"
     )
-    assert (done.verdict, done.solution["time_limit_seconds"]) == ("AC", 2.5)
+    assert done.verdict == "AC"
+    assert done.solution["time_limit_seconds"] == 2.5
 
 
 def test_a_checker_with_a_build_script_that_hangs(package):
@@ -108,7 +113,9 @@ def test_a_checker_with_a_build_script_that_hangs(package):
     script = "#!/bin/sh\nprintf '#!/bin/sh\\nsleep 20' > run; chmod +x run"
     package.write("p/output_validators/slow/build", script, executable=True)
     done = package.submit("a.py", SUM, "-t", 1)
-    assert (done.verdict, done.code, "ran out of time" in done.err) == ("JE", 3, True)
+    assert done.verdict == "JE"
+    assert done.code == 3
+    assert "ran out of time" in done.err
 
 
 @pytest.mark.parametrize(
@@ -156,7 +163,8 @@ def test_an_exported_validator_needs_nothing_but_python(harness):
         data = next(package.glob(pattern)).read_bytes()
         return subprocess.run(command, input=data, capture_output=True).returncode
 
-    assert (verdict("data/secret/*.in"), verdict("data/invalid_input/*chain.in")) == (42, 43)
+    assert verdict("data/secret/*.in") == 42
+    assert verdict("data/invalid_input/*chain.in") == 43
 
 
 @pytest.mark.parametrize("version", ["icpc", "icpc-legacy"])
@@ -165,7 +173,8 @@ def test_an_export_passes_check_as_a_package(streak, version):
     with zipfile.ZipFile(streak.folder / "p.zip") as archive:
         archive.extractall(streak.folder)
     done = streak("check", "--problem", "p")
-    assert (done.code, "16 cases, 2 solutions" in done.out) == (0, True)
+    assert done.code == 0
+    assert "16 cases, 2 solutions" in done.out
 
 
 @pytest.mark.parametrize("version", ["icpc", "icpc-legacy"])

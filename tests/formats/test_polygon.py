@@ -63,8 +63,11 @@ def test_a_zip_is_made_whole_and_checked(polygon):
     shutil.make_archive(polygon.folder / "sum", "zip", polygon.folder / "p")
     done = polygon("check", "--problem", "sum.zip", "--json", "-")
     main, small = done.json["solutions"]
-    assert (done.code, main["score"], small["score"]) == (0, 100, 60)
-    assert (main["time_limit_seconds"], main["memory_limit_mib"]) == (1.5, 128)
+    assert done.code == 0
+    assert main["score"] == 100
+    assert small["score"] == 60
+    assert main["time_limit_seconds"] == 1.5
+    assert main["memory_limit_mib"] == 128
 
 
 def test_points_dependencies_and_an_untouched_package(polygon):
@@ -72,18 +75,17 @@ def test_points_dependencies_and_an_untouched_package(polygon):
     polygon.write("half.py", SOLUTION.format("'half'"))
     polygon.write("late.py", SOLUTION.format("a + b if a > 1 else 0"))
     solutions = polygon.judge("half.py", "late.py").json["solutions"]
-    assert ([each["score"] for each in solutions], polygon.snapshot("p")) == ([15, 0], before)
+    assert [each["score"] for each in solutions] == [15, 0]
+    assert polygon.snapshot("p") == before
 
 
 def test_the_validator_hears_the_group_and_tags_are_promises(polygon):
     polygon.replace("p/problem.xml", "gen 3", "gen 33")
     polygon.replace("p/problem.xml", "wrong-answer", "time-limit-exceeded")
     done = polygon("check", "--problem", "p")
-    assert (done.code, "02 is invalid" in done.out, "may only get AC or TLE" in done.out) == (
-        1,
-        True,
-        True,
-    )
+    assert done.code == 1
+    assert "02 is invalid" in done.out
+    assert "may only get AC or TLE" in done.out
 
 
 def test_an_interactors_inputs_are_hidden(polygon):
@@ -131,7 +133,8 @@ def test_a_solutions_type_chooses_its_standard(polygon):
     old = '"solutions/small.py" type="python.3"'
     polygon.replace("p/problem.xml", old, '"solutions/new.cpp" type="cpp.gcc14-64-msys2-g++23"')
     solution = polygon("check", "--problem", "p", "--json", "-").json["solutions"][1]
-    assert (solution["language"], solution["verdict"]) == ("cpp23", "WA")
+    assert solution["language"] == "cpp23"
+    assert solution["verdict"] == "WA"
 
 
 def test_points_count_after_whatever_else_the_checker_has_said(polygon):
@@ -144,7 +147,9 @@ def test_tests_without_points_are_scored_by_a_checker_that_gives_them(polygon):
     polygon.write("p/problem.xml", re.sub(r'points="\d+"', 'points="0.0"', XML))
     polygon.write("p/files/check.py", "import sys; print('points 2.5', file=sys.stderr); exit(7)")
     done = polygon.judge("p/solutions/main.py")
-    assert (done.code, done.solution["score"], done.solution["max_score"]) == (0, 7.5, None)
+    assert done.code == 0
+    assert done.solution["score"] == 7.5
+    assert done.solution["max_score"] is None
 
 
 def test_a_checker_that_asks_is_told_its_group(polygon):
@@ -162,10 +167,12 @@ def test_the_statement_of_a_zip_has_its_picture(polygon):
     shutil.make_archive(polygon.folder / "sum", "zip", polygon.folder / "p")
     assert polygon("statement", "--problem", "sum.zip", "--out", "s.html").code == 0
     page = (polygon.folder / "s.html").read_text()
-    assert ("“<code>sum</code>”" in page, "data:image/svg+xml" in page) == (True, True)
+    assert "“<code>sum</code>”" in page
+    assert "data:image/svg+xml" in page
 
 
 def test_an_invalid_test_is_named(polygon):
     polygon.write("p/tests/01", "100 200\n")
     done = polygon("check", "--problem", "p")
-    assert (done.code, "01 is invalid" in done.out) == (1, True)
+    assert done.code == 1
+    assert "01 is invalid" in done.out

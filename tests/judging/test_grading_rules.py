@@ -42,7 +42,8 @@ def alone(aggregation, *outcomes, points=30, **rules):
 )
 def test_a_group_combines_its_cases(aggregation, outcomes, score):
     result = alone(aggregation, *outcomes)
-    assert (result.score, result.fault) == (score, None)
+    assert result.score == score
+    assert result.fault is None
 
 
 @pytest.mark.parametrize(
@@ -59,7 +60,8 @@ def test_a_group_combines_its_cases(aggregation, outcomes, score):
 )
 def test_a_checker_that_breaks_the_rules(aggregation, outcome, points, words):
     result = alone(aggregation, outcome, points=points)
-    assert (words in result.fault, result.full) == (True, False)
+    assert words in result.fault
+    assert result.full is False
 
 
 @pytest.mark.parametrize(
@@ -73,7 +75,8 @@ def test_a_checker_that_breaks_the_rules(aggregation, outcome, points, words):
 )
 def test_the_flags_of_the_legacy_grader(aggregation, rules, verdict, score):
     group = alone(aggregation, WA, AC, TLE, stops=False, strict=False, **rules).groups["g"]
-    assert (group.verdict, group.score) == (verdict, score)
+    assert group.verdict == verdict
+    assert group.score == score
 
 
 def test_a_group_waits_for_nothing_that_cannot_count():
@@ -86,7 +89,8 @@ def test_a_group_waits_for_nothing_that_cannot_count():
     assert still_needed(root, {"1": AC}) == {"2", "3", "4"}
     assert still_needed(root, {"1": WA}) == {"4"}
     result = grade(root, {"1": WA, "3": AC, "4": AC})
-    assert (result.score, result.groups["b"].blocked_by) == (35, "a")
+    assert result.score == 35
+    assert result.groups["b"].blocked_by == "a"
 
 
 def test_groups_may_not_need_each_other():
@@ -124,7 +128,9 @@ def test_shares_of_the_points_add_up_to_all_of_them(count):
     names = [str(number) for number in range(count)]
     root = Subtask.total([Subtask.of(name, [name], 100 / count) for name in names])
     result = grade(root, dict.fromkeys(names, AC))
-    assert (result.score, result.max_score, result.full) == (100, 100, True)
+    assert result.score == 100
+    assert result.max_score == 100
+    assert result.full is True
 
 
 def test_less_than_the_full_score_never_shows_as_full():

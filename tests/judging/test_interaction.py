@@ -54,8 +54,10 @@ def test_the_side_that_failed_first_is_blamed(talks):
 def test_when_both_wait_flushing_is_suggested(talks):
     source = "import sys\nwhile (n := int(sys.stdin.readline())) >= 0: print(2 * n)"
     [case] = talks.submit("a.py", source, "-t", 100).solution["cases"]
-    assert (case["verdict"], case["conversation"]) == ("TLE", "<0")
-    assert ("both waiting" in case["message"], "Flush" in case["hint"]) == (True, True)
+    assert case["verdict"] == "TLE"
+    assert case["conversation"] == "<0"
+    assert "both waiting" in case["message"]
+    assert "Flush" in case["hint"]
 
 
 def test_the_interactors_time_is_not_the_solutions(talks):
@@ -91,7 +93,8 @@ def test_a_long_conversation_is_judged_and_its_end_shown(talks):
     talks.write("wrong.py", RIGHT.replace("2 * n", "2 * n + (n == 2500)"))
     done = talks.judge("right.py", "wrong.py", "-t", 5)
     right, wrong = done.json["solutions"]
-    assert (right["verdict"], wrong["verdict"]) == ("AC", "WA")
+    assert right["verdict"] == "AC"
+    assert wrong["verdict"] == "WA"
     assert wrong["cases"][0]["conversation"].endswith("<2499\n>4998\n<2500\n>5001")
     assert "│ >5001" in done.err
 
@@ -100,7 +103,8 @@ def test_the_solution_cannot_read_the_hidden_input(talks):
     require(talks, "read the answers")
     talks.write("c/notes.txt", "so that the folder is not hidden whole")
     done = talks.submit("a.py", f"open('{talks.folder}/c/1.in')\n{RIGHT}")
-    assert (done.verdict, "PermissionError" in done.err) == ("RTE", True)
+    assert done.verdict == "RTE"
+    assert "PermissionError" in done.err
 
 
 def test_what_a_testlib_interactor_writes_is_checked(talks):
@@ -137,7 +141,9 @@ def as_package(harness, kind, validator, limits=""):
 def test_a_broken_interactor_is_not_the_contestants_fault(harness, source):
     as_package(harness, "interactive", source, "validation_time: 0.3")
     done = harness.submit("a.py", RIGHT)
-    assert (done.verdict, done.code, "The interactor" in done.err) == ("JE", 3, True)
+    assert done.verdict == "JE"
+    assert done.code == 3
+    assert "The interactor" in done.err
 
 
 # The solution hears a number and then a 0, and must give back the number each time.
@@ -164,7 +170,8 @@ def test_only_the_validator_carries_anything_between_passes(harness, kind):
     harness.write("a.py", "print(input())")
     harness.write("b.py", SMUGGLER)
     right, smuggler = harness.judge("a.py", "b.py", "-j", 1, "--fresh").json["solutions"]
-    assert (right["verdict"], smuggler["verdict"]) == ("AC", "WA")
+    assert right["verdict"] == "AC"
+    assert smuggler["verdict"] == "WA"
     assert smuggler["cases"][0]["message"].startswith("in pass 2")
 
 
@@ -176,7 +183,8 @@ def test_a_validator_that_breaks_the_rules_of_passes(harness, code, words):
         harness, "multi-pass", f"import sys; open(sys.argv[3] + 'nextpass.in', 'w'); exit({code})"
     )
     done = harness.submit("a.py", "")
-    assert (done.verdict, words in done.err) == ("JE", True)
+    assert done.verdict == "JE"
+    assert words in done.err
 
 
 def test_the_template_passes_check_and_can_be_exported(harness):

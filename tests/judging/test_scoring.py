@@ -74,7 +74,8 @@ def test_a_group_stops_at_its_first_failure_and_every_report_has_the_table(reque
         (0, 100),
     ]
     assert scores(small) == {"sample": ("AC", 0), "secret/a": ("AC", 40), "secret/b": ("WA", 0)}
-    assert (done.code, small["cases"][-1]["name"]) == (1, "secret/b/2")
+    assert done.code == 1
+    assert small["cases"][-1]["name"] == "secret/b/2"
     times = {case["name"]: case["wall_ms"] for case in right["cases"]}
     assert times["secret/a/1"] == times["secret/b/1"]
     texts = [
@@ -95,7 +96,8 @@ def test_a_group_that_needs_a_failed_one_is_not_run(modern):
     solution = modern.submit(
         "a.py", "a, b = map(int, input().split()); print((a + b) * (a != 3))"
     ).solution
-    assert (solution["score"], solution["groups"][2]["blocked_by"]) == (0, "secret/a")
+    assert solution["score"] == 0
+    assert solution["groups"][2]["blocked_by"] == "secret/a"
     assert "secret/b/2" not in [case["name"] for case in solution["cases"]]
 
 
@@ -112,7 +114,9 @@ def test_a_checker_gives_scores(modern, file, value, code, score):
     modern.write("p/data/secret/a/test_group.yaml", "max_score: 40\nscore_aggregation: min")
     modern.write("p/data/secret/b/test_group.yaml", "max_score: 60\nscore_aggregation: sum")
     done = modern.submit("a.py", ONE_MORE)
-    assert (done.code, done.solution["score"], done.json["passed"]) == (code, score, False)
+    assert done.code == code
+    assert done.solution["score"] == score
+    assert done.json["passed"] is False
 
 
 def test_a_legacy_checker_gives_scores_and_a_sample_can_stop_all(legacy):
@@ -121,10 +125,12 @@ def test_a_legacy_checker_gives_scores_and_a_sample_can_stop_all(legacy):
     )
     legacy.write("p/output_validators/check.py", f"FILE, VALUE = 'score.txt', '7'\n{HALF}")
     done = legacy.submit("a.py", ONE_MORE)
-    assert (done.solution["score"], "The checker gave 7 on" in done.err) == (14, True)
+    assert done.solution["score"] == 14
+    assert "The checker gave 7 on" in done.err
     legacy.write("p/data/testdata.yaml", "range: 0 100")
     solution = legacy.submit("a.py", "print(3)").solution
-    assert (solution["score"], len(solution["cases"])) == (0, 1)
+    assert solution["score"] == 0
+    assert len(solution["cases"]) == 1
 
 
 def test_a_legacy_solution_may_fail_a_later_group_in_another_way(legacy):
@@ -132,10 +138,12 @@ def test_a_legacy_solution_may_fail_a_later_group_in_another_way(legacy):
         "p/submissions/wrong_answer/a.py", "print(0 // (int(input().split()[0]) < 50) or 3)"
     )
     done = legacy("check", "--problem", "p")
-    assert (done.code, "also gets RTE on secret/b/2" in done.out) == (0, True)
+    assert done.code == 0
+    assert "also gets RTE on secret/b/2" in done.out
     legacy.write("p/submissions/submissions.yaml", "wrong_answer/a.py: {score: 40}")
     done = legacy("check", "--problem", "p")
-    assert (done.code, "scores 0, but should score 40" in done.out) == (1, True)
+    assert done.code == 1
+    assert "scores 0, but should score 40" in done.out
 
 
 def test_check_holds_a_package_to_its_scores(modern):

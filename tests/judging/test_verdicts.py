@@ -164,7 +164,8 @@ def test_too_much_output(sums, name, source):
 )
 def test_crashes(sums, name, source, words):
     done = sums.submit(name, source)
-    assert (done.verdict, words in done.err) == ("RTE", True)
+    assert done.verdict == "RTE"
+    assert words in done.err
 
 
 @pytest.mark.parametrize(
@@ -261,4 +262,5 @@ def test_a_compiler_is_bounded_too(sums):
     hog = 'import os; kept = [b"x" * (64 << 20) for _ in range(40)]; os.system("sleep 5")'
     settings = sums.write("l.toml", f"[cpp]\ncompile = ['python3', '-c', '{hog}']")
     done = sums.submit("a.cpp", "", HARNESS_LANGUAGES=settings)
-    assert (done.verdict, "ran out of memory" in done.err) == ("CE", True)
+    assert done.verdict == "CE"
+    assert "ran out of memory" in done.err

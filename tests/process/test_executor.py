@@ -67,7 +67,8 @@ def test_shared_work_is_done_once():
     async def twice():
         return [await gates.loop.once("key", lambda: gates.work(2)) for _ in range(2)]
 
-    assert (gates.loop.finish(twice()), gates.started) == ([5, 5], [2])
+    assert gates.loop.finish(twice()) == [5, 5]
+    assert gates.started == [2]
 
 
 def test_a_budget_follows_its_clock():
@@ -77,7 +78,8 @@ def test_a_budget_follows_its_clock():
     for item in budget.spend_on(range(99)):
         taken.append((item, budget.share(0.5).left))
         now[0] += 4
-    assert (taken, budget.left) == ([(0, 5), (1, 3), (2, 1)], 0)
+    assert taken == [(0, 5), (1, 3), (2, 1)]
+    assert budget.left == 0
 
 
 @pytest.fixture
@@ -123,7 +125,9 @@ def test_a_job_that_runs_alone_restarts_the_timed_ones_in_its_way(executor, tmp_
     runs = executor.loop.finish(
         executor.gather([executor.run(OPEN, job(waiter, timed=True)), second()])
     )
-    assert (log.read_text(), runs[0].succeeded, runs[1].crowded) == ("waw", True, False)
+    assert log.read_text() == "waw"
+    assert runs[0].succeeded is True
+    assert runs[1].crowded is False
 
 
 def test_an_abandoned_job_is_stopped_and_its_worker_goes_on(executor):
@@ -143,6 +147,7 @@ def test_files_of_any_size_go_in_and_come_back(executor):
     code = "import os, sys; os.rename('in/a', 'out/b'); sys.stdout.buffer.write(sys.stdin.buffer.read())"
     order = job(code, stdin=large, files={"in/a": large[::-1], "out/": b""}, collect=["out"])
     run = executor.loop.finish(executor.run(OPEN, order))
-    assert (bytes(run.stdout), bytes(run.files["out/b"])) == (large, large[::-1])
+    assert bytes(run.stdout) == large
+    assert bytes(run.files["out/b"]) == large[::-1]
     del run, order
     assert list(executor.workspace.store.folder.iterdir()) == []

@@ -126,7 +126,8 @@ def test_a_file_saved_during_the_run_changes_nothing(sums, saved):
 )
 def test_a_compile_error_names_the_row_that_would_compile(sums, name, source, row):
     done = sums.submit(name, source)
-    assert (done.verdict, f"--lang {row}" in done.solution["message"]) == ("CE", True)
+    assert done.verdict == "CE"
+    assert f"--lang {row}" in done.solution["message"]
     assert sums.judge(name, "--lang", row).verdict == "AC"
 
 
@@ -177,7 +178,8 @@ def test_an_inherited_limit_is_named(sums, flag):
 def test_a_soft_limit_is_lifted(sums):
     sums.write("a.js", JS)
     done = in_shell(sums, "ulimit -S -v 2000000", "judge a.js --cases sums")
-    assert (done.returncode, "ulimit" in done.stderr) == (0, False)
+    assert done.returncode == 0
+    assert "ulimit" not in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -189,7 +191,8 @@ def test_descriptors_may_be_many_or_scarce(sums, setup):
         sums.write(f"sums/{number}.out", "3\n")
     jobs = 64 if "128" in setup else 2
     done = in_shell(sums, setup, f"judge --command 'echo 3' --cases sums -j {jobs}")
-    assert (done.returncode, "ulimit -n" in done.stderr) == (0, jobs == 64), done.stderr
+    assert done.returncode == 0, done.stderr
+    assert ("ulimit -n" in done.stderr) == (jobs == 64), done.stderr
 
 
 @pytest.mark.needs("g++")
@@ -226,4 +229,5 @@ def test_a_solution_on_standard_input(sums):
 def test_node_in_too_little_address_space_is_never_blamed_in_silence(sums):
     sums.write("a.js", f"{JS} // {time.time()}")
     done = in_shell(sums, "ulimit -v 600000", "judge a.js --cases sums")
-    assert ("ulimit -v" in done.stderr, done.returncode in (0, 2)) == (True, True)
+    assert "ulimit -v" in done.stderr
+    assert done.returncode in (0, 2)

@@ -61,7 +61,8 @@ LOCAL_UNLESS_JUDGED = "#ifndef ONLINE_JUDGE\n#error local build\n#endif\n"
 )
 def test_a_right_solution_is_accepted_and_nothing_is_written_beside_it(sums, name, source):
     done = sums.submit(name, source)
-    assert (done.verdict, done.code) == ("AC", 0), done.err
+    assert done.verdict == "AC", done.err
+    assert done.code == 0, done.err
     assert {path.name for path in sums.folder.iterdir()} == {name, "sums"}
 
 
@@ -91,7 +92,8 @@ def test_a_warning_that_is_an_error_is_not_blamed_on_the_standard(sums):
     solution = sums.submit(
         "a.c", "int main(void) { int unused; }", "--flags=-Wall -Werror"
     ).solution
-    assert (solution["verdict"], "--lang" in solution["message"]) == ("CE", False)
+    assert solution["verdict"] == "CE"
+    assert "--lang" not in solution["message"]
 
 
 @pytest.mark.parametrize(
@@ -126,7 +128,8 @@ def test_java_classes_are_found(source, public, main):
 )
 def test_a_compile_error_shows_the_compilers_message(sums, name, source, message):
     done = sums.submit(name, source)
-    assert (done.verdict, done.code) == ("CE", 1)
+    assert done.verdict == "CE"
+    assert done.code == 1
     assert message in done.err
 
 
@@ -135,7 +138,8 @@ def test_sanitizers_expose_an_index_out_of_bounds(sums):
     source = CPP.replace("printf(", "static volatile int seen[2]; seen[b]; printf(")
     assert sums.submit("a.cpp", source).verdict == "AC"
     done = sums.judge("a.cpp", "--lang", "cpp-sanitize")
-    assert (done.verdict, "out of bounds" in done.err) == ("RTE", True)
+    assert done.verdict == "RTE"
+    assert "out of bounds" in done.err
 
 
 def wrap(harness, tool, guard):
@@ -178,7 +182,8 @@ def test_a_user_adds_a_language(sums):
     row = '[shell]\r\nextensions = [".sh"]\r\nrun = "sh {main}"\r\ntime = [2, 1]'
     settings = sums.write("mine.toml", row.encode("utf-8-sig"))
     done = sums.submit("a.sh", "read a b; echo $((a + b))", HARNESS_LANGUAGES=settings)
-    assert (done.verdict, done.solution["time_limit_seconds"]) == ("AC", 3)
+    assert done.verdict == "AC"
+    assert done.solution["time_limit_seconds"] == 3
 
 
 @pytest.mark.parametrize(

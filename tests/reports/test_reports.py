@@ -82,7 +82,9 @@ def reports(samples):
 
 def test_junit(reports):
     root = ElementTree.fromstring(reports["r.xml"])
-    assert (root.get("tests"), root.get("failures"), len(root)) == ("5", "3", 3)
+    assert root.get("tests") == "5"
+    assert root.get("failures") == "3"
+    assert len(root) == 3
     assert r"<script>x</script> ]]> | ``` \x00 \xff \x1b[31m" in root.find(".//failure").text
     assert json.loads(reports["r.json"])["passed"] is False
 
@@ -112,7 +114,8 @@ def test_a_bad_report_path_is_refused_before_judging(sums, option, path):
     source = sums.write("a.py", SUM)
     done = sums("judge", "a.py", "--cases", "sums", option, path)
     assert done.refused(path)
-    assert (done.out, source.read_text()) == ("", SUM)
+    assert done.out == ""
+    assert source.read_text() == SUM
 
 
 def test_the_readme_shows_what_the_tool_prints(harness):

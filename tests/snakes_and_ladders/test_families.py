@@ -171,7 +171,8 @@ def test_every_line_decides_in_each_order():
     for index, board in boards_of(lines.every_line):
         assert sum(decides(board, jump) for jump in board.jumps) == 30
         for kind in map(list, board):
-            assert (kind == sorted(kind), kind == sorted(kind)[::-1]) == (index == 0, index == 1)
+            assert (kind == sorted(kind)) == (index == 0)
+            assert (kind == sorted(kind)[::-1]) == (index == 1)
 
 
 @pytest.mark.parametrize(

@@ -24,13 +24,16 @@ def test_every_shape_is_valid_or_given_up(name):
     shapes = Shapes(generator)
     space = shapes.space()
     made = 0
-    for shape in [(), *space.shapes[::5]]:
+    tried = [(), *space.shapes[::5]]
+    for shape in tried:
         with suppress(RarelyMet):
             data, table = shapes.make(shape, space.cheap_scale / 50, Rng(1))
             validate(generator.blueprint.description, data)
             assert shapes.outline(shape, table).words
             made += 1
-    assert made > len(space.shapes) / 10
+    # These two have a rule that is left to chance, or little room for different values.
+    share = 0.6 if name in ("anything", "snakes") else 0.9
+    assert made >= share * len(tried)
 
 
 def test_a_shape_is_scaled_and_said():
@@ -62,7 +65,8 @@ def test_a_runtime_that_warms_up_is_not_faster_than_reading():
     times = {1: 0.07, 125_000: 0.115, 250_000: 0.14, 500_000: 0.16, 1_000_000: 0.195}
     of_a_list = tuple(Point(size, seconds, 10 * size) for size, seconds in times.items())
     of_one_number = tuple(Point(size, seconds, 8) for size, seconds in times.items())
-    assert (Growth("n", of_a_list).exponent, Growth("n", of_one_number).exponent) == (1, 0.4)
+    assert Growth("n", of_a_list).exponent == 1
+    assert Growth("n", of_one_number).exponent == 0.4
 
 
 def timed(duty, seconds, allowance=(1, 0)):

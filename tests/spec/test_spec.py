@@ -105,7 +105,8 @@ def test_a_mistake_is_located(spec, text, words):
 def test_an_invalid_input_is_located(spec, name, data, line, words):
     with pytest.raises(ValueError, match=r".") as fault:
         spec(name).read(data)
-    assert (fault.value.line, words in str(fault.value)) == (line, True), fault.value
+    assert fault.value.line == line, fault.value
+    assert words in str(fault.value), fault.value
 
 
 @pytest.mark.parametrize(
@@ -145,7 +146,9 @@ def test_a_list_of_the_wrong_length_is_not_written(spec):
 def test_where_narrows_a_copy(spec):
     whole = spec("list")
     small = whole.where("n <= 1")
-    assert (whole("2 1\n1 2\n"), small("2 1\n1 2\n"), small("1 1\n1\n")) == (True, False, True)
+    assert whole("2 1\n1 2\n") is True
+    assert small("2 1\n1 2\n") is False
+    assert small("1 1\n1\n") is True
     names = [family.name for family in (*whole.families(), *small.families())]
     assert len(set(names)) == len(names)
 

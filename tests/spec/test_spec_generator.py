@@ -175,7 +175,9 @@ def test_constants_in_the_source_are_tried():
 @pytest.mark.parametrize("attack", collisions.ATTACKS)
 def test_an_attack_keeps_within_its_bounds(attack):
     keys = attack(50_000, 7, 10**9)
-    assert (len(keys), min(keys) >= 7, max(keys) <= 10**9) == (50_000, True, True)
+    assert len(keys) == 50_000
+    assert min(keys) >= 7
+    assert max(keys) <= 10**9
     assert attack(50_000, 1, 10) == []
 
 

@@ -33,7 +33,8 @@ def stress(task, *arguments, brute="right.py"):
 
 def test_stress_needs_no_generator(task):
     done = stress(task, "--save")
-    assert (done.code, done.json["failure"]["input"]) == (1, "1\n1\n-1\n")
+    assert done.code == 1
+    assert done.json["failure"]["input"] == "1\n1\n-1\n"
     assert "may be invalid" not in done.err
     assert [
         solution["verdict"] for solution in task.judge("wrong.py", "right.py").json["solutions"]
@@ -63,7 +64,9 @@ def test_a_slow_brute_force_is_not_at_fault(task):
     task.write("wrong.py", RIGHT)
     task.write("slow.py", RIGHT.replace("    print", "    while len(a) > 9: pass\n    print"))
     done = stress(task, "--budget", 4, brute="slow.py")
-    assert (done.code, done.json["unanswered"] > 0, "slow.py" in done.err) == (0, True, True)
+    assert done.code == 0
+    assert done.json["unanswered"] > 0
+    assert "slow.py" in done.err
 
 
 def test_a_failure_that_needs_a_large_input(task):
@@ -97,7 +100,9 @@ def test_a_draft_is_marked_and_never_overwrites(task):
     task.write("tests/2.out", "7\n4\n")
     assert task("draft").code == 0
     done = stress(task)
-    assert (done.code, done.json["guessed"], "may be invalid" in done.err) == (1, True, True)
+    assert done.code == 1
+    assert done.json["guessed"] is True
+    assert "may be invalid" in done.err
 
 
 def test_a_teacher_makes_tests_and_grades_with_them(task):
@@ -108,7 +113,8 @@ def test_a_teacher_makes_tests_and_grades_with_them(task):
     assert task("validate", "--spec", "input.spec", *inputs).code == 0
     assert task("validate", "--spec", "input.spec", "--where", "t < 50", *inputs).code == 1
     done = task.judge("wrong.py", "--cases", "set")
-    assert (done.verdict, "About this case" in done.err) == ("WA", True)
+    assert done.verdict == "WA"
+    assert "About this case" in done.err
     assert task("mutate", "right.py", "--cases", "set", "--budget", 20).code == 0
 
     assert task(*command, "--count", 9).code == task(*command, "--check").code == 0
@@ -150,7 +156,8 @@ def test_mutate_finds_a_gap_with_the_spec(task):
         "for _ in range(int(input())):\n    input()\n    print(max(-10**9, *map(int, input().split())))\n",
     )
     done = task("mutate", "right.py", "--budget", 20, "--json", "-")
-    assert (done.code, done.json["gaps"] > 0) == (1, True)
+    assert done.code == 1
+    assert done.json["gaps"] > 0
 
 
 @pytest.mark.needs("g++")
@@ -181,7 +188,8 @@ def test_check_takes_its_bounds_from_the_spec(folder):
     folder.replace(PLAN, ", *SPEC.families(30)", "")
     assert folder("gen").code == 0
     done = folder("check")
-    assert (done.code, "no case reaches the bound 'n = 200'" in done.out) == (1, True)
+    assert done.code == 1
+    assert "no case reaches the bound 'n = 200'" in done.out
 
 
 def test_a_validator_adds_to_the_spec_and_both_are_exported(folder):
@@ -209,7 +217,8 @@ def test_a_validator_adds_to_the_spec_and_both_are_exported(folder):
 
     assert exported("spec.py", b"1\n-1000\n").returncode == 42
     refusal = exported("spec.py", b"1\n-1001\n")
-    assert (refusal.returncode, b"line 2: profits is -1001" in refusal.stderr) == (43, True)
+    assert refusal.returncode == 43
+    assert b"line 2: profits is -1001" in refusal.stderr
     assert exported("validate.py", b"4\n1 1 1 1\n").returncode == 43
 
 

@@ -62,10 +62,8 @@ def test_a_command_varies_in_every_combination():
     family = Family.command(
         "f", "", "gen {n} -{kind} {seed}", 2, vary={"n": [1, 2], "kind": ["a b"]}
     )
-    assert (family.count, family.variants) == (
-        4,
-        (("1", "-a b", "{seed}"), ("2", "-a b", "{seed}")),
-    )
+    assert family.count == 4
+    assert family.variants == (("1", "-a b", "{seed}"), ("2", "-a b", "{seed}"))
     with pytest.raises(ValueError, match="has no"):
         Family.command("f", "", "gen", vary={"n": [1]})
 

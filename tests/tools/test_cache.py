@@ -86,7 +86,8 @@ def test_after_any_edit_gen_gives_what_a_cold_cache_gives(thirds, tmp_path):
 def test_check_calls_the_cases_stale_after_an_edit(thirds):
     thirds.replace(*EDITS[0])
     done = thirds("gen", "--check")
-    assert (done.code, "own-1.out: stale" in done.out) == (1, True)
+    assert done.code == 1
+    assert "own-1.out: stale" in done.out
 
 
 @pytest.mark.needs("gcc")

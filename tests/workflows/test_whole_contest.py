@@ -50,7 +50,8 @@ def test_a_broken_problem_does_not_stop_the_others(contest):
     reports = "--json", "-", "--html", "c.html", "--junit", "c.xml"
     done = contest("check", *reports, GITHUB_STEP_SUMMARY=contest.folder / "summary.md")
     rows = [(one["id"], one["label"], one["passed"]) for one in done.json["problems"]]
-    assert (done.code, rows) == (3, [("a", "A", True), ("b", "B", True), ("broken", "C", False)])
+    assert done.code == 3
+    assert rows == [("a", "A", True), ("b", "B", True), ("broken", "C", False)]
     for name in ("c.html", "c.xml", "summary.md"):
         assert "ZeroDivisionError" in (contest.folder / name).read_text()
     assert contest("statement").code == 3
@@ -84,7 +85,8 @@ def test_problems_yaml_gives_the_order_and_the_upload_can_be_imported(contest):
     assert {"id", "name", "start_time", "duration"} <= settings.keys()
     with zipfile.ZipFile(contest.folder / "upload/b.zip") as archive:
         kind = yaml.safe_load(archive.read("problem.yaml"))["type"]
-    assert (settings["scoreboard_type"], kind) == ("score", "scoring")
+    assert settings["scoreboard_type"] == "score"
+    assert kind == "scoring"
     contest.write("upload/contest.yaml", "name: mine")
     assert contest("export", "--format", "domjudge", "--out", "upload").code == 2
 
@@ -124,11 +126,9 @@ def test_only_the_hashes_are_committed(contest):
     assert git(contest, "clean", "-fdx") == 0
     contest.replace("b/reference/input.spec", "n <= 200", "n <= 150")
     done = contest("check", "--problem", "b")
-    assert (done.code, "manifest.json: stale" in done.out, ": missing\n" in done.out) == (
-        1,
-        True,
-        False,
-    )
+    assert done.code == 1
+    assert "manifest.json: stale" in done.out
+    assert ": missing\n" not in done.out
 
 
 @pytest.mark.needs("git")
@@ -165,4 +165,5 @@ def test_gen_renames_a_case_that_was_kept_under_a_number(harness):
 
 def test_the_testlib_template_says_where_to_get_the_header(harness):
     done = harness("new", "a", "--template", "testlib")
-    assert (done.code, "MikeMirzayanov/testlib" in done.out) == (0, True)
+    assert done.code == 0
+    assert "MikeMirzayanov/testlib" in done.out

@@ -151,10 +151,8 @@ def test_a_roster_that_was_saved_again(tmp_path, content):
     write(tmp_path, {"r.csv": content})
     roster = read_roster(tmp_path / "r.csv", None)
     assert [",".join(row) for row in roster.rows] == ROWS.splitlines()
-    assert ([(one.name, one.id) for one in roster.students], roster.points) == (
-        [("Müller", "5"), ("Bo", "6")],
-        20,
-    )
+    assert [(one.name, one.id) for one in roster.students] == [("Müller", "5"), ("Bo", "6")]
+    assert roster.points == 20
 
 
 @pytest.mark.parametrize(
@@ -200,10 +198,8 @@ def test_a_group_goes_to_its_members_and_not_to_the_participant_with_its_id(tmp_
     )
     blue = Student("Blue", {tmp_path: ""}, System.MOODLE, "1")
     enrolment = enrol([blue], read_roster(tmp_path / "r.csv", None))
-    assert (
-        [row.name for row in enrolment.rows["Blue"]],
-        [one.name for one in enrolment.absent],
-    ) == (["Bo", "Cy"], ["Amy"])
+    assert [row.name for row in enrolment.rows["Blue"]] == ["Bo", "Cy"]
+    assert [one.name for one in enrolment.absent] == ["Amy"]
 
 
 def test_a_plain_list_is_matched_by_names_that_are_not_in_doubt(tmp_path):

@@ -29,7 +29,8 @@ def test_gaps_are_found_saved_kept_and_then_gone(harness, streak):
     harness("gen")
     first = harness("mutate", "--save", "generators/kept", "--json", "-", "--budget", 30)
     counts = first.json
-    assert (first.code, counts["untried"]) == (1, 0)
+    assert first.code == 1
+    assert counts["untried"] == 0
     assert counts["mutants"] == counts["killed"] + counts["gaps"] + counts["undistinguished"]
     assert f"Gap at ./{RIGHT}:" in first.err
     assert (
@@ -39,13 +40,15 @@ def test_gaps_are_found_saved_kept_and_then_gone(harness, streak):
     assert "kept" in harness("gen", "--list").out
     harness("gen")
     second = harness("mutate", "--json", "-", "--budget", 30)
-    assert (second.code, second.json["killed"]) == (0, counts["killed"] + counts["gaps"])
+    assert second.code == 0
+    assert second.json["killed"] == counts["killed"] + counts["gaps"]
 
 
 def test_a_survivor_is_never_called_equivalent(harness, streak):
     harness.write("a.py", f"{(harness.folder / RIGHT).read_text()}unused = None\n")
     done = harness("mutate", "a.py", "--budget", 10)
-    assert (done.code, "a.py:10: no difference found in" in done.out) == (0, True)
+    assert done.code == 0
+    assert "a.py:10: no difference found in" in done.out
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,8 @@ SHELL_PAIR = "#!/bin/sh\necho $(($1 * 7919 % 1000)) $(($1 * 31 % 1000))"
 def test_a_failure_shrinks_with_no_validator(harness, name):
     done = stress(harness, TASKS[name], "--save")
     failure = done.json["failure"]
-    assert (done.code, failure["verdict"]) == (1, "WA"), done.err
+    assert done.code == 1, done.err
+    assert failure["verdict"] == "WA", done.err
     assert len(failure["input"].split()) <= TASKS[name].words
     assert name != "string" or failure["input"] == "ababa\n"
     assert failure["expected"] != failure["output"]
@@ -40,7 +41,8 @@ def test_any_other_generator_is_searched_longer_or_shrunk_by_its_validator(harne
     harness.write("gen", SHELL_PAIR, executable=True)
     done = stress(harness, task)
     pairs = {f"{seed * 7919 % 1000} {seed * 31 % 1000}\n" for seed in range(1000)}
-    assert (done.json["failure"]["input"] in pairs, "smallest" in done.err) == (True, True)
+    assert done.json["failure"]["input"] in pairs
+    assert "smallest" in done.err
     harness.write("valid.py", "a, b = map(int, input().split()); assert a >= 0 <= b")
     assert (
         sum(
@@ -74,14 +76,16 @@ def test_any_other_generator_is_searched_longer_or_shrunk_by_its_validator(harne
 )
 def test_a_failing_tool_is_the_culprit(harness, change, words):
     done = stress(harness, ARRAY._replace(**change))
-    assert (done.code, [word for word in words if word not in done.err]) == (3, []), done.err
+    assert done.code == 3, done.err
+    assert [word for word in words if word not in done.err] == [], done.err
 
 
 def test_a_brute_force_that_fails_a_sample_is_not_believed(harness):
     harness.write("tests/1.in", "1\n-5\n")
     harness.write("tests/1.out", "-5\n")
     done = stress(harness, ARRAY._replace(brute="print(0)", wrong=KADANE))
-    assert (done.code, "the brute force is wrong" in done.err) == (3, True)
+    assert done.code == 3
+    assert "the brute force is wrong" in done.err
 
 
 def test_without_a_brute_force_it_finds_crashes_or_asks_the_checker(harness):
@@ -97,10 +101,8 @@ def test_without_a_brute_force_it_finds_crashes_or_asks_the_checker(harness):
     harness.write("sol.py", SUM)
     harness.write("small.py", "exit(42 if int(input()) < 100 else 43)")
     done = harness("stress", "sol.py", "--gen", "gen.py", "--checker", "small.py", "--json", "-")
-    assert (done.json["failure"]["verdict"], int(done.json["failure"]["output"]) >= 100) == (
-        "WA",
-        True,
-    )
+    assert done.json["failure"]["verdict"] == "WA"
+    assert int(done.json["failure"]["output"]) >= 100
 
 
 def test_the_comparison_options_apply(harness):
@@ -108,7 +110,9 @@ def test_the_comparison_options_apply(harness):
         generator=("gen.py", PAIR), brute="print('Yes 1')", wrong="print('YES 1.001')"
     )
     done = stress(harness, task, "--ignore-case", "--tolerance", 0.01, "--budget", 1)
-    assert (done.code, done.json["failure"], done.json["tried"] > 0) == (0, None, True)
+    assert done.code == 0
+    assert done.json["failure"] is None
+    assert done.json["tried"] > 0
     assert stress(harness, task, "--tolerance", 0.01).code == 1
 
 
@@ -135,4 +139,5 @@ def test_stress_and_judge_see_the_same_bytes(harness):
     harness.write("brute.py", "print(input())")
     harness.write("sol.py", "import sys; print(sys.stdin.read()[:-1])")
     done = harness("stress", "sol.py", "--gen", "gen.py", "--brute", "brute.py", "--budget", 0.5)
-    assert (done.code, "No failure" in done.out) == (0, True)
+    assert done.code == 0
+    assert "No failure" in done.out

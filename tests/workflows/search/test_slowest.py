@@ -25,24 +25,30 @@ def slowest(task, *arguments):
 
 def test_a_slow_shape_is_found_described_and_saved(task):
     done = slowest(task, "scan.py", "-t", 1, "--brute", "right.py", "--save", "--html", "a.html")
-    assert (done.code, done.json["verdict"]) == (1, "TLE")
+    assert done.code == 1
+    assert done.json["verdict"] == "TLE"
     assert done.json["shape"].startswith("n = 20000, a ")
     page = (task.folder / "a.html").read_text()
-    assert ("<polyline" in page, "of CPU time" in page) == (True, True)
+    assert "<polyline" in page
+    assert "of CPU time" in page
     results = task.judge("scan.py", "right.py", "-t", 1).json["solutions"]
     assert [result["verdict"] for result in results] == ["TLE", "AC"]
 
 
 def test_a_solution_that_holds_gets_its_margin(task):
     done = slowest(task, "right.py", "--budget", 1)
-    assert (done.code, done.json["verdict"], "a margin of" in done.err) == (0, "AC", True)
-    assert ("stayed untried" in done.err, "guessed" in done.err) == (True, False)
+    assert done.code == 0
+    assert done.json["verdict"] == "AC"
+    assert "a margin of" in done.err
+    assert "stayed untried" in done.err
+    assert "guessed" not in done.err
 
 
 def test_the_progress_goes_to_standard_error(task):
     task.write("busy.py", "import time\nwhile time.process_time() < 0.03:\n    pass\n")
     done = task("slowest", "busy.py", "--budget", 0.3)
-    assert ("ms so far" in done.err, "so far" in done.out) == (True, False)
+    assert "ms so far" in done.err
+    assert "so far" not in done.out
 
 
 def test_a_margin_on_guessed_bounds_comes_with_a_note(task):
@@ -57,7 +63,8 @@ def test_a_margin_on_guessed_bounds_comes_with_a_note(task):
 def test_a_crash_and_memory_are_failures_too(task, fault, verdict):
     task.write("bad.py", f"{READ}if len(a) > 9:\n    {fault}\n")
     done = slowest(task, "bad.py", "-m", 64)
-    assert (done.code, done.json["verdict"]) == (1, verdict)
+    assert done.code == 1
+    assert done.json["verdict"] == verdict
 
 
 def test_a_generator_stands_in_for_a_spec(task):
@@ -66,14 +73,17 @@ def test_a_generator_stands_in_for_a_spec(task):
         "import sys\nn = 30000 if sys.argv[1] == '4' else 9\nprint(n)\nprint(*range(n, 0, -1))",
     )
     done = slowest(task, "scan.py", "--gen", "gen.py", "-t", 0.5)
-    assert (done.json["verdict"], done.json["growth"]) == ("TLE", None)
+    assert done.json["verdict"] == "TLE"
+    assert done.json["growth"] is None
     assert done.json["shape"] == "an input from gen.py, with seed 4"
 
 
 def test_a_solution_that_does_not_compile(task):
     task.write("broken.py", "def (")
     done = slowest(task, "broken.py")
-    assert (done.code, done.json["verdict"], done.json["tried"]) == (1, "CE", 0)
+    assert done.code == 1
+    assert done.json["verdict"] == "CE"
+    assert done.json["tried"] == 0
 
 
 @pytest.mark.parametrize(("table", "solution"), [("dict", "counter.py"), ("set", "hash_set.py")])
@@ -120,7 +130,8 @@ def test_check_leads_to_a_case_that_catches_a_slow_solution(problem):
     path = "reference/solutions/time_limit_exceeded/scan.py"
     problem.write(path, SCAN)
     done = problem("check")
-    assert (done.code, f"`harness slowest {path} --save`" in done.out) == (1, True)
+    assert done.code == 1
+    assert f"`harness slowest {path} --save`" in done.out
     assert "`harness gen` adds it" in problem("slowest", path, "--save").out
     assert problem("gen").code == problem("check").code == 0
 
@@ -129,17 +140,20 @@ def test_check_leads_to_a_case_that_catches_a_slow_solution(problem):
 def test_check_warns_of_a_solution_that_is_only_just_too_slow(problem, seconds, warns):
     problem.write("reference/solutions/time_limit_exceeded/spin.py", spinning(seconds))
     done = problem("check")
-    assert (done.code, "is under 1.5 times the time limit" in done.out) == (0, warns)
+    assert done.code == 0
+    assert ("is under 1.5 times the time limit" in done.out) == warns
 
 
 def test_time_suggests_a_limit_or_names_the_two_that_clash(problem):
     problem.write("reference/solutions/accepted/steady.py", spinning(0.3))
     problem.write("reference/solutions/time_limit_exceeded/spin.py", spinning(9))
     done = problem("time", "--json", "-", "--html", "time.html")
-    assert (done.code, done.json["suggested"]) == (0, 1)
+    assert done.code == 0
+    assert done.json["suggested"] == 1
     assert [solution["stopped"] for solution in done.json["solutions"]] == [False, False, True]
     assert 'class="bar TLE"' in (problem.folder / "time.html").read_text()
     problem.write("reference/solutions/time_limit_exceeded/spin.py", spinning(0.6))
     done = problem("time", "--json", "-")
-    assert (done.code, done.json["suggested"]) == (1, None)
+    assert done.code == 1
+    assert done.json["suggested"] is None
     assert all(name in done.json["message"] for name in ("steady.py", "spin.py"))

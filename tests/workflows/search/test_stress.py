@@ -30,7 +30,8 @@ def full_board(harness):
 @pytest.mark.parametrize("name", ["optional_jumps.py", "forward_table.py"])
 def test_a_large_failure_shrinks_to_a_minimal_board(harness, name):
     done = harness("stress", WRONG / name, "--cases", "full", "--save", "found")
-    assert (done.code, "A shortest route" in done.out) == (1, True)
+    assert done.code == 1
+    assert "A shortest route" in done.out
     board = saved_board(harness)
     assert len(board.jumps) <= 4
     assert harness.judge(WRONG / name, "--cases", "found").verdict == "WA"
@@ -56,7 +57,8 @@ def test_other_verdicts_shrink_too(harness, trouble, verdict):
 def test_fresh_inputs_find_what_the_cases_miss_and_a_seed_repeats_them(samples):
     arguments = "stress", WRONG / "forward_table.py", "--cases", "samples", "--seed", 7
     first = samples(*arguments)
-    assert (first.code, "a fresh input" in first.out) == (1, True)
+    assert first.code == 1
+    assert "a fresh input" in first.out
     assert samples(*arguments, "-j", 1).out == first.out
 
 
@@ -67,20 +69,24 @@ def test_the_progress_of_a_long_shrinking_goes_to_standard_error(harness):
     harness.write("right.py", "print(input())\n")
     harness.write("a.py", "import time\nassert input() != '3'\ntime.sleep(1.1)\n")
     done = harness("stress", "a.py", "--brute", "right.py", "--cases", "found", "-t", 5)
-    assert (done.code, "RTE" in done.out) == (1, True)
-    assert ("1 word so far" in done.err, "so far" in done.out) == (True, False)
+    assert done.code == 1
+    assert "RTE" in done.out
+    assert "1 word so far" in done.err
+    assert "so far" not in done.out
 
 
 def test_a_right_solution_passes_and_nothing_is_left_behind(samples):
     done = samples("stress", BFS, "--cases", "samples", "--budget", 3)
-    assert (done.code, "No failure in" in done.out) == (0, True)
+    assert done.code == 0
+    assert "No failure in" in done.out
     assert [path.name for path in samples.folder.iterdir()] == ["samples"]
 
 
 def test_a_program_that_changes_its_mind_is_reported(harness):
     harness.write("a.py", "import random; print(random.randrange(100, 10**9))")
     done = harness("stress", "a.py")
-    assert (done.code, "answers differently on the same input" in done.out) == (1, True)
+    assert done.code == 1
+    assert "answers differently on the same input" in done.out
 
 
 def test_judge_prints_a_command_that_can_be_pasted(harness):
@@ -110,4 +116,5 @@ def test_a_number_that_bounds_another_shrinks_in_few_steps():
 
     while smaller := next((each for each in simplify_text(data) if fails(each)), None):
         data, steps = smaller, steps + 1
-    assert (data, steps < 100) == (b"21 21\n", True)
+    assert data == b"21 21\n"
+    assert steps < 100

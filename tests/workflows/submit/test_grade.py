@@ -78,8 +78,8 @@ def test_each_student_gets_one_row_and_one_private_page(homework):
     (homework.folder / "class/absent").mkdir()
     done, rows = grades(homework, "--feedback", "pages")
     nothing = ["0", "4", "0"]
-    assert (done.code, rows) == (
-        0,
+    assert done.code == 0
+    assert rows == (
         {
             "two files": ["AC", "4", "4", "100"],
             "zipper": ["AC", "4", "4", "100"],
@@ -92,7 +92,7 @@ def test_each_student_gets_one_row_and_one_private_page(homework):
             "twice": ["AC", "4", "4", "100"],
             "escape": ["refused", "0", "4", ""],
             "bomb": ["refused", "0", "4", ""],
-        },
+        }
     )
     assert (
         "Mistake 1, by 2 students: WA on 3 cases\n  =1+1, 홍길동\n  It shows on sample-1"
@@ -100,7 +100,9 @@ def test_each_student_gets_one_row_and_one_private_page(homework):
     )
     pages = homework.snapshot("pages")
     page = pages["홍길동.html"].decode()
-    assert (len(pages), "<span>1 2</span>" in page, "<mark>-1</mark>" in page) == (11, True, True)
+    assert len(pages) == 11
+    assert "<span>1 2</span>" in page
+    assert "<mark>-1</mark>" in page
     assert not [word for word in ("9876", "9875", "zipper", "=1+1") if word in page]
 
 
@@ -135,7 +137,8 @@ def test_a_missing_compiler_is_no_grade(homework):
         homework.write("l.toml", "[rust]\ntools = {rustc = 'absent'}")
     )
     done, rows = grades(homework)
-    assert (done.code, rows) == (2, {"amy": ["AC", "4", "4", "100"], "bob": ["JE", "0", "4", ""]})
+    assert done.code == 2
+    assert rows == {"amy": ["AC", "4", "4", "100"], "bob": ["JE", "0", "4", ""]}
 
 
 # Passes only if it finds the mark of a classmate's in one of these places.
@@ -251,10 +254,13 @@ def test_no_right_student_gets_a_zero(homework):
     )
     done = homework("grade", *options)
     filled = {row["Full name"]: row["Grade"] for row in table(homework, "up.csv")}
-    assert (done.code, filled) == (
-        0,
-        dict.fromkeys(right, "20") | {"unclear": "", "prompt": "0", "sealed": "", "Away": "0"},
-    )
+    assert done.code == 0
+    assert filled == dict.fromkeys(right, "20") | {
+        "unclear": "",
+        "prompt": "0",
+        "sealed": "",
+        "Away": "0",
+    }
     rows = {row["student"]: row for row in table(homework, "g.csv")}
     assert [rows["final"][key] for key in ("id", "late", "file")] == ["7", "LATE", "hw1_final.py"]
     assert rows["prompt"]["note"] == "only a prompt differs"
@@ -332,7 +338,8 @@ def test_grading_again_runs_only_what_has_changed_and_loses_no_edit(homework):
     homework.write("c/5.out", "2\n")
     done, rows = grades(homework)
     assert {name: row[3] for name, row in rows.items()} == {"amy": "80", "bob": "100", "cy": "50"}
-    assert ("bob: 25 → 100" in done.out, "Kept your edits" in done.out) == (True, True)
+    assert "bob: 25 → 100" in done.out
+    assert "Kept your edits" in done.out
     done, rows = grades(homework, "--only", "AMY")
     assert {name: row[3] for name, row in rows.items()} == {"amy": "0", "bob": "100", "cy": "50"}
     assert [row["mine"] for row in table(homework, "g.csv")] == ["kept"] * 3
@@ -347,7 +354,8 @@ def test_mistakes_are_told_apart_and_pages_stay_small_and_private(homework):
     homework.write("class/bracket.py", "print((1)")
     homework.write("class/floods.py", "print('1\\n' * 3_000_000)")
     done, _ = grades(homework, "--feedback", "pages")
-    assert ("Mistake 5" in done.out, "nobody passes" in done.err) == (True, True)
+    assert "Mistake 5" in done.out
+    assert "nobody passes" in done.err
     pages = homework.snapshot("pages").values()
     assert not [page for page in pages if len(page) > 50_000 or b"harness-" in page]
 

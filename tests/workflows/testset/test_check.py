@@ -81,7 +81,8 @@ def test_a_duplicate_case(problem):
 def test_a_missing_answer(problem):
     (problem.folder / "cases/002-sample-2.out").unlink()
     code, errors = findings(problem)
-    assert (code, "002-sample-2.out: missing" in errors) == (1, True)
+    assert code == 1
+    assert "002-sample-2.out: missing" in errors
 
 
 def test_answers_that_are_all_the_same(problem):
@@ -101,7 +102,8 @@ def test_a_slow_accepted_solution_is_a_warning(problem):
     problem.replace("reference/problem.py", "seconds=1", "seconds=0.6, allowance=False")
     problem.write(RIGHT, f"import time\nwhile time.process_time() < 0.31: pass\n{BFS.read_text()}")
     code, warnings = findings(problem, "warning")
-    assert (code, "over half the time limit" in warnings) == (0, True)
+    assert code == 0
+    assert "over half the time limit" in warnings
 
 
 def test_a_missing_compiler_is_no_pass(problem):
@@ -109,7 +111,8 @@ def test_a_missing_compiler_is_no_pass(problem):
     row = "[zig]\nextensions = ['.zig']\nrun = 'absent-zig {main}'"
     problem.environment["HARNESS_LANGUAGES"] = str(problem.write("mine.toml", row))
     code, errors = findings(problem)
-    assert (code, "absent-zig" in errors) == (2, True)
+    assert code == 2
+    assert "absent-zig" in errors
 
 
 def test_solvers_that_disagree_write_nothing(problem):

@@ -37,7 +37,8 @@ def test_the_seed_changes_random_cases_and_check_remembers_it(harness):
     )
     assert harness("gen", "--check").code == 0
     stale = harness(*FEW, "--check")
-    assert (stale.code, "001-uniform-1.in: stale" in stale.out) == (1, True)
+    assert stale.code == 1
+    assert "001-uniform-1.in: stale" in stale.out
 
 
 def test_check_names_each_file_and_gen_repairs_them_without_loss(harness):

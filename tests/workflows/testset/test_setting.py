@@ -32,16 +32,16 @@ def messages(done, level):
 def test_the_cpp_template_works_at_once(harness):
     assert harness("new", ".", "--template", "cpp").code == harness("gen", "--check").code == 0
     done = harness("check")
-    assert (done.code, "agrees on 25 of 25" in done.out, "0 warnings" in done.out) == (
-        0,
-        True,
-        True,
-    )
+    assert done.code == 0
+    assert "agrees on 25 of 25" in done.out
+    assert " 0 warnings" in done.out
     assert harness("stress", "reference/solutions/wrong_answer/same_twice.cpp").code == 1
     assert harness("export", "--format", "icpc", "--out", "p").code == 0
     assert "0 errors" in harness("check", "--problem", "p").out
-    counts = harness("mutate", "--json", "-", "--budget", 8).json
-    assert counts["killed"] > 0
+    done = harness("mutate", "--json", "-", "--budget", 8)
+    assert done.json["killed"] > 0
+    assert done.json["mutants"] + done.json["untried"] > 20
+    assert all(survivor["path"].endswith(".cpp") for survivor in done.json["survivors"])
 
 
 @pytest.fixture
@@ -105,7 +105,8 @@ def test_a_testlib_validator_follows_its_header_and_is_exported(streak):
     streak.write("p/data/secret/zero.in", "0\n")
     streak.write("p/data/secret/zero.ans", "0\n")
     invalid = messages(streak("check", "--problem", "p", "--json", "-"), "error")
-    assert (invalid.count("is invalid"), "secret/zero is invalid" in invalid) == (1, True)
+    assert invalid.count("is invalid") == 1
+    assert "secret/zero is invalid" in invalid
     streak.replace("testlib.h", "200", "100")
     assert streak("gen").refused("invalid input", code=3)
 
@@ -229,4 +230,5 @@ def test_compiled_variants_are_built_and_killed(streak, name, source):
     streak.write("one/1.out", "5\n")
     streak.write(name, source)
     counts = streak("mutate", name, "--cases", "one", "--json", "-").json
-    assert (counts["killed"] >= 2, counts["untried"]) == (True, 0)
+    assert counts["killed"] >= 2
+    assert counts["untried"] == 0

@@ -56,7 +56,8 @@ def text_of(pdf):
 
 def built(problem, name, *options):
     done = problem("statement", "--out", name, *options)
-    assert (done.code, done.err) == (0, "")
+    assert done.code == 0
+    assert done.err == ""
     return (problem.folder / name).read_bytes()
 
 
@@ -86,7 +87,8 @@ def test_a_page_loads_nothing_and_runs_nothing(in_markdown):
 def test_languages(problem):
     problem.write("reference/statement.de.md", "# Größte Strähne\n\nÜbung".encode("cp1252"))
     text = text_of(built(problem, "de.pdf", "--language", "DE"))
-    assert ("Größte Strähne" in text, "Beispieleingabe 1" in text) == (True, True)
+    assert "Größte Strähne" in text
+    assert "Beispieleingabe 1" in text
     assert problem("statement", "--language", "fr").refused("no statement in fr", "en, de")
     problem.write("reference/statement.de.md", "A letter of Linear A: \U00010600 \U0001e8c4")
     assert problem("statement", "--language", "de").refused("statement.de.md", "no font", "U+1")
@@ -122,7 +124,8 @@ def test_a_broken_statement_is_an_error_but_only_a_warning_in_check(problem, sou
     assert problem("statement").refused("statement.tex", cause)
     if "begin" in source:
         done = problem("check")
-        assert (done.code, "warning [statement] ./reference/statement.tex" in done.out) == (0, True)
+        assert done.code == 0
+        assert "warning [statement] ./reference/statement.tex" in done.out
 
 
 def test_no_file_is_lost(problem):
@@ -139,17 +142,13 @@ def test_an_export_has_the_credits_and_every_document_filled_in(in_markdown):
     )
     assert in_markdown("export", "--format", "icpc", "--out", "new").code == 0
     files = in_markdown.snapshot("new")
-    assert (b"Up to 200" in files["problem.en.md"], b"Bis 200" in files["problem.de.tex"]) == (
-        True,
-        True,
-    )
+    assert b"Up to 200" in files["problem.en.md"]
+    assert b"Bis 200" in files["problem.de.tex"]
     assert {"solution.en.tex", "board.svg"} <= files.keys()
     settings = yaml.safe_load(files["problem.yaml"])
-    assert (settings["credits"], settings["license"], settings["name"]["de"]) == (
-        "A: B",
-        "cc by",
-        "Strähne",
-    )
+    assert settings["credits"] == "A: B"
+    assert settings["license"] == "cc by"
+    assert settings["name"]["de"] == "Strähne"
     in_markdown.replace("reference/problem.py", "Best Streak", "Renamed")
     assert (
         in_markdown("gen").code
