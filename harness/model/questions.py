@@ -1,12 +1,12 @@
 """What the judge can ask of a setter's code. Each question says what type its answer has.
 
-A question travels with an input, which is empty where it needs none. `process/messages.py` turns
-questions and answers into bytes and back.
+A question travels with an input, which is empty where it needs none.
 """
 
+import pickle
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from harness.data.blob import Blob
 
@@ -16,13 +16,20 @@ Answer = TypeVar("Answer")
 class Question(Generic[Answer]):
     """Its `repr` says all that it asks, and so is part of the key of a cached answer.
 
-    The three methods are written once here, since a dataclass would compile them for each kind.
+    `repr`, `==` and `hash` are written here, since a dataclass would compile them for each kind.
     """
 
     # Whether it needs generators/plan.py, and not only reference/problem.py.
     in_plan = False
     # Whether the answer is a blob, which may be large and travels as it is.
     gives_blob = False
+
+    def pack(self, answer: Answer) -> Blob:
+        """Return an answer as it travels, and as it is cached."""
+        return cast(Blob, answer) if self.gives_blob else pickle.dumps(answer)
+
+    def unpack(self, packed: Blob) -> Answer:
+        return cast(Answer, packed if self.gives_blob else pickle.loads(bytes(packed)))
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({vars(self)})"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import pickle
 import signal
 import sys
 from collections.abc import Hashable
@@ -19,7 +20,6 @@ from harness.model.limits import Limits
 from harness.model.questions import Question
 from harness.process.boot import connect
 from harness.process.job import Run, Stop
-from harness.process.messages import pack_question
 from harness.process.trees import tree_of
 from harness.process.worker import Request, Ticket, Worker
 from harness.process.workspace import Workspace
@@ -110,7 +110,7 @@ class Host(Worker):
         call = ticket.request
         assert isinstance(call, Call)
         message: wire.Message = {
-            "question": pack_question(call.question),
+            "question": pickle.dumps(call.question),
             "arguments": call.arguments,
             "lists_dependencies": call.lists_dependencies,
             "spill": self._store.new_path(),

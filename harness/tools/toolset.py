@@ -15,7 +15,6 @@ from harness.model.limits import Limits
 from harness.model.problem import ResolvedProblem
 from harness.model.tools import Function, Program
 from harness.process.host import Call, HostPool
-from harness.process.messages import unpack_answer
 from harness.programs.runnable import Runnable
 from harness.tools.calls import Complaint, ToolCall, ToolResult
 from harness.tools.dependencies import Dependencies, digest_of_harness, digest_of_program, state_of
@@ -172,4 +171,4 @@ def _unpacked(result: ToolResult) -> ToolResult:
     tool = result.call.tool
     if isinstance(tool, Program) or result.value is None:
         return result
-    return result._replace(value=unpack_answer(tool.question, result.value))
+    return result._replace(value=tool.question.unpack(result.value))

@@ -16,7 +16,6 @@ from harness.model.solutions import AC, FOLDERS, PARTIAL, GroupPromise, KnownSol
 from harness.model.tools import Function
 from harness.model.verdict import FAILURES
 from harness.process.host import HostPool
-from harness.process.messages import pack_answer, unpack_answer
 from harness.tools.calls import ToolCall
 from harness.tools.runner import Runner
 from harness.tools.toolset import Caching, Hosts, Toolset
@@ -70,9 +69,9 @@ async def _remembered_rules(runner: Runner, hosts: Hosts) -> dict[str, Any]:
     key = digest(sorted((entry.path, entry.stat().st_mtime_ns) for entry in files))
     known = runner.cache.recall(key)
     if known:
-        return unpack_answer(ProblemFields(), known)
+        return ProblemFields().unpack(known)
     rules = await _rules(runner, hosts)
-    runner.cache.keep(key, pack_answer(ProblemFields(), rules))
+    runner.cache.keep(key, ProblemFields().pack(rules))
     return rules
 
 

@@ -3,6 +3,7 @@
 import _socket
 import _thread
 import os
+import pickle
 import signal
 import sys
 import traceback
@@ -13,7 +14,6 @@ from harness.formats.native.functions import Functions
 from harness.formats.native.modules import described
 from harness.formats.native.tracker import Tracker
 from harness.launcher import wire
-from harness.process.messages import pack_answer, unpack_question
 
 
 def main() -> None:
@@ -44,9 +44,9 @@ def _answer(functions: Functions, tracker: Tracker, call: "wire.Message") -> "wi
     try:
         with tracker.paused():
             data = Path(call["path"]).read_bytes() if "path" in call else call["data"]
-        question = unpack_question(call["question"])
+        question = pickle.loads(call["question"])
         answer, stateful = functions.call(question, data, call["arguments"])
-        value = bytes(pack_answer(question, answer))
+        value = bytes(question.pack(answer))
         reply: wire.Message = {"stateful": stateful}
         if call["lists_dependencies"]:
             reply["dependencies"] = tracker.dependencies
