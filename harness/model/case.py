@@ -1,14 +1,14 @@
 """Cases, alone and in sets."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from harness.data.blob import Blob
 from harness.errors import UsageError
-from harness.model.groups import Subtask
+from harness.model.groups import GroupEntry, Subtask, first_groups, with_the_rest
 from harness.model.inputs import SAMPLE_FAMILY, LoadedFamily
 from harness.model.limits import Limits
 from harness.model.protocol import Protocol
@@ -89,6 +89,16 @@ class CaseSet(NamedTuple):
     def paths(self) -> tuple[Path, ...]:
         """The files and folders that they were read from."""
         return self.sources or (self.folder,)
+
+    def scored_by(self, groups: Sequence[GroupEntry]) -> "CaseSet":
+        """Return the same cases in a setter's groups, if there are any."""
+        if not groups:
+            return self
+        first = first_groups(groups)
+        cases = tuple(replace(case, group=first.get(case.name)) for case in self.cases)
+        total = Subtask.total([group.subtask for group in groups])
+        scoring = with_the_rest(total, [case.name for case in cases])
+        return self._replace(cases=cases, scoring=scoring)
 
     def required(self) -> tuple[Case, ...]:
         """Return the cases, or raise the reason why there are none."""

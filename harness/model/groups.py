@@ -139,6 +139,11 @@ class Grade(NamedTuple):
         return self.groups[""].max_score
 
 
+def first_groups(groups: Sequence[GroupEntry]) -> dict[str, str]:
+    """Return, for each case, the first group that holds it."""
+    return {case: group.name for group in reversed(groups) for case in group.cases}
+
+
 def aggregate(aggregation: Aggregation, scores: list[float]) -> float:
     return _AGGREGATE[aggregation](scores) if scores else 0
 

@@ -17,7 +17,7 @@ from harness.errors import UsageError
 from harness.formats.cases.layouts import Pair, case_name, pair_up
 from harness.model.case import ANSWER_SUFFIXES, LOCAL_CASES, MANIFEST_NAME, Case, CaseSet
 from harness.model.comparison import Comparison
-from harness.model.groups import with_the_rest
+from harness.model.groups import first_groups, with_the_rest
 from harness.model.limits import MAX_FILE_MIB
 from harness.model.problem import ResolvedProblem
 
@@ -164,7 +164,7 @@ def _usual_cases(
     if manifest:
         _require_whole(manifest, folder, inputs_by_stem)
     entries = {entry.name: entry for entry in manifest.cases} if manifest else {}
-    groups = manifest.first_groups() if manifest else {}
+    groups = first_groups(manifest.groups) if manifest else {}
     answers = _by_stem(names, ANSWER_SUFFIXES)
     spelled_otherwise = {name_key(stem): answers[stem] for stem in answers.keys() - inputs_by_stem}
     cases = []

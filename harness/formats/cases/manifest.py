@@ -13,7 +13,7 @@ from harness.data.documents import parse_json
 from harness.data.text import to_utf8
 from harness.errors import UsageError
 from harness.model.case import MANIFEST_NAME
-from harness.model.groups import GroupEntry, Subtask, require_order
+from harness.model.groups import GroupEntry, Subtask, first_groups, require_order
 
 T = TypeVar("T")
 
@@ -72,10 +72,6 @@ class Manifest:
             hashes.setdefault(f"{entry.name}.in", set()).add(entry.input_sha256)
             hashes.setdefault(f"{entry.name}.out", set()).add(entry.answer_sha256)
         return hashes
-
-    def first_groups(self) -> dict[str, str]:
-        """Return, for each case, the first group that holds it."""
-        return {case: group.name for group in reversed(self.groups) for case in group.cases}
 
     def write(self, folder: Path) -> None:
         document = {
@@ -146,7 +142,7 @@ def _manifest(document: dict[str, Any]) -> Manifest:
     )
     if manifest.scoring:
         require_order(manifest.scoring)
-    strays = manifest.first_groups().keys() - {entry.name for entry in manifest.cases}
+    strays = first_groups(manifest.groups).keys() - {entry.name for entry in manifest.cases}
     if strays:
         raise ValueError(f"a group holds {min(strays)}, which is no case")
     return manifest

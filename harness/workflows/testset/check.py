@@ -10,7 +10,6 @@ from harness.errors import UsageError
 from harness.formats.cases.discover import discover
 from harness.model.case import CaseSet
 from harness.model.events import Judged, Note, Stage, Steps
-from harness.model.groups import with_the_rest
 from harness.model.problem import LoadedPlan, ResolvedProblem
 from harness.model.results import Finding, Severity, SolutionResult
 from harness.model.solutions import KnownSolution
@@ -19,7 +18,6 @@ from harness.workflows.prepare import warn_about_cases, with_all_cases, with_tim
 from harness.workflows.testset.audit import Audit
 from harness.workflows.testset.findings import findings_on_solutions
 from harness.workflows.testset.gen import (
-    TestSet,
     expected_set,
     restore_uncommitted,
     whole_set_as_in,
@@ -91,7 +89,9 @@ async def _saved_cases(
             f"an earlier release made the manifest in {case_folder}, and its cases are not there: "
             "those that `harness gen` makes now were checked. Run it, and commit the manifest"
         )
-        return _as_case_set(made, case_folder), [Finding("generated", warning, Severity.WARNING)]
+        cases = CaseSet(case_folder, tuple(made.cases), str(case_folder))
+        cases = cases.scored_by(made.manifest.groups)
+        return cases, [Finding("generated", warning, Severity.WARNING)]
     faults = restore_uncommitted(toolset, case_folder, made)
     findings = [Finding("generated", fault) for fault in faults]
     try:
@@ -99,15 +99,6 @@ async def _saved_cases(
     except UsageError as error:
         nothing = CaseSet(case_folder, (), str(case_folder))
         return nothing, [*findings, Finding("inputs", str(error))]
-
-
-def _as_case_set(made: TestSet, case_folder: Path) -> CaseSet:
-    groups = made.manifest.first_groups()
-    cases = tuple(replace(case, group=groups.get(case.name)) for case in made.cases)
-    scoring = made.manifest.scoring
-    if scoring:
-        scoring = with_the_rest(scoring, [case.name for case in cases])
-    return CaseSet(case_folder, cases, str(case_folder), scoring=scoring)
 
 
 async def _judge_solutions(

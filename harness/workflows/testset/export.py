@@ -18,7 +18,7 @@ from harness.formats.statements.pdf import as_pdf
 from harness.formats.statements.sheet import Booklet
 from harness.model.case import Case, CaseSet
 from harness.model.events import Note
-from harness.model.groups import GroupEntry, Subtask, with_the_rest
+from harness.model.groups import GroupEntry
 from harness.model.problem import GroupRule
 from harness.model.questions import StandaloneValidator, Validate
 from harness.model.results import SolutionResult
@@ -30,6 +30,7 @@ from harness.tools.calls import ToolCall
 from harness.tools.runner import Runner
 from harness.tools.toolset import Caching, Toolset
 from harness.workflows.prepare import with_all_cases, with_time_limit
+from harness.workflows.spec_answers import ask_spec
 from harness.workflows.testset.conversations import accepted_solutions, conversations
 from harness.workflows.testset.gen import expected_set, restore_uncommitted, whole_set_as_in
 from harness.workflows.testset.generate import numbered
@@ -193,10 +194,7 @@ async def _group_validators(
     for rule in rules:
         name = rule.group.name
         if rule.spec:
-            result = await toolset.call(
-                ToolCall(rule.spec.tool(StandaloneValidator()), "validator")
-            )
-            validators[name] = result.require("as it was exported")
+            validators[name] = await ask_spec(toolset, rule.spec, StandaloneValidator())
         elif isinstance(rule.accepts, Program):
             validators[name] = rule.accepts
         elif rule.accepts:
@@ -207,14 +205,14 @@ async def _group_validators(
 
 async def _standalone_validators(toolset: Toolset) -> dict[str, Blob]:
     problem = toolset.problem
-    makers = {"spec.py": problem.spec.tool(StandaloneValidator())} if problem.spec else {}
+    programs: dict[str, Blob] = {}
+    if problem.spec:
+        programs["spec.py"] = await ask_spec(toolset, problem.spec, StandaloneValidator())
     for validator in problem.validators:
         if isinstance(validator, Function) and validator.question == Validate():
-            makers["validate.py"] = replace(validator, question=StandaloneValidator())
-    programs = {}
-    for name, maker in makers.items():
-        result = await toolset.call(ToolCall(maker, "validator"))
-        programs[name] = result.require("as it was exported")
+            maker = replace(validator, question=StandaloneValidator())
+            result = await toolset.call(ToolCall(maker, "validator"))
+            programs["validate.py"] = result.require("as it was exported")
     return programs
 
 
@@ -233,13 +231,8 @@ async def _scores(
     toolset: Toolset, cases: list[Case], groups: list[GroupEntry]
 ) -> dict[str, SolutionResult]:
     """Judge the solutions, since where each belongs in a package depends on what it scores."""
-    total = Subtask.total([group.subtask for group in groups])
-    scoring = with_the_rest(total, [case.name for case in cases])
-    first_groups = {name: group.name for group in reversed(groups) for name in group.cases}
-    in_groups = tuple(replace(case, group=first_groups.get(case.name)) for case in cases)
-    toolset = toolset.with_cases(
-        CaseSet(toolset.problem.case_folder, in_groups, "", scoring=scoring)
-    )
+    found = CaseSet(toolset.problem.case_folder, tuple(cases), "")
+    toolset = toolset.with_cases(found.scored_by(groups))
     work = (judge_known(toolset, known, False) for known in toolset.problem.known_solutions())
     results = await toolset.runner.executor.gather(work, nested=True)
     return {result.path: result for result in results}
