@@ -22,7 +22,7 @@ from harness.workflows.resolve import SampleSearch
 from harness.workflows.spec import SpecRequest
 from harness.workflows.submit.unanswered import write_answers
 from harness.workflows.testset import gen as workflow
-from harness.workflows.testset.own_set import OwnSet, audit_own_set, write_own_set
+from harness.workflows.testset.gen import OwnSet, own_set
 from harness.workflows.testset.plan import load_plan
 
 
@@ -166,9 +166,8 @@ def _gen_contest(console: Console, contest: Contest, given: _GenOptions) -> Exit
             return Exit.FAILED, "out of step: run `harness gen`"
         return Exit.PASSED, counted(own.size, "case") + (", up to date" if given.check else "")
 
-    work = audit_own_set if given.check else write_own_set
     with contests.open_contest(console, contest, given, remembers_plans=not given.check) as run:
-        outcomes = run.each(lambda toolset, entry: work(toolset, given.seed), show)
+        outcomes = run.each(lambda toolset, entry: own_set(toolset, given.seed, given.check), show)
     return contests.conclude(console, contest, outcomes, sum_up, given)
 
 

@@ -2,11 +2,13 @@
 
 import shutil
 import subprocess
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from harness.data.blob import write_whole
+from harness.data.files import shown
 from harness.data.text import counted
 from harness.formats.cases import folder
 from harness.formats.cases.manifest import Manifest, Selection
@@ -132,3 +134,24 @@ def _are_ignored(out: Path, names: list[str]) -> bool:
     command = ["git", "-C", str(out), "check-ignore", "--stdin"]
     done = subprocess.run(command, input="\n".join(names), capture_output=True, text=True)
     return done.stdout.splitlines() == names
+
+
+class OwnSet(NamedTuple):
+    size: int = 0
+    # Where the folder differs from what the generators make.
+    faults: Sequence[str] = ()
+    # A package brings its own cases, so nothing was done.
+    is_a_package: bool = False
+
+
+async def own_set(toolset: Toolset, seed: int | None, only_check: bool) -> OwnSet:
+    """Do `gen` for one problem of a contest: its whole set, in its own folder."""
+    if toolset.problem.plan is None:
+        return OwnSet(is_a_package=True)
+    out = Path(shown(toolset.problem.case_folder))
+    if not only_check:
+        cases = await write(toolset, out, Selection(seed or 0))
+        return OwnSet(len(cases))
+    selection = whole_set_as_in(out) if seed is None else Selection(seed)
+    cases, faults = await audit(toolset, out, selection)
+    return OwnSet(len(cases), faults)
