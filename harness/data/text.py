@@ -151,11 +151,11 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
+def counted(number: int, noun: str) -> str:
     """Return a number with its noun, as in "1 case" and "2,000 cases"."""
     if number == 1:
         return f"1 {noun}"
-    return f"{number:,} {plural or noun + 's'}"
+    return f"{number:,} {noun}s"
 
 
 def first_few(names: Sequence[object], most: int = 5) -> str:

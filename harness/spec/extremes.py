@@ -8,7 +8,7 @@ from typing import Any
 from harness.spec.analysis import algebra
 from harness.spec.analysis.algebra import Trend
 from harness.spec.analysis.blueprint import Blueprint
-from harness.spec.analysis.space import FAULTS
+from harness.spec.analysis.space import FAULTS, last_good
 from harness.spec.syntax.description import Variable
 from harness.spec.syntax.expression import Expression
 
@@ -91,10 +91,7 @@ class _Extremes:
         top = 10**100 if high == math.inf else math.floor(high)
         if is_allowed(top) or not is_allowed(low):
             return high if high == math.inf else top
-        while top - low > 1:
-            middle = (low + top) // 2
-            low, top = (middle, top) if is_allowed(middle) else (low, middle)
-        return low
+        return last_good(low, top, is_allowed)
 
     def _values(self, formula: Expression) -> list[Any]:
         """Return what a formula comes to at the ends of its names, if its extremes are there."""
