@@ -123,3 +123,8 @@ def write_whole(path: str | os.PathLike[str], data: Blob) -> None:
         if isinstance(error, OSError):
             error.filename = os.fspath(path)
         raise
+
+
+def digest(*parts: object) -> str:
+    """Return a short key for what went into a result."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]

@@ -9,13 +9,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import yaml
+
 from harness.data.blob import write_whole
 from harness.data.documents import read_settings
 from harness.data.files import visible
 from harness.errors import UsageError
 from harness.formats import problems
 from harness.formats.icpc.deliver import is_an_export
-from harness.formats.icpc.yaml_limits import as_yaml, parse_yaml
+from harness.formats.icpc.settings import Settings, as_yaml, parse_yaml
 from harness.model.case import LOCAL_CASES, MANIFEST_NAME
 from harness.model.problem import ResolvedProblem
 
@@ -69,8 +71,6 @@ def _problems_in(folder: Path) -> list[Path]:
 
 
 def read_contest(root: Path) -> Contest:
-    from harness.formats.icpc.settings import Settings
-
     root = root.resolve()
     settings = Settings.read(root / CONTEST_FILE).values
     if settings.get("problems"):
@@ -111,8 +111,6 @@ def _in_order(
 
 def as_listed(problem: ResolvedProblem, path: Path) -> ResolvedProblem:
     """Give a problem what the problems.yaml beside it says, where it does not say itself."""
-    from harness.formats.icpc.settings import Settings
-
     path = Path(os.path.abspath(path))
     listing = path.with_name(PROBLEMS_FILE)
     for place, fields in enumerate(_listed(listing) or ()):
@@ -130,8 +128,6 @@ def as_listed(problem: ResolvedProblem, path: Path) -> ResolvedProblem:
 
 
 def _listed(path: Path) -> list[dict[str, Any]] | None:
-    import yaml
-
     if not path.is_file():
         return None
     try:

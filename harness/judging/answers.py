@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from harness.data.blob import Blob, sha256
-from harness.data.digests import digest
+from harness.data.blob import Blob, digest, sha256
 from harness.errors import UsageError
 from harness.judging.case import run_passes
 from harness.judging.checkers import reject_output

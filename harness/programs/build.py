@@ -11,8 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from harness.data.blob import on_disk, sha256
-from harness.data.digests import digest
+from harness.data.blob import digest, on_disk, sha256
 from harness.data.excerpt import Excerpt
 from harness.errors import HarnessError, UsageError
 from harness.model.problem import CodeRules

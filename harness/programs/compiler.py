@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from harness.data.digests import digest
+from harness.data.blob import digest
 from harness.data.excerpt import Excerpt
 from harness.errors import UsageError
 from harness.process.executor import Executor

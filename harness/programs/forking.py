@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from harness.programs.python_source import parse_python
+from harness.programs.modules import parse_python
 
 _INTERPRETER = re.compile(r"python(?:3[\d.]*)?")
 _OPTIONS = re.compile(r"(?: -[WX] ?\S+| -[uOBsSEIP]+)*")

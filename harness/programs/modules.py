@@ -4,6 +4,7 @@ import ast
 import os
 import re
 import sys
+import warnings
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +12,6 @@ from pathlib import Path
 from harness.data.blob import MIB
 from harness.model.limits import MAX_SOURCE_MIB
 from harness.programs.languages import Language, of_extension
-from harness.programs.python_source import parse_python
 
 _IMPORT_STATEMENT = re.compile(
     rb"\b(?:from|import|require|require_relative|use|load)\b"
@@ -82,3 +82,12 @@ def _start_of(path: Path) -> bytes:
     with suppress(OSError), path.open("rb") as file:
         return file.read(MAX_SOURCE_MIB * MIB)
     return b""
+
+
+def parse_python(source: str | bytes) -> ast.Module | None:
+    """Return None if it is no Python, or too much for the parser."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None

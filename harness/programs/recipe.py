@@ -7,8 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from harness.data.blob import MIB
-from harness.data.digests import digest
+from harness.data.blob import MIB, digest
 from harness.launcher import MAX_BUILT_BYTES
 from harness.process.job import ForkPlan, Job
 from harness.process.workspace import BuildArea

@@ -1,12 +1,14 @@
-"""A spec's rules as a statement would put them."""
+"""A spec's rules as a statement would put them, and as they were read."""
 
 from __future__ import annotations
 
 import ast
+import copy
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
+from harness.model.spec import RuleAsRead
 from harness.model.statement import Phrase, Span, phrase_of
 from harness.spec.syntax.description import Description
 from harness.spec.syntax.expression import called
@@ -299,3 +301,29 @@ def _number(number: float) -> str:
         power = f"10^{{{exponent}}}"
         return power if digits == (1,) else rf"{digits[0]} \cdot {power}"
     return format(exact, "f")
+
+
+def rules_as_read(description: Description) -> list[RuleAsRead]:
+    found = []
+    for rule in rules_of(description):
+        conditions = [f"{name} matches {pattern_of(rule)}" for name in texts_of(rule)]
+        conditions += map(_spelled, description.readings.get(rule, ()))
+        found.append(RuleAsRead(rule.place, rule.text, tuple(conditions)))
+    return found
+
+
+def _spelled(tree: ast.expr) -> str:
+    return ast.unparse(_Powers().visit(copy.deepcopy(tree)))
+
+
+class _Powers(ast.NodeTransformer):
+    """Writes a power with the `^` of a spec."""
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        if not isinstance(node.op, ast.Pow):
+            return self.generic_visit(node)
+        parts = []
+        for part in (node.left, node.right):
+            is_compound = isinstance(part, ast.BinOp | ast.UnaryOp | ast.IfExp | ast.Compare)
+            parts.append(f"({_spelled(part)})" if is_compound else _spelled(part))
+        return ast.Name("^".join(parts))

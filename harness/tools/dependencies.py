@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import harness
-from harness.data.blob import on_disk, sha256
-from harness.data.digests import digest
+from harness.data.blob import digest, on_disk, sha256
 
 if TYPE_CHECKING:
     from harness.programs.runnable import Runnable

@@ -4,8 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from harness.authoring.rng import Rng
-from harness.data.blob import Blob
-from harness.data.digests import digest
+from harness.data.blob import Blob, digest
 from harness.errors import HarnessError
 from harness.model.inputs import LoadedFamily, Seed
 from harness.model.tools import Function, Program

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from harness.data.blob import Blob, sha256
-from harness.data.digests import digest
+from harness.data.blob import Blob, digest, sha256
 from harness.model.case import CaseSet
 from harness.model.limits import Limits
 from harness.model.problem import ResolvedProblem

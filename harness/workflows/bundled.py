@@ -5,8 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import harness
-from harness.data.blob import MIB, sha256
-from harness.data.digests import digest
+from harness.data.blob import MIB, digest, sha256
 from harness.data.files import visible
 from harness.data.text import first_few
 from harness.errors import UsageError

@@ -11,7 +11,7 @@ from harness.formats.icpc.conversion import convert, copy_of
 from harness.formats.icpc.export import Export, Material
 from harness.formats.icpc.export_sources import program_files, solution_files
 from harness.formats.icpc.load import IcpcPackage
-from harness.formats.icpc.yaml_limits import as_yaml
+from harness.formats.icpc.settings import as_yaml
 from harness.model.case import Case
 from harness.model.problem import TimeMargins
 from harness.model.results import CaseResult

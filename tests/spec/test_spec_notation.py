@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from harness.authoring.reader import InvalidInput
 from harness.spec.check.validator import validate
-from harness.spec.readings import rules_as_read
 from harness.spec.syntax.parser import parse
 from harness.spec.syntax.source import SpecError
+from harness.spec.wording import rules_as_read
 from tests.spec import pasted_rules
 
 LAYOUT = """\

@@ -9,8 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from harness.data import ownership
-from harness.data.blob import write_whole
-from harness.data.digests import digest
+from harness.data.blob import digest, write_whole
 from harness.data.outputs import Tell, require_folder, write_output
 from harness.data.ownership import Standing
 from harness.data.text import printable

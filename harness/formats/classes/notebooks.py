@@ -4,7 +4,7 @@ import json
 import re
 from typing import NamedTuple
 
-from harness.programs.python_source import parse_python
+from harness.programs.modules import parse_python
 
 # Magics that change nothing that a program computes or prints to be judged.
 _IDLE_MAGIC = re.compile(

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from harness.data.blob import Blob, on_disk
 from harness.data.files import files_below
 from harness.errors import UsageError
-from harness.formats.icpc.settings import Settings
+from harness.formats.icpc.settings import Settings, as_yaml
 from harness.formats.icpc.time_limit import time_limit_keys
-from harness.formats.icpc.yaml_limits import as_yaml
 from harness.model.case import Case
 from harness.model.groups import GroupEntry, Member, Subtask
 from harness.model.inputs import SAMPLE_FAMILY

@@ -18,8 +18,8 @@ from harness.formats.icpc.export_groups import Layout, layout
 from harness.formats.icpc.export_sources import solution_files
 from harness.formats.icpc.export_statements import FilledDocument, document_files
 from harness.formats.icpc.export_tools import ExportedTools
+from harness.formats.icpc.settings import as_yaml
 from harness.formats.icpc.time_limit import time_limit_keys
-from harness.formats.icpc.yaml_limits import as_yaml
 from harness.model.case import Case
 from harness.model.groups import GroupEntry
 from harness.model.problem import ResolvedProblem

@@ -1,10 +1,11 @@
 """A setter's `Problem` and `Plan`, turned into plain data for the judge, and called for it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from re import escape
 from typing import Any, SupportsBytes
 
 from harness.authoring import reader
@@ -15,7 +16,6 @@ from harness.data.blob import MIB
 from harness.errors import HarnessError
 from harness.formats.native import modules
 from harness.formats.native.pages import page
-from harness.formats.native.promises import promised
 from harness.formats.native.state import SharedState
 from harness.model import questions
 from harness.model.case import Case
@@ -32,9 +32,11 @@ from harness.model.problem import (
 )
 from harness.model.protocol import Protocol
 from harness.model.questions import Question
+from harness.model.solutions import GroupPromise
 from harness.model.spec import InputSpec, OfSpec
 from harness.model.statement import Credits
 from harness.model.tools import Function, Program, Tool
+from harness.model.verdict import Verdict
 
 _SOLVERS = ("reference", "second_opinion", "brute")
 _TEXTS = ("explain", "picture", "svg")
@@ -253,3 +255,31 @@ def _as_bytes(data: object, maker: Callable[..., object]) -> bytes:
         return bytes(data)
     kind = type(data).__name__
     raise modules.blame(maker, f"expected str or bytes from this function, got {kind}")
+
+
+def promised(plan: Plan) -> dict[str, tuple[GroupPromise, ...]]:
+    """Return the promises by the name of the solution."""
+    groups = [group.name for group in plan.groups]
+    found = {}
+    for solution, stated in plan.promises.items():
+        by_group = stated if isinstance(stated, Mapping) else {"": stated}
+        about = f"generators/plan.py: the promise of {solution} is about"
+        for name in by_group:
+            if not groups:
+                raise HarnessError(f"{about} a score, but the plan has no groups")
+            if name and name not in groups:
+                raise HarnessError(f"{about} the group {name}, which the plan lacks")
+        found[solution] = tuple(_promise(solution, name, by_group[name]) for name in by_group)
+    return found
+
+
+def _promise(solution: str, group: str, stated: object) -> GroupPromise:
+    if isinstance(stated, int | float):
+        return GroupPromise(escape(group), scores=(stated, stated))
+    names = str(stated).split(" or ")
+    if not set(names) <= set(Verdict):
+        raise HarnessError(
+            f"generators/plan.py: {solution} promises {stated!r}: "
+            "give a score, or a verdict such as 'AC' or 'TLE or MLE'"
+        )
+    return GroupPromise(escape(group), frozenset(map(Verdict, names)))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import harness
-from harness.data.digests import digest
+from harness.data.blob import digest
 from harness.data.files import programs_in, visible
 from harness.errors import UsageError
 from harness.model.case import CaseSet

@@ -21,10 +21,10 @@ from harness.spec.check.validator import validate
 from harness.spec.draw.catalogue import RANDOM, Kind
 from harness.spec.edit.simpler import simpler_inputs
 from harness.spec.extremes import constant_bounds
-from harness.spec.readings import rules_as_read
 from harness.spec.samples import require_valid_sample
 from harness.spec.spec import Spec
 from harness.spec.syntax.source import SpecError
+from harness.spec.wording import rules_as_read
 
 # Most pages are cut short by an input that still fails, so they are small.
 _PAGE_INPUTS, _PAGE_BYTES = 12, 2 * MIB

@@ -4,8 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.data.blob import MIB
-from harness.data.digests import digest
+from harness.data.blob import MIB, digest
 from harness.formats.statements.pandoc import PandocError
 
 MAX_PICTURE_MIB = 16

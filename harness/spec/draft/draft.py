@@ -7,9 +7,8 @@ from itertools import chain, count, islice
 from harness.authoring.reader import InvalidInput
 from harness.errors import UsageError
 from harness.spec.draft import guesses
-from harness.spec.draft.blanks import with_blanks
 from harness.spec.draft.guesses import Guess, Guesser
-from harness.spec.draft.layouts import layouts
+from harness.spec.draft.layouts import layouts, with_blanks
 from harness.spec.draw.generator import Generator
 from harness.spec.samples import lines_of, require_valid_sample, scanned
 from harness.spec.syntax.description import Description, Variable

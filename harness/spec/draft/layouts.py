@@ -10,6 +10,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, count
 from typing import NamedTuple
 
+from harness.spec.syntax.layout import BLANK
+
 Tokens = list[str]
 # The integers that have been read so far, by name.
 Known = dict[str, int]
@@ -17,6 +19,8 @@ Known = dict[str, int]
 _MAX_STEPS, _MAX_LINES = 4000, 16
 _MAX_KINDS, _MAX_SINGLES = 6, 8
 _SMALL_NUMBER = re.compile(r"\d{1,7}")
+_MOST_PLACES = 2
+_ON_ONE_LINE = re.compile(r"(?m)^( *)(.* times[^:]*:) +(.+)$")
 
 
 class Cursor(NamedTuple):
@@ -213,3 +217,16 @@ def _with_a_block(partial: Partial) -> Iterator[Partial]:
             heads.append((0.8, f"{{}} times until {' '.join(last)}:"))
     for cost, head in heads:
         yield partial.then(cost, head, cursors)._replace(indent="    ")
+
+
+def with_blanks(layout: str) -> Iterator[str]:
+    """Yield the layout with a `blank` before one of its lines, and then before two."""
+    for spelled in (layout, _ON_ONE_LINE.sub(r"\1\2\n\1    \3", layout)):
+        lines = spelled.splitlines(keepends=True)
+        for blanks in range(1, _MOST_PLACES + 1):
+            for places in combinations(range(1, len(lines)), blanks):
+                changed = list(lines)
+                for place in places:
+                    indent = lines[place].removesuffix(lines[place].lstrip())
+                    changed[place] = f"{indent}{BLANK}\n{lines[place]}"
+                yield "".join(changed)

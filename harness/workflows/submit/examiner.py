@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import harness
-from harness.data.blob import Blob, line_count, on_disk, sha256
-from harness.data.digests import digest
+from harness.data.blob import Blob, digest, line_count, on_disk, sha256
 from harness.data.excerpt import Excerpt
 from harness.data.files import files_below
 from harness.errors import UsageError

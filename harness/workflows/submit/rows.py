@@ -4,7 +4,7 @@ import pickle
 from dataclasses import replace
 from typing import NamedTuple
 
-from harness.data.digests import digest
+from harness.data.blob import digest
 from harness.data.text import counted
 from harness.errors import Exit
 from harness.formats.classes.grades import FIRST_FAILURE, Judgement

@@ -31,12 +31,11 @@ from harness.tools.runner import Runner
 from harness.tools.toolset import Caching, Toolset
 from harness.workflows.prepare import with_all_cases, with_time_limit
 from harness.workflows.spec_answers import ask_spec
-from harness.workflows.testset.conversations import accepted_solutions, conversations
 from harness.workflows.testset.gen import expected_set, restore_uncommitted, whole_set_as_in
 from harness.workflows.testset.generate import numbered
 from harness.workflows.testset.groups import grouped
 from harness.workflows.testset.plan import load_plan
-from harness.workflows.testset.solutions import judge_known
+from harness.workflows.testset.solutions import accepted_solutions, conversations, judge_known
 from harness.workflows.testset.statement import sheet_of, source_of
 
 _FULL_SCORE = 100

@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from harness.errors import UsageError
+from harness.data.blob import Blob
+from harness.errors import Exit, UsageError
 from harness.judging.trial import Trial
-from harness.model.case import Case
+from harness.model.case import Case, CaseSet
 from harness.model.groups import Subtask
 from harness.model.limits import Limits
-from harness.model.problem import LoadedPlan
+from harness.model.problem import LoadedPlan, ResolvedProblem
 from harness.model.rejection import Cause
 from harness.model.results import CaseResult, SolutionResult
 from harness.model.solutions import KnownSolution
 from harness.model.verdict import EXHAUSTED, Verdict
 from harness.programs.failure import FailedBuild
 from harness.programs.runnable import OVERRUN
+from harness.tools.runner import Runner
 from harness.tools.toolset import Toolset
 from harness.workflows.prepare import build_known
 
@@ -22,6 +24,7 @@ from harness.workflows.prepare import build_known
 _ENOUGH_FAILURES = 2
 # With this much of its margin, a run is only stopped once it is clearly too slow.
 _LEEWAY = 1.05 / OVERRUN
+_QUICKEST_FIRST = (".cpp", ".cc", ".c", ".rs", ".py")
 
 
 def with_promises_of(plan: LoadedPlan, known: Sequence[KnownSolution]) -> tuple[KnownSolution, ...]:
@@ -94,3 +97,27 @@ def near_misses(
 def _is_near(result: CaseResult, limits: Limits, margin: float) -> bool:
     is_slow = result.failure is not None and result.failure.rejection.cause is Cause.CPU_TIME
     return is_slow and result.cpu_seconds < margin * limits.seconds
+
+
+async def conversations(toolset: Toolset, samples: Sequence[Case]) -> dict[str, Blob]:
+    """Return what an accepted solution and the interactor say on each sample."""
+    problem = toolset.problem
+    if problem.protocol.interactor is None:
+        return {}
+    runner = toolset.runner
+    verbose = Runner(runner.executor, runner.options._replace(verbose=True), runner.emit)
+    toolset = replace(toolset, runner=verbose)
+    toolset = toolset.with_cases(CaseSet(problem.case_folder, tuple(samples), ""))
+    for known in accepted_solutions(problem):
+        result = await judge_known(toolset, known, False)
+        if result.exit_code is Exit.PASSED:
+            return {case.name: case.transcript.output for case in result.cases if case.transcript}
+    return {}
+
+
+def accepted_solutions(problem: ResolvedProblem) -> list[KnownSolution]:
+    def rank(known: KnownSolution) -> int:
+        suffix = known.path.suffix
+        return _QUICKEST_FIRST.index(suffix) if suffix in _QUICKEST_FIRST else len(_QUICKEST_FIRST)
+
+    return sorted((known for known in problem.known_solutions() if known.accepted), key=rank)

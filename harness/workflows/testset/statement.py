@@ -30,10 +30,10 @@ from harness.model.statement import Constraints, Document, Phrase, Title, phrase
 from harness.tools.toolset import Caching, Toolset
 from harness.workflows.prepare import with_all_cases, with_time_limit
 from harness.workflows.spec_answers import ask_spec
-from harness.workflows.testset.conversations import conversations
 from harness.workflows.testset.gen import whole_set_as_in
 from harness.workflows.testset.generate import generate
 from harness.workflows.testset.plan import load_plan
+from harness.workflows.testset.solutions import conversations
 
 MAX_SAMPLE_KIB = 64
 

@@ -12,7 +12,7 @@ from harness.formats.icpc.deliver import (
     deliver_settings,
     require_replaceable_settings,
 )
-from harness.formats.icpc.yaml_limits import as_yaml, parse_yaml
+from harness.formats.icpc.settings import as_yaml, parse_yaml
 from harness.process.tasks import Work
 from harness.tools.toolset import Toolset
 from harness.workflows.contest import ContestRun, ProblemOutcome
