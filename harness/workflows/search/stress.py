@@ -8,7 +8,7 @@ from itertools import islice
 from harness.data.blob import Blob
 from harness.data.files import shown
 from harness.data.text import counted
-from harness.errors import UsageError
+from harness.errors import HarnessError, UsageError
 from harness.judging.explanations import Explainer
 from harness.judging.trial import Trial
 from harness.model.events import Found, Note, Stage
@@ -222,6 +222,9 @@ async def _find(
 def _require_enough(stress: Stress) -> None:
     if not stress.coverage.tried:
         raise UsageError("nothing was tried in so short a time: raise --budget")
+    coverage = stress.coverage
+    if coverage.fresh and coverage.unanswered == coverage.fresh:
+        raise HarnessError(f"no new input got an answer to compare with: {coverage.first_defeat}")
     if stress.untried:
         left = counted(stress.untried, "case")
         raise UsageError(f"the budget ran out with {left} untried: raise --budget")

@@ -30,6 +30,13 @@ def test_a_checker_gets_no_input_that_the_brute_force_gave_up_on(task):
     assert done.json["unanswered"] > 0
 
 
+def test_a_brute_force_that_never_answers_is_no_pass(task):
+    task.write("brute.py", "while True: pass")
+    done = stress(task, "echo.py", "--brute", "brute.py", "--budget", 0.1, "-j", 1)
+    assert done.code == 3
+    assert "no new input got an answer" in done.err
+
+
 @pytest.mark.parametrize(
     ("answer", "output", "cure"),
     [("YES", "Yes", "--ignore-case"), ("2.000", "2", "--tolerance"), ("1 3", "3 1", "--checker")],
