@@ -63,15 +63,20 @@ class Engine:
         self._coverage = coverage
         self._oracle = Oracle(toolset)
         self._seen: defaultdict[Objective[Any], set[str]] = defaultdict(set)
+        self._deciding: set[Objective[Any]] = set()
         self._until_news = Budget(_FIRST_NEWS_SECONDS)
 
     async def search(
         self, draws: Iterable[Draw], objective: Objective[Any], budget: Budget
     ) -> Input | None:
-        """Return the first input that meets the objective. The very first is never cut short."""
+        """Return the first input that meets the objective.
+
+        The very first attempt is never cut short. Nor is an objective that is making sure of one.
+        """
 
         def is_over() -> bool:
-            return self._coverage.tried > 0 and budget.overdue > _GRACE_SECONDS
+            may_stop = self._coverage.tried > 0 and objective not in self._deciding
+            return may_stop and budget.overdue > _GRACE_SECONDS
 
         searching = self._search(budget.spend_on(draws), objective)
         return await self._runner.executor.until(is_over, searching)
@@ -123,7 +128,10 @@ class Engine:
                 elif isinstance(attempt, _Attempt) and self._is_new(attempt.input, objective):
                     barren = 0
                     self._count(attempt)
-                    if await objective.is_met(attempt.input, attempt.outcome):
+                    self._deciding.add(objective)
+                    is_met = await objective.is_met(attempt.input, attempt.outcome)
+                    self._deciding.remove(objective)
+                    if is_met:
                         return attempt.input
                 if barren >= _BARREN:
                     break

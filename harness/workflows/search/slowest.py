@@ -151,7 +151,9 @@ async def _search_shapes(
     toolset.runner.emit(Stage("shapes"))
     exploring = budget.at_most(budget.left - (1 - _EXPLORING) * budget.seconds)
     drawn_before = search.coverage.drawn
-    if await engine.search(shapes.draw(), cheap, budget.share(_EXPLORING)):
+    # Where not even a uniform input can be made, there is nothing to do with the rest of the time.
+    share = _EXPLORING if cheap.best() else 1
+    if await engine.search(shapes.draw(), cheap, budget.share(share)):
         return
     untried = len(shapes.shapes) - (search.coverage.drawn - drawn_before)
     if await engine.climb(shapes, cheap, exploring):

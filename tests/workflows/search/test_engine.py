@@ -118,6 +118,24 @@ def test_the_budget_ends_a_search(run):
     assert 5 <= coverage.tried < 50
 
 
+def test_a_find_that_is_being_confirmed_outlasts_the_budget(run):
+    class Confirming(Above):
+        async def is_met(self, tried, outcome):
+            self.tried.append(tried)
+            await self.engine.make(Numbers([]).input(7), self)
+            return await super().is_met(tried, outcome)
+
+    above = Confirming(500)
+    budget = Budget(5, clock=lambda: 100 * len(above.tried))
+
+    def search(engine):
+        above.engine = engine
+        return engine.search(Numbers([600]).draw(), above, budget)
+
+    run(search)
+    assert above.found == 600
+
+
 def test_heavy_inputs_come_by_count():
     turns = islice(interleaved(iter(lambda: "light", None), iter(lambda: "heavy", None)), 1000)
     assert [place for place, turn in enumerate(turns) if turn == "heavy"] == [150, 211, 392, 693]
