@@ -17,7 +17,7 @@ from harness.spec.check.validator import violations
 from harness.spec.check.writer import write
 from harness.spec.draw.attempt import Attempt, Overgrown
 from harness.spec.draw.recipe import Recipe, Split
-from harness.spec.syntax.description import Description
+from harness.spec.syntax.description import Description, Variable
 from harness.spec.syntax.source import SourceLine
 from harness.spec.traits import values
 from harness.spec.traits.trait import Size
@@ -122,11 +122,14 @@ class Generator:
         """The rules hold for the table, and so for its text only if that gives the same values.
 
         A column may have come out short, or a turn may look like the line that ends them all.
+        Reading takes as long as drawing, so a whole column of plain integers is taken on trust.
         """
+        variables = list(self._description.variables.values())
+        if all(_is_whole_and_plain(variable, table) for variable in variables):
+            return
         with suppress(InvalidInput):
             if Reading(self._description, data).read() == table.columns:
                 return
-        variables = list(self._description.variables.values())
         ended = [one for one in variables if one.is_implied and not one.name.startswith("_")]
         raise Unmet((ended or variables)[0].line)
 
@@ -171,3 +174,8 @@ def _loosened(recipe: Recipe, failures: int) -> Recipe:
     if recipe.reach and failures % _FAILURES_TO_WIDEN == 0:
         return recipe._replace(reach=2 * recipe.reach)
     return recipe
+
+
+def _is_whole_and_plain(variable: Variable, table: Table) -> bool:
+    is_plain = variable.is_integer and not (variable.is_implied or variable.when)
+    return is_plain and len(table.columns[variable.name]) == table.size(variable.level)
