@@ -133,7 +133,7 @@ async def stress_test(
     toolset.runner.emit(Stage("inputs"))
     smallest = await _find(engine, stress, trial, draws, budget)
     if smallest.failure is None:
-        _require_enough(stress)
+        require_enough(stress)
         return
     stress.found = smallest.failure
     toolset.runner.emit(Found(smallest.failure, stress.coverage.tried))
@@ -219,7 +219,8 @@ async def _find(
     return stress.smallest
 
 
-def _require_enough(stress: Stress) -> None:
+def require_enough(stress: Stress) -> None:
+    """Refuse to call it a pass when a search has found nothing because it saw too little."""
     if not stress.coverage.tried:
         raise UsageError("nothing was tried in so short a time: raise --budget")
     coverage = stress.coverage

@@ -2,7 +2,9 @@
 
 import pytest
 
-from harness import Judge
+from harness import HarnessError, Judge
+from harness.workflows.search.coverage import Coverage
+from harness.workflows.search.stress import Stress, require_enough
 
 NUMBER = "n\nwhere\n1 <= n <= 50\n"
 ECHO = "print(input())\n"
@@ -30,11 +32,10 @@ def test_a_checker_gets_no_input_that_the_brute_force_gave_up_on(task):
     assert done.json["unanswered"] > 0
 
 
-def test_a_brute_force_that_never_answers_is_no_pass(task):
-    task.write("brute.py", "while True: pass")
-    done = stress(task, "echo.py", "--brute", "brute.py", "--budget", 0.1, "-j", 1)
-    assert done.code == 3
-    assert "no new input got an answer" in done.err
+def test_a_brute_force_that_never_answers_is_no_pass():
+    coverage = Coverage(tried=9, fresh=8, unanswered=8, first_defeat="it took too long")
+    with pytest.raises(HarnessError, match=r"no new input got an answer .*: it took too long"):
+        require_enough(Stress(1, coverage=coverage, stored_cases=1))
 
 
 @pytest.mark.parametrize(
