@@ -7,12 +7,12 @@ import click
 from harness.cli import options, session
 from harness.cli.files import label, read_file
 from harness.cli.given import Options
-from harness.data.blob import MIB
+from harness.data.blob import File, on_disk
 from harness.errors import Exit, UsageError
 from harness.model.spec import RuleAsRead
 from harness.reports.console import Console, paint
 from harness.workflows.bundled import require_meant
-from harness.workflows.spec import SpecRequest
+from harness.workflows.spec import SAMPLES_FOR_THE_LAYOUT, SpecRequest
 from harness.workflows.spec_answers import require_sound, rules_as_read
 from harness.workflows.testset.single import validate_input
 
@@ -41,7 +41,7 @@ def validate(files: tuple[str, ...], **values: Any) -> Exit:
         rules=given.where,
         may_search=True,
         alone=given.spec_file is not None,
-        inputs=_small(files),
+        inputs=_samples(files),
     )
     with session.open_judge(console, given, spec=spec) as judge:
         require_meant(judge.problem)
@@ -64,10 +64,10 @@ def validate(files: tuple[str, ...], **values: Any) -> Exit:
     return worst
 
 
-def _small(files: tuple[str, ...]) -> tuple[bytes, ...]:
+def _samples(files: tuple[str, ...]) -> tuple[File, ...]:
     """Return the first few inputs, which stand in for the samples."""
-    paths = [path for path in map(Path, files[:5]) if path.is_file() and os.access(path, os.R_OK)]
-    return tuple(path.read_bytes() for path in paths if path.stat().st_size <= MIB)
+    paths = map(Path, files[:SAMPLES_FOR_THE_LAYOUT])
+    return tuple(on_disk(path) for path in paths if path.is_file() and os.access(path, os.R_OK))
 
 
 def _show(console: Console, rules: list[RuleAsRead]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.data.blob import MIB
+from harness.data.blob import MIB, Blob
 from harness.data.files import visible
 from harness.data.text import tidy
 from harness.errors import UsageError
@@ -15,7 +15,7 @@ from harness.model.questions import Validate
 from harness.model.spec import SPEC_NAME, USUAL_CASES, InputSpec
 from harness.model.tools import Program
 
-_SAMPLES_FOR_THE_LAYOUT = 5
+SAMPLES_FOR_THE_LAYOUT = 5
 _EMPTY_LINE = re.compile(rb"\n[ \t]*\n")
 
 
@@ -33,7 +33,7 @@ class SpecRequest(NamedTuple):
     reference: Program | None = None
     most_cases: int = USUAL_CASES
     # Inputs that the user has named, which show the layout as samples do.
-    inputs: tuple[bytes, ...] = ()
+    inputs: tuple[Blob, ...] = ()
 
 
 def find_spec(request: SpecRequest, solution: Path | None) -> Path | None:
@@ -60,7 +60,7 @@ def with_spec(problem: ResolvedProblem, request: SpecRequest, path: Path | None)
         if request.where or request.rules:
             raise UsageError(f"--where needs a spec: write {SPEC_NAME}, or give --spec")
         return problem
-    if path and _shows_empty_lines(path, [*request.inputs, *_small_inputs(problem)]):
+    if path and _shows_empty_lines(path, _small_inputs(problem, request)):
         spec = spec._replace(has_empty_lines=True)
     spec = spec._replace(
         rules=(*spec.rules, *request.rules), narrowing=request.where, most_cases=request.most_cases
@@ -74,9 +74,10 @@ def with_spec(problem: ResolvedProblem, request: SpecRequest, path: Path | None)
     )
 
 
-def _small_inputs(problem: ResolvedProblem) -> list[bytes]:
-    smallest = sorted(problem.cases.cases, key=input_size)[:_SAMPLES_FOR_THE_LAYOUT]
-    return [bytes(case.input) for case in smallest if input_size(case) <= MIB]
+def _small_inputs(problem: ResolvedProblem, request: SpecRequest) -> list[bytes]:
+    smallest = sorted(problem.cases.cases, key=input_size)[:SAMPLES_FOR_THE_LAYOUT]
+    inputs = [*request.inputs, *(case.input for case in smallest)]
+    return [bytes(data) for data in inputs if len(data) <= MIB]
 
 
 def _shows_empty_lines(spec: Path, inputs: list[bytes]) -> bool:
