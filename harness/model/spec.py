@@ -10,7 +10,7 @@ from harness.model.tools import Function
 SPEC_NAME = "input.spec"
 USUAL_CASES = 80
 # Raise it with any change in the inputs that a spec gives for a seed.
-DRAWING = 1
+DRAWING = 2
 
 
 class InputSpec(NamedTuple):

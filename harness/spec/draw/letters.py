@@ -9,6 +9,7 @@ from harness.spec.traits.trait import Trait
 # For each alphabet: the letters to draw from.
 Bags = dict[str, str]
 
+_PAIRS = ("()", "[]", "{}", "<>")
 _OPENING: dict[orders.Order | None, float] = {orders.ascending: 1, orders.alternating: 0}
 
 
@@ -75,11 +76,24 @@ class TextStyle:
         return rng.choice((*bags, skewed, skewed, some[0], mentioned or alphabet))
 
 
-def brackets(rng: Rng, alphabet: str, length: int, opening: float | None) -> str:
-    """Draw balanced brackets: flat, deeply nested, or in between."""
-    pairs = [pair for pair in ("()", "[]", "{}", "<>") if set(pair) <= set(alphabet)]
-    if not pairs:
-        return rng.string(length, alphabet)
+def brackets(rng: Rng, alphabet: str, length: int, style: TextStyle) -> str:
+    """Draw balanced brackets, with any other letters of the alphabet among them."""
+    pairs = [pair for pair in _PAIRS if set(pair) <= set(alphabet)]
+    others = "".join(letter for letter in alphabet if letter not in "".join(_PAIRS))
+    if not others:
+        return _nested(rng, pairs, length, style.opening) if pairs else rng.string(length, alphabet)
+    most = length // 2 if pairs else 0
+    pair_count = rng.choice((most, rng.between(0, most), rng.between(0, most)))
+    nested = _nested(rng, pairs, 2 * pair_count, style.opening)
+    places = sorted(rng.distinct(len(nested), 0, length - 1))
+    text = style.letters(others, length)
+    for place, bracket in zip(places, nested, strict=True):
+        text[place] = bracket
+    return "".join(text)
+
+
+def _nested(rng: Rng, pairs: list[str], length: int, opening: float | None) -> str:
+    """Draw nothing but brackets: flat, deeply nested, or in between."""
     if opening is None:
         opening = rng.choice((0, 0.5, 0.5, 0.5, 0.7, 1))
     text: list[str] = []

@@ -18,7 +18,8 @@ from harness.spec.traits import orders, values
 from harness.spec.traits.trait import ANY, Trait
 
 _TRIES = 60
-_LONGEST_TURN = 9
+# Most turns of a repeated group, such as the words of a sentence, are no longer than this.
+_USUAL_TURN = 9
 _PLAIN = Trait("plain", style=values.uniform, order=orders.as_drawn)
 
 
@@ -80,7 +81,7 @@ class Texts:
         rng = self._rng
         length = self._lengths[row]
         if "balanced" in self._functions and self._alphabet:
-            return brackets(rng, self._alphabet, length, style.opening)
+            return brackets(rng, self._alphabet, length, style)
         if "distinct" in self._functions and length <= len(self._alphabet):
             return "".join(rng.sample(self._alphabet, length))
         if not self._alphabet:
@@ -96,26 +97,48 @@ class Texts:
         """Make a text of about this length. Only where each unit is one letter is it exact."""
         rng = self._rng
         pieces = rng.choice(pattern.alternatives)
-        times = [self._counts[piece.least][row] for piece in pieces]
-        spare = length - sum(times)
+        shortest = [self._span(piece, row, length, longest=False) for piece in pieces]
+        spare = length - sum(shortest)
+        # How many more letters each piece can hold.
+        rooms = []
+        for piece, least in zip(pieces, shortest, strict=True):
+            rooms.append(max(self._span(piece, row, length, longest=True) - least, 0))
         parts = [""] * len(pieces)
         for place in rng.shuffled(range(len(pieces))):
-            piece = pieces[place]
-            most = length if piece.most is None else self._counts[piece.most][row]
-            extra = max(min(most - times[place], spare), 0)
-            parts[place] = self._repeated(piece, row, times[place], extra, style)
-            spare -= len(parts[place]) - times[place]
+            extra = max(min(rooms[place], spare), 0)
+            rooms[place] = 0
+            # A piece takes all that it can, or leaves the later ones some that they have room for.
+            if rng.fraction() < 0.5:
+                extra = rng.between(min(max(spare - sum(rooms), 0), extra), extra)
+            parts[place] = self._repeated(pieces[place], row, shortest[place] + extra, style)
+            spare -= len(parts[place]) - shortest[place]
         return "".join(parts)
 
-    def _repeated(self, piece: Piece, row: int, least: int, extra: int, style: TextStyle) -> str:
+    def _span(self, piece: Piece, row: int, length: int, longest: bool) -> int:
+        """Return the least or the most letters of a piece. `length` stands in for no limit."""
+        count = piece.most if longest else piece.least
+        if count is None:
+            return length
+        times: int = self._counts[count][row]
         if isinstance(piece.unit, str):
-            return "".join(style.letters(piece.unit, least + extra))
+            return times
+        spans = []
+        for pieces in piece.unit.alternatives:
+            spans.append(sum(self._span(inner, row, length, longest) for inner in pieces))
+        return times * (max(spans) if longest else min(spans))
+
+    def _repeated(self, piece: Piece, row: int, room: int, style: TextStyle) -> str:
+        """Repeat a piece as often as it must be, and then until it has about so many letters."""
+        if isinstance(piece.unit, str):
+            return "".join(style.letters(piece.unit, room))
+        least = self._counts[piece.least][row]
+        most = max(room, least) if piece.most is None else self._counts[piece.most][row]
+        longest = self._rng.choice((_USUAL_TURN, _USUAL_TURN, room))
         turns: list[str] = []
-        room = least + extra
-        while len(turns) < least or (room > 0 and len(turns) < least + extra):
-            share = room
-            if piece.most is not piece.least:
-                share = self._rng.between(1, max(min(room, _LONGEST_TURN), 1))
+        while len(turns) < least or (room > 0 and len(turns) < most):
+            # Each of the turns that are left must take its part, if the room is to be filled.
+            part = max(room // (most - len(turns)), 1)
+            share = self._rng.between(part, max(min(room, longest), part))
             turns.append(self._expanded(piece.unit, row, share, style))
             room -= len(turns[-1])
         if room < 0 and len(turns) > least:
