@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from harness.spec.syntax.expression import Expression, called, expression, names_in
 
-_STEADY_FUNCTIONS = ("min", "max", "floor", "ceil", "isqrt", "_power", "_divide")
+_STEADY_FUNCTIONS = ("min", "max", "floor", "ceil", "isqrt", "_power", "_divide", "_has_room")
 _STEADY_OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv)
 
 

@@ -75,6 +75,8 @@ class Blueprint:
         needs = self.needs[variable.name]
         if not variable.is_integer or variable.name in self.sizes or needs.distinct or needs.order:
             return False
+        if needs.figure or needs.parents:
+            return False
         span = range_of(self.analysis, [variable.name], variable.level.outer)
         if variable.level.parent is None:
             return any(high.value.names for high in needs.highs)

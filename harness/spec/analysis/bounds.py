@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from harness.spec.analysis.blueprint import Blueprint
+from harness.spec.analysis.breaking import broken_structures
 from harness.spec.analysis.needs import Bound
 from harness.spec.analysis.space import FAULTS
 from harness.spec.check.table import Table
@@ -96,3 +97,5 @@ def malformed(blueprint: Blueprint, example: Table) -> Iterator[tuple[str, bytes
             and graph.rules.keys() != {"connected"}
         ):
             yield "an edge that is a loop", changed(name, 0, example.columns[graph.start.name][0])
+    for fault, table in broken_structures(blueprint, example):
+        yield fault, write(table)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from harness.spec.analysis import algebra
 from harness.spec.analysis.algebra import Inequality
-from harness.spec.analysis.needs import Bound, Distinct, Graph, Limit, Needs, Total
+from harness.spec.analysis.needs import Bound, Distinct, Figure, Graph, Limit, Needs, Parents, Total
 from harness.spec.syntax.description import Aggregate, Condition, Description, Variable
 from harness.spec.syntax.expression import Expression, called, expression
-from harness.spec.syntax.functions import ORDERS
+from harness.spec.syntax.functions import FIGURES, ORDERS
 from harness.spec.syntax.rules import constant
 from harness.spec.syntax.source import SourceLine
 
@@ -186,6 +186,10 @@ class Analysis:
                 self._add_tuples(arguments[0], aggregate, last, rule)
         elif function in ("tree", "connected", "simple", "acyclic"):
             self._add_graph(aggregate, rule)
+        elif function in FIGURES:
+            self._add_figure(aggregate, rule)
+        elif function == "parents" and names and last.is_integer and not last.when:
+            self.needs[last.name].parents = Parents(arguments[0].function(), rule)
         if function in ORDERS and names:
             rising = function in ("increasing", "nondecreasing")
             self.needs[last.name].order = "nondecreasing" if rising else "nonincreasing"
@@ -214,6 +218,18 @@ class Analysis:
         graph.rules[aggregate.function] = rule
         if aggregate.function in ("tree", "connected"):
             graph.nodes = aggregate.arguments[0]
+
+    def _add_figure(self, aggregate: Aggregate, rule: SourceLine) -> None:
+        x, y = (self.description.variables.get(one.source) for one in aggregate.arguments)
+        if not (x and y and x is not y and x.level is y.level):
+            return
+        if any(axis.pattern or axis.choices or axis.when for axis in (x, y)):
+            return
+        figure = self.needs[x.name].figure or self.needs[y.name].figure or Figure(x, y)
+        # A second figure on one of these names is left to chance.
+        if figure.x is x and figure.y is y:
+            self.needs[x.name].figure = self.needs[y.name].figure = figure
+            figure.rules[aggregate.function] = rule
 
 
 def _as_orders(name: str, whole: str, position: str) -> Iterator[tuple[str, str]]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from harness.spec.analysis import algebra
 from harness.spec.analysis.algebra import Trend
 from harness.spec.analysis.conditions import Analysis
-from harness.spec.analysis.needs import Distinct, Graph, Total
+from harness.spec.analysis.needs import Distinct, Figure, Graph, Total
 from harness.spec.syntax.description import Condition, Level, Variable
 from harness.spec.syntax.expression import Expression, expression
 from harness.spec.syntax.source import SourceLine
@@ -106,6 +106,11 @@ class _Implications:
             yield from self._of_distinct_tuples(tuples)
         if needs.graph:
             yield from self._of_a_graph(needs.graph)
+        if needs.figure:
+            yield from self._of_a_figure(needs.figure)
+        if needs.parents:
+            level = self._variable.level
+            yield Condition(self._if_read(f"1 <= {level.count}", level.outer), needs.parents.rule)
 
     def _has_ends_for(self, test: Expression) -> bool:
         """Whether the end of the range at which a test is easiest to meet is known."""
@@ -230,3 +235,22 @@ class _Implications:
         for kind, rule in graph.rules.items():
             if not (kind in ("tree", "connected") and edges is expression(f"{nodes} - 1")):
                 yield Condition(self._if_read(tests[kind], level.outer), rule)
+
+    def _of_a_figure(self, figure: Figure) -> Iterator[Condition]:
+        level = figure.x.level
+        for kind, rule in figure.rules.items():
+            if kind != "noncollinear":
+                yield Condition(self._if_read(f"3 <= {level.count}", level.outer), rule)
+        width = self._extent(figure.x)
+        height = self._extent(figure.y)
+        if width and height:
+            test = f"_has_room({figure.strictest!r}, {level.count}, {width}, {height})"
+            yield Condition(self._if_read(test, level.outer), figure.rules[figure.strictest])
+
+    def _extent(self, axis: Variable) -> str | None:
+        """Return a formula for how many units lie between the ends of a coordinate's range."""
+        span = range_of(self._analysis, [axis.name], axis.level.outer)
+        if span is None:
+            return None
+        scale = 10 ** (axis.decimals or 0)
+        return f"floor({span[1]} * {scale}) - ceil({span[0]} * {scale})"

@@ -58,6 +58,31 @@ class Graph:
 
 
 @dataclass
+class Figure:
+    """The points `x` `y`, and the rule for each of "convex", "polygon" and "noncollinear"."""
+
+    x: Variable
+    y: Variable
+    rules: dict[str, SourceLine] = field(default_factory=dict)
+
+    @property
+    def strictest(self) -> str:
+        """The rule that leaves room for the fewest points."""
+        return next(kind for kind in ("convex", "noncollinear", "polygon") if kind in self.rules)
+
+    @property
+    def is_polygon(self) -> bool:
+        return "convex" in self.rules or "polygon" in self.rules
+
+
+class Parents(NamedTuple):
+    """Each list is a rooted tree, whose nodes count from `first`."""
+
+    first: int
+    rule: SourceLine
+
+
+@dataclass
 class Needs:
     """What is not listed here is left to chance, and checked once the input is whole."""
 
@@ -72,6 +97,13 @@ class Needs:
     # "nondecreasing" or "nonincreasing".
     order: str | None = None
     graph: Graph | None = None
+    figure: Figure | None = None
+    parents: Parents | None = None
+
+    @property
+    def is_built_whole(self) -> bool:
+        """Whether a structure decides its values, so that they take no style and no order."""
+        return bool(self.graph or self.figure or self.parents)
 
     @property
     def is_fixed(self) -> bool:

@@ -5,8 +5,10 @@ from harness.model.spec import Hints
 from harness.spec.analysis.blueprint import Blueprint
 from harness.spec.check.table import Table
 from harness.spec.draw.edges import draw_edges
+from harness.spec.draw.figures import draw_figures
 from harness.spec.draw.letters import Bags
 from harness.spec.draw.numbers import Numbers
+from harness.spec.draw.parents import draw_parents
 from harness.spec.draw.recipe import Recipe
 from harness.spec.draw.texts import Texts
 from harness.spec.syntax.description import Variable
@@ -42,11 +44,16 @@ class Attempt:
         self.measure(variable)
         if self._room and self.values > self._room:
             raise Overgrown
-        graph = self._blueprint.needs[name].graph
+        needs = self._blueprint.needs[name]
+        graph = needs.graph
         if name in self._recipe.by_name and self._recipe.by_name[name].form:
             graph = self._blueprint.graphs[name]
         if graph:
             draw_edges(self._blueprint, self.table, graph, self._recipe, self._rng)
+        if needs.figure:
+            draw_figures(self._blueprint, self.table, needs.figure, self._recipe, self._rng)
+        if needs.parents:
+            draw_parents(self._blueprint, self.table, variable, self._recipe, self._rng)
         if name in self.table.columns:
             return
         if variable.pattern:

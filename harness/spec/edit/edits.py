@@ -1,6 +1,6 @@
 """Changing some values of an input, and then fitting all that depends on them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple, TypeVar
 
 from harness.authoring.rng import Rng
@@ -9,6 +9,7 @@ from harness.spec.analysis.needs import Graph
 from harness.spec.analysis.space import Space
 from harness.spec.check.table import Column, Table
 from harness.spec.draw.totals import meet_total
+from harness.spec.edit.trees import parents_among
 from harness.spec.syntax.description import Level, Variable
 from harness.spec.syntax.expression import Expression
 from harness.spec.syntax.functions import Components
@@ -20,6 +21,10 @@ class Edit(NamedTuple):
     columns: Mapping[str, Column]
     # The position, from 0, at which a list or a text that gets shorter loses its piece.
     cut_at: int = 0
+
+
+# Most edits are passed over, so each is only worked out when it is needed.
+PendingEdit = Callable[[], Edit]
 
 
 def refitted(blueprint: Blueprint, old: Table, edit: Edit) -> Table:
@@ -40,9 +45,11 @@ class _Refitting:
         for name, variable in self._blueprint.description.variables.items():
             if name in self._new.columns:
                 continue
-            graph = self._blueprint.needs[name].graph
-            if graph and self._changes_the_nodes(graph):
-                self._contract(graph)
+            needs = self._blueprint.needs[name]
+            if needs.graph and self._changes_the_nodes(needs.graph):
+                self._contract(needs.graph)
+            elif needs.parents and name not in self._edit.columns:
+                self._new.put(name, self._adopted(variable, needs.parents.first))
             else:
                 self._new.put(name, self._column(variable))
         return self._new
@@ -118,6 +125,17 @@ class _Refitting:
                 for rank, row in enumerate(sorted(rows, key=column.__getitem__)):
                     shifted[row] = space.lows[row] + rank
         return shifted
+
+    def _adopted(self, variable: Variable, first: int) -> Column:
+        level = variable.level
+        kept = set(self._rows(level))
+        groups = self._old.groups(level, level.outer)
+        column: Column = []
+        for rows in (groups[parent] for parent in self._rows(level.outer)):
+            parents = [self._old.columns[variable.name][row] - first for row in rows]
+            staying = [row - rows.start for row in rows if row in kept]
+            column += [first + parent for parent in parents_among(parents, staying)]
+        return column
 
     def _contract(self, graph: Graph) -> None:
         """Merge the two ends of each edge that goes, so that the graph stays connected."""

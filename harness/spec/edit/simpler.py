@@ -13,7 +13,8 @@ from harness.spec.analysis.space import FAULTS, Space
 from harness.spec.check.table import Column, Table
 from harness.spec.check.validator import validate
 from harness.spec.check.writer import write
-from harness.spec.edit.edits import Edit, refitted
+from harness.spec.edit.edits import Edit, PendingEdit, refitted
+from harness.spec.edit.figures import simpler_figures
 from harness.spec.syntax.description import Variable
 
 # Past these, a list is only changed in pieces, and a cut is only tried at some places.
@@ -24,9 +25,6 @@ _LONG = 1000
 _MAX_PIECES_IF_LONG = 4
 # So many names are changed in pairs.
 _MAX_PAIRED = 8
-
-# Most edits are passed over, so each is only worked out when it is needed.
-PendingEdit = Callable[[], Edit]
 
 
 class Simpler(NamedTuple):
@@ -56,6 +54,10 @@ def _edits(blueprint: Blueprint, table: Table) -> Iterator[PendingEdit]:
             yield from _cuts(blueprint, table, variable)
     values = [variable for variable in variables if variable.name not in blueprint.sizes]
     numbers = [variable for variable in values if not (variable.pattern or variable.choices)]
+    for variable in numbers:
+        figure = blueprint.needs[variable.name].figure
+        if figure and variable is figure.x:
+            yield from simpler_figures(blueprint, table, figure)
     yield from _together(table, numbers)
     for variable in values:
         if variable.pattern:

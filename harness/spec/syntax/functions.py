@@ -11,6 +11,11 @@ from collections.abc import Callable, Sequence
 from decimal import Context, Decimal
 from typing import Any
 
+from harness.spec.syntax import geometry
+from harness.spec.syntax.breach import Breach as Breach
+from harness.spec.syntax.lattice import has_room
+from harness.spec.syntax.primes import is_prime as is_prime
+
 MAX_DIGITS = 4000
 _MAX_BITS = int(MAX_DIGITS * math.log2(10))
 _PRECISE = Context(prec=80)
@@ -19,17 +24,6 @@ _TOO_LARGE = f"a number may have {MAX_DIGITS} digits: describe a longer one as t
 
 class NoSuchElement(LookupError):
     """A rule names a position that a list does not have, and so says nothing there."""
-
-
-class Breach:
-    """A false result that says what is wrong, and at which position of the list, from 0."""
-
-    def __init__(self, reason: str, position: int | None = None) -> None:
-        self.reason = reason
-        self.position = position
-
-    def __bool__(self) -> bool:
-        return False
 
 
 class Components:
@@ -114,22 +108,6 @@ def decimals(number: Decimal | int) -> int:
     return -int(Decimal(number).as_tuple().exponent)
 
 
-def is_prime(number: int) -> bool:
-    """The Miller-Rabin test, which with these bases is exact up to 3 * 10^24."""
-    bases = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
-    if number < 2 or any(number % base == 0 for base in bases):
-        return number in bases
-    odd, twos = number - 1, 0
-    while odd % 2 == 0:
-        odd //= 2
-        twos += 1
-    return all(
-        pow(base, odd, number) == 1
-        or any(pow(base, odd << shift, number) == number - 1 for shift in range(twos))
-        for base in bases
-    )
-
-
 def counts(values: Sequence[Any]) -> list[int]:
     return list(Counter(values).values())
 
@@ -203,6 +181,29 @@ def acyclic(starts: list[int], ends: list[int]) -> bool | Breach:
     return not any(waiting.values()) or Breach("the edges form a cycle")
 
 
+def parents(first: list[int], values: list[int]) -> bool | Breach:
+    """`first` holds the label of the first node."""
+    components = Components()
+    root = None
+    for position, parent in enumerate(values):
+        node = first[0] + position
+        if not first[0] <= parent < first[0] + len(values):
+            return Breach(f"there is no node {parent}", position)
+        if parent == node and root is not None:
+            return Breach(f"both {root} and {node} are their own parents", position)
+        if parent == node:
+            root = node
+        elif not components.join(node, parent):
+            return Breach(f"node {node} with its parent {parent} closes a cycle", position)
+    return root is not None or Breach("there is no root")
+
+
+FIGURES = {
+    "convex": geometry.convex,
+    "polygon": geometry.polygon,
+    "noncollinear": geometry.noncollinear,
+}
+
 ORDERS = {
     "increasing": _ordered(lambda before, after: before < after),
     "nondecreasing": _ordered(lambda before, after: before <= after),
@@ -231,6 +232,8 @@ AGGREGATES: dict[str, Callable[..., Any]] = {
     "connected": connected,
     "simple": simple,
     "acyclic": acyclic,
+    "parents": parents,
+    **FIGURES,
     **ORDERS,
 }
 
@@ -253,6 +256,7 @@ PLAIN: dict[str, Callable[..., Any]] = {
     "_decimal": Decimal,
     "_divide": divide,
     "_element": element,
+    "_has_room": has_room,
     "_item": item,
     "_matches": matches,
     "_power": power,
@@ -284,6 +288,9 @@ METHODS = frozenset(
 # Those whose call is a whole rule.
 CONDITIONS = frozenset(
     {*ORDERS, "acyclic", "all", "any", "apart", "balanced", "connected", "distinct", "holds"}
-    | {"permutation", "prime", "simple", "tree"}
+    | {"permutation", "prime", "simple", "tree", "parents", *FIGURES}
 )
 NAMES = frozenset({*AGGREGATES, *PLAIN, "holds"})
+# These are also natural names for values, and a layout may use them so.
+SHARED_NAMES = frozenset({"parents", *FIGURES})
+RESERVED_NAMES = NAMES - SHARED_NAMES

@@ -151,7 +151,7 @@ class LayoutParser:
             raise line.error(f"{name} is read already, at {first}: choose another name")
         if not name.isidentifier() or name.startswith("_"):
             raise line.error("with `until`, the count is a new name, as in `t times until 0 0:`")
-        if keyword.iskeyword(name) or name in functions.NAMES:
+        if keyword.iskeyword(name) or name in functions.RESERVED_NAMES:
             raise line.error(f"`{name}` is a word of the rules: choose another name")
         if len(self._variables) >= MAX_NAMES:
             raise line.error(f"a spec may have {MAX_NAMES} names")

@@ -29,6 +29,7 @@ _ARGUMENTS = {
     "simple": "u, v",
     "acyclic": "u, v",
     "apart": "a, b",
+    **dict.fromkeys(functions.FIGURES, "x, y"),
 }
 
 

@@ -58,6 +58,7 @@ def add_rules(description: Description, rules: Sequence[SourceLine]) -> None:
         _add(description, _across_lists(description, lower(part, rule, description)), rule)
     for condition in list(description.conditions):
         _add_range_of_labels(description, condition)
+    _tell_the_first_node(description)
 
 
 def _add(description: Description, test: Expression, rule: SourceLine) -> None:
@@ -168,22 +169,35 @@ def _across_lists(description: Description, test: Expression) -> Expression:
 def _add_range_of_labels(description: Description, condition: Condition) -> None:
     """Nodes, and a permutation's values, count from 1, or from 0 if their bounds say so."""
     aggregate = description.aggregates.get(condition.test.source)
-    if aggregate is None or aggregate.function not in ("permutation", "tree", "connected"):
+    if aggregate is None:
         return
-    if aggregate.function == "permutation":
+    if aggregate.function in ("permutation", "parents"):
         labels = aggregate.arguments
         size = description.deepest(labels[0].names).count
-    else:
+    elif aggregate.function in ("tree", "connected"):
         size, labels = aggregate.arguments[0], aggregate.arguments[1:]
+    else:
+        return
     stated = {other.test.source for other in description.conditions}
-    from_zero = any(
-        stated.intersection(
-            [f"0 <= {label.source}", f"{label.source} >= 0", f"-1 < {label.source}"]
-        )
-        for label in labels
-    )
-    first, last = (0, f"{size} - 1") if from_zero else (1, size.source)
+    first, last = (0, f"{size} - 1") if _count_from_zero(description, labels) else (1, size.source)
     for label in labels:
         for test in (expression(f"{first} <= {label}"), expression(f"{label} <= {last}")):
             if test.source not in stated:
                 _add(description, test, condition.rule)
+
+
+def _count_from_zero(description: Description, labels: Sequence[Expression]) -> bool:
+    stated = {other.test.source for other in description.conditions}
+    for label in labels:
+        if stated & {f"0 <= {label.source}", f"{label.source} >= 0", f"-1 < {label.source}"}:
+            return True
+    return False
+
+
+def _tell_the_first_node(description: Description) -> None:
+    """The values of `parents` do not show where they count from: `1 2 2` is a tree from 0."""
+    for name, aggregate in description.aggregates.items():
+        if aggregate.function == "parents" and len(aggregate.arguments) == 1:
+            first = expression("0" if _count_from_zero(description, aggregate.arguments) else "1")
+            arguments = first, *aggregate.arguments
+            description.aggregates[name] = aggregate._replace(arguments=arguments)

@@ -123,7 +123,8 @@ class Parser(TermParser):
             return False
         cursor.place += 1
         token = cursor.peek()
-        is_a_rule = token.text in functions.CONDITIONS and cursor.peek(1).means("(")
+        is_a_function = token.text in functions.CONDITIONS and token.text not in self.vocabulary
+        is_a_rule = is_a_function and cursor.peek(1).means("(")
         ends = is_a_rule or token is END or token.means(*_AFTER_A_RULE) or cursor.is_at_a_remark()
         cursor.place -= 1
         return not ends

@@ -38,6 +38,8 @@ _HINTS = {
     "integers?|mathbb": "a name is an integer already, so leave that out",
     "prime": "write `prime(p)`",
     "tree|connected": "write `tree(n, u, v)` or `connected(n, u, v)`",
+    "convex": "write `convex(x, y)`",
+    "collinear": "write `noncollinear(x, y)`",
     "is|are": "write it as in `t in (1, 2)` or `c in ('o', 'x')`",
 }
 _EXAMPLES = "write it as in `1 <= a, b <= 10^9`, `distinct(a)` or `s matches [a-z]{n}`"

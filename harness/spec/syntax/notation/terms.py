@@ -13,7 +13,7 @@ from harness.spec.syntax.notation import numerals, series, subscripts
 from harness.spec.syntax.notation.cursor import Cursor
 from harness.spec.syntax.notation.dots import Row, as_series, with_runs
 from harness.spec.syntax.notation.linear import integer, plus
-from harness.spec.syntax.notation.tokens import Kind
+from harness.spec.syntax.notation.tokens import END, Kind
 from harness.spec.syntax.notation.tree import (
     Dots,
     Element,
@@ -325,13 +325,25 @@ class TermParser(ABC):
             return Index(word)
         if word in _CONSTANTS and not is_value:
             return ast.Constant(_CONSTANTS[word])
-        if word in self.vocabulary and word not in self._local:
+        if word in self.vocabulary and word not in self._local and not self._is_a_whole_rule(word):
             if cursor.is_at("(") and cursor.peek(2).means(")") and cursor.peek(1).text in "ij":
                 raise Unreadable(f"write a position as {word}_i or {word}[i]")
             return named(word)
         if cursor.is_at("(") or (word in functions.NAMES and cursor.is_at("{", r"\{")):
             return series.of_a_call(ast.Call(named(word), *self.arguments()), self.vocabulary)
         return named(word)
+
+    def _is_a_whole_rule(self, word: str) -> bool:
+        """Tell the call in `parents(parents)` from the product in `parents (n - 1) <= 9`."""
+        cursor = self.cursor
+        if word not in functions.SHARED_NAMES or not cursor.is_at("("):
+            return False
+        # The brackets hold nothing but names.
+        ahead = 1
+        while cursor.peek(ahead).text in self.vocabulary or cursor.peek(ahead).means(","):
+            ahead += 1
+        ends = cursor.peek(-2), cursor.peek(ahead + 1)
+        return cursor.peek(ahead).means(")") and all(end is END or end.means(";") for end in ends)
 
     def _subscripted(self, word: str) -> ast.expr:
         cursor = self.cursor
