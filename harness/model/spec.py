@@ -44,6 +44,11 @@ class Hints(NamedTuple):
 
     numbers: tuple[int, ...] = ()
     words: tuple[str, ...] = ()
+    # Whether it has an unordered_map or an unordered_set of C++.
+    has_unordered_table: bool = False
+
+
+NO_HINTS = Hints()
 
 
 class RuleAsRead(NamedTuple):
@@ -59,5 +64,7 @@ class SpecSources(NamedTuple):
     random: dict[str, LoadedFamily]
     # Those that are made for a bound or with a shape.
     directed: tuple[LoadedFamily, ...]
+    # Those that are aimed at the program, by what its source mentions.
+    aimed: tuple[LoadedFamily, ...]
     # Whether some rule is still marked as a guess.
     is_guessed: bool

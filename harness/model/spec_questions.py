@@ -39,8 +39,17 @@ class DrawInput(BlobQuestion):
     hints: Hints
 
 
+@dataclass(eq=False, repr=False)
+class EditInput(BlobQuestion):
+    """A valid input that is like this one. The arguments are those of `DrawInput`."""
+
+    original: bytes
+    hints: Hints
+
+
+@dataclass(eq=False, repr=False)
 class SlowShapes(Question[ShapeSpace]):
-    pass
+    hints: Hints
 
 
 @dataclass(eq=False, repr=False)
@@ -49,6 +58,7 @@ class DrawShape(Question[tuple[bytes, Outline]]):
     # The part of the greatest size.
     scale: float
     seed: int
+    hints: Hints
 
 
 class MalformedInputs(Question[tuple[Case, ...]]):

@@ -104,7 +104,8 @@ class Spec:
 
     def build(self, kind: Kind, hints: Hints, rng: Rng, index: int) -> bytes:
         recipe = kind.recipes[index % len(kind.recipes)]
-        return self.generator.make(recipe, rng, hints).data
+        make = kind.maker or self.generator.make
+        return make(recipe, rng, hints).data
 
     @property
     def _prefix(self) -> str:

@@ -18,6 +18,7 @@ from harness.model.statement import Constraints
 from harness.spec import wording
 from harness.spec.analysis import bounds
 from harness.spec.check.validator import validate
+from harness.spec.draw.aimed import edited_input
 from harness.spec.draw.catalogue import RANDOM, Kind
 from harness.spec.edit.simpler import simpler_inputs
 from harness.spec.extremes import constant_bounds
@@ -60,7 +61,7 @@ class _SpecTools:
 
     @cached_property
     def _kinds(self) -> dict[str, Kind]:
-        return {kind.name: kind for kind in (*self.narrow.catalogue.directed(), *RANDOM)}
+        return {kind.name: kind for kind in self.narrow.catalogue.every_kind()}
 
     def answer(self, question: Question[Any], data: bytes, arguments: tuple[Any, ...]) -> object:
         description = self.whole.description
@@ -78,10 +79,12 @@ class _SpecTools:
             case asked.DrawInput(family, hints):
                 names, place = arguments
                 return self.narrow.build(self._kinds[family], hints, Rng(*names), place)
-            case asked.SlowShapes():
-                return self.narrow.catalogue.shapes.space()
-            case asked.DrawShape(shape, scale, seed):
-                shapes = self.narrow.catalogue.shapes
+            case asked.EditInput(original, hints):
+                return edited_input(self.narrow.generator, original, Rng(*arguments[0]), hints)
+            case asked.SlowShapes(hints):
+                return self.narrow.catalogue.shapes(hints).space()
+            case asked.DrawShape(shape, scale, seed, hints):
+                shapes = self.narrow.catalogue.shapes(hints)
                 drawn = shapes.make(shape, scale, Rng("shape", seed))
                 return drawn.data, shapes.outline(shape, drawn.table)
             case Simplify():
@@ -105,8 +108,9 @@ class _SpecTools:
     def _families_of_search(self, hints: Hints) -> SpecSources:
         random = {family.name: family for family in self._families(RANDOM, hints)}
         directed = self._families(self.narrow.catalogue.directed(), hints)
+        aimed = self._families(self.narrow.catalogue.aimed(hints), hints)
         is_guessed = _GUESSED.search(self.whole.text) is not None
-        return SpecSources(random, directed, is_guessed)
+        return SpecSources(random, directed, aimed, is_guessed)
 
     def _families(self, kinds: Iterable[Kind], hints: Hints) -> tuple[LoadedFamily, ...]:
         return tuple(self._family(kind, hints) for kind in kinds)

@@ -1,17 +1,21 @@
 """The kinds of input that suit a spec, each with a name and a sentence that says what it is."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property, partial
 from itertools import cycle, islice
 from typing import NamedTuple
 
+from harness.authoring.rng import Rng
+from harness.model.spec import NO_HINTS, Hints
 from harness.spec.analysis.bounds import label_of
 from harness.spec.analysis.needs import Bound, Graph
-from harness.spec.draw.generator import Generator
+from harness.spec.draw.aimed import Aimed
+from harness.spec.draw.generator import Drawn, Generator
 from harness.spec.draw.recipe import Recipe, Split
 from harness.spec.draw.shapes import Shapes, in_turns
-from harness.spec.traits import listings, registry, values
+from harness.spec.edit.ties import free_integers
+from harness.spec.traits import listings, registry, twins, values
 from harness.spec.traits.combinations import Combination
 from harness.spec.traits.roles import roles_of
 from harness.spec.traits.trait import Role, Showcase, Size, Trait
@@ -28,6 +32,8 @@ class Kind(NamedTuple):
     purpose: str
     # One for each of its cases.
     recipes: tuple[Recipe, ...]
+    # What makes an input of a recipe, if it is not the generator alone.
+    maker: Callable[[Recipe, Rng, Hints], Drawn] | None = None
 
     @property
     def is_attack(self) -> bool:
@@ -85,6 +91,38 @@ _UNEVEN_TESTS = _kind(
     Recipe(Size.MOST, split=Split.UNEVEN),
 )
 
+# Those that are aimed at a program. Where the aim cannot be met, the recipe is drawn as it is.
+_TIED = _kind(
+    "tied",
+    "Some values add or multiply up to zero, to another value, or to a constant of the source.",
+    *(*SMALL.recipes, *SMALL_WIDE.recipes) * 3,
+    *(*MEDIUM.recipes, *MEDIUM_WIDE.recipes, *MIDDLING.recipes),
+)
+_AMONG_CONSTANTS = Trait("among the constants", style=values.among_constants)
+_CONSTANTS = _kind(
+    "constants",
+    "Many values are at or beside the numbers in the source.",
+    Recipe(Size.TINY, _AMONG_CONSTANTS),
+    Recipe(Size.SMALL, _AMONG_CONSTANTS),
+)
+_COLLIDING = _kind(
+    "against-hash",
+    "Different pieces have the same polynomial hash, for a base and a modulus in the source.",
+    *MEDIUM.recipes,
+)
+_OVERFLOWING = _kind(
+    "against-overflowing-hash",
+    "Thue-Morse words differ, but have the same polynomial hash modulo 2^64 for every base.",
+    *MEDIUM.recipes,
+)
+_RESERVED = _kind(
+    "against-reserved-map",
+    "The values fall into one bucket of an unordered_map that was given its size with reserve.",
+    *_LARGEST.recipes,
+)
+_EVERY_HINT = Hints(numbers=(1,), has_unordered_table=True)
+_SHORTEST_TWINS, _BLOCKS_TO_SEARCH = 7, 16
+
 
 class Catalogue:
     def __init__(self, generator: Generator) -> None:
@@ -96,10 +134,8 @@ class Catalogue:
         self._roles = Role.NONE
         for variable in self._description.variables.values():
             self._roles |= roles_of(self._blueprint, variable)
-
-    @cached_property
-    def shapes(self) -> Shapes:
-        return Shapes(self._generator)
+        self.shapes = cache(partial(Shapes, generator))
+        self._aimed = Aimed(generator)
 
     @property
     def needed_cases(self) -> int:
@@ -129,6 +165,26 @@ class Catalogue:
     def directed(self) -> list[Kind]:
         """Return every kind that is not left to chance."""
         return [*self._extremes(), *self._bounds(), *self._adversarial()]
+
+    def aimed(self, hints: Hints) -> list[Kind]:
+        """Return the kinds that a search tries on a program whose source has these hints."""
+        kinds = []
+        if free_integers(self._blueprint):
+            kinds.append(_TIED._replace(maker=self._aimed.tied))
+        if hints.numbers and free_integers(self._blueprint):
+            kinds.append(_CONSTANTS)
+        if self._aimed.has_room(_SHORTEST_TWINS):
+            kinds.append(_COLLIDING._replace(maker=self._aimed.colliding))
+        if self._aimed.has_room(twins.SHORT_THUE_MORSE_LENGTH):
+            kinds.append(_OVERFLOWING._replace(maker=self._aimed.thue_morse))
+        if not self.is_cheap:
+            kinds += self._showcases([registry.AGAINST_PYPY])
+        if not self.is_cheap and hints.has_unordered_table and Role.KEYS in self._roles:
+            kinds.append(_RESERVED._replace(maker=self._aimed.against_reserved))
+        return kinds
+
+    def every_kind(self) -> list[Kind]:
+        return [*self.directed(), *RANDOM, *self.aimed(_EVERY_HINT)]
 
     def _random_turns(self) -> tuple[Kind, ...]:
         if not self._blueprint.sizes:
@@ -162,15 +218,32 @@ class Catalogue:
         graphs = [needs.graph for needs in self._blueprint.needs.values() if needs.graph]
         sorts = [
             list(self._graphs(graphs[0])) if graphs else [],
+            self._thue_morse,
             self._showcases(registry.ARRANGEMENTS),
             self._showcases(registry.STYLES),
         ]
         if not self.is_cheap:
-            combinations = self.shapes.combinations
+            combinations = self.shapes(NO_HINTS).combinations
             lists = self._combined(combinations.of_lists())
             sorts.append(self._showcases(registry.COLLISIONS) + lists)
             sorts += map(self._combined, combinations.of_structures())
         return in_turns(sorts)
+
+    @cached_property
+    def _thue_morse(self) -> list[Kind]:
+        """One case has texts of one length, and a second a word to search in a longer text."""
+        if Role.TEXT not in self._roles:
+            return []
+        count = len(self._aimed.twinned.sequences)
+        layouts = {"thue-morse": [2] * count}
+        if count > 1:
+            layouts["thue-morse-word"] = [_BLOCKS_TO_SEARCH] + [1] * (count - 1)
+        kinds = []
+        for name, blocks in layouts.items():
+            if self._aimed.allows_thue_morse(blocks):
+                maker = partial(self._aimed.thue_morse_in, blocks)
+                kinds.append(_OVERFLOWING._replace(name=name, maker=maker))
+        return kinds
 
     def _showcases(self, traits: Iterable[Trait]) -> list[Kind]:
         kinds = []
@@ -180,7 +253,7 @@ class Catalogue:
         return kinds
 
     def _combined(self, combinations: list[Combination]) -> list[Kind]:
-        recipe = self.shapes.recipe
+        recipe = self.shapes(NO_HINTS).recipe
         return [_kind(name, purpose, recipe(shape)) for name, purpose, shape in combinations]
 
     def _graphs(self, graph: Graph) -> Iterator[Kind]:

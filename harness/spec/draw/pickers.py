@@ -7,8 +7,8 @@ from harness.spec.check.table import Table
 from harness.spec.draw import sizes
 from harness.spec.draw.recipe import Recipe, Split
 from harness.spec.syntax.description import Variable
-from harness.spec.traits import values
-from harness.spec.traits.trait import Size
+from harness.spec.traits import buckets, collisions, values
+from harness.spec.traits.trait import Reserved, Size
 from harness.spec.traits.values import Context, Picker, Style
 
 _SHORT_RANGE = 12
@@ -39,6 +39,8 @@ class Pickers:
     def choose(self, variable: Variable, low: int, high: int) -> Picker:
         context = Context(self._rng, low, high, self._others, self._hints.numbers)
         own = self._recipe.by_name.get(variable.name)
+        if own and own.reserved:
+            return self._colliding(variable, own.reserved, context)
         if own and own.style:
             return own.style(context)
         if variable.name in self._blueprint.sizes:
@@ -48,6 +50,18 @@ class Pickers:
         if self._recipe.reach is None:
             return self._style(variable, context)(context)
         return self._near_zero(variable, context, self._recipe.reach)
+
+    def _colliding(self, variable: Variable, reserved: Reserved, context: Context) -> Picker:
+        size = reserved.size
+        if isinstance(size, str):
+            size = max(filter(None, self._table.columns[size]), default=0)
+        length = max(self._table.counts(variable.level))
+        counts = buckets.after_reserving(size * reserved.times)
+        keys = collisions.in_one_bucket(counts, reserved.per_key, length, context.low, context.high)
+        if self._blueprint.needs[variable.name].distinct:
+            keys = list(dict.fromkeys(keys))
+        left = iter(keys)
+        return lambda low, high: next(left, self._rng.between(low, high))
 
     def _for_a_size(self, variable: Variable, context: Context) -> Picker:
         size = self._recipe.size

@@ -9,12 +9,14 @@ from typing import TypeVar
 
 from harness.authoring.rng import Rng
 from harness.model.shapes import UNIFORM, Outline, Shape, ShapeSpace, combined
+from harness.model.spec import NO_HINTS, Hints
 from harness.spec.analysis.needs import Unmet
 from harness.spec.check.table import Table
 from harness.spec.draw.generator import Drawn, Generator, RarelyMet
 from harness.spec.draw.recipe import Recipe, Split
 from harness.spec.traits import registry
 from harness.spec.traits.combinations import Combinations
+from harness.spec.traits.reserved import reserved_traits
 from harness.spec.traits.trait import Size, Trait
 
 # Few enough to make in a tenth of a second, and enough for a quadratic time to stand out.
@@ -34,7 +36,7 @@ def in_turns(sorts: Iterable[list[T]]) -> list[T]:
 
 
 class Shapes:
-    def __init__(self, generator: Generator) -> None:
+    def __init__(self, generator: Generator, hints: Hints = NO_HINTS) -> None:
         self._generator = generator
         self._blueprint = blueprint = generator.blueprint
         self._variables = blueprint.description.variables
@@ -42,11 +44,17 @@ class Shapes:
             name: registry.traits_of(blueprint, variable)
             for name, variable in self._variables.items()
         }
+        # The shapes that are aimed at the program's own hash tables.
+        self._aimed: list[list[Shape]] = []
+        for name, variable in self._variables.items():
+            aimed = reserved_traits(blueprint, variable, hints)
+            self._traits[name].update({trait.words: trait for trait in aimed})
+            self._aimed.append([((name, trait.words),) for trait in aimed])
         self.combinations = Combinations(blueprint, self._traits)
         self._greatest_sizes = cache(self._draw_greatest_sizes)
 
     def space(self) -> ShapeSpace:
-        shapes = []
+        shapes = in_turns(self._aimed)
         for sort in (*self.combinations.of_structures(), self.combinations.of_lists()):
             shapes += [combination.shape for combination in sort]
         shapes += in_turns(map(self._singles, self._traits))

@@ -114,6 +114,14 @@ COLLISIONS = (
     ),
 )
 
+# A test set has no room for this one, so only the searches try it.
+AGAINST_PYPY = Trait(
+    "colliding in PyPy's dict",
+    Role.REPEATING_KEYS,
+    _largest("against-pypy-dict", Role.REPEATING_KEYS),
+    attack=collisions.pypy_dict,
+)
+
 _LARGEST_LOW = "The sizes are the greatest, and the values the least."
 STYLES = (
     Trait(GREATEST, _RANGE, style=values.greatest),
@@ -192,7 +200,7 @@ LISTINGS = (
     Trait("labelled in order and listed at random", Role.END, listing=listings.shuffled),
 )
 
-TRAITS = (*ARRANGEMENTS, *COLLISIONS, *STYLES, *WEIGHTS, *FORMS, *LISTINGS)
+TRAITS = (*ARRANGEMENTS, *COLLISIONS, AGAINST_PYPY, *STYLES, *WEIGHTS, *FORMS, *LISTINGS)
 
 
 def forming(form: str) -> str:

@@ -66,6 +66,15 @@ class Showcase(NamedTuple):
     purpose: str = ""
 
 
+class Reserved(NamedTuple):
+    """The room that a program reserves in a hash table: so many times a size or a constant."""
+
+    size: str | int
+    times: int
+    # The buckets that it keeps for each key, which are 4 after `max_load_factor(0.25)`.
+    per_key: int
+
+
 class Trait(NamedTuple):
     """Whatever it leaves open is left to chance."""
 
@@ -78,6 +87,7 @@ class Trait(NamedTuple):
     style: Style | None = None
     order: Order | None = None
     attack: Attack | None = None
+    reserved: Reserved | None = None
     # The letters of a text. One that stands several times is drawn more often.
     letters: str = ""
     # The form of a graph, how its edges are listed, and what they weigh.

@@ -223,6 +223,12 @@ def constants(context: Context) -> Picker:
     return context.pool(lambda: context.beside(context.rng.choice(known)))
 
 
+def among_constants(context: Context) -> Picker:
+    """The values are mostly at or beside the numbers in the source, and else of any kind."""
+    pickers = [constants(context), constants(context), mixed(context)]
+    return lambda low, high: context.rng.choice(pickers)(low, high)
+
+
 def few(context: Context) -> Picker:
     """There are only two or three different values."""
     pick = mixed(context)

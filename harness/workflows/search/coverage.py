@@ -13,6 +13,8 @@ class Coverage:
     drawn: int = 0
     tried: int = 0
     fresh: int = 0
+    # How many of the draws were neighbours of earlier inputs, and had no place in a source's order.
+    neighbours: int = 0
     families: set[str] = field(default_factory=set)
     # The sizes of the largest input, and of the largest whose output could be checked.
     most_bytes: int = 0

@@ -7,6 +7,7 @@ where an input comes from, or of what makes one interesting.
 from collections import defaultdict
 from collections.abc import Awaitable, Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from harness.data.blob import CHUNK, Blob, sha256, word_count
@@ -27,6 +28,8 @@ T = TypeVar("T")
 
 # A source has run dry after this many draws in a row that gave nothing new.
 _BARREN = 2000
+# So many draws come between two rounds of neighbours.
+_ROUND = 80
 # What is under way when the budget ends gets this much longer.
 _GRACE_SECONDS, _PREPARING_SECONDS = 3, 10
 _FIRST_NEWS_SECONDS, _NEWS_SECONDS = 1, 5
@@ -91,6 +94,29 @@ class Engine:
                 yield from neighbours
 
         return await self.search(draws(), objective, budget)
+
+    async def explore(
+        self, draws: Iterator[Draw], source: Source, objective: Objective[Any], budget: Budget
+    ) -> Input | None:
+        """Search among the draws, and between their rounds among the neighbours of the best.
+
+        A round ends before the best are asked for, so that they do not depend on `-j`.
+        """
+        coverage = self._coverage
+        last_new = coverage.drawn
+        while budget.left and coverage.drawn - last_new < _BARREN:
+            drawn, tried = coverage.drawn, coverage.tried
+            found = await self.search(islice(draws, _ROUND), objective, budget)
+            if found or coverage.drawn == drawn:
+                return found
+            drawn = coverage.drawn
+            found = await self.search(source.neighbours(objective.best()), objective, budget)
+            coverage.neighbours += coverage.drawn - drawn
+            if found:
+                return found
+            if coverage.tried > tried:
+                last_new = coverage.drawn
+        return None
 
     async def shrink(self, failing: Input, objective: Objective[Any], budget: Budget) -> str | None:
         """Give the objective ever simpler inputs. Returns what hindered that, if anything did."""

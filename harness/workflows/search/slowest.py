@@ -31,6 +31,7 @@ from harness.workflows.search.own_tools import (
     with_own_tools,
 )
 from harness.workflows.search.sources.families import own_families
+from harness.workflows.search.sources.hints import code_of, hints_in
 from harness.workflows.search.sources.rounds import Rounds
 from harness.workflows.search.sources.shapes import Shapes
 from harness.workflows.spec_answers import ask_spec, require_sound
@@ -111,7 +112,8 @@ async def find_slowest(
     if spec:
         heavy = Rounds(toolset, [family for family in families if family.heavy], search.seed)
         if not await engine.search(heavy.draw(), cost, budget.share(_HEAVY_FAMILIES)):
-            await _search_shapes(engine, search, cost, spec, budget)
+            hints = hints_in(code_of(submission))
+            await _search_shapes(engine, search, cost, spec, hints, budget)
     else:
         rounds = Rounds(toolset, families, search.seed)
         budget = budget.for_the_search()
@@ -134,13 +136,14 @@ async def _families(toolset: Toolset, own: OwnTools) -> list[LoadedFamily]:
 
 
 async def _search_shapes(
-    engine: Engine, search: SlowSearch, cost: Cost, spec: InputSpec, budget: Budget
+    engine: Engine, search: SlowSearch, cost: Cost, spec: InputSpec, hints: Hints, budget: Budget
 ) -> None:
     """Try each shape cheaply, then combine the slowest, and then go to the greatest size."""
     toolset = cost.trial.toolset
     if (await ask_spec(toolset, spec, FamiliesOfSearch(Hints()))).is_guessed:
         search.notes.append("the spec has guessed rules: put the statement's bounds in it")
-    shapes = Shapes(toolset, spec, await ask_spec(toolset, spec, SlowShapes()), search.seed)
+    space = await ask_spec(toolset, spec, SlowShapes(hints))
+    shapes = Shapes(toolset, spec, space, search.seed, hints)
     budget = budget.for_the_search()
     if await engine.search([shapes.uniform(1)], cost, budget):
         return

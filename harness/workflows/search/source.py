@@ -34,6 +34,8 @@ class Input(NamedTuple):
     load: Load | None = None
     # The name that says most about its size, and that name's value.
     size: tuple[str, int] | None = None
+    # The case that it is an edit of.
+    edited_from: Case | None = None
 
     def changed(self, name: str, data: bytes) -> Input:
         """Return another text from the same source, of which nothing more is known."""

@@ -17,7 +17,6 @@ from harness.model.searches import StressFailure, StressResult
 from harness.model.tools import Function
 from harness.model.verdict import Verdict
 from harness.programs.failure import FailedBuild
-from harness.programs.source import read_source
 from harness.tools.toolset import Toolset
 from harness.workflows.prepare import warn_about_cases, with_all_cases, with_time_limit
 from harness.workflows.search.brute import require_right
@@ -34,6 +33,7 @@ from harness.workflows.search.own_tools import (
 from harness.workflows.search.source import Draw, Source
 from harness.workflows.search.sources.families import FIRST_LIGHT_INPUTS
 from harness.workflows.search.sources.generator import Generated
+from harness.workflows.search.sources.hints import code_of
 from harness.workflows.search.sources.seeded import SeededGenerator
 from harness.workflows.search.sources.spec import fresh_source
 from harness.workflows.search.sources.stored import (
@@ -131,7 +131,7 @@ async def stress_test(
 
     budget = budget.for_the_search()
     toolset.runner.emit(Stage("inputs"))
-    smallest = await _find(engine, stress, trial, draws, budget)
+    smallest = await _find(engine, stress, trial, draws, fresh, budget)
     if smallest.failure is None:
         require_enough(stress)
         return
@@ -158,14 +158,7 @@ async def _fresh_source(
         await require_sound(toolset)
     if problem.spec is None and not own.programs:
         await require_cases_of_the_problem(toolset)
-    return await fresh_source(toolset, plan, seed, _code_of(submission)), plan.simplify
-
-
-def _code_of(submission: Submission) -> str:
-    if submission.source is not None:
-        return submission.source.decode(errors="replace")
-    source = None if submission.is_command else read_source(submission.name)
-    return source.files[0].text if source else ""
+    return await fresh_source(toolset, plan, seed, code_of(submission)), plan.simplify
 
 
 def _announce(toolset: Toolset, own: OwnTools, seed: int) -> None:
@@ -202,10 +195,11 @@ async def _find(
     stress: Stress,
     trial: Trial,
     draws: Callable[[], Iterator[Draw]],
+    fresh: Source,
     budget: Budget,
 ) -> Disagreement:
     first = stress.smallest = Disagreement(trial)
-    found = await engine.search(draws(), first, budget)
+    found = await engine.explore(draws(), fresh, first, budget)
     if found is None or found.case.answer is not None or first.failure is None:
         return first
     if first.failure.verdict is Verdict.TLE:
@@ -213,7 +207,7 @@ async def _find(
         stress.found = first.failure
         wrong = Disagreement(trial)
         wrong.verdicts.remove(Verdict.TLE)
-        rest = islice(draws(), stress.coverage.drawn, None)
+        rest = islice(draws(), stress.coverage.drawn - stress.coverage.neighbours, None)
         if await engine.search(rest, wrong, budget.at_most(_SECONDS_FOR_A_WRONG_ANSWER)):
             stress.smallest = wrong
     return stress.smallest

@@ -1,11 +1,13 @@
 """An input on which a program fails."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from harness.judging.reruns import Retiming
 from harness.judging.trial import Trial, require_judged
 from harness.model.results import CaseResult
 from harness.model.verdict import Verdict
+from harness.workflows.search.answers import RareAnswers
 from harness.workflows.search.objective import Objective
 from harness.workflows.search.source import Input
 
@@ -26,12 +28,19 @@ class Disagreement(Objective[CaseResult]):
         self._trial = trial
         self._control = control
         self._retiming = Retiming(trial.limits, partial(trial.judge, alone=True))
+        self._rare = RareAnswers()
+
+    def best(self) -> Sequence[Input]:
+        """A mistake is likeliest where the program does what it seldom does."""
+        return self._rare.inputs()
 
     async def attempt(self, tried: Input) -> CaseResult:
         return await self._trial.judge(tried.case)
 
     async def is_met(self, tried: Input, outcome: CaseResult) -> bool:
         require_judged(outcome)
+        if outcome.transcript and not outcome.failure:
+            self._rare.add(tried, outcome.transcript.output)
         if outcome.verdict not in self.verdicts:
             return False
         result = await self._retiming.settle(outcome)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from harness.authoring.rng import Rng
 from harness.model.case import Case
 from harness.model.shapes import UNIFORM, Shape, ShapeSpace, combined
-from harness.model.spec import InputSpec
+from harness.model.spec import Hints, InputSpec
 from harness.model.spec_questions import DrawShape
 from harness.tools.calls import ToolCall
 from harness.tools.generation import TOO_COSTLY
@@ -28,13 +28,16 @@ class Probe(NamedTuple):
 
 
 class Shapes(Source):
-    def __init__(self, toolset: Toolset, spec: InputSpec, space: ShapeSpace, seed: int) -> None:
+    def __init__(
+        self, toolset: Toolset, spec: InputSpec, space: ShapeSpace, seed: int, hints: Hints
+    ) -> None:
         # The part of the greatest size at which `draw` and `neighbours` make their inputs.
         self.scale = space.cheap_scale
         self.shapes = space.shapes
         self._toolset = toolset
         self._spec = spec
         self._seed = seed
+        self._hints = hints
         self._rng = Rng("slowest", seed)
         self._best_changes: list[Shape] = []
         self._made: set[tuple[Probe, float]] = set()
@@ -80,7 +83,7 @@ class Shapes(Source):
     async def _make(self, probe: Probe, scale: float) -> Input | Obstacle:
         self._made.add((probe, scale))
         problem = self._toolset.problem
-        question = DrawShape(probe.shape, scale, probe.seed)
+        question = DrawShape(probe.shape, scale, probe.seed, self._hints)
         limits = replace(problem.tool_limits, seconds=_MAKING_SECONDS)
         call = ToolCall(self._spec.tool(question), "spec", limits=limits)
         result = await self._toolset.call(call)

@@ -1,26 +1,39 @@
-"""Fresh inputs from a spec: tiny ones first, and then of every size."""
+"""Fresh inputs from a spec: tiny ones first, and then of every size. And edits of earlier ones."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import cycle
+from itertools import count, cycle, islice
 
 from harness.authoring.rng import Rng
+from harness.data.blob import Blob
+from harness.model.case import Case
 from harness.model.inputs import LoadedFamily
 from harness.model.problem import LoadedPlan
 from harness.model.spec import Hints, InputSpec, SpecSources
-from harness.model.spec_questions import FamiliesOfSearch
+from harness.model.spec_questions import EditInput, FamiliesOfSearch
 from harness.tools.toolset import Toolset
+from harness.workflows.search.answers import MAX_EDITED_BYTES
 from harness.workflows.search.oracle import LARGE, MIDDLING
 from harness.workflows.search.source import Draw, Input, Load, Obstacle
-from harness.workflows.search.sources import hints
 from harness.workflows.search.sources.families import Families, interleaved, own_families
+from harness.workflows.search.sources.hints import hints_in
 from harness.workflows.spec_answers import ask_spec
 
 _FIRST = ("tiny",) * 8 + ("small",) * 8
 _ROUND = ("tiny", "small", "small-wide", "small", "medium", "small-wide", "medium-wide", "medium")
+# How often each aimed family has its turn, if not just once.
+_AIMED_TURNS = {"tied": 4, "constants": 2, "against-hash": 4}
+_AIMED_IN_A_ROUND = 3
+_EDITS, _SAMPLES_SHARE = 40, 0.25
+_EDITED = "edits"
+_EDITED_PURPOSE = "A small edit of a sample, or of an input that has a rare answer."
 # A rule that is slow to check must not take all of the budget on one input.
 _DRAWING_SECONDS = 8
+# The most words, and letters in a word, of a small and of a medium input.
+_SMALL, _MEDIUM = 30, 130
+# A longer number makes an input wide.
+_SHORT_NUMBER = 3
 
 
 async def fresh_source(toolset: Toolset, plan: LoadedPlan, seed: int, code: str) -> Families:
@@ -28,36 +41,74 @@ async def fresh_source(toolset: Toolset, plan: LoadedPlan, seed: int, code: str)
     spec = toolset.problem.spec
     if spec is None:
         return Families(toolset, plan, seed)
-    question = FamiliesOfSearch(Hints(hints.numbers_in(code), hints.words_in(code)))
-    return SpecFamilies(toolset, plan, seed, spec, await ask_spec(toolset, spec, question))
+    hints = hints_in(code)
+    known = await ask_spec(toolset, spec, FamiliesOfSearch(hints))
+    return SpecFamilies(toolset, plan, seed, spec, known, hints)
 
 
 class SpecFamilies(Families):
     """The problem's own families, if it has any, take their turns among the spec's."""
 
     def __init__(
-        self, toolset: Toolset, plan: LoadedPlan, seed: int, spec: InputSpec, known: SpecSources
+        self,
+        toolset: Toolset,
+        plan: LoadedPlan,
+        seed: int,
+        spec: InputSpec,
+        known: SpecSources,
+        hints: Hints,
     ) -> None:
         super().__init__(toolset, plan, seed)
+        self._spec = spec
+        self._hints = hints
         self._random = known.random
         self._directed = [*known.directed, *([] if spec.narrowing else own_families(plan))]
+        self._aimed = known.aimed
         self.is_guessed = known.is_guessed
+        self._limits = replace(toolset.problem.tool_limits, seconds=_DRAWING_SECONDS)
+        cases = toolset.problem.cases.cases
+        given = [case for case in cases if case.is_sample or not case.family]
+        self._samples = [case for case in given if len(case.input) <= MAX_EDITED_BYTES]
+        self._edit_turns = count()
 
     def draw(self) -> Iterator[Draw]:
         return interleaved(self._draws(self._light()), self._draws(self._heavy()))
+
+    def neighbours(self, best: Sequence[Input]) -> Iterable[Draw]:
+        originals = [each.case for each in best]
+        draws = []
+        for _ in range(_EDITS if originals or self._samples else 0):
+            turn = next(self._edit_turns)
+            rng = Rng(self._seed, _EDITED, turn)
+            if self._samples and (not originals or rng.fraction() < _SAMPLES_SHARE):
+                original = rng.choice(self._samples)
+            else:
+                original = rng.choice(originals)
+            draws.append(partial(self._edit, original, turn))
+        return draws
 
     def _light(self) -> Iterator[LoadedFamily]:
         random = self._random
         larger = [random[name] for name in ("packed", "middling", "large")]
         directed = cycle(family for family in self._directed if not family.heavy)
+        aimed = cycle(self._aimed_turns())
         yield from (random[name] for name in _FIRST)
         for family, large in zip(directed, cycle(each for each in larger if not each.heavy)):
             yield from (random[name] for name in _ROUND)
             yield family
             yield large
+            yield from islice(aimed, _AIMED_IN_A_ROUND)
+
+    def _aimed_turns(self) -> list[LoadedFamily]:
+        turns = []
+        for turn in range(max(_AIMED_TURNS.values())):
+            for family in self._aimed:
+                if not family.heavy and turn < _AIMED_TURNS.get(family.name, 1):
+                    turns.append(family)
+        return turns
 
     def _heavy(self) -> Iterator[LoadedFamily]:
-        for family in cycle(family for family in self._directed if family.heavy):
+        for family in cycle(family for family in (*self._directed, *self._aimed) if family.heavy):
             yield family
             yield self._random["large"]
 
@@ -66,18 +117,43 @@ class SpecFamilies(Families):
             place = Rng(self._seed, turn).between(0, max(family.count - 1, 0))
             yield partial(self._make, family, turn, place)
 
+    async def _edit(self, original: Case, turn: int) -> Input | Obstacle:
+        data = bytes(self._toolset.runner.store.tidied(original.input))
+        maker = self._spec.tool(EditInput(data, self._hints))
+        family = LoadedFamily(_EDITED, maker, purpose=_EDITED_PURPOSE, optional=True)
+        made = await self._make(family, turn, 0)
+        return made._replace(edited_from=original) if isinstance(made, Input) else made
+
     async def _make(self, family: LoadedFamily, turn: int, place: int) -> Input | Obstacle:
         if family.optional:
-            limits = replace(self._toolset.problem.tool_limits, seconds=_DRAWING_SECONDS)
-            family = replace(family, limits=limits)
+            family = replace(family, limits=self._limits)
         made = await super()._make(family, turn, place)
         if isinstance(made, Obstacle):
             return made
         # The spec is the first validator, and has checked what it drew.
         passed = self._toolset.problem.validators[:1] if family.optional else ()
-        return made._replace(passed=passed, load=self._load(family))
+        return made._replace(passed=passed, load=self._load(family, made.case.input))
 
-    def _load(self, family: LoadedFamily) -> Load:
+    def _load(self, family: LoadedFamily, data: Blob) -> Load:
         if family.name in self._random:
             return Load(family.name, is_easy=family.name in _FIRST)
-        return LARGE if family.heavy else MIDDLING
+        if family.heavy:
+            return LARGE
+        if any(family.name == directed.name for directed in self._directed):
+            return MIDDLING
+        return _load_by_size(data)
+
+
+def _load_by_size(data: Blob) -> Load:
+    """An edited or an aimed input may be of any size, so it goes with the random ones like it."""
+    if len(data) > MAX_EDITED_BYTES:
+        return MIDDLING
+    words = bytes(data).split()
+    longest = max(map(len, words), default=0)
+    if max(len(words), longest) > _MEDIUM:
+        return MIDDLING
+    is_wide = any(word.lstrip(b"-").isdigit() and len(word) > _SHORT_NUMBER for word in words)
+    if max(len(words), longest) > _SMALL:
+        return Load("medium-wide" if is_wide else "medium")
+    # A brute force that gives up on one of these must still be asked about the easy ones.
+    return Load("small-wide" if is_wide else "small-edited")
