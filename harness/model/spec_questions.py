@@ -70,8 +70,11 @@ class BoundsReached(Question[dict[str, bool]]):
 
 
 @dataclass(eq=False, repr=False)
-class CanReach(Question[bool]):
+class InputsAtBound(Question[list[bytes]]):
+    """Inputs that reach a bound and meet the spec, made anew and from the input that is given."""
+
     bound: str
+    seed: int
 
 
 class ConstraintsInWords(Question[Constraints]):

@@ -116,9 +116,11 @@ def test_real_coordinates_are_exact():
 
 
 def test_too_many_points_to_check_are_refused():
-    generator = generator_of(spec_of("noncollinear", "n == 5001; 0 <= x, y <= 6000"))
+    spec = spec_of("noncollinear", "n == 5001; 0 <= x, y <= 6000")
+    with pytest.raises(SpecError, match=r"input\.spec:4: `noncollinear` can check 5,000 points"):
+        generator_of(spec).sizes_only(LARGEST)
     with pytest.raises(SpecError, match="can check 5,000 points"):
-        generator.make(LARGEST, Rng(1))
+        complaint(spec, text_of([(x, 0) for x in range(5001)]))
 
 
 @pytest.mark.parametrize(

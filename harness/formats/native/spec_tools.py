@@ -20,6 +20,7 @@ from harness.spec.analysis import bounds
 from harness.spec.check.validator import validate
 from harness.spec.draw.aimed import edited_input
 from harness.spec.draw.catalogue import RANDOM, Kind
+from harness.spec.edit.reaching import inputs_at
 from harness.spec.edit.simpler import simpler_inputs
 from harness.spec.extremes import constant_bounds
 from harness.spec.samples import require_valid_sample
@@ -93,8 +94,8 @@ class _SpecTools:
                 return self._malformed()
             case asked.BoundsReached():
                 return self._bounds_reached(data)
-            case asked.CanReach(bound):
-                return self._can_reach(bound)
+            case asked.InputsAtBound(bound, seed):
+                return self._inputs_at_bound(bound, data, seed)
             case asked.ConstraintsInWords():
                 return self._constraints()
             case asked.RulesAsRead():
@@ -149,13 +150,14 @@ class _SpecTools:
             for bound in self.whole.generator.blueprint.bounds
         }
 
-    def _can_reach(self, label: str) -> bool:
+    def _inputs_at_bound(self, label: str, data: bytes, seed: int) -> list[bytes]:
         generator = self.whole.generator
-        return any(
-            generator.reach(bound, Rng(label)) is not None
-            for bound in generator.blueprint.bounds
-            if bounds.label_of(self.whole.description, bound) == label
-        )
+        table = validate(self.whole.description, data)
+        inputs = []
+        for bound in generator.blueprint.bounds:
+            if bounds.label_of(self.whole.description, bound) == label:
+                inputs += inputs_at(generator, bound, table, Rng(label, seed))
+        return inputs
 
     def _constraints(self) -> Constraints:
         spec = self.whole

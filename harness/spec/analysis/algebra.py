@@ -1,15 +1,18 @@
 """The little algebra that turns a condition into a bound on one of its names."""
 
 import ast
+import math
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 from harness.spec.syntax.expression import Expression, called, expression, names_in
 
 _STEADY_FUNCTIONS = ("min", "max", "floor", "ceil", "isqrt", "_power", "_divide", "_has_room")
 _STEADY_OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv)
+_MAX_DISTRIBUTED = 8
 
 
 class Trend(IntEnum):
@@ -92,12 +95,66 @@ def conjuncts(tree: ast.expr) -> Iterator[Expression]:
     if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And):
         for value in tree.values:
             yield from conjuncts(value)
+    elif isinstance(tree, ast.BoolOp):
+        yield from _distributed(tree)
     elif isinstance(tree, ast.Compare):
         lefts = [tree.left, *tree.comparators[:-1]]
         for left, sign, right in zip(lefts, tree.ops, tree.comparators, strict=True):
             yield expression(ast.Compare(left, [sign], [right]))
     else:
         yield expression(tree)
+
+
+def _distributed(either: ast.BoolOp) -> list[Expression]:
+    """Write `t == 1 or 3 <= x <= 5` as two conditions, each of which limits `x` on one side."""
+    parts = [list(conjuncts(value)) for value in either.values]
+    if not 1 < math.prod(map(len, parts)) <= _MAX_DISTRIBUTED:
+        return [expression(either)]
+    return [expression(" or ".join(map(str, choice))) for choice in product(*parts)]
+
+
+def may_turn(formula: Expression, name: str) -> bool:
+    """Whether a steady-looking formula may yet turn back, as `b - b // 2 * 2` and `4 // b` do."""
+    uses = [node for node in ast.walk(formula.tree) if getattr(node, "id", None) == name]
+    return len(uses) > 1 or bool(_divisors_with(formula, name))
+
+
+def may_peak(test: Expression, name: str, least: float) -> bool:
+    """Whether a test may hold inside a name's range and at neither end: `min(b, 4 - b) > 0`."""
+    for divisor in _divisors_with(test, name):
+        if not _rises_from_zero(divisor, name, least - 1):
+            return True
+    for node in ast.walk(test.tree):
+        if sum(name in names_in(part) for part in _rivals(node)) > 1:
+            return True
+    return False
+
+
+def _divisors_with(formula: Expression, name: str) -> list[ast.expr]:
+    divisors = []
+    for node in ast.walk(formula.tree):
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.FloorDiv):
+            divisors.append(node.right)
+        if isinstance(node, ast.Call) and called(node) == "_divide":
+            divisors.append(node.args[1])
+    return [divisor for divisor in divisors if name in names_in(divisor)]
+
+
+def _rivals(node: ast.AST) -> list[ast.expr]:
+    """Return the parts of a node that make a peak if one of them rises and another falls."""
+    match node:
+        case ast.BoolOp(ast.And(), parts) | ast.Call(ast.Name("min" | "max"), parts):
+            return parts
+        case ast.UnaryOp(ast.Not(), ast.BoolOp(_, parts)):
+            return parts
+        case ast.BinOp(left, ast.Sub(), right):
+            return [left, right]
+        case ast.IfExp(condition, one, other):
+            return [condition, one, other]
+        case ast.Compare(left, [_, _, *_], others):
+            # What stands in the middle of a chain is in two comparisons.
+            return [left, *others, *others[:-1]]
+    return []
 
 
 def inequalities(test: Expression, name: str) -> list[Inequality]:
@@ -125,6 +182,16 @@ def inequalities(test: Expression, name: str) -> list[Inequality]:
     strict = isinstance(tree.ops[0], ast.Lt | ast.Gt)
     unsolved = (Inequality(expression(side), expression(other), upper, strict) for upper in uppers)
     return [solved for inequality in unsolved for solved in _solved(inequality, name)]
+
+
+def equal_to(test: Expression, name: str) -> Expression | None:
+    """Return what an equation says that a name is."""
+    tree = test.tree
+    if not isinstance(tree, ast.Compare) or not isinstance(tree.ops[0], ast.Eq):
+        return None
+    solved = inequalities(test, name)
+    is_solved = len(solved) == 2 and all(one.subject.name == name for one in solved)
+    return solved[0].limit if is_solved and solved[0].limit is solved[1].limit else None
 
 
 def _solved(inequality: Inequality, name: str) -> Iterator[Inequality]:

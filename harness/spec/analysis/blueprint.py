@@ -75,7 +75,7 @@ class Blueprint:
         needs = self.needs[variable.name]
         if not variable.is_integer or variable.name in self.sizes or needs.distinct or needs.order:
             return False
-        if needs.figure or needs.parents:
+        if needs.figure or needs.parents or needs.cells or needs.local_limits:
             return False
         span = range_of(self.analysis, [variable.name], variable.level.outer)
         if variable.level.parent is None:
@@ -132,7 +132,7 @@ class Blueprint:
     def _require_limits(self, variable: Variable) -> None:
         needs = self.needs[variable.name]
         is_limited = variable.pattern or variable.choices or needs.tests or needs.totals
-        if not is_limited and not (needs.lows and needs.highs):
+        if not (is_limited or needs.local_limits) and not (needs.lows and needs.highs):
             raise unbounded(variable, needs, upper=not needs.highs)
 
     def _sizes(self) -> set[str]:
@@ -159,6 +159,9 @@ def _depth(variable: Variable) -> int:
 
 def unbounded(variable: Variable, needs: Needs, upper: bool) -> SpecError:
     name = variable.label
+    if needs.local_limits:
+        cure = f"add a rule such as `{name}_{{i,i}} = 0`, or `0 <= {name} <= 100`"
+        return variable.line.error(f"some cells of {name} have no bounds: {cure}")
     if not (needs.lows or needs.highs):
         cure = f"add a rule such as `1 <= {name} <= 100`, or `{name} matches [a-z]{{1,100}}`"
         return variable.line.error(f"{name} has no bounds: {cure}")
@@ -168,9 +171,9 @@ def unbounded(variable: Variable, needs: Needs, upper: bool) -> SpecError:
 
 def _worth_reaching(bounds: list[Bound]) -> list[Bound]:
     """Leave out the two halves of an equation, which every input reaches, and repeats."""
-    by_meaning = {(bound.subject, bound.limit, bound.upper): bound for bound in bounds}
+    by_meaning = {(bound.subject, bound.limit, bound.where, bound.upper): bound for bound in bounds}
     return [
         bound
         for bound in by_meaning.values()
-        if (bound.subject, bound.limit, not bound.upper) not in by_meaning
+        if (bound.subject, bound.limit, bound.where, not bound.upper) not in by_meaning
     ]

@@ -21,6 +21,8 @@ def _step(bound: Bound) -> int | Decimal:
 
 def is_reached(table: Table, bound: Bound) -> bool:
     gap = expression(f"abs({bound.subject} - {bound.limit})")
+    if bound.where:
+        gap = expression(f"{gap} if {bound.where} else None")
     try:
         gaps = table.evaluate(gap, table.description.deepest(gap.names))
     except FAULTS:
@@ -31,7 +33,11 @@ def is_reached(table: Table, bound: Bound) -> bool:
 
 def label_of(description: Description, bound: Bound) -> str:
     """Return a bound as its author would write it, such as "n = 200000"."""
-    return f"{_readable(description, bound.subject)} = {_readable(description, bound.limit)}"
+    label = f"{_readable(description, bound.subject)} = {_readable(description, bound.limit)}"
+    if bound.where is None or not bound.where.names:
+        return label
+    in_a_grid = bound.where.replacing(bound.variable.level.position, expression("j"))
+    return f"{label} where {_readable(description, in_a_grid)}"
 
 
 def _readable(description: Description, formula: Expression) -> str:
@@ -71,7 +77,8 @@ def malformed(blueprint: Blueprint, example: Table) -> Iterator[tuple[str, bytes
         variable = bound.variable
         if bound.subject.name != variable.name or variable.is_implied:
             continue
-        limits = example.evaluate(bound.limit, variable.level)
+        local = f"{bound.limit} if {bound.where} else None"
+        limits = example.evaluate(expression(local) if bound.where else bound.limit, variable.level)
         for row, (value, limit) in enumerate(
             zip(example.columns[variable.name], limits, strict=True)
         ):

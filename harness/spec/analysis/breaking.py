@@ -21,6 +21,8 @@ def broken_structures(blueprint: Blueprint, example: Table) -> Broken:
             changed += _figures(example, needs.figure)
         if needs.parents:
             changed += _trees(example, variable, needs.parents.first)
+        if needs.cells and variable.is_integer:
+            changed += _grids(example, variable)
         for fault, table in changed:
             if any(violations(table)):
                 yield fault, table
@@ -69,3 +71,14 @@ def _trees(example: Table, variable: Variable, first: int) -> Broken:
     if len(rows) > 2:
         apart = [first, first + 2, *[first + 1] * (len(rows) - 2)]
         yield f"a cycle beside the root in {variable.name}", _with(example, variable, rows, apart)
+
+
+def _grids(example: Table, variable: Variable) -> Broken:
+    rows = _longest_list(example, variable)
+    if len(rows) < 2:
+        return
+    value = example.columns[variable.name][rows[1]]
+    # One step toward zero is the likeliest to stay within the bounds.
+    other = value - 1 if value > 1 else value + 1
+    fault = f"a cell of {variable.name} at odds with the one across the diagonal"
+    yield fault, _with(example, variable, rows[1:2], [other])

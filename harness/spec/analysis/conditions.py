@@ -5,7 +5,27 @@ from collections.abc import Iterator
 
 from harness.spec.analysis import algebra
 from harness.spec.analysis.algebra import Inequality
-from harness.spec.analysis.needs import Bound, Distinct, Figure, Graph, Limit, Needs, Parents, Total
+from harness.spec.analysis.cells import CellLoop, as_cell_loop
+from harness.spec.analysis.needs import (
+    ACROSS,
+    CELL,
+    COLUMN,
+    NEXT,
+    ROW,
+    Bound,
+    CellRule,
+    Distinct,
+    Figure,
+    Graph,
+    Limit,
+    LocalLimit,
+    Needs,
+    Parents,
+    Total,
+    Whole,
+)
+from harness.spec.analysis.neighbours import add_step, looking_forward
+from harness.spec.analysis.remainders import as_remainder
 from harness.spec.syntax.description import Aggregate, Condition, Description, Variable
 from harness.spec.syntax.expression import Expression, called, expression
 from harness.spec.syntax.functions import FIGURES, ORDERS
@@ -40,7 +60,11 @@ class Analysis:
         last = variables[-1]
         positions = [name for name in test.names if name in description.levels]
         if last in description.variables_in(positions):
-            # It is about the positions in a list, which has none until its count is drawn.
+            self._add_for_the_count(test, positions, rule)
+            return
+        loop = as_cell_loop(description, test, last)
+        if loop:
+            self._add_about_cells(loop, last, rule)
             return
         lists = [
             name
@@ -51,6 +75,34 @@ class Analysis:
             self._add_about_one_value(test, last, rule)
         elif len(lists) == 1:
             self._add_about_a_list(test, lists[0], last, rule)
+
+    def _add_for_the_count(self, test: Expression, positions: list[str], rule: SourceLine) -> None:
+        """A list has no positions until its count is drawn, but the last of them is the count."""
+        if len(positions) > 1:
+            return
+        level = self.description.levels[positions[0]]
+        at_the_last = test.replacing(positions[0], level.count)
+        own = self.description.deepest(at_the_last.names)
+        empty = [f"{step.count} <= 0" for step in level.path if not step.encloses(own)]
+        self.add(expression(" or ".join([*empty, str(at_the_last)])), rule)
+
+    def _add_about_cells(self, loop: CellLoop, grid: Variable, rule: SourceLine) -> None:
+        needs = self.needs[grid.name]
+        if grid.pattern or ACROSS in loop.test.names:
+            test = expression(f"not {loop.where} or {loop.test}")
+            needs.cells.append(CellRule(test, algebra.equal_to(loop.test, ACROSS), rule))
+            return
+        test, where = (_in_own_names(part, grid) for part in loop)
+        solved = [] if grid.choices else algebra.inequalities(test, grid.name)
+        if not solved or not all(inequality.subject.name for inequality in solved):
+            self.add(expression(f"not {where} or {test}"), rule)
+            return
+        for inequality in solved:
+            limit = self._inclusive(inequality, grid.decimals)
+            needs.local_limits.append(LocalLimit(Limit(limit, rule), inequality.upper, where))
+            self.bounds.append(
+                Bound(grid, inequality.subject, limit, inequality.upper, rule, where)
+            )
 
     def _add_about_one_value(self, test: Expression, variable: Variable, rule: SourceLine) -> None:
         needs = self.needs[variable.name]
@@ -120,9 +172,29 @@ class Analysis:
             self.add(expression(f"not {aggregate.arguments[0]}"), rule)
         if aggregate.function == "list":
             self._add_about_elements(test, name, last, rule)
+        if aggregate.arguments[0].name == last.name and last.is_integer:
+            self._add_arithmetic(test, name, last, rule)
         for inequality in algebra.inequalities(test, name):
             if self.description.deepest(inequality.limit.names).encloses(aggregate.level):
                 self._add_limit_on_a_list(inequality, name, last, rule)
+
+    def _add_arithmetic(
+        self, test: Expression, name: str, last: Variable, rule: SourceLine
+    ) -> None:
+        """Handle the remainder of a sum, a limit on a product, and a greatest common divisor."""
+        function, _, outer, _ = self.description.aggregates[name]
+        if not self.description.deepest(test.names).encloses(outer):
+            return
+        needs = self.needs[last.name]
+        if function == "sum" and (remainder := as_remainder(test, name, outer, rule)):
+            needs.remainders.append(remainder)
+        if function == "gcd" and (divisor := algebra.equal_to(test, name)):
+            needs.divisors.append(Whole(outer, divisor, rule))
+            if divisor is not _ONE:
+                self.add(expression(f"{divisor} == 0 or {last.name} % {divisor} == 0"), rule)
+        for inequality in algebra.inequalities(test, name) if function == "prod" else ():
+            if inequality.upper and inequality.subject.name:
+                needs.products.append(Whole(outer, self._inclusive(inequality), rule))
 
     def _add_limit_on_a_list(
         self, inequality: Inequality, name: str, last: Variable, rule: SourceLine
@@ -170,6 +242,30 @@ class Analysis:
             if source == test.source:
                 whole = Aggregate(order, (expression(last.name),), last.level.outer, "")
                 self._add_structure(whole, last, rule)
+                return
+        is_own_list = self.description.aggregates[name].arguments[0].name == last.name
+        if is_own_list and not (last.when or last.pattern):
+            self._add_about_neighbours(test, element, index, last, rule)
+
+    def _add_about_neighbours(
+        self, test: Expression, element: str, index: Expression, last: Variable, rule: SourceLine
+    ) -> None:
+        description = self.description
+        position = last.level.position
+        if index.source == f"{position} + 1":
+            step = expression(test.source.replace(element, NEXT))
+        elif index.source == f"{position} - 1":
+            step = looking_forward(description, test, element, last)
+        else:
+            return
+        if NEXT not in step.names:
+            # It ties this value to another name in the next row, which is drawn already.
+            self.add(step, rule)
+            return
+        others = [name for name in step.names if name not in (last.name, NEXT)]
+        is_known = last not in description.variables_in(others)
+        if is_known and description.deepest(others).encloses(last.level):
+            add_step(self.needs[last.name].steps, step, last, rule)
 
     def _add_structure(self, aggregate: Aggregate, last: Variable, rule: SourceLine) -> None:
         function, arguments, outer, _ = aggregate
@@ -230,6 +326,13 @@ class Analysis:
         if figure.x is x and figure.y is y:
             self.needs[x.name].figure = self.needs[y.name].figure = figure
             figure.rules[aggregate.function] = rule
+
+
+def _in_own_names(formula: Expression, grid: Variable) -> Expression:
+    names = {CELL: grid.name, ROW: grid.level.outer.position, COLUMN: grid.level.position}
+    for name, own in names.items():
+        formula = formula.replacing(name, expression(own))
+    return formula
 
 
 def _as_orders(name: str, whole: str, position: str) -> Iterator[tuple[str, str]]:

@@ -5,12 +5,13 @@ is Fourier-Motzkin elimination, from the last variable to the first.
 """
 
 import ast
+import math
 from collections.abc import Iterator, Sequence
 
 from harness.spec.analysis import algebra
 from harness.spec.analysis.algebra import Trend
 from harness.spec.analysis.conditions import Analysis
-from harness.spec.analysis.needs import Distinct, Figure, Graph, Total
+from harness.spec.analysis.needs import Distinct, Figure, Graph, Total, Whole
 from harness.spec.syntax.description import Condition, Level, Variable
 from harness.spec.syntax.expression import Expression, expression
 from harness.spec.syntax.source import SourceLine
@@ -95,7 +96,7 @@ class _Implications:
                 if low.value is not high.value:
                     yield Condition(self._if_read(f"{low.value} <= {high.value}"), high.rule)
         for test, rule in needs.tests:
-            if self._has_ends_for(test) and self._needs.trend(test, name) is not Trend.ERRATIC:
+            if self._has_ends_for(test) and self._is_easiest_at_an_end(test):
                 at_an_end = (str(test.replacing(name, end)) for end in self._ends)
                 yield Condition(self._if_read(" or ".join(at_an_end)), rule)
         for total in needs.totals:
@@ -104,6 +105,9 @@ class _Implications:
             yield from self._of_distinct_values(distinct)
         for tuples in needs.tuples:
             yield from self._of_distinct_tuples(tuples)
+        yield from self._of_steps()
+        for product in needs.products:
+            yield from self._of_a_product(product)
         if needs.graph:
             yield from self._of_a_graph(needs.graph)
         if needs.figure:
@@ -111,6 +115,12 @@ class _Implications:
         if needs.parents:
             level = self._variable.level
             yield Condition(self._if_read(f"1 <= {level.count}", level.outer), needs.parents.rule)
+
+    def _is_easiest_at_an_end(self, test: Expression) -> bool:
+        name = self._variable.name
+        if self._needs.trend(test, name) is Trend.ERRATIC:
+            return False
+        return not algebra.may_peak(test, name, self._needs.least)
 
     def _has_ends_for(self, test: Expression) -> bool:
         """Whether the end of the range at which a test is easiest to meet is known."""
@@ -162,6 +172,27 @@ class _Implications:
             term = expression(f"{level.count} * {term}")
             level = level.outer
         return term if level is outer else self._description.aggregate("sum", [term], outer)
+
+    def _of_a_product(self, product: Whole) -> Iterator[Condition]:
+        name = self._variable.name
+        least = math.ceil(max(self._needs.least, 0))
+        if least >= 1:
+            yield Condition(expression(f"{name} <= {product.value}"), product.rule)
+        if least >= 2:
+            test = f"_power({least}, {self._count_of(name, product.outer)}) <= {product.value}"
+            yield Condition(self._if_read(test, product.outer), product.rule)
+
+    def _of_steps(self) -> Iterator[Condition]:
+        """All the steps of a list together must stay within the range of its values."""
+        level = self._variable.level
+        span = range_of(self._analysis, [self._variable.name], level.outer)
+        steps = self._needs.steps
+        for sign, limits in (("", steps.lows), ("-", steps.highs)):
+            for step, rule in limits:
+                if span and self._description.deepest(step.names).encloses(level.outer):
+                    climb = f"({level.count} - 1) * {sign}{step}"
+                    test = f"{level.count} <= 1 or {climb} <= {span[1]} - {span[0]}"
+                    yield Condition(self._if_read(test, level.outer), rule)
 
     def _count_of(self, name: str, outer: Level) -> Expression:
         variable = self._description.variables[name]
@@ -235,6 +266,21 @@ class _Implications:
         for kind, rule in graph.rules.items():
             if not (kind in ("tree", "connected") and edges is expression(f"{nodes} - 1")):
                 yield Condition(self._if_read(tests[kind], level.outer), rule)
+        if "simple" in graph.rules:
+            yield from self._of_two_ranges(graph)
+
+    def _of_two_ranges(self, graph: Graph) -> Iterator[Condition]:
+        """Ends with different ranges, as under `u == 1`, leave room for fewer edges."""
+        level = graph.start.level
+        starts = range_of(self._analysis, [graph.start.name], level.outer)
+        ends = range_of(self._analysis, [graph.end.name], level.outer)
+        if starts is None or ends is None or starts == ends:
+            return
+        pairs = f"({starts[1]} - {starts[0]} + 1) * ({ends[1]} - {ends[0]} + 1)"
+        # A node that both ends may be gives a loop, and two such nodes one edge twice.
+        shared = f"max(min({starts[1]}, {ends[1]}) - max({starts[0]}, {ends[0]}) + 1, 0)"
+        test = f"{level.count} <= max({pairs} - {shared} * ({shared} + 1) // 2, 0)"
+        yield Condition(self._if_read(test, level.outer), graph.rules["simple"])
 
     def _of_a_figure(self, figure: Figure) -> Iterator[Condition]:
         level = figure.x.level

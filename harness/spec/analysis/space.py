@@ -1,10 +1,14 @@
 """The values that one variable may take in each row, once those before it are known."""
 
 import math
+import operator
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import partial
+from itertools import compress
 from typing import Any
 
+from harness.spec.analysis import algebra
 from harness.spec.analysis.algebra import Trend
 from harness.spec.analysis.needs import Limit, Needs, Unmet
 from harness.spec.check.table import Column, Table
@@ -14,6 +18,7 @@ from harness.spec.syntax.source import SourceLine
 
 # It stands in for a limit that no rule states directly.
 FAR = 10**40 + 7
+_PROBES = 12
 FAULTS = (ArithmeticError, LookupError, ValueError)
 
 
@@ -79,8 +84,9 @@ class Space:
             self.lows = [0] * self.size
             self.highs = [len(variable.choices) - 1] * self.size
             return
-        self.lows = self._tightest(needs.lows, upper=False)
-        self.highs = self._tightest(needs.highs, upper=True)
+        self.lows = self.tightest(needs.lows, upper=False)
+        self.highs = self.tightest(needs.highs, upper=True)
+        self._apply_local_limits()
         for row, is_present in enumerate(self._present or ()):
             if not is_present:
                 self.lows[row] = self.highs[row] = 0
@@ -88,7 +94,7 @@ class Space:
             raise self._without_room()
         for (test, _), (function, _) in zip(needs.tests, self.tests, strict=True):
             if needs.trend(test, variable.name) is Trend.STEADY:
-                self._narrow(function)
+                self._narrow(test, function)
 
     def function(self, formula: Expression) -> RowFunction:
         return RowFunction(self.table, formula, self.variable.level, [self.variable.name])
@@ -140,11 +146,24 @@ class Space:
     def allows(self, row: int, unit: int) -> bool:
         return self.lows[row] <= unit <= self.highs[row] and self.broken_rule(row, unit) is None
 
-    def _tightest(self, limits: list[Limit], upper: bool) -> list[int]:
+    def tightest(self, limits: list[Limit], upper: bool) -> list[int]:
+        """Return, for each row, the tightest of some limits, or FAR where there is none."""
         columns = [self._units(limit, upper) for limit in limits]
         if len(columns) < 2:
             return columns[0] if columns else [FAR if upper else -FAR] * self.size
         return list(map(min if upper else max, *columns))
+
+    def _apply_local_limits(self) -> None:
+        rows: dict[Expression, list[int]] = {}
+        for limit, upper, where in self.needs.local_limits:
+            if where not in rows:
+                applies = self.table.evaluate(where, self.variable.level)
+                rows[where] = list(compress(range(self.size), applies))
+            units = self._units(limit, upper)
+            ends, is_tighter = (self.highs, operator.lt) if upper else (self.lows, operator.gt)
+            for row in rows[where]:
+                if is_tighter(units[row], ends[row]):
+                    ends[row] = units[row]
 
     def _units(self, limit: Limit, upper: bool) -> list[int]:
         try:
@@ -164,15 +183,17 @@ class Space:
 
     def _without_room(self) -> Unmet:
         row = list(map(int.__gt__, self.lows, self.highs)).index(True)
-        limits = self.needs.highs or self.needs.lows
+        local = [one.limit for one in self.needs.local_limits]
+        limits = local or self.needs.highs or self.needs.lows
         return Unmet(min(limits, key=lambda limit: self._units(limit, True)[row]).rule)
 
-    def _narrow(self, test: RowFunction) -> None:
+    def _narrow(self, formula: Expression, test: RowFunction) -> None:
         """Move the limits in to where a condition stops holding."""
         at_low = test.over(self.values(self.lows))
         at_high = test.over(self.values(self.highs))
         if at_low == at_high:
             return
+        may_turn = algebra.may_turn(formula, self.variable.name)
         found: dict[object, int] = {}
         for row, (low, high) in enumerate(zip(self.lows, self.highs, strict=True)):
             if bool(at_low[row]) == bool(at_high[row]):
@@ -180,8 +201,34 @@ class Space:
             good, bad, moved = (low, high, self.highs) if at_low[row] else (high, low, self.lows)
             key = low, high, test.known_in(row)
             if key not in found:
-                found[key] = last_good(good, bad, lambda unit, at=row: test(at, self.value(unit)))
+                holds = partial(self._holds, test, row)
+                if may_turn:
+                    good, bad = _outermost(good, bad, self.mentioned(row, formula, test), holds)
+                found[key] = last_good(good, bad, holds)
             moved[row] = found[key]
+
+    def _holds(self, test: RowFunction, row: int, unit: int) -> object:
+        return test(row, self.value(unit))
+
+    def mentioned(self, row: int, formula: Expression, function: RowFunction) -> list[int]:
+        """Return the units of the numbers that a formula has in a row."""
+        units = map(self.unit, [*algebra.literals(formula), *function.known_in(row)])
+        return [unit for unit in units if unit is not None]
+
+
+def _outermost(
+    good: int, bad: int, mentioned: list[int], is_good: Callable[[int], object]
+) -> tuple[int, int]:
+    """Look inward from `bad` for a good number, so that bisection cuts off none beyond a gap."""
+    inward = 1 if good > bad else -1
+    probes = {bad + inward * distance for distance in range(1, _PROBES)}
+    probes.update(unit + offset for unit in mentioned for offset in (-1, 0, 1))
+    for probe in sorted(probes, reverse=good < bad):
+        if min(good, bad) < probe < max(good, bad):
+            if is_good(probe):
+                return probe, bad
+            bad = probe
+    return good, bad
 
 
 def last_good(good: int, bad: int, is_good: Callable[..., object]) -> int:

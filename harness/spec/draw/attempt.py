@@ -5,7 +5,8 @@ from harness.model.spec import Hints
 from harness.spec.analysis.blueprint import Blueprint
 from harness.spec.check.table import Table
 from harness.spec.draw.edges import draw_edges
-from harness.spec.draw.figures import draw_figures
+from harness.spec.draw.figures import draw_figures, require_checkable
+from harness.spec.draw.grids import fitted_texts
 from harness.spec.draw.letters import Bags
 from harness.spec.draw.numbers import Numbers
 from harness.spec.draw.parents import draw_parents
@@ -59,6 +60,8 @@ class Attempt:
         if variable.pattern:
             texts = Texts(self._blueprint, self.table, variable, self._rng, self._hints)
             column = texts.draw(self._recipe.trait_of(name), self._bags)
+            if needs.cells:
+                column = fitted_texts(self._blueprint, self.table, variable, column, self._rng)
             lengths = [None if text is None else len(text) for text in column]
             self.table.put(name, column)
             self.table.put(variable.length, lengths)
@@ -72,6 +75,7 @@ class Attempt:
                 cure = "lower a bound, or limit a sum, as in `sum(n) <= 2*10^5`"
                 raise level.line.error(f"an input could have over {MAX_VALUES:,} values: {cure}")
         self.values += self.table.size(variable.level)
+        require_checkable(self.table, self._blueprint.needs[variable.name].figure)
         if variable.pattern:
             self.letters += sum(filter(None, self.table.columns[variable.length]))
             if self.letters > MAX_LETTERS:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from harness.authoring.rng import Rng
-from harness.spec.analysis import algebra
 from harness.spec.analysis.needs import Unmet
 from harness.spec.analysis.space import RowFunction, Space
 from harness.spec.syntax.expression import Expression
@@ -44,7 +43,7 @@ def _candidates(
     sign = rng.choice((1, -1))
     for distance in range(1, _NEAR + 1):
         yield from (unit + sign * distance, unit - sign * distance)
-    mentioned = mentioned_in(space, row, formula, test)
+    mentioned = space.mentioned(row, formula, test)
     yield from (unit - unit % other for other in mentioned if other)
     yield from rng.shuffled([*mentioned, low, high])
     spread = values.magnitudes(values.Context(rng, low, high))
@@ -52,8 +51,3 @@ def _candidates(
         yield from (rng.between(low, high), spread(low, high))
     for distance in range(_NEAR + 1, min(MAX_STEPS, high - low + 1)):
         yield from (unit + distance, unit - distance)
-
-
-def mentioned_in(space: Space, row: int, formula: Expression, function: RowFunction) -> list[int]:
-    units = map(space.unit, [*algebra.literals(formula), *function.known_in(row)])
-    return [unit for unit in units if unit is not None]

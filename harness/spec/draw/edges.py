@@ -7,6 +7,7 @@ from harness.spec.analysis.implications import range_of, relation, rule_against_
 from harness.spec.analysis.needs import Graph, Unmet
 from harness.spec.check.table import Column, Table
 from harness.spec.draw.recipe import Recipe
+from harness.spec.draw.rewiring import rewire
 from harness.spec.syntax.description import Variable
 from harness.spec.traits import graphs, listings
 
@@ -32,13 +33,17 @@ def draw_edges(blueprint: Blueprint, table: Table, graph: Graph, recipe: Recipe,
         return
     starts: list[int] = []
     ends: list[int] = []
+    spans = []
     firsts, lasts = (table.evaluate(end, level.outer) for end in span)
     for first, last, count in zip(firsts, lasts, table.counts(level), strict=True):
         edges = _edges(blueprint, graph, recipe, rng, last - first + 1, count)
         starts += [first + start for start, _ in edges]
         ends += [first + end for _, end in edges]
+        spans.append(range(first, last + 1))
     for variable, nodes in ((graph.start, starts), (graph.end, ends)):
         table.put(variable.name, _where_present(table, variable, nodes))
+    if graph.rules:
+        rewire(blueprint, table, graph, spans, rng)
 
 
 def _where_present(table: Table, variable: Variable, nodes: list[int]) -> Column:
@@ -63,8 +68,7 @@ def _edges(
         form = rng.choice(_TREE_FORMS if "tree" in graph.rules else _GRAPH_FORMS)
     edges = graphs.edges_of(rng, form, nodes, pairs, graph.is_connected, no_repeats is not None)
     if is_loose and sign in _ALLOW_LOOPS and len(edges) >= nodes and rng.fraction() < 0.2:
-        start, _ = edges[-1]
-        edges[-1] = start, start
+        edges = _with_loops(rng, edges, nodes, may_repeat=no_repeats is None)
     listing = recipe.trait_of(graph.end.name).listing
     if listing is None:
         listing = listings.as_built if rng.fraction() < 0.25 else listings.relabelled
@@ -73,9 +77,21 @@ def _edges(
         edges = _oriented(edges, rises=sign in ("<", "<="))
     if is_loose and len(edges) < count:
         edges += rng.shuffled(_spare_edges(edges, nodes, sign))[: count - len(edges)]
+        if listing is listings.relabelled:
+            edges = rng.shuffled(edges)
     if no_repeats and len(edges) < count:
         raise Unmet(no_repeats)
     return edges
+
+
+def _with_loops(rng: Rng, edges: Edges, nodes: int, may_repeat: bool) -> Edges:
+    """Turn one or more of the edges after the spanning tree into loops."""
+    count = rng.choice((1, rng.between(1, len(edges) - nodes + 1)))
+    if may_repeat:
+        looped = [rng.between(0, nodes - 1) for _ in range(count)]
+    else:
+        looped = rng.distinct(min(count, nodes), 0, nodes - 1)
+    return edges[: -len(looped)] + [(node, node) for node in looped]
 
 
 def _oriented(edges: Edges, rises: bool) -> Edges:

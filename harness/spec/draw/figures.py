@@ -15,7 +15,7 @@ from harness.spec.draw.polygons import polygon_through, simple_polygon
 from harness.spec.draw.recipe import Recipe
 from harness.spec.draw.scatter import scattered_points
 from harness.spec.syntax.description import Variable
-from harness.spec.syntax.geometry import Point, is_clockwise
+from harness.spec.syntax.geometry import MAX_SCATTERED, Point, is_clockwise, too_many_scattered
 from harness.spec.syntax.lattice import has_room
 from harness.spec.traits import values
 
@@ -51,6 +51,14 @@ def draw_figures(
         points += drawer.points(count, x_span, y_span)
     table.put(figure.x.name, _column(figure.x, [x for x, _ in points]))
     table.put(figure.y.name, _column(figure.y, [y for _, y in points]))
+
+
+def require_checkable(table: Table, figure: Figure | None) -> None:
+    """Refuse a spec as soon as its sizes show more points than its rule can be checked for."""
+    if figure and figure.strictest == "noncollinear":
+        most = max(table.counts(figure.x.level), default=0)
+        if most > MAX_SCATTERED:
+            raise figure.rules["noncollinear"].error(too_many_scattered(most))
 
 
 def _spans(blueprint: Blueprint, table: Table, axis: Variable) -> list[Span] | None:

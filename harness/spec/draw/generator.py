@@ -90,7 +90,7 @@ class Generator:
                 overgrown += 1
             except Unmet as unmet:
                 obstacles[unmet.rule] += 1
-                wasted += attempt.values + attempt.letters // 4
+                wasted += attempt.values + attempt.letters // 4 + unmet.effort
                 recipe = _loosened(recipe, obstacles.total())
         [(rule, _)] = obstacles.most_common(1)
         raise RarelyMet(rule)

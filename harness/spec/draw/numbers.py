@@ -8,10 +8,13 @@ from harness.spec.analysis.blueprint import Blueprint, unbounded
 from harness.spec.analysis.space import FAR, Space
 from harness.spec.check.table import Table
 from harness.spec.draw import totals
+from harness.spec.draw.arithmetic import meet_arithmetic
 from harness.spec.draw.candidates import meet_tests
 from harness.spec.draw.distinct import make_distinct, make_tuples_distinct
+from harness.spec.draw.grids import fitted_numbers
 from harness.spec.draw.pickers import Pickers
 from harness.spec.draw.recipe import STYLED_GROUPS, Recipe, Split
+from harness.spec.draw.steps import meet_steps
 from harness.spec.syntax.description import Variable
 from harness.spec.traits import collisions, orders
 from harness.spec.traits.listings import Weights
@@ -42,7 +45,11 @@ class Numbers:
         units = self._pick(space, groups, order)
         self._repair(space, units)
         self._rearrange(space, units, groups, order)
-        self._table.put(variable.name, space.column(units))
+        meet_steps(space, units, self._rng)
+        column = space.column(units)
+        if space.needs.cells:
+            column = fitted_numbers(space, column, self._rng)
+        self._table.put(variable.name, column)
         for tuples in space.needs.tuples:
             variables = self._blueprint.description.variables
             spaces = [self._space(variables[name]) for name in tuples.names]
@@ -154,6 +161,7 @@ class Numbers:
         evenly = self._pickers.split is not Split.UNEVEN
         for total in space.needs.totals:
             totals.meet_total(space, units, total, self._rng, evenly)
+        meet_arithmetic(space, units, self._rng)
 
     def _rearrange(
         self, space: Space, units: list[int], groups: list[Sequence[int]], order: Order
@@ -174,7 +182,7 @@ def _is_uniform(space: Space) -> bool:
     for limit in (*space.needs.lows, *space.needs.highs):
         if deepest(limit.value.names) is space.variable.level:
             return False
-    return not space.tests
+    return not (space.tests or space.needs.local_limits)
 
 
 def _clamped(units: list[int], lows: list[int], highs: list[int]) -> list[int]:

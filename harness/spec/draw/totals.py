@@ -6,7 +6,6 @@ from harness.authoring.rng import Rng
 from harness.spec.analysis.algebra import Trend
 from harness.spec.analysis.needs import Total, Unmet
 from harness.spec.analysis.space import Space, last_good
-from harness.spec.draw.candidates import mentioned_in
 
 
 def narrow_to_total(space: Space, total: Total) -> None:
@@ -51,7 +50,7 @@ def meet_total(space: Space, units: list[int], total: Total, rng: Rng, evenly: b
         ends = [space.lows[row], space.highs[row]]
         if not is_steady:
             near = (units[row], units[row] - 1, units[row] + 1)
-            others = [*near, *mentioned_in(space, row, total.term, term), *ends, 0]
+            others = [*near, *space.mentioned(row, total.term, term), *ends, 0]
             ends = [unit for unit in others if space.allows(row, unit)] or ends
         return min(ends, key=lambda unit: cost_of(row, unit))
 

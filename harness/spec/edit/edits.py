@@ -8,6 +8,7 @@ from harness.spec.analysis.blueprint import Blueprint
 from harness.spec.analysis.needs import Graph
 from harness.spec.analysis.space import Space
 from harness.spec.check.table import Column, Table
+from harness.spec.draw.grids import fitted_numbers, fitted_texts
 from harness.spec.draw.totals import meet_total
 from harness.spec.edit.trees import parents_among
 from harness.spec.syntax.description import Level, Variable
@@ -51,7 +52,7 @@ class _Refitting:
             elif needs.parents and name not in self._edit.columns:
                 self._new.put(name, self._adopted(variable, needs.parents.first))
             else:
-                self._new.put(name, self._column(variable))
+                self._new.put(name, self._with_its_mirror(variable, self._column(variable)))
         return self._new
 
     def _changes_the_nodes(self, graph: Graph) -> bool:
@@ -69,6 +70,16 @@ class _Refitting:
         for text, length in zip(column, self._new.columns[variable.length], strict=True):
             texts.append(self._cut(text, length) if text else text)
         return texts
+
+    def _with_its_mirror(self, variable: Variable, column: Column) -> Column:
+        """Let the cells below a grid's diagonal follow those above it."""
+        needs = self._blueprint.needs[variable.name]
+        if not needs.cells:
+            return column
+        rng = Rng(self._edit.cut_at)
+        if variable.pattern:
+            return fitted_texts(self._blueprint, self._new, variable, column, rng)
+        return fitted_numbers(Space(self._new, variable, needs), column, rng)
 
     def _cut(self, items: Items, length: int) -> Items:
         if not 0 <= length <= len(items):

@@ -81,8 +81,7 @@ def noncollinear(xs: Sequence[Any], ys: Sequence[Any]) -> bool | Breach:
     if len(points) > MAX_SCATTERED and convex(xs, ys):
         return True
     if len(points) > MAX_SCATTERED:
-        fault = f"`noncollinear` can check {MAX_SCATTERED:,} points, and not {len(points):,}"
-        raise SpecError(f"{fault}: lower their number, or write `distinct((x, y))`")
+        raise SpecError(too_many_scattered(len(points)))
     repeat = _first_repeat(points)
     if repeat is not None:
         return Breach(f"the point {_shown(xs, ys, repeat)} occurs twice", repeat)
@@ -96,6 +95,11 @@ def noncollinear(xs: Sequence[Any], ys: Sequence[Any]) -> bool | Breach:
             first, second, third = (_shown(xs, ys, at) for at in (*pair, position))
             return Breach(f"{first}, {second} and {third} lie on a line", position)
     return True
+
+
+def too_many_scattered(count: int) -> str:
+    fault = f"`noncollinear` can check {MAX_SCATTERED:,} points, and not {count:,}"
+    return f"{fault}: lower their number, or write `distinct((x, y))`"
 
 
 def _slopes_differ(point: Point, others: Sequence[Point]) -> bool:

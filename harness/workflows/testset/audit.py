@@ -13,13 +13,16 @@ from harness.model.events import Note
 from harness.model.problem import LoadedPlan
 from harness.model.results import Finding, Severity
 from harness.model.spec import InputSpec
-from harness.model.spec_questions import BoundsReached, CanReach
+from harness.model.spec_questions import BoundsReached, InputsAtBound
 from harness.model.tools import Function, Program, Tool
 from harness.programs.toolchain import UnsupportedError
 from harness.tools.calls import Complaint, ToolCall
 from harness.tools.toolset import Toolset
 from harness.tools.validation import Validation, validate
 from harness.workflows.testset import junk
+
+# How often the spec is asked for inputs at a bound, before that counts as out of reach.
+_ROUNDS = 6
 
 
 class Audit:
@@ -137,11 +140,28 @@ class Audit:
         surveys = await self._gather(map(reached_by, cases))
         for bound in surveys[0] if surveys else ():
             if not any(survey[bound] for survey in surveys):
-                result = await self._toolset.call(ToolCall(spec.tool(CanReach(bound)), "bound"))
-                if result.require(f"while it looked for an input with {bound}"):
+                if await self._can_reach(spec, bound, cases):
                     self._findings.append(Finding("bounds", f"no case reaches the bound '{bound}'"))
                 else:
                     self._toolset.runner.emit(Note(f"No valid input seems to reach {bound}"))
+
+    async def _can_reach(self, spec: InputSpec, bound: str, cases: Sequence[Case]) -> bool:
+        """The spec offers inputs at a bound, and it takes one that every validator accepts."""
+        tried: set[bytes] = set()
+        for seed, case in enumerate(_some_of(cases)):
+            call = ToolCall(spec.tool(InputsAtBound(bound, seed)), "bound", _raw(case.input))
+            result = await self._toolset.call(call)
+            inputs = result.require(f"while it looked for an input with {bound}")
+            if not inputs and not tried:
+                # The spec's own rules are in the way, and each search among large inputs is slow.
+                return False
+            for data in inputs:
+                if data not in tried:
+                    tried.add(data)
+                    validation = await self._validate(Case(f"an input with {bound}", data))
+                    if validation.complaint is None:
+                        return True
+        return False
 
     async def _check_malformed(self) -> None:
         cases = (*self._problem.checks.malformed, *(self._plan.malformed if self._plan else ()))
@@ -172,6 +192,11 @@ class Audit:
         if len(answers) == 1 and self._problem.protocol.is_batch:
             message = "the answers are all the same, so a constant would pass"
             yield Finding("variety", message, severity)
+
+
+def _some_of(cases: Sequence[Case]) -> list[Case]:
+    """Return cases from all over a set. Those of a small set come several times."""
+    return [cases[turn * (len(cases) - 1) // (_ROUNDS - 1)] for turn in range(_ROUNDS)]
 
 
 def _invalid(case: Case, complaint: Complaint) -> Finding:

@@ -63,13 +63,21 @@ def differs_from_itself(test: ast.expr) -> ast.expr | None:
 def require_clear(test: ast.expr) -> None:
     """Refuse `|x_i - x_j| >= 2` with no range, which may or may not be meant for `i = j`."""
     indices: dict[str, set[str]] = {}
-    picks = [(each.name, each.subscripts) for each in found(Element, test)]
-    picks += [(ast.dump(each.text), [each.position]) for each in found(Letter, test)]
+    rows = [id(letter.text) for letter in found(Letter, test) if _is_a_cell(letter)]
+    picks = [(each.name, each.subscripts) for each in found(Element, test) if id(each) not in rows]
+    for letter in found(Letter, test):
+        if not _is_a_cell(letter):
+            picks.append((ast.dump(letter.text), [letter.position]))
     for name, subscripts in picks:
         if len(subscripts) == 1 and isinstance(subscripts[0], Index):
             indices.setdefault(name, set()).add(subscripts[0].name)
     if any(len(letters.intersection(free_indices(test))) > 1 for letters in indices.values()):
         raise Unreadable("say which two positions are meant: add `(i != j)` or `(i < j)`")
+
+
+def _is_a_cell(letter: Letter) -> bool:
+    """Whether it is picked by two indices, like a number of a grid."""
+    return bool(free_indices(letter.text)) and bool(free_indices(letter.position))
 
 
 def _comparison(test: ast.expr) -> tuple[ast.expr, str, ast.expr] | None:
