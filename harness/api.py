@@ -162,7 +162,8 @@ class Judge:
         runner = self._open().runner
         request = self._request._replace(
             samples=SampleSearch(Path(solution), has_a_generator),
-            spec=self._request.spec or SpecRequest(may_search=not has_a_generator),
+            spec=self._request.spec
+            or SpecRequest(may_search=True, only_as_a_checker=has_a_generator),
         )
         return runner.finish(resolve(runner, request))
 

@@ -59,6 +59,7 @@ class _GenOptions(Options):
 )
 @options.spec
 @options.where
+@options.no_samples
 @click.option(
     "--reference", metavar="PROGRAM", help="A right solution, for the answers of --spec or --cases."
 )
@@ -103,6 +104,8 @@ def gen(**values: Any) -> Exit:
 def _require_consistent(given: _GenOptions) -> None:
     if given.without and given.family:
         raise UsageError("give either --family or --without")
+    if given.no_samples and not given.spec_file:
+        raise UsageError("--no-samples needs --spec")
     if given.files:
         raise UsageError("--files needs --cases")
     if given.spec_file and given.problem:
@@ -122,7 +125,14 @@ def _gen_from_a_spec(console: Console, path: Path, given: _GenOptions) -> Exit:
     written = Manifest.read(out) if given.check and not (given.count or given.family) else None
     count = written.selection.count if written else given.count
     most = count if count and not given.family else USUAL_CASES
-    spec = SpecRequest(path, given.where, alone=True, reference=reference, most_cases=most)
+    spec = SpecRequest(
+        path,
+        given.where,
+        alone=True,
+        reference=reference,
+        most_cases=most,
+        ignores_samples=given.no_samples,
+    )
     with session.open_judge(console, given, near=SampleSearch(path), spec=spec) as judge:
         return _gen_problem(console, judge, replace(given, out=out, count=count))
 

@@ -20,6 +20,7 @@ class Options:
     cases: Path | None = None
     spec_file: Path | None = None
     where: tuple[str, ...] = ()
+    no_samples: bool = False
 
     seconds: float | None = None
     memory_mib: int | None = None
@@ -73,4 +74,4 @@ class Options:
 
     @property
     def programs(self) -> list[str]:
-        return [str(path) for path in (self.checker, self.interactor) if path]
+        return [str(path) for path in (self.checker, self.interactor, self.spec_file) if path]

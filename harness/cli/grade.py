@@ -76,6 +76,7 @@ class _GradeOptions(Options):
 @click.option("--allow-prompts", is_flag=True, help="Accept an output that only a prompt spoils.")
 @options.cases
 @options.problem
+@options.spec
 @options.seconds
 @options.memory
 @options.output
@@ -97,7 +98,10 @@ def grade(**values: Any) -> Exit:
     _require_companions(given)
     console = Console(stderr=given.csv_file == "-")
     tell = Console(stderr=True).line
-    with session.open_judge(console, given, near=session.near([]), whole_samples=True) as judge:
+    spec = session.checking_spec(given, [given.folder])
+    near = session.near([])
+    with session.open_judge(console, given, near=near, spec=spec, whole_samples=True) as judge:
+        session.warn_of_an_idle_spec(console, given)
         grading = judge.perform(open_grading, _request(given))
         gradebook = grading.gradebook
         graded = judge.perform(grading.grade, judge.remote)

@@ -27,6 +27,7 @@ _SHOWN_IN_FULL = 5
 @options.language
 @options.cases
 @options.problem
+@options.spec
 @options.seconds
 @options.memory
 @options.output
@@ -65,10 +66,14 @@ def judge(solutions: tuple[str, ...], **values: Any) -> Exit:
         as_the_problem = not (given.chosen_checker() or given.interactor)
         show = partial(_show, console, count, typed if as_the_problem else None)
         reads.update(given.programs)
+        spec = session.checking_spec(given, solutions)
         with session.open_judge(
-            console, given, show, near=session.near(names), reads=reads
+            console, given, show, near=session.near(names), spec=spec, reads=reads
         ) as judge:
             problem = judge.problem
+            session.warn_of_an_idle_spec(console, typed)
+            if problem.spec:
+                reads.add(str(problem.spec.path))
             reads.update(map(str, problem.cases.paths))
             outputs.require_writable(judge, [*named, *given.programs])
             explain = count <= _SHOWN_IN_FULL
@@ -132,6 +137,7 @@ def _stress_command(result: SolutionResult, given: Options) -> str:
         "--lang": given.lang,
         "--cases": given.cases,
         "--problem": given.problem,
+        "--spec": given.spec_file,
         "-t": given.seconds,
         "-m": given.memory_mib,
         "--debug": given.debug,

@@ -45,6 +45,9 @@ problem = click.option(
 spec = click.option(
     "--spec", "spec_file", type=PATH, metavar="FILE", help="A few lines that describe an input."
 )
+no_samples = click.option(
+    "--no-samples", is_flag=True, help="Neither run the samples, nor hold the spec to them."
+)
 where = click.option(
     "--where", multiple=True, metavar="RULE", help="One more rule for the spec. May be repeated."
 )

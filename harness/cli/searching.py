@@ -24,6 +24,7 @@ tools = options.several(
     click.option("--validator", metavar="PROGRAM", help="Exits with 0 or 42 if an input is valid."),
     options.spec,
     options.where,
+    options.no_samples,
 )
 seed = click.option(
     "--seed", type=int, metavar="N", help="Default: 1 with --gen, or else a new one."
@@ -70,7 +71,13 @@ def open_judge(
     """Open a judge that looks for samples and a spec beside the solution."""
     names = [] if submission.is_command else [submission.name]
     near = session.near(names, own_generator=own.generator is not None)
-    spec = SpecRequest(given.spec_file, given.where, may_search=own.generator is None)
+    spec = SpecRequest(
+        given.spec_file,
+        given.where,
+        may_search=True,
+        only_as_a_checker=own.generator is not None and given.spec_file is None,
+        ignores_samples=given.no_samples,
+    )
     with session.open_judge(outputs.console, given, near=near, spec=spec) as judge:
         words = [word for tool in own.programs for word in (tool.path, *tool.arguments)]
         solution = names or command_words(submission.name)

@@ -9,10 +9,10 @@ from harness.cli.files import read_file
 from harness.cli.given import Options
 from harness.errors import UsageError
 from harness.model.results import SolutionResult
-from harness.reports.console import Console
+from harness.reports.console import Console, paint
 from harness.reports.display import Display
 from harness.workflows.resolve import SampleSearch
-from harness.workflows.spec import SpecRequest
+from harness.workflows.spec import SpecRequest, find_spec, says_outputs
 from harness.workflows.submit.submission import Submission
 
 
@@ -56,6 +56,22 @@ def open_judge(
         if reads is not None:
             display.reads = reads
         yield judge
+
+
+def checking_spec(given: Options, named: Sequence[str | Path]) -> SpecRequest:
+    """Ask for a spec that says what is printed. A folder of other people's solutions has none."""
+    nearby = SpecRequest(given.spec_file, may_search=True, only_as_a_checker=True)
+    folders = [Path(name).resolve() for name in named if Path(name).is_dir()]
+    if given.spec_file or not folders:
+        return nearby
+    here = None if Path.cwd() in folders else find_spec(nearby, None)
+    return SpecRequest(here)
+
+
+def warn_of_an_idle_spec(console: Console, typed: Options) -> None:
+    if typed.spec_file and not says_outputs(typed.spec_file):
+        note = f"{typed.spec_file} has no `output:`, so outputs are compared as usual"
+        console.line(paint("Note: ", "yellow"), note)
 
 
 def near(names: Sequence[str], own_generator: bool = False) -> SampleSearch:

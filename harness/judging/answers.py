@@ -10,6 +10,7 @@ from harness.judging.protocols import Pass
 from harness.model.case import Case
 from harness.model.comparison import Comparison
 from harness.model.limits import Limits
+from harness.model.spec import SpecChecker
 from harness.model.tools import Function, Program, Tool
 from harness.tools.calls import ToolCall, ToolResult, on_input
 from harness.tools.toolset import Toolset
@@ -52,12 +53,23 @@ async def with_answer(toolset: Toolset, case: Case) -> Case:
     answer = await answer_of(
         toolset, problem.solvers.reference, problem.solvers.reference_role, given
     )
+    if isinstance(problem.protocol.checker, SpecChecker):
+        await _require_valid_answer(toolset, given, problem.solvers.reference, answer)
     if problem.solvers.second_opinion:
         output = await answer_of(toolset, problem.solvers.second_opinion, "second opinion", given)
         await require_agreement(
             toolset, replace(given, answer=answer), problem.solvers.second_opinion, output
         )
     return replace(case, answer=answer)
+
+
+async def _require_valid_answer(toolset: Toolset, case: Case, solver: Tool, answer: Blob) -> None:
+    """A spec can check an answer that has no other to go by."""
+    rejection = await reject_output(toolset, case, answer)
+    if rejection:
+        role = toolset.problem.solvers.reference_role
+        where = on_input(case.name, case.input)
+        raise solver.blame(f"the {role} gets {rejection.verdict} {where}: {rejection.reason}")
 
 
 async def as_saved_case(toolset: Toolset, case: Case) -> Case:

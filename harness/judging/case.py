@@ -81,6 +81,7 @@ async def _result(case: Case, passes: Passes, scored: bool, transcribed: bool) -
         failure=await _failure(last, run, rejection) if rejection else None,
         transcript=transcript,
         points=ruling.points,
+        unconfirmed=ruling.unconfirmed,
     )
 
 

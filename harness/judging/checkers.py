@@ -1,4 +1,4 @@
-"""Deciding whether an output is right: by comparison, or by the problem's checker program."""
+"""Deciding whether an output is right: by comparison, by a spec, or by a checker program."""
 
 import math
 import re
@@ -13,6 +13,8 @@ from harness.model.comparison import Comparison
 from harness.model.groups import Points, figure
 from harness.model.problem import ResolvedProblem
 from harness.model.rejection import Cause, Rejection
+from harness.model.spec import SpecChecker
+from harness.model.spec_questions import CheckOutput
 from harness.model.tools import Program
 from harness.process.job import Run
 from harness.tools.calls import ToolCall, last_words
@@ -60,6 +62,8 @@ class Ruling(NamedTuple):
     points: Points | None = None
     # What the checker has left in its feedback folder.
     feedback: Mapping[str, Blob] = {}
+    # As in `CaseResult`.
+    unconfirmed: int | None = None
 
     def all_or_nothing(self) -> "Ruling":
         """Turn a part of the score into a wrong answer, for where there is no score."""
@@ -88,6 +92,8 @@ async def check_output(
         if case.answer is None:
             return Ruling()
         return Ruling(checker.mismatch(toolset.runner.store.tidied(case.answer), output))
+    if isinstance(checker, SpecChecker):
+        return await _ask_the_spec(toolset, checker, case, output)
     arguments = CONVENTIONS[checker.style].arguments
     files = checker_files(toolset, case, feedback or {})
     if "output" in arguments:
@@ -97,6 +103,20 @@ async def check_output(
     result = await toolset.call(call)
     assert result.run is not None
     return interpret(toolset.problem, checker, "checker", result.run, feedback or {})
+
+
+async def _ask_the_spec(toolset: Toolset, checker: SpecChecker, case: Case, output: Blob) -> Ruling:
+    tidied = toolset.runner.store.tidied
+    files = {"output": output}
+    if case.answer is not None:
+        files["answer"] = tidied(case.answer)
+    tool = checker.spec.tool(CheckOutput(checker.comparison))
+    result = await toolset.call(ToolCall(tool, "checker", tidied(case.input), files=files))
+    if result.value is None:
+        message = result.exception or str(result.error(f"on {case.name}"))
+        return Ruling(Cause.SPEC_FAILED.rejection(message=message))
+    rejection, unconfirmed = result.value
+    return Ruling(rejection, unconfirmed=unconfirmed if case.answer is None else None)
 
 
 async def _told_its_group(toolset: Toolset, checker: Program, case: Case) -> Program:

@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 from harness.model.comparison import Comparison
+from harness.model.spec import SpecChecker
 from harness.model.tools import Program
 
 
 class Protocol(NamedTuple):
     """By default the solution reads the input once, and its output is compared with the answer."""
 
-    checker: Comparison | Program = Comparison()
+    checker: Comparison | Program | SpecChecker = Comparison()
     # It talks with the solution. In testlib's style, what it writes to its file goes to `checker`.
     interactor: Program | None = None
     # How many times the checker or the interactor may have the solution run on one case.
@@ -30,6 +31,13 @@ class Protocol(NamedTuple):
     @property
     def comparison(self) -> Comparison | None:
         return self.checker if isinstance(self.checker, Comparison) else None
+
+    @property
+    def without_a_jury(self) -> "Protocol":
+        """For an input with no answer, which a program would take for an empty one."""
+        return (
+            self if isinstance(self.checker, SpecChecker) else self._replace(checker=Comparison())
+        )
 
     @property
     def programs(self) -> list[Program]:

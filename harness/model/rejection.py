@@ -48,6 +48,8 @@ class Cause(Enum):
         "the {role} {path} {fault}. {message} The solution had ended by then: "
         "if that was too soon, it should be rejected.",
     )
+    JURY_AT_FAULT = Verdict.JE, "{message}"
+    SPEC_FAILED = Verdict.JE, "the spec could not check the output: {message}"
     TOO_MANY_PASSES = Verdict.JE, "the checker asked for more than the problem's {passes} passes"
 
     def __init__(self, verdict: Verdict, sentence: str) -> None:

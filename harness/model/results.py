@@ -85,10 +85,17 @@ class CaseResult:
     # Only if it was asked for.
     transcript: Transcript | None = None
     points: Points | None = None
+    # Where a spec has checked the output with no jury: how many parts of it would need one.
+    unconfirmed: int | None = None
 
     @property
     def name(self) -> str:
         return self.case.name
+
+    @property
+    def is_proved(self) -> bool:
+        """Whether the output is known to be right, though the case has no answer."""
+        return self.failure is None and self.unconfirmed == 0
 
     @property
     def purpose(self) -> str:

@@ -23,6 +23,8 @@ class StressResult(NamedTuple):
     unanswered: int
     # Whether the spec has guessed rules. None if there is no spec.
     guessed: bool | None
+    # How many parts of the outputs a spec could not check, for want of an answer.
+    unconfirmed: int = 0
 
 
 class SlowestResult(NamedTuple):

@@ -3,14 +3,20 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from harness.model.comparison import Comparison
 from harness.model.inputs import LoadedFamily
 from harness.model.questions import Answer, Question
+from harness.model.rejection import Rejection
 from harness.model.tools import Function
 
 SPEC_NAME = "input.spec"
 USUAL_CASES = 80
 # Raise it with any change in the inputs that a spec gives for a seed.
 DRAWING = 2
+
+
+# For each `from` of a spec, and each call of its function: the random fractions that it drew.
+Choices = tuple[list[list[float]], ...]
 
 
 class InputSpec(NamedTuple):
@@ -37,6 +43,22 @@ class OfSpec(Question[Answer]):
         self.spec = spec._replace(most_cases=USUAL_CASES, is_own=False)
         self.question = question
         self.gives_blob = question.gives_blob
+
+
+class SpecChecker(NamedTuple):
+    """The `output:` blocks of a spec, with the way in which words and real numbers are compared."""
+
+    spec: InputSpec
+    comparison: Comparison
+    # Of the spec's text, so that a result that is kept is not taken for that of an edited one.
+    digest: str
+
+
+class SpecRuling(NamedTuple):
+    """What a spec makes of an output. With no rejection, `unconfirmed` parts may need a jury."""
+
+    rejection: Rejection | None = None
+    unconfirmed: int = 0
 
 
 class Hints(NamedTuple):
@@ -68,3 +90,5 @@ class SpecSources(NamedTuple):
     aimed: tuple[LoadedFamily, ...]
     # Whether some rule is still marked as a guess.
     is_guessed: bool
+    # Whether it has a `from`, whose values no edit may touch.
+    has_makers: bool

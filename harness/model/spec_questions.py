@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from harness.model.case import Case
+from harness.model.comparison import Comparison
 from harness.model.inputs import LoadedFamily
 from harness.model.questions import BlobQuestion, Question
 from harness.model.shapes import Outline, Shape, ShapeSpace
-from harness.model.spec import Hints, RuleAsRead, SpecSources
+from harness.model.spec import Choices, Hints, RuleAsRead, SpecRuling, SpecSources
 from harness.model.statement import Constraints
 
 
@@ -19,6 +20,20 @@ class Mistake(Question[str]):
 
 class AcceptSample(Question[bool]):
     """Like `Validate`, but it forgives the spaces that come with pasting."""
+
+
+@dataclass(eq=False, repr=False)
+class CheckOutput(Question[SpecRuling]):
+    """It comes with the files "output" and, if there is a jury, "answer"."""
+
+    comparison: Comparison
+
+
+@dataclass(eq=False, repr=False)
+class StandaloneChecker(BlobQuestion):
+    """The checker as one Python file."""
+
+    comparison: Comparison
 
 
 @dataclass(eq=False, repr=False)
@@ -37,6 +52,18 @@ class DrawInput(BlobQuestion):
 
     family: str
     hints: Hints
+
+
+@dataclass(eq=False, repr=False)
+class ChoicesOfInput(Question[Choices]):
+    """What the spec's own functions chose for a `DrawInput`, whose arguments it has."""
+
+    family: str
+    hints: Hints
+
+
+class SimplifyChoices(Question[list[tuple[int, bytes, Choices]]]):
+    """Like `Simplify`. The second argument is the choices that the input was made with."""
 
 
 @dataclass(eq=False, repr=False)

@@ -6,9 +6,9 @@ import os
 import pickle
 import signal
 import sys
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from time import monotonic
 from typing import Any, NamedTuple
@@ -25,7 +25,7 @@ from harness.process.worker import Request, Ticket, Worker
 from harness.process.workspace import Workspace
 
 _BOOT = (
-    "import sys; sys.path[:] = sys.argv[6:]; del sys.argv[6:];"
+    "import sys; sys.path[:] = sys.argv[7:]; del sys.argv[7:];"
     "from harness.formats.native.serve import main; main()"
 )
 # A larger message would block the judge until the host came to read it.
@@ -54,6 +54,7 @@ class Call(Request[Reply]):
     data: Blob = b""
     arguments: tuple[Any, ...] = ()
     lists_dependencies: bool = False
+    files: Mapping[str, Blob] = field(default_factory=dict)
 
     @property
     def kind(self) -> Hashable:
@@ -68,6 +69,8 @@ class HostPool:
     root: Path
     # Bytecode goes by size and whole seconds, so it is only for code that nobody is editing.
     writes_bytecode: bool = False
+    # A setter's functions may read and write what their user can. A spec alone has no need to.
+    is_contained: bool = False
 
     def start(self, workspace: Workspace) -> Host:
         return Host(self, workspace)
@@ -81,9 +84,11 @@ class _WatchedCall(NamedTuple):
     cpu_before: float
 
 
-class Host(Worker):
-    """It is not contained, since a setter's code may read and write what its user can."""
+def _as_sent(data: Blob) -> bytes | str:
+    return data.path if isinstance(data, File) else data
 
+
+class Host(Worker):
     poll_seconds = 0.1
 
     def __init__(self, pool: HostPool, workspace: Workspace) -> None:
@@ -94,6 +99,7 @@ class Host(Worker):
             pool.root,
             scratch,
             int(pool.writes_bytecode),
+            int(pool.is_contained),
             *search_path,
         ]
         argv = [sys.executable, "-P", "-u", "-c", _BOOT, "{channel}", *map(str, arguments)]
@@ -114,17 +120,17 @@ class Host(Worker):
             "arguments": call.arguments,
             "lists_dependencies": call.lists_dependencies,
             "spill": self._store.new_path(),
+            "data": _as_sent(call.data),
+            "files": {name: _as_sent(data) for name, data in call.files.items()},
         }
-        if isinstance(call.data, File):
-            message["path"] = call.data.path
-        else:
-            message["data"] = call.data
         wire.send(self._channel, message)
 
     def can_queue(self, ticket: Ticket[Any]) -> bool:
         call = ticket.request
-        is_small = isinstance(call, Call) and len(call.data) < _QUEUED_BYTES
-        return is_small and super().can_queue(ticket)
+        if not isinstance(call, Call):
+            return False
+        size = len(call.data) + sum(map(len, call.files.values()))
+        return size < _QUEUED_BYTES and super().can_queue(ticket)
 
     def _on_reply(self, ticket: Ticket[Any], reply: wire.Message) -> None:
         if "spilled" in reply:

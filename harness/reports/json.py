@@ -78,7 +78,8 @@ def _solution(solution: SolutionResult) -> dict[str, Any]:
 
 def _unanswered(result: CaseResult) -> dict[str, Any]:
     output = Excerpt.head(result.transcript.output).text if result.transcript else ""
-    return _case(result) | {"verdict": None, "output": output}
+    unconfirmed = {"unconfirmed": result.unconfirmed} if result.unconfirmed else {}
+    return _case(result) | {"verdict": None, "output": output} | unconfirmed
 
 
 def _number(score: float | None) -> float | None:

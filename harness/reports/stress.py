@@ -26,6 +26,9 @@ def no_failure(console: Console, search: Stress, solution: str) -> None:
         console.line("  No output was checked: give --brute or --checker.")
     elif coverage.most_checked_bytes < coverage.most_bytes:
         console.line(f"  Outputs were checked on up to {coverage.most_checked_bytes:,} bytes.")
+    if search.unconfirmed:
+        parts = counted(search.unconfirmed, "part")
+        console.line(f"  With no answer from --brute, {parts} of the outputs could not be checked.")
     console.line("  Next, you could try:")
     for step in _next_steps(search, solution):
         console.line(f"  - {step}")
@@ -83,7 +86,7 @@ def failure(console: Console, search: Stress, last: CaseResult) -> None:
 def as_json(result: StressResult) -> str:
     document = result._asdict() | {"failure": result.failure and result.failure._asdict()}
     if result.guessed is None:
-        del document["unanswered"], document["guessed"]
+        del document["unanswered"], document["guessed"], document["unconfirmed"]
     return json.dumps(document)
 
 

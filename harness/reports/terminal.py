@@ -88,7 +88,12 @@ def transcripts(console: Console, solution: SolutionResult) -> None:
 def unchecked(console: Console, solution: SolutionResult) -> None:
     for result in solution.unchecked:
         mark = paint("No answer", "yellow", bold=True)
-        console.line(mark, f" for {result.name}, so it is not checked: {usage(result)}")
+        state = "it is not checked"
+        if result.unconfirmed:
+            state = (
+                f"{counted(result.unconfirmed, 'part')} of its valid output could not be checked"
+            )
+        console.line(mark, f" for {result.name}, so {state}: {usage(result)}")
         if result.transcript:
             section(console, "Output", Excerpt.head(result.transcript.output))
 

@@ -4,21 +4,13 @@ from decimal import Decimal
 from typing import Any
 
 from harness.spec.check.table import Column, Table
-from harness.spec.syntax.description import Description, Variable
+from harness.spec.syntax.description import Description, Level, Variable
 
 
 def by_name(table: Table) -> dict[str, Any]:
-    values = {}
-    for name, variable in table.description.variables.items():
-        if name.startswith("_"):
-            continue
-        nested = table.columns[name]
-        if variable.decimals is not None:
-            nested = [None if value is None else float(value) for value in nested]
-        for level in reversed(variable.level.path[1:]):
-            nested = [nested[rows.start : rows.stop] for rows in table.groups(level, level.outer)]
-        [values[name]] = nested
-    return values
+    description = table.description
+    names = [name for name in description.variables if not name.startswith("_")]
+    return {name: table.values_by_row(name, description.root)(0) for name in names}
 
 
 def as_table(description: Description, values: dict[str, Any]) -> Table:
@@ -29,18 +21,21 @@ def as_table(description: Description, values: dict[str, Any]) -> Table:
     table = Table(description)
     for name in names:
         variable = description.variables[name]
-        column = _flattened(table, variable, values[name])
-        if variable.decimals is not None:
-            column = [_real(value, variable.decimals) for value in column]
-        table.put(name, column)
-        if variable.pattern:
-            table.put(variable.length, [None if text is None else len(text) for text in column])
+        put(table, variable, flattened(table, variable, [values[name]], description.root))
     return table
 
 
-def _flattened(table: Table, variable: Variable, nested: Any) -> Column:
-    column = [nested]
-    for level in variable.level.path[1:]:
+def put(table: Table, variable: Variable, column: Column) -> None:
+    if variable.decimals is not None:
+        column = [_real(value, variable.decimals) for value in column]
+    table.put(variable.name, column)
+    if variable.pattern:
+        table.put(variable.length, [None if text is None else len(text) for text in column])
+
+
+def flattened(table: Table, variable: Variable, column: Column, outer: Level) -> Column:
+    """Return a name's column, from its nested lists in each row of an outer level."""
+    for level in variable.level.path[len(outer.path) :]:
         lists = [list(items) for items in column]
         for items, count in zip(lists, table.counts(level), strict=True):
             if len(items) != count:

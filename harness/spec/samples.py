@@ -3,33 +3,24 @@
 from collections.abc import Sequence
 
 from harness.authoring.reader import InvalidInput
-from harness.spec.check.reader import Reading
+from harness.spec.check.gathered import Gathered
+from harness.spec.check.reader import InputScanner
+from harness.spec.check.spellings import spellings
 from harness.spec.check.validator import validate
 from harness.spec.syntax.description import Description
 from harness.spec.syntax.parser import parse
 from harness.spec.syntax.source import SpecError
 
 
-def lines_of(sample: bytes) -> list[list[str]]:
-    """Return the tokens of each line, without the empty lines at either end."""
-    return [line.split() for line in sample.decode(errors="replace").strip().splitlines()]
-
-
-def spellings(sample: bytes) -> list[bytes]:
-    """Return what a sample may stand for. An empty last line may be a list of no values."""
-    tidy = b"".join(" ".join(tokens).encode() + b"\n" for tokens in lines_of(sample))
-    return list(dict.fromkeys([tidy, sample, tidy + b"\n", tidy + b"\n\n"]))
-
-
-def scanned(description: Description, sample: bytes) -> Reading | None:
+def scanned(description: Description, sample: bytes) -> Gathered | None:
     """Return the tokens of a sample, if it has the layout."""
     for spelling in spellings(sample):
-        reading = Reading(description, spelling)
+        gathered = Gathered(description)
         try:
-            reading.scan()
+            InputScanner(gathered, spelling).scan()
         except InvalidInput:
             continue
-        return reading
+        return gathered
     return None
 
 

@@ -20,7 +20,7 @@ from harness.spec import nested
 from harness.spec.check.validator import validate
 from harness.spec.check.writer import write
 from harness.spec.draw.catalogue import Catalogue, Kind
-from harness.spec.draw.generator import Generator
+from harness.spec.draw.generator import Drawn, Generator
 from harness.spec.syntax.parser import MAX_LETTERS, parse
 from harness.spec.syntax.source import SpecError
 
@@ -103,9 +103,12 @@ class Spec:
         )
 
     def build(self, kind: Kind, hints: Hints, rng: Rng, index: int) -> bytes:
+        return self.draw(kind, hints, rng, index).data
+
+    def draw(self, kind: Kind, hints: Hints, rng: Rng, index: int) -> Drawn:
         recipe = kind.recipes[index % len(kind.recipes)]
         make = kind.maker or self.generator.make
-        return make(recipe, rng, hints).data
+        return make(recipe, rng, hints)
 
     @property
     def _prefix(self) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import copy
+import math
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
@@ -56,6 +57,11 @@ _SENTENCES = {
     ("any", 1): "${0}$ at least once",
     ("all", 1): "${0}$",
 }
+_GOALS = {
+    "same": "is the jury's",
+    "minimize": "is as small as the jury's",
+    "maximize": "is as large as the jury's",
+}
 _PLAIN_PATTERN = re.compile(r"\[(?P<letters>[^]^\\]+)\](?:\{(?P<count>[^{}]+)\}|[+*])?")
 
 
@@ -71,22 +77,21 @@ def phrases(description: Description, text: str, rules: Iterator[SourceLine]) ->
         try:
             found.append(wording.rule(rule))
         except _NoNotation:
-            comment = _comment_on(rule, text)
+            comment = comment_on(rule, text)
             found.append(phrase_of(comment) if comment else (Span("code", rule.text),))
     return found
 
 
 def rules_of(description: Description) -> Iterator[SourceLine]:
     """Yield the rules in the order in which they are written."""
-
-    def line_number(rule: SourceLine) -> float:
-        number = rule.place.rpartition(":")[2]
-        return int(number) if number.isdigit() else float("inf")
-
-    yield from sorted(dict.fromkeys(rule for _, rule in description.conditions), key=line_number)
+    yield from _in_order(rule for _, rule in description.conditions)
 
 
-def _comment_on(rule: SourceLine, text: str) -> str:
+def _in_order(rules: Iterable[SourceLine]) -> list[SourceLine]:
+    return sorted(dict.fromkeys(rules), key=lambda rule: rule.number or math.inf)
+
+
+def comment_on(rule: SourceLine, text: str) -> str:
     line = next((line for line in text.splitlines() if line.strip().startswith(rule.text)), "")
     return line.strip().removeprefix(rule.text).strip().removeprefix("#").strip()
 
@@ -308,12 +313,19 @@ def _number(number: float) -> str:
 
 
 def rules_as_read(description: Description) -> list[RuleAsRead]:
-    found = []
-    for rule in rules_of(description):
-        conditions = [f"{name} matches {pattern_of(rule)}" for name in texts_of(rule)]
-        conditions += map(_spelled, description.readings.get(rule, ()))
-        found.append(RuleAsRead(rule.place, rule.text, tuple(conditions)))
-    return found
+    whole = description.with_outputs or description
+    readings: dict[SourceLine, list[str]] = {}
+    for rule in rules_of(whole):
+        readings[rule] = [f"{name} matches {pattern_of(rule)}" for name in texts_of(rule)]
+        readings[rule] += map(_spelled, whole.readings.get(rule, ()))
+    for goal in whole.goals:
+        readings.setdefault(goal.rule, []).append(f"{goal.label} {_GOALS[goal.sense]}")
+    for maker in description.makers:
+        names = ", ".join(target.name for target in maker.targets)
+        readings[maker.rule] = [f"{names}: made so when drawn, and checked by the other rules"]
+    return [
+        RuleAsRead(rule.place, rule.text, tuple(readings[rule])) for rule in _in_order(readings)
+    ]
 
 
 def _spelled(tree: ast.expr) -> str:

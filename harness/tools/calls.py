@@ -39,8 +39,9 @@ class ToolCall(NamedTuple):
     # In place of the tool's own, or of the problem's.
     limits: Limits | None = None
 
-    # For a program: what to put into its folder, and what to bring back from there.
+    # A program finds these in its folder, and a function gets them as its last argument.
     files: Mapping[str, Blob] = {}
+    # For a program: what to bring back from its folder.
     collect: Sequence[str] = ()
     good_exits: tuple[int, ...] = (0,)
     # A build of it to run in place of the usual one.

@@ -110,7 +110,9 @@ class Toolset:
         assert self.hosts is not None
         pool = self.hosts.plan if function.question.in_plan else self.hosts.problem
         limits = self._limits(call)
-        request = Call(function.question, limits, call.input, call.arguments, lists_dependencies)
+        request = Call(
+            function.question, limits, call.input, call.arguments, lists_dependencies, call.files
+        )
         reply = await self.runner.executor.run(pool, request)
         complaint = Complaint(*reply.invalid) if reply.invalid else None
         result = ToolResult(

@@ -16,6 +16,7 @@ from harness.model.inputs import Seed
 from harness.model.problem import TimeRule
 from harness.model.results import CaseResult
 from harness.model.solutions import KnownSolution
+from harness.model.spec import SpecChecker
 from harness.programs.build import BuildRequest
 from harness.programs.failure import FailedBuild
 from harness.programs.languages import of_extension, of_package_code
@@ -63,7 +64,10 @@ async def _made(toolset: Toolset, case: Case, test: MissingTest) -> Case:
 
 def warn_about_cases(toolset: Toolset) -> None:
     problem = toolset.problem
-    comparison = problem.protocol.comparison
+    checker = problem.protocol.checker
+    comparison = (
+        checker.comparison if isinstance(checker, SpecChecker) else problem.protocol.comparison
+    )
     for warning in (*problem.cases.warnings, comparison.warning if comparison else None):
         if warning:
             toolset.runner.warn(warning)

@@ -3,10 +3,12 @@
 import os
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from harness.data.blob import File
+from harness.data.files import shown
 from harness.errors import UsageError
 from harness.formats import problems
 from harness.formats.cases import find, marks
@@ -21,7 +23,8 @@ from harness.process.host import HostPool
 from harness.tools.runner import Runner
 from harness.tools.toolset import Hosts, Toolset
 from harness.workflows import bundled
-from harness.workflows.spec import SpecRequest, find_spec, with_spec
+from harness.workflows.spec import SpecRequest, checked_by, find_spec, says_outputs, with_spec
+from harness.workflows.spec_answers import require_sound
 
 
 class SampleSearch(NamedTuple):
@@ -57,6 +60,14 @@ async def resolve(runner: Runner, request: ProblemRequest) -> Toolset:
     files = request.files or (None if request.interactor else problem.cases.files)
     if files:
         problem = _with_files(problem, *files)
+    spec = problem.spec
+    is_a_checker = spec is not None and says_outputs(spec.path)
+    if spec and is_a_checker:
+        for program in () if isinstance(checker, Program) else problem.protocol.programs[:1]:
+            runner.warn(f"{shown(Path(program.path))} checks the outputs, and not the spec")
+        problem = _with_protocols(problem, partial(checked_by, spec))
+    if request.spec and request.spec.ignores_samples:
+        problem = replace(problem, cases=CaseSet(problem.cases.folder, (), problem.cases.origin))
     if request.limits:
         problem = replace(problem, limits=request.limits, time_rule=None)
     if request.output_mib:
@@ -66,7 +77,10 @@ async def resolve(runner: Runner, request: ProblemRequest) -> Toolset:
         exact=ExactLimits(request.seconds, request.memory_mib),
         marking=problem.marking._replace(allows_prompts=request.allows_prompts),
     )
-    return Toolset.open(runner, problem, hosts)
+    toolset = Toolset.open(runner, problem, hosts)
+    if spec and is_a_checker and not spec.is_own:
+        await require_sound(toolset, will_generate=False)
+    return toolset
 
 
 async def _choose_with_spec(
@@ -90,7 +104,7 @@ async def _choose_with_spec(
         name = path.name if wanted.alone else None
         problem, hosts = bundled.bare(_cases_nearby(runner, request, path), name), None
     if path and hosts is None:
-        pool = HostPool(problem.root, writes_bytecode=True)
+        pool = HostPool(problem.root, writes_bytecode=True, is_contained=runner.options.contained)
         hosts = Hosts(pool, pool)
     return with_spec(problem, wanted, path), hosts
 
@@ -104,9 +118,10 @@ def _cases_nearby(runner: Runner, request: ProblemRequest, spec: Path) -> CaseSe
         samples = request.samples and find.near(request.samples.solution, needs_answers)
     except UsageError as error:
         # `gen` only checks the spec against them, and may be the very cure.
-        if not (request.spec and request.spec.alone):
+        if request.spec and request.spec.alone:
+            runner.warn(f"the spec was not tried on the samples: {error}")
+        elif not (request.spec and request.spec.ignores_samples):
             raise
-        runner.warn(f"the spec was not tried on the samples: {error}")
     return samples or CaseSet(Path("tests"), (), spec.name)
 
 
@@ -203,8 +218,8 @@ def _with_checker(
     protocol = problem.protocol
     if protocol.interactor:
         interactor = interactor or protocol.interactor
-        checker = checker or protocol.checker
-    protocol = protocol._replace(checker=checker or Comparison(), interactor=interactor)
+    own = protocol.checker if protocol.interactor else Comparison()
+    protocol = protocol._replace(checker=checker or own, interactor=interactor)
     if interactor:
         if interactor.style == "icpc" and protocol.checker != Comparison():
             raise UsageError("an interactor of style icpc decides alone: leave out the comparison")

@@ -5,17 +5,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.data.blob import MIB, Blob
-from harness.data.files import visible
-from harness.data.text import tidy
+from harness.data.blob import MIB, Blob, sha256
+from harness.data.files import shown, visible
+from harness.data.text import tidy, to_utf8
 from harness.errors import UsageError
 from harness.model.case import input_size
 from harness.model.problem import ResolvedProblem
+from harness.model.protocol import Protocol
 from harness.model.questions import Validate
-from harness.model.spec import SPEC_NAME, USUAL_CASES, InputSpec
+from harness.model.spec import SPEC_NAME, USUAL_CASES, InputSpec, SpecChecker
 from harness.model.tools import Program
 
 SAMPLES_FOR_THE_LAYOUT = 5
+_OUTPUT = re.compile(rb"(?i)(?:^|[\r\n])(?:[^>#\r\n]*:)?[ \t]*output(?:\s+one\s+of)?[ \t]*:")
 _EMPTY_LINE = re.compile(rb"\n[ \t]*\n")
 
 
@@ -34,9 +36,30 @@ class SpecRequest(NamedTuple):
     most_cases: int = USUAL_CASES
     # Inputs that the user has named, which show the layout as samples do.
     inputs: tuple[Blob, ...] = ()
+    # Whether a spec is of use only if it says what is printed.
+    only_as_a_checker: bool = False
+    ignores_samples: bool = False
 
 
 def find_spec(request: SpecRequest, solution: Path | None) -> Path | None:
+    path = _nearest_spec(request, solution)
+    return None if path and request.only_as_a_checker and not says_outputs(path) else path
+
+
+def says_outputs(spec: Path) -> bool:
+    """Tell without the parser, which is slow to import and runs in a host."""
+    return _OUTPUT.search(_text_of(spec)) is not None
+
+
+def _text_of(spec: Path) -> bytes:
+    try:
+        with spec.open("rb") as file:
+            return to_utf8(file.read(MIB))
+    except OSError as error:
+        raise UsageError(f"cannot read the spec {shown(spec)}: {error.strerror}") from None
+
+
+def _nearest_spec(request: SpecRequest, solution: Path | None) -> Path | None:
     if request.path:
         if not request.path.is_file():
             cure = "write it, or run `harness draft`"
@@ -72,6 +95,19 @@ def with_spec(problem: ResolvedProblem, request: SpecRequest, path: Path | None)
         validators=(spec.tool(Validate()), *others),
         solvers=problem.solvers._replace(reference=problem.solvers.reference or request.reference),
     )
+
+
+def checked_by(spec: InputSpec, protocol: Protocol) -> Protocol:
+    """Let a spec that says what is printed take the place of the comparison."""
+    name = shown(spec.path)
+    if not protocol.is_batch:
+        raise UsageError(f"{name} has an `output:`, which cannot check a dialogue: leave it out")
+    comparison = protocol.comparison
+    if comparison is None:
+        return protocol
+    if comparison.space_sensitive:
+        raise UsageError(f"{name} reads an output by tokens, so white space cannot count")
+    return protocol._replace(checker=SpecChecker(spec, comparison, sha256(_text_of(spec.path))))
 
 
 def _small_inputs(problem: ResolvedProblem, request: SpecRequest) -> list[bytes]:

@@ -1,22 +1,26 @@
 """What the workflows ask of a spec's host."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
-from harness.data.blob import File
+from harness.data.blob import File, write_whole
 from harness.data.files import shown
 from harness.errors import UsageError
 from harness.model.case import Case
 from harness.model.problem import LoadedPlan
+from harness.model.protocol import Protocol
 from harness.model.questions import Answer, Question, Simplify
-from harness.model.spec import SPEC_NAME, InputSpec, RuleAsRead
+from harness.model.spec import SPEC_NAME, InputSpec, RuleAsRead, SpecChecker
 from harness.model.spec_questions import (
     AcceptSample,
     FamiliesOfSet,
     MalformedInputs,
     Mistake,
     RulesAsRead,
+    StandaloneChecker,
 )
+from harness.model.tools import Program
 from harness.tools.calls import ToolCall
 from harness.tools.toolset import Toolset
 
@@ -58,6 +62,31 @@ async def ask_spec(
     """Ask a spec a question that needs no input."""
     result = await toolset.call(ToolCall(spec.tool(question), "spec", cached=cached))
     return cast(Answer, result.require("as it was read"))
+
+
+async def with_standalone_checker(toolset: Toolset) -> Toolset:
+    """Turn a spec that checks outputs into a program, for where harness has no hosts."""
+    problem = toolset.problem
+    programs: dict[SpecChecker, Program] = {}
+
+    async def standalone(protocol: Protocol) -> Protocol:
+        checker = protocol.checker
+        if not isinstance(checker, SpecChecker):
+            return protocol
+        if checker not in programs:
+            path = toolset.runner.workspace.readable_folder() / "spec_checker.py"
+            source = await ask_spec(toolset, checker.spec, StandaloneChecker(checker.comparison))
+            write_whole(path, source)
+            programs[checker] = Program(path, limits=problem.tool_limits)
+        return protocol._replace(checker=programs[checker])
+
+    cases = [
+        replace(case, protocol=await standalone(case.protocol)) if case.protocol else case
+        for case in problem.cases.cases
+    ]
+    found = problem.cases._replace(cases=tuple(cases))
+    problem = replace(problem, protocol=await standalone(problem.protocol), cases=found)
+    return replace(toolset, problem=problem)
 
 
 async def rules_as_read(toolset: Toolset) -> list[RuleAsRead]:

@@ -99,6 +99,15 @@ def test_a_cluster_judges_as_this_machine_does(package, cluster):
     assert re.search("worker no-gcc .* absent-gcc", done.err)
     cluster.remove("outdated")
 
+    # A spec is the checker there too.
+    package.write("any/input.spec", "n\noutput: x\nwhere\n1 <= n <= 9\n1 <= x <= n")
+    package.write("any/tests/1.in", "2\n")
+    package.write("any/tests/1.out", "1\n")
+    others = [package.write(f"any/{x}.py", f"print({x})") for x in (2, 3)]
+    done = package("judge", *others, *there, "--json", "-")
+    assert done.code == 1, done
+    assert [each["verdict"] for each in done.json["solutions"]] == ["AC", "WA"]
+
     # The cases are not sent again, and stay out of a program's reach.
     kept = {
         path: path.stat().st_ino for path in (cluster.folder / "whole/cache/results").glob("*/*")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from harness.errors import UsageError
 from harness.model.case import Case
+from harness.model.comparison import Comparison
 from harness.model.problem import ResolvedProblem
 from harness.model.tools import Program
 
@@ -12,7 +13,9 @@ from harness.model.tools import Program
 def output_flags(problem: ResolvedProblem, case: Case) -> tuple[str, ...]:
     protocol = problem.protocol_of(case)
     judge = protocol.interactor or protocol.checker
-    return judge.arguments if isinstance(judge, Program) else tuple(judge.flags())
+    if isinstance(judge, Comparison):
+        return tuple(judge.flags())
+    return judge.arguments if isinstance(judge, Program) else ()
 
 
 def common_flags(problem: ResolvedProblem, cases: Sequence[Case]) -> tuple[str, ...] | None:

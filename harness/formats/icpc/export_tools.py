@@ -127,7 +127,7 @@ class ExportedTools:
         run_first = _TESTLIB.format(_command(first, 0))
         if protocol.interactor is None:
             return _RECEIVE + run_first + _TESTLIB_VERDICT + ending
-        check = _IF_ACCEPTED.format(_check_after_interactor(protocol.checker))
+        check = _IF_ACCEPTED.format(_check_after_interactor(protocol))
         return _INTERACT + run_first + check + _TESTLIB_VERDICT + ending
 
     def _sources(self, tool: Program) -> dict[str, Blob]:
@@ -185,10 +185,11 @@ def _packed(files: Mapping[str, Blob]) -> dict[str, Blob]:
     return {"sources.tar": buffer.getvalue(), "build": _UNPACK, "run": _RUN_UNPACKED}
 
 
-def _check_after_interactor(checker: Comparison | Program) -> str:
+def _check_after_interactor(protocol: Protocol) -> str:
+    checker = protocol.checker
     if checker == Comparison():
         return _COMPARE
-    if isinstance(checker, Comparison):
+    if not isinstance(checker, Program):
         raise UsageError("to be exported, a testlib interactor needs a checker, or no comparison")
     if checker.style == "icpc":
         raise UsageError("to be exported, the checker after a testlib interactor must be testlib's")

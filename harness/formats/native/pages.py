@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable
 from itertools import islice
+from typing import Any, TypeVar
+
+Simpler = TypeVar("Simpler", bound=tuple[Any, ...])
 
 
-def page(
-    inputs: Iterable[tuple[int, bytes]], most_inputs: int, most_bytes: int
-) -> list[tuple[int, bytes]]:
-    """Take inputs, each with its position, until they are enough or have passed the size."""
+def page(inputs: Iterable[Simpler], most_inputs: int, most_bytes: int) -> list[Simpler]:
+    """Take inputs, each a position and then a text, until they are enough or too large."""
     taken = []
     size = 0
-    for position, data in islice(inputs, most_inputs):
-        taken.append((position, data))
-        size += len(data)
+    for simpler in islice(inputs, most_inputs):
+        taken.append(simpler)
+        size += len(simpler[1])
         if size > most_bytes:
             break
     return taken

@@ -17,7 +17,7 @@ from harness.launcher import wire
 
 
 def main() -> None:
-    descriptor, lifeline, root, scratch, writes_bytecode = sys.argv[1:]
+    descriptor, lifeline, root, scratch, writes_bytecode, is_contained = sys.argv[1:]
     sys.dont_write_bytecode |= writes_bytecode == "0"
     os.set_inheritable(int(descriptor), False)
     os.set_inheritable(int(lifeline), False)
@@ -27,12 +27,27 @@ def main() -> None:
     # Hypothesis keeps caches, which must not appear in the user's folder.
     os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
     tracker = Tracker(Path(root))
+    if is_contained == "1":
+        _contain(Path(scratch).parent)
     try:
         while True:
             call, _ = wire.receive(channel)
             wire.send(channel, _answer(functions, tracker, call))
     except (EOFError, ConnectionError):
         os._exit(0)
+
+
+def _contain(writable: Path) -> None:
+    """Keep a spec's code from changing files, and from TCP and signals, if the system can."""
+    # Bytecode can only be written until now.
+    import harness.formats.native.spec_tools  # noqa: F401
+
+    if sys.platform == "linux" and "landlock" not in os.environ.get("HARNESS_DISABLE", ""):
+        from harness.launcher import landlock, libc
+
+        if landlock.version():
+            libc.prctl(libc.PR_SET_NO_NEW_PRIVS, 1)
+            landlock.restrict([str(writable)], [], [], hides_names=False)
 
 
 def _die_with_the_judge(lifeline: int) -> None:
@@ -43,9 +58,11 @@ def _die_with_the_judge(lifeline: int) -> None:
 def _answer(functions: Functions, tracker: Tracker, call: "wire.Message") -> "wire.Message":
     try:
         with tracker.paused():
-            data = Path(call["path"]).read_bytes() if "path" in call else call["data"]
+            data = _received(call["data"])
+            files = {name: _received(sent) for name, sent in call["files"].items()}
+        arguments = (*call["arguments"], files) if files else call["arguments"]
         question = pickle.loads(call["question"])
-        answer, stateful = functions.call(question, data, call["arguments"])
+        answer, stateful = functions.call(question, data, arguments)
         value = bytes(question.pack(answer))
         reply: wire.Message = {"stateful": stateful}
         if call["lists_dependencies"]:
@@ -56,6 +73,11 @@ def _answer(functions: Functions, tracker: Tracker, call: "wire.Message") -> "wi
         return reply | {"value": value}
     except BaseException as error:
         return _describe(error)
+
+
+def _received(sent: bytes | str) -> bytes:
+    """Large data comes as the path of its file."""
+    return Path(sent).read_bytes() if isinstance(sent, str) else sent
 
 
 def _describe(error: BaseException) -> "wire.Message":

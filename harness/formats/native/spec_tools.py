@@ -8,21 +8,25 @@ from typing import Any
 from harness.authoring.reader import InvalidInput
 from harness.authoring.rng import Rng
 from harness.data.blob import MIB
+from harness.formats.native.endless import stopping_endless_code
 from harness.formats.native.pages import page
+from harness.formats.native.spec_rulings import leniency_of, ruling_on
 from harness.model import spec_questions as asked
 from harness.model.case import Case
 from harness.model.inputs import LoadedFamily
 from harness.model.questions import Question, Simplify, StandaloneValidator, Validate
-from harness.model.spec import Hints, InputSpec, SpecSources
+from harness.model.spec import Choices, Hints, InputSpec, SpecSources
 from harness.model.statement import Constraints
 from harness.spec import wording
 from harness.spec.analysis import bounds
 from harness.spec.check.validator import validate
 from harness.spec.draw.aimed import edited_input
 from harness.spec.draw.catalogue import RANDOM, Kind
+from harness.spec.edit.choices import choices_in
 from harness.spec.edit.reaching import inputs_at
-from harness.spec.edit.simpler import simpler_inputs
+from harness.spec.edit.simpler import simpler_with_choices
 from harness.spec.extremes import constant_bounds
+from harness.spec.guarantees import guarantees
 from harness.spec.samples import require_valid_sample
 from harness.spec.spec import Spec
 from harness.spec.syntax.source import SpecError
@@ -36,9 +40,10 @@ _GUESSED = re.compile(r"#\s*guessed\s*$", re.IGNORECASE | re.MULTILINE)
 def answer(
     source: InputSpec, question: Question[Any], data: bytes, arguments: tuple[Any, ...]
 ) -> object:
-    if isinstance(question, asked.Mistake):
-        return _mistake(source, question.will_generate)
-    return _tools(source).answer(question, data, arguments)
+    with stopping_endless_code():
+        if isinstance(question, asked.Mistake):
+            return _mistake(source, question.will_generate)
+        return _tools(source).answer(question, data, arguments)
 
 
 def _mistake(source: InputSpec, will_generate: bool) -> str:
@@ -73,6 +78,12 @@ class _SpecTools:
             case asked.AcceptSample():
                 require_valid_sample(description, data)
                 return True
+            case asked.CheckOutput(comparison):
+                return ruling_on(description, data, arguments[0], comparison)
+            case asked.StandaloneChecker(comparison):
+                from harness.formats.native.standalone import checker_program
+
+                return checker_program(self.whole, leniency_of(comparison)).encode()
             case asked.FamiliesOfSet(most_cases):
                 return self._families(self.narrow.catalogue.test_set(most_cases), Hints())
             case asked.FamiliesOfSearch(hints):
@@ -80,6 +91,12 @@ class _SpecTools:
             case asked.DrawInput(family, hints):
                 names, place = arguments
                 return self.narrow.build(self._kinds[family], hints, Rng(*names), place)
+            case asked.ChoicesOfInput(family, hints):
+                names, place = arguments
+                drawn = self.narrow.draw(self._kinds[family], hints, Rng(*names), place)
+                return choices_in(drawn.table)
+            case asked.SimplifyChoices():
+                return self._simpler_inputs(data, *arguments)
             case asked.EditInput(original, hints):
                 return edited_input(self.narrow.generator, original, Rng(*arguments[0]), hints)
             case asked.SlowShapes(hints):
@@ -89,7 +106,7 @@ class _SpecTools:
                 drawn = shapes.make(shape, scale, Rng("shape", seed))
                 return drawn.data, shapes.outline(shape, drawn.table)
             case Simplify():
-                return self._simpler_inputs(data, *arguments)
+                return [simpler[:2] for simpler in self._simpler_inputs(data, *arguments)]
             case asked.MalformedInputs():
                 return self._malformed()
             case asked.BoundsReached():
@@ -111,7 +128,9 @@ class _SpecTools:
         directed = self._families(self.narrow.catalogue.directed(), hints)
         aimed = self._families(self.narrow.catalogue.aimed(hints), hints)
         is_guessed = _GUESSED.search(self.whole.text) is not None
-        return SpecSources(random, directed, aimed, is_guessed)
+        return SpecSources(
+            random, directed, aimed, is_guessed, bool(self.narrow.description.makers)
+        )
 
     def _families(self, kinds: Iterable[Kind], hints: Hints) -> tuple[LoadedFamily, ...]:
         return tuple(self._family(kind, hints) for kind in kinds)
@@ -127,7 +146,9 @@ class _SpecTools:
             attack=kind.is_attack,
         )
 
-    def _simpler_inputs(self, data: bytes, start: int) -> list[tuple[int, bytes]]:
+    def _simpler_inputs(
+        self, data: bytes, start: int, choices: Choices = ()
+    ) -> list[tuple[int, bytes, Choices]]:
         spec = self.narrow
         try:
             table = validate(spec.description, data)
@@ -135,7 +156,8 @@ class _SpecTools:
             # A sample need not meet the narrower rules.
             spec = self.whole
             table = validate(spec.description, data)
-        inputs = simpler_inputs(spec.generator.blueprint, table, start)
+        table.choices = dict(zip(spec.description.makers, choices, strict=False))
+        inputs = simpler_with_choices(spec.generator.blueprint, table, start)
         return page(inputs, _PAGE_INPUTS, _PAGE_BYTES)
 
     def _malformed(self) -> tuple[Case, ...]:
@@ -162,6 +184,7 @@ class _SpecTools:
     def _constraints(self) -> Constraints:
         spec = self.whole
         rules = wording.phrases(spec.description, spec.text, wording.rules_of(spec.description))
+        rules += guarantees(spec.description, spec.text)
         known = constant_bounds(spec.generator.blueprint)
         return Constraints(tuple(rules), known)
 

@@ -1,4 +1,4 @@
-"""A problem's validator as one Python file that runs without harness."""
+"""A problem's validator, or its spec as a checker, as one Python file that runs without harness."""
 
 import ast
 import sys
@@ -12,11 +12,12 @@ from harness.authoring import reader
 from harness.formats.native.modules import blame
 
 if TYPE_CHECKING:
+    from harness.spec.check.transcript import Leniency
     from harness.spec.spec import Spec
 
 _PROGRAM = '''\
 #!/usr/bin/env python3
-"""The input validator. It exits with 42 if standard input is valid, and with 43 if not."""
+"""{purpose}"""
 
 import importlib
 import importlib.util
@@ -39,13 +40,34 @@ class Embedded:
 
 
 sys.meta_path.insert(0, Embedded())
+{main}'''
+_VALIDATOR = "The input validator. It exits with 42 if standard input is valid, and with 43 if not."
+_VALIDATE = """\
 try:
     {call}
 except ValueError as error:
     sys.stderr.write("line %s: %s\\n" % (getattr(error, "line", "?"), error))
     sys.exit(43)
 sys.exit(42)
-'''
+"""
+_CHECKER = "The output validator. It exits with 42 or 43, and with 1 if the jury is at fault."
+_CHECK = """\
+from pathlib import Path
+
+from harness.errors import HarnessError
+from harness.spec.check.jury import JuryAtFault, check
+from harness.spec.check.transcript import Leniency, Rejected
+from harness.spec.syntax.parser import parse
+
+data, answer, feedback = map(Path, sys.argv[1:4])
+try:
+    spec = {parse}
+    check(spec, data.read_bytes(), answer.read_bytes(), sys.stdin.buffer.read(), {leniency})
+except (Rejected, JuryAtFault, HarnessError) as error:
+    (feedback / "judgemessage.txt").write_bytes(str(error).encode(errors="replace") + b"\\n")
+    sys.exit(43 if isinstance(error, Rejected) else 1)
+sys.exit(42)
+"""
 
 
 def validator_program(validator: Callable[[bytes], object]) -> str:
@@ -56,11 +78,29 @@ def validator_program(validator: Callable[[bytes], object]) -> str:
     sources: dict[str, str] = {}
     _gather(validator, module, sources)
     call = f'importlib.import_module("{module}").{function}(sys.stdin.buffer.read())'
-    return _program(sources, [name for name in sources if _is_package(name)], call)
+    packages = [name for name in sources if _is_package(name)]
+    return _program(sources, packages, _VALIDATOR, _VALIDATE.format(call=call))
 
 
 def spec_program(spec: "Spec") -> str:
-    """Return a validator made of a spec's text, and of the modules that parse and check one."""
+    steps = (
+        "from harness.spec.check.validator import validate",
+        "from harness.spec.syntax.parser import parse",
+        f"validate({_parsing(spec)}, sys.stdin.buffer.read())",
+    )
+    return _with_the_parser(_VALIDATOR, _VALIDATE.format(call="\n    ".join(steps)))
+
+
+def checker_program(spec: "Spec", leniency: "Leniency") -> str:
+    return _with_the_parser(_CHECKER, _CHECK.format(parse=_parsing(spec), leniency=repr(leniency)))
+
+
+def _parsing(spec: "Spec") -> str:
+    return f"parse({spec.text!r}, {spec.path.name!r}, {spec.rules!r}, {spec.has_empty_lines})"
+
+
+def _with_the_parser(purpose: str, main: str) -> str:
+    """Return a program that carries the modules which parse a spec, and check by one."""
     root = Path(harness.__file__).parent
     folders = [root / "spec" / name for name in ("syntax", "check")]
     paths = [root / "errors.py", Path(reader.__file__)]
@@ -70,18 +110,12 @@ def spec_program(spec: "Spec") -> str:
         for path in paths
     }
     packages = sorted({"harness.spec", *(name.rpartition(".")[0] for name in sources)})
-    steps = (
-        "from harness.spec.check.validator import validate",
-        "from harness.spec.syntax.parser import parse",
-        f"spec = parse({spec.text!r}, {spec.path.name!r}, {spec.rules!r}, {spec.has_empty_lines})",
-        "validate(spec, sys.stdin.buffer.read())",
-    )
-    return _program(dict.fromkeys(packages, "") | sources, packages, "\n    ".join(steps))
+    return _program(dict.fromkeys(packages, "") | sources, packages, purpose, main)
 
 
-def _program(sources: dict[str, str], packages: list[str], call: str) -> str:
+def _program(sources: dict[str, str], packages: list[str], purpose: str, main: str) -> str:
     lines = "".join(f'SOURCES["{name}"] = {_literal(text)}\n' for name, text in sources.items())
-    return _PROGRAM.format(sources=lines, packages=packages, call=call)
+    return _PROGRAM.format(sources=lines, packages=packages, purpose=purpose, main=main)
 
 
 def _gather(validator: Callable[[bytes], object], name: str, sources: dict[str, str]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate, chain, repeat
 from typing import Any
 
-from harness.spec.syntax.description import Aggregate, Description, Level
+from harness.spec.syntax.description import Description, Level, Maker
 from harness.spec.syntax.expression import Expression
 from harness.spec.syntax.functions import AGGREGATES, NoSuchElement
 
@@ -24,9 +24,14 @@ class Table:
         self.columns = columns or {}
         self._counts: dict[Level, list[int]] = {description.root: [1]}
         self._derived: dict[str, Column] = {}
+        # If it was drawn: the random choices of each `from`, in each row in which that was called.
+        self.choices: dict[Maker, Column] = {}
 
     def put(self, name: str, column: Column) -> None:
         self.columns[name] = column
+        self.forget_derived()
+
+    def forget_derived(self) -> None:
         self._derived.clear()
 
     def with_column(self, name: str, column: Column) -> Table:
@@ -54,6 +59,26 @@ class Table:
             starts = [offsets[start] for start in starts]
         return list(map(range, starts, starts[1:]))
 
+    def row_around(self, level: Level, row: int, outer: Level) -> int:
+        """Return the row of `outer` in which a row of `level` lies."""
+        return next(at for at, rows in enumerate(self.groups(level, outer)) if row in rows)
+
+    def values_by_row(self, name: str, level: Level) -> Callable[[int], Any]:
+        """Return what gives a name's value in a row, as Python code is to see it.
+
+        That is a list for a name of a deeper level, and a float for a real number.
+        """
+        variable = self.description.variables[name]
+        column = self.columns[name]
+        if variable.level is level and variable.decimals is None:
+            return column.__getitem__
+        if variable.level is level:
+            return lambda row: None if column[row] is None else float(column[row])
+        inner = variable.level.path[len(level.path)]
+        groups = self.groups(inner, level)
+        value_in = self.values_by_row(name, inner)
+        return lambda row: list(map(value_in, groups[row]))
+
     def column(self, name: str) -> Column:
         if name in self.description.variables:
             return self.columns[name]
@@ -62,7 +87,7 @@ class Table:
                 counts = self.counts(self.description.levels[name])
                 self._derived[name] = [turn + 1 for count in counts for turn in range(count)]
             else:
-                self._derived[name] = self._aggregated(self.description.aggregates[name])
+                self._derived[name] = self._aggregated(name)
         return self._derived[name]
 
     def spread(self, column: Column, source: Level, target: Level) -> Column:
@@ -116,6 +141,13 @@ class Table:
             return [[value for value in values if value is not None] for values in lists]
         return lists
 
-    def _aggregated(self, aggregate: Aggregate) -> Column:
+    def _aggregated(self, name: str) -> Column:
+        description = self.description
+        aggregate = description.aggregates[name]
         arguments = [self.lists(argument, aggregate.level) for argument in aggregate.arguments]
-        return list(map(AGGREGATES[aggregate.function], *arguments))
+        function = AGGREGATES[aggregate.function]
+        guards = [self.evaluate(guard, aggregate.level) for guard in description.guards_of(name)]
+        if not guards:
+            return list(map(function, *arguments))
+        rows = zip(map(all, zip(*guards)), zip(*arguments))
+        return [function(*lists) if is_printed else None for is_printed, lists in rows]

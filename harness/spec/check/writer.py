@@ -4,56 +4,82 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import compress, repeat
+from operator import eq
 
-from harness.spec.check.table import Table
+from harness.spec.check.table import Column, Table
 from harness.spec.syntax.description import (
+    Code,
     Level,
     Line,
     List,
     Node,
     OneOf,
+    Repeat,
     Token,
     Value,
 )
 
+Rows = Sequence[int]
+
 
 def write(table: Table) -> bytes:
-    [text] = _block(table, table.description.layout, table.description.root)
+    [text] = _block(table, table.description.layout, table.description.root, [0])
     return text.encode()
 
 
-def _block(table: Table, nodes: Sequence[Node], level: Level) -> list[str]:
-    """Return the text that these nodes have in each row of their level."""
-    texts = [_node(table, node, level) for node in nodes]
+def _block(table: Table, nodes: Sequence[Node], level: Level, rows: Rows) -> list[str]:
+    """Return the text that these nodes have in some rows of their level."""
+    texts = [_node(table, node, level, rows) for node in nodes if not isinstance(node, Code)]
+    if not texts:
+        return [""] * len(rows)
     return texts[0] if len(texts) == 1 else list(map("".join, zip(*texts)))
 
 
-def _node(table: Table, node: Node, level: Level) -> list[str]:
-    if isinstance(node, Line) and not node.items:
-        return ["\n"] * table.size(level)
+def _node(table: Table, node: Node, level: Level, rows: Rows) -> list[str]:
     if isinstance(node, Line):
-        rows = zip(*(_item(table, item, level) for item in node.items))
-        if any(isinstance(item, List) for item in node.items):
-            return [" ".join(filter(None, row)) + "\n" for row in rows]
-        return [" ".join(row) + "\n" for row in rows]
+        return _line(table, node, level, rows)
     if isinstance(node, OneOf):
-        lines = {kind: _node(table, line, level) for kind, line in node.lines.items()}
-        return [lines[kind][row] for row, kind in enumerate(table.column(node.kind.name))]
-    turns = _block(table, node.body, node.level)
+        return _one_of(table, node, rows)
+    assert isinstance(node, Repeat)
+    turns = _block(table, node.body, node.level, range(table.size(node.level)))
     end = f"{node.until}\n" if node.until else ""
-    groups = table.groups(node.level, level)
-    return ["".join(turns[rows.start : rows.stop]) + end for rows in groups]
+    groups = _at(table.groups(node.level, level), rows)
+    return ["".join(turns[group.start : group.stop]) + end for group in groups]
 
 
-def _item(table: Table, item: Token | Value | List, level: Level) -> list[str]:
+def _line(table: Table, line: Line, level: Level, rows: Rows) -> list[str]:
+    if not line.items:
+        return ["\n"] * len(rows)
+    parts = zip(*(_item(table, item, level, rows) for item in line.items))
+    if any(isinstance(item, List) for item in line.items):
+        return [" ".join(filter(None, row)) + "\n" for row in parts]
+    return [" ".join(row) + "\n" for row in parts]
+
+
+def _one_of(table: Table, node: OneOf, rows: Rows) -> list[str]:
+    kinds = _at(table.column(node.kind.name), rows)
+    texts = {}
+    for kind, block in node.alternatives.items():
+        own = list(compress(rows, map(eq, kinds, repeat(kind))))
+        texts[kind] = iter(_block(table, block, node.kind.level, own))
+    return [next(texts[kind]) for kind in kinds]
+
+
+def _item(table: Table, item: Token | Value | List, level: Level, rows: Rows) -> list[str]:
     if isinstance(item, Token):
-        return [item.text] * table.size(level)
+        return [item.text] * len(rows)
     column = table.column(item.variable.name)
-    tokens = list(map(str if item.variable.decimals is None else _plain_notation, column))
+    written = str if item.variable.decimals is None else _plain_notation
     if isinstance(item, Value):
-        return tokens
-    groups = table.groups(item.variable.level, level)
-    return [" ".join(tokens[rows.start : rows.stop]) for rows in groups]
+        return list(map(written, _at(column, rows)))
+    tokens = list(map(written, column))
+    groups = _at(table.groups(item.variable.level, level), rows)
+    return [" ".join(tokens[group.start : group.stop]) for group in groups]
+
+
+def _at(column: Column, rows: Rows) -> Column:
+    return column if len(rows) == len(column) else list(map(column.__getitem__, rows))
 
 
 def _plain_notation(number: Decimal | int | None) -> str:

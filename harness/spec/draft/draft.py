@@ -6,11 +6,12 @@ from itertools import chain, count, islice
 
 from harness.authoring.reader import InvalidInput
 from harness.errors import UsageError
+from harness.spec.check.spellings import lines_of
 from harness.spec.draft import guesses
 from harness.spec.draft.guesses import Guess, Guesser
 from harness.spec.draft.layouts import layouts, with_blanks
 from harness.spec.draw.generator import Generator
-from harness.spec.samples import lines_of, require_valid_sample, scanned
+from harness.spec.samples import require_valid_sample, scanned
 from harness.spec.syntax.description import Description, Variable
 from harness.spec.syntax.parser import parse
 from harness.spec.syntax.source import SpecError
@@ -55,10 +56,10 @@ def _tokens(
         return None
     tokens: dict[str, list[str]] = {name: [] for name in description.variables}
     for sample in samples:
-        reading = scanned(description, sample)
-        if reading is None:
+        gathered = scanned(description, sample)
+        if gathered is None:
             return None
-        for name, found in reading.tokens.items():
+        for name, found in gathered.tokens.items():
             tokens[name] += [str(token) for token in found if token is not None]
     return description, tokens
 

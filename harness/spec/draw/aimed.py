@@ -6,12 +6,12 @@ from functools import cached_property
 from harness.authoring.reader import InvalidInput
 from harness.authoring.rng import Rng
 from harness.model.spec import Hints
+from harness.spec.check.spellings import spellings
 from harness.spec.check.validator import validate
 from harness.spec.draw.generator import Drawn, Generator, RarelyMet
 from harness.spec.draw.recipe import Recipe
 from harness.spec.draw.twinned import Twinned
 from harness.spec.edit.nearby import Editor
-from harness.spec.samples import spellings
 from harness.spec.traits import twins
 from harness.spec.traits.reserved import reserved_traits
 from harness.spec.traits.trait import Size
@@ -108,6 +108,8 @@ class Aimed:
 
     def tied(self, recipe: Recipe, rng: Rng, hints: Hints) -> Drawn:
         drawn = self._generator.make(recipe, rng, hints)
+        if self._blueprint.description.makers:
+            return drawn
         return Editor(self._blueprint, rng, hints).tied(drawn.table) or drawn
 
     def against_reserved(self, recipe: Recipe, rng: Rng, hints: Hints) -> Drawn:

@@ -31,8 +31,8 @@ class Attempt:
         self.values = 0
         self.letters = 0
         self._blueprint = blueprint
-        self._recipe = recipe
-        self._rng = rng
+        self.recipe = recipe
+        self.rng = rng
         self._hints = hints
         self._room = room
         self._numbers = Numbers(blueprint, self.table, recipe, rng, hints)
@@ -47,21 +47,21 @@ class Attempt:
             raise Overgrown
         needs = self._blueprint.needs[name]
         graph = needs.graph
-        if name in self._recipe.by_name and self._recipe.by_name[name].form:
+        if name in self.recipe.by_name and self.recipe.by_name[name].form:
             graph = self._blueprint.graphs[name]
         if graph:
-            draw_edges(self._blueprint, self.table, graph, self._recipe, self._rng)
+            draw_edges(self._blueprint, self.table, graph, self.recipe, self.rng)
         if needs.figure:
-            draw_figures(self._blueprint, self.table, needs.figure, self._recipe, self._rng)
+            draw_figures(self._blueprint, self.table, needs.figure, self.recipe, self.rng)
         if needs.parents:
-            draw_parents(self._blueprint, self.table, variable, self._recipe, self._rng)
+            draw_parents(self._blueprint, self.table, variable, self.recipe, self.rng)
         if name in self.table.columns:
             return
         if variable.pattern:
-            texts = Texts(self._blueprint, self.table, variable, self._rng, self._hints)
-            column = texts.draw(self._recipe.trait_of(name), self._bags)
+            texts = Texts(self._blueprint, self.table, variable, self.rng, self._hints)
+            column = texts.draw(self.recipe.trait_of(name), self._bags)
             if needs.cells:
-                column = fitted_texts(self._blueprint, self.table, variable, column, self._rng)
+                column = fitted_texts(self._blueprint, self.table, variable, column, self.rng)
             lengths = [None if text is None else len(text) for text in column]
             self.table.put(name, column)
             self.table.put(variable.length, lengths)

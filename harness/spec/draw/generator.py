@@ -1,6 +1,7 @@
 """Making a valid input from a recipe, in as many attempts as it takes, up to a limit."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -10,17 +11,21 @@ from harness.authoring.rng import Rng
 from harness.model.spec import Hints
 from harness.spec.analysis.blueprint import Blueprint
 from harness.spec.analysis.bounds import is_reached
+from harness.spec.analysis.freedom import Freedom
 from harness.spec.analysis.needs import Bound, Unmet
-from harness.spec.check.reader import Reading
+from harness.spec.check.reader import read
 from harness.spec.check.table import Table
-from harness.spec.check.validator import violations
+from harness.spec.check.validator import failed_assert, violations
 from harness.spec.check.writer import write
+from harness.spec.draw import making
 from harness.spec.draw.attempt import Attempt, Overgrown
+from harness.spec.draw.fitting import Memory
 from harness.spec.draw.recipe import Recipe, Split
+from harness.spec.draw.turns import meeting_the_asserts
 from harness.spec.syntax.description import Description, Variable
 from harness.spec.syntax.source import SourceLine
-from harness.spec.traits import values
-from harness.spec.traits.trait import Size
+from harness.spec.traits import recalls, values
+from harness.spec.traits.trait import Size, Trait
 from harness.spec.traits.values import Style
 
 # Both are counted, and not timed, so that every machine makes the same inputs.
@@ -34,6 +39,7 @@ _MAX_OVERGROWN = 10
 _MAX_WASTED_ON_A_SHAPE = 50_000
 _NO_HINTS = Hints()
 _FAILURES_TO_WIDEN = 20
+_TRIES_WITH_STATE = 20
 # The sizes at which to try for a bound. One on a size may need the others at either end.
 _SIZES_FOR_A_GOAL = (Size.SMALL, Size.MOST, Size.LEAST, Size.TINY, *[Size.LARGE] * 6)
 
@@ -97,26 +103,64 @@ class Generator:
 
     def reach(self, bound: Bound, rng: Rng) -> Drawn | None:
         """Return an input that reaches a bound, or None if none was found."""
-        for size in _SIZES_FOR_A_GOAL:
-            split = None if size is Size.LARGE else Split.ONE
-            recipe = Recipe(size, split=split, pins={bound.variable.name: bound.upper})
+        for recipe in self._recipes_toward(bound):
             try:
                 return self._finished(Attempt(self.blueprint, recipe, rng, Hints()), bound)
             except (Unmet, _GoalMissed):
                 continue
         return None
 
+    def _recipes_toward(self, bound: Bound) -> Iterator[Recipe]:
+        pins = {bound.variable.name: bound.upper}
+        if self._description.code and bound.variable.name not in self.blueprint.sizes:
+            # A value that is taken from the state is at its bound only if an earlier one was.
+            at_the_end = Trait(
+                "at the bound", style=values.greatest if bound.upper else values.least
+            )
+            yield from [Recipe(Size.SMALL, at_the_end, pins=pins)] * _TRIES_WITH_STATE
+        for size in _SIZES_FOR_A_GOAL:
+            yield Recipe(size, split=None if size is Size.LARGE else Split.ONE, pins=pins)
+
     def _finished(self, attempt: Attempt, goal: Bound | None = None) -> Drawn:
-        table = attempt.table
-        for variable in self._description.variables.values():
+        def draw(variable: Variable) -> None:
             attempt.draw(variable)
-            if goal and variable is goal.variable and not is_reached(table, goal):
+            if goal and variable is goal.variable and not is_reached(attempt.table, goal):
+                raise _GoalMissed
+
+        making.fill(attempt.table, draw, lambda *_: making.Choices((), attempt.rng))
+        table = attempt.table
+        if self._description.code:
+            table = self._meeting_the_asserts(attempt)
+            if goal and not is_reached(table, goal):
                 raise _GoalMissed
         for violation in violations(table):
             raise Unmet(violation.condition.rule)
+        stopped = failed_assert(table)
+        if stopped:
+            raise Unmet(stopped.line(self._description.code))
         data = write(table)
         self._require_read_back(data, table)
         return Drawn(data, table)
+
+    def _meeting_the_asserts(self, attempt: Attempt) -> Table:
+        recipe = attempt.recipe
+        rng = attempt.rng
+
+        def redraw(table: Table, variables: Sequence[Variable]) -> Table:
+            other = Attempt(self.blueprint, Recipe(recipe.size, reach=recipe.reach), rng, _NO_HINTS)
+            for name, variable in self._description.variables.items():
+                if variable not in variables:
+                    other.table.put(name, list(table.columns[name]))
+            for variable in variables:
+                other.draw(variable)
+            return other.table
+
+        memory = Memory(rng, rng.choice(recalls.RECALLS), rng.choice((0, 0, 0.3, 0.9)))
+        return meeting_the_asserts(self.blueprint, self._freedom, attempt.table, memory, redraw)
+
+    @cached_property
+    def _freedom(self) -> Freedom:
+        return Freedom(self.blueprint)
 
     def _require_read_back(self, data: bytes, table: Table) -> None:
         """The rules hold for the table, and so for its text only if that gives the same values.
@@ -128,7 +172,7 @@ class Generator:
         if all(_is_whole_and_plain(variable, table) for variable in variables):
             return
         with suppress(InvalidInput):
-            if Reading(self._description, data).read() == table.columns:
+            if read(self._description, data) == table.columns:
                 return
         ended = [one for one in variables if one.is_implied and not one.name.startswith("_")]
         raise Unmet((ended or variables)[0].line)
@@ -177,5 +221,11 @@ def _loosened(recipe: Recipe, failures: int) -> Recipe:
 
 
 def _is_whole_and_plain(variable: Variable, table: Table) -> bool:
-    is_plain = variable.is_integer and not (variable.is_implied or variable.when)
-    return is_plain and len(table.columns[variable.name]) == table.size(variable.level)
+    is_plain = (variable.is_integer or variable.is_kind) and not variable.is_implied
+    column = table.columns[variable.name]
+    if not is_plain or len(column) != table.size(variable.level):
+        return False
+    if variable.when is None:
+        return True
+    present = table.evaluate(variable.when, variable.level)
+    return list(map(bool, present)) == [value is not None for value in column]

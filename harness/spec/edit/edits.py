@@ -8,10 +8,11 @@ from harness.spec.analysis.blueprint import Blueprint
 from harness.spec.analysis.needs import Graph
 from harness.spec.analysis.space import Space
 from harness.spec.check.table import Column, Table
+from harness.spec.draw import making
 from harness.spec.draw.grids import fitted_numbers, fitted_texts
 from harness.spec.draw.totals import meet_total
 from harness.spec.edit.trees import parents_among
-from harness.spec.syntax.description import Level, Variable
+from harness.spec.syntax.description import Level, Maker, Variable
 from harness.spec.syntax.expression import Expression
 from harness.spec.syntax.functions import Components
 
@@ -22,6 +23,8 @@ class Edit(NamedTuple):
     columns: Mapping[str, Column]
     # The position, from 0, at which a list or a text that gets shorter loses its piece.
     cut_at: int = 0
+    # In place of those that a `from` has made.
+    choices: Mapping[Maker, Column] = {}
 
 
 # Most edits are passed over, so each is only worked out when it is needed.
@@ -43,17 +46,29 @@ class _Refitting:
         self._kept: dict[Level, list[int]] = {blueprint.description.root: [0]}
 
     def table(self) -> Table:
-        for name, variable in self._blueprint.description.variables.items():
-            if name in self._new.columns:
-                continue
-            needs = self._blueprint.needs[name]
-            if needs.graph and self._changes_the_nodes(needs.graph):
-                self._contract(needs.graph)
-            elif needs.parents and name not in self._edit.columns:
-                self._new.put(name, self._adopted(variable, needs.parents.first))
-            else:
-                self._new.put(name, self._with_its_mirror(variable, self._column(variable)))
+        if self._old.choices:
+            making.fill(self._new, self._refit, self._choices)
+        else:
+            for variable in self._blueprint.description.variables.values():
+                self._refit(variable)
+            making.require_unchanged(self._old, self._new)
         return self._new
+
+    def _choices(self, maker: Maker, row: int) -> making.Choices:
+        earlier = self._edit.choices.get(maker, self._old.choices[maker])
+        return making.Choices(earlier[self._rows(maker.level)[row]], Rng("simpler"))
+
+    def _refit(self, variable: Variable) -> None:
+        name = variable.name
+        if name in self._new.columns:
+            return
+        needs = self._blueprint.needs[name]
+        if needs.graph and self._changes_the_nodes(needs.graph):
+            self._contract(needs.graph)
+        elif needs.parents and name not in self._edit.columns:
+            self._new.put(name, self._adopted(variable, needs.parents.first))
+        else:
+            self._new.put(name, self._with_its_mirror(variable, self._column(variable)))
 
     def _changes_the_nodes(self, graph: Graph) -> bool:
         names = graph.nodes.names if graph.nodes else ()

@@ -4,45 +4,52 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
 from itertools import combinations, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from harness.authoring.reader import InvalidInput
+from harness.model.spec import Choices
 from harness.spec.analysis.blueprint import Blueprint
 from harness.spec.analysis.needs import Unmet
 from harness.spec.analysis.space import FAULTS, Space
 from harness.spec.check.table import Column, Table
-from harness.spec.check.validator import validate
+from harness.spec.check.validator import validate, violations
 from harness.spec.check.writer import write
+from harness.spec.draw.pruning import pruned
+from harness.spec.edit.choices import choices_in, simpler_choices
 from harness.spec.edit.edits import Edit, PendingEdit, refitted
 from harness.spec.edit.figures import simpler_figures
+from harness.spec.edit.pieces import LONG, MAX_PIECES_IF_LONG, MAX_ROWS, halvings, pieces
 from harness.spec.syntax.description import Variable
 
-# Past these, a list is only changed in pieces, and a cut is only tried at some places.
-_MAX_ROWS = 64
+# Past this, a cut is only tried at some places.
 _MAX_PLACES = 24
-# Each edit of a long list takes a while, and so it gets fewer.
-_LONG = 1000
-_MAX_PIECES_IF_LONG = 4
 # So many names are changed in pairs.
 _MAX_PAIRED = 8
 
 
-class Simpler(NamedTuple):
-    # Which of the edits it came from.
-    position: int
-    data: bytes
+def simpler_inputs(
+    blueprint: Blueprint, table: Table, start: int = 0
+) -> Iterator[tuple[int, bytes]]:
+    """Yield what the edits give from a position on, the boldest first, each with its position."""
+    for position, data, _ in simpler_with_choices(blueprint, table, start):
+        yield position, data
 
 
-def simpler_inputs(blueprint: Blueprint, table: Table, start: int = 0) -> Iterator[Simpler]:
-    """Yield what the edits give from a position on, the boldest first."""
+def simpler_with_choices(
+    blueprint: Blueprint, table: Table, start: int
+) -> Iterator[tuple[int, bytes, Choices]]:
+    """Each comes with the choices of its `from` rules, if those of `table` are known."""
     seen = {write(table)}
     for position, edit in islice(enumerate(_edits(blueprint, table)), start, None):
         try:
-            data = write(refitted(blueprint, table, edit()))
+            edited = refitted(blueprint, table, edit())
+            if blueprint.description.code and not any(violations(edited)):
+                edited = pruned(edited)
+            data = write(edited)
             if data not in seen:
                 seen.add(data)
                 validate(blueprint.description, data)
-                yield Simpler(position, data)
+                yield position, data, choices_in(edited)
         except (Unmet, InvalidInput, *FAULTS):
             continue
 
@@ -52,7 +59,9 @@ def _edits(blueprint: Blueprint, table: Table) -> Iterator[PendingEdit]:
     for variable in variables:
         if variable.name in blueprint.sizes:
             yield from _cuts(blueprint, table, variable)
-    values = [variable for variable in variables if variable.name not in blueprint.sizes]
+    yield from simpler_choices(table)
+    made = {target for maker in blueprint.description.makers for target in maker.targets}
+    values = [one for one in variables if one.name not in blueprint.sizes and one not in made]
     numbers = [variable for variable in values if not (variable.pattern or variable.choices)]
     for variable in numbers:
         figure = blueprint.needs[variable.name].figure
@@ -64,12 +73,6 @@ def _edits(blueprint: Blueprint, table: Table) -> Iterator[PendingEdit]:
             yield from _simpler_texts(table, variable)
         elif not variable.is_kind:
             yield from _simpler_numbers(blueprint, table, variable)
-
-
-def _halvings(number: int) -> Iterator[int]:
-    while number > 0:
-        yield number
-        number //= 2
 
 
 def _with(table: Table, name: str, rows: Sequence[int], change: Callable[[Any], Any]) -> Column:
@@ -91,19 +94,19 @@ def _cuts(blueprint: Blueprint, table: Table, variable: Variable) -> Iterator[Pe
     lows = Space(table, variable, blueprint.needs[name]).lows
     rows = [row for row, size in enumerate(column) if size is not None]
     rows.sort(key=lambda row: -column[row])
-    for row in rows[:_MAX_ROWS]:
+    for row in rows[:MAX_ROWS]:
         size = int(column[row])
-        for by in _halvings(size - lows[row]):
+        for by in halvings(size - lows[row]):
             for at in _places_to_cut(size, by):
                 yield partial(_lowered, table, [name], [row], by, at)
-        if lows[row] < size <= _LONG:
+        if lows[row] < size <= LONG:
             yield from _cuts_with_a_partner(blueprint, table, variable, row)
 
 
 def _places_to_cut(size: int, by: int) -> list[int]:
     """Return where a piece may begin: at the end, at even steps, and just after the start."""
     last = size - by
-    most = _MAX_PLACES if size <= _LONG else _MAX_PIECES_IF_LONG
+    most = _MAX_PLACES if size <= LONG else MAX_PIECES_IF_LONG
     step = max(by, size // most)
     places = [last, *range(0, last + 1, step), min(1, last)]
     return list(dict.fromkeys(places))
@@ -151,7 +154,7 @@ def _together(table: Table, numbers: Sequence[Variable]) -> Iterator[PendingEdit
         yield partial(ranked, names, found)
         for divisor in (1000, 10, 2):
             yield partial(divided, names, divisor)
-        for by in list(_halvings(int(found[0])))[::2]:
+        for by in list(halvings(int(found[0])))[::2]:
             yield partial(lowered, names, by)
 
 
@@ -161,16 +164,6 @@ def _different_values(table: Table, names: Sequence[str]) -> list[Any]:
         found.update(table.columns[name])
     found.discard(None)
     return sorted(found)
-
-
-def _pieces(length: int) -> Iterator[range]:
-    """Yield the whole of a list, its halves, and so on for as long as they are few."""
-    most = _MAX_ROWS if length <= _LONG else _MAX_PIECES_IF_LONG
-    for size in _halvings(length):
-        if length // size > most:
-            return
-        for start in range(0, length, size):
-            yield range(start, min(start + size, length))
 
 
 def _simpler_numbers(
@@ -193,9 +186,9 @@ def _simpler_numbers(
     def flattened(rows: range) -> Edit:
         return put({row: simplest(row) for row in rows if column[row] is not None})
 
-    for rows in _pieces(len(column)):
+    for rows in pieces(len(column)):
         yield partial(flattened, rows)
-    singled_out = _MAX_ROWS if len(column) <= _LONG else 1
+    singled_out = MAX_ROWS if len(column) <= LONG else 1
     for row, value in enumerate(column[:singled_out]):
         unit = space.unit(value)
         if unit is None:
@@ -212,7 +205,7 @@ def _shorter_distances(distance: int) -> list[int]:
     for digits in range(1, len(str(distance)), 3):
         shorter.append(10**digits)
     # Then ever nearer to what it is. Of the many steps in the middle, every fourth will do.
-    steps = list(_halvings(distance // 2))
+    steps = list(halvings(distance // 2))
     for step in (*steps[:6], *steps[6:-2:4], *steps[-2:]):
         shorter.append(distance - step)
     return [one for one in dict.fromkeys(shorter) if one < distance]
@@ -237,8 +230,8 @@ def _simpler_texts(table: Table, variable: Variable) -> Iterator[PendingEdit]:
     for letter in used:
         for new in _earlier_letters(letter, used):
             yield partial(replaced, letter, new)
-    for row, text in enumerate(column[:_MAX_ROWS]):
-        for piece in _pieces(len(text or "")):
+    for row, text in enumerate(column[:MAX_ROWS]):
+        for piece in pieces(len(text or "")):
             yield partial(filled, row, piece, used[0])
 
 

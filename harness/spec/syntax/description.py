@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from types import CodeType
 from typing import Any, NamedTuple, Union
 
 from harness.spec.syntax.expression import Expression, expression
 from harness.spec.syntax.source import SourceLine
+
+ANSWER = "_answer"
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +69,16 @@ class Variable:
     is_implied: bool = False
     # Whether it is the first token of a `one of`, and so decides what else a turn has.
     is_kind: bool = False
+    # Whether a solution prints it. If so, the test for each `one of` that it lies under.
+    is_printed: bool = False
+    guards: tuple[Expression, ...] = ()
+    # Whether it is a name of the code, which a goal compares.
+    is_computed: bool = False
+
+    @property
+    def is_an_answer(self) -> bool:
+        """Whether it is the kind of an `output one of`, and so must be the jury's."""
+        return self.name.startswith(ANSWER)
 
     @property
     def is_text(self) -> bool:
@@ -115,19 +128,97 @@ class Repeat(NamedTuple):
 
 
 class OneOf(NamedTuple):
-    """A line that is one of several. `kind` holds its first token, which tells them apart."""
+    """One of several blocks. `kind` holds the token that each begins with."""
 
     kind: Variable
-    lines: dict[Any, Line]
+    alternatives: dict[Any, tuple[Node, ...]]
 
 
-Node = Union[Line, Repeat, OneOf]
+# The kind of the one alternative of an output that may begin with a name.
+ANY_OTHER = ""
+
+
+class Output(NamedTuple):
+    """What a solution prints at this point of the input."""
+
+    level: Level
+    body: tuple[Node, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Code:
+    """Neighbouring lines of Python. They keep the numbers that they have in the spec."""
+
+    lines: dict[int, SourceLine]
+    tree: ast.Module
+    compiled: CodeType
+    level: Level
+    # The name that is read last before it.
+    after: Variable | None
+
+
+Node = Union[Line, Repeat, OneOf, Output, Code]
+
+
+def blocks_of(node: Node) -> Iterable[tuple[Node, ...]]:
+    if isinstance(node, OneOf):
+        return node.alternatives.values()
+    return [node.body] if isinstance(node, (Repeat, Output)) else []
+
+
+def nodes_in(nodes: Iterable[Node]) -> Iterator[Node]:
+    """Yield these nodes and all that lie within them, in the order in which they are written."""
+    for node in nodes:
+        yield node
+        for block in blocks_of(node):
+            yield from nodes_in(block)
+
+
+def read_in(nodes: Iterable[Node]) -> list[Variable]:
+    """Return the names that these nodes read, each once."""
+    found = []
+    for node in nodes_in(nodes):
+        if isinstance(node, Line):
+            found += [item.variable for item in node.items if not isinstance(item, Token)]
+        elif isinstance(node, OneOf):
+            found.append(node.kind)
+    return list(dict.fromkeys(found))
+
+
+def code_in(nodes: Iterable[Node]) -> list[Code]:
+    return [node for node in nodes_in(nodes) if isinstance(node, Code)]
 
 
 class Condition(NamedTuple):
     """A part of a rule. It must hold in every row of its names."""
 
     test: Expression
+    rule: SourceLine
+
+
+class Goal(NamedTuple):
+    """A value that is held against the jury's."""
+
+    # "minimize", "maximize" or "same".
+    sense: str
+    value: Expression
+    label: str
+    rule: SourceLine
+
+
+@dataclass(frozen=True, eq=False)
+class Maker:
+    """A rule such as `a from chain(rng, n)`."""
+
+    targets: tuple[Variable, ...]
+    # The names of the layout that it reads, each with the level in whose rows it sees them.
+    arguments: dict[Variable, Level]
+    # It is called for each row of this level, once this variable has had its turn.
+    level: Level
+    due: Variable
+    # Those statements of the spec's code that the call needs.
+    definitions: Code
+    call: Code
     rule: SourceLine
 
 
@@ -143,6 +234,14 @@ class Description:
     conditions: list[Condition] = field(default_factory=list)
     # Each rule, with the conditions that it was read as, in plain Python.
     readings: dict[SourceLine, list[ast.expr]] = field(default_factory=dict)
+    makers: list[Maker] = field(default_factory=list)
+    goals: list[Goal] = field(default_factory=list)
+    # That of an input has none of what is printed. If there is any, this one has both.
+    with_outputs: Description | None = None
+
+    @cached_property
+    def code(self) -> list[Code]:
+        return code_in(self.layout)
 
     def level_of(self, name: str) -> Level:
         if name in self.levels:
@@ -160,7 +259,21 @@ class Description:
         return all(self.level_of(name).encloses(deepest) for name in names)
 
     def may_be_absent(self, names: Iterable[str]) -> bool:
-        return any(self.variables[name].when for name in names if name in self.variables)
+        for name in names:
+            variable = self.variables.get(name)
+            if variable and (variable.when or variable.is_computed):
+                return True
+            if self.guards_of(name):
+                return True
+        return False
+
+    def guards_of(self, name: str) -> list[Expression]:
+        """Return what must be true for an aggregate to have a value: its list was printed."""
+        if name not in self.aggregates:
+            return []
+        level = self.aggregates[name].level
+        guards = [guard for one in self.variables_in([name]) for guard in one.guards]
+        return [guard for guard in guards if self.deepest(guard.names).encloses(level)]
 
     def variables_in(self, names: Iterable[str]) -> list[Variable]:
         """Return the variables that these names depend on, in the order in which they are read."""
@@ -190,5 +303,7 @@ class Description:
             if known._replace(label=label) == wanted:
                 return expression(name)
         name = f"_{function}{len(self.aggregates)}"
+        while name in self.aggregates:
+            name += "0"
         self.aggregates[name] = wanted
         return expression(name)

@@ -6,20 +6,27 @@ import ast
 import keyword
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple
 
 from harness.spec.syntax import functions
+from harness.spec.syntax.code import parse_code
 from harness.spec.syntax.description import (
+    ANSWER,
+    ANY_OTHER,
+    Code,
     Description,
     Level,
     Line,
     List,
     Node,
     OneOf,
+    Output,
     Repeat,
     Token,
     Value,
     Variable,
+    read_in,
 )
 from harness.spec.syntax.expression import Expression, expression
 from harness.spec.syntax.lowering import lower
@@ -36,11 +43,31 @@ _REPETITION = re.compile(
     r"\s*(?P<line>.*)",
     re.IGNORECASE,
 )
+_OUTPUT = re.compile(r"output(?P<one_of>\s+one\s+of)?\s*:\s*(?P<line>.*)", re.IGNORECASE)
+_ONE_OF = re.compile(r"one\s+of\s*:\s*(?P<line>.*)", re.IGNORECASE)
 _ITEM = re.compile(
     r"""\s*(?:(?P<name>[^\W\d_]\w*)(?:\[(?P<count>[^\[\]]+)\])?"""
     r"""|(?P<number>-?\d+)|'(?P<single>[^'\s]+)'|"(?P<double>[^"\s]+)")(?=\s|$)"""
 )
 _FORMS = "a name, a list such as a[n], a token such as 1 or 'add', or `n times: …`"
+
+
+class _Part(NamedTuple):
+    """A line, with those that are indented below it."""
+
+    head: SourceLine
+    below: list[SourceLine]
+
+
+class _Place(NamedTuple):
+    """Where in the layout a line stands."""
+
+    level: Level
+    is_printed: bool = False
+    # Under `one of`: the test for this alternative, and the names of the earlier ones that it may
+    # read again.
+    when: str = ""
+    shared: frozenset[str] = frozenset()
 
 
 class LayoutParser:
@@ -50,78 +77,121 @@ class LayoutParser:
         self._description = description
         self._variables = description.variables
         self._patterns = patterns
+        self._last_read: Variable | None = None
+        self._read_again: set[tuple[str, str]] = set()
 
-    def block(self, lines: Sequence[SourceLine], level: Level) -> tuple[Node, ...]:
-        nodes = []
-        start = 0
-        while start < len(lines):
-            head = lines[start]
-            if head.indent != lines[0].indent:
-                raise head.error("this line is not indented as those before it")
-            end = start + 1
-            while end < len(lines) and lines[end].indent > head.indent:
-                end += 1
-            nodes.append(self._node(head, lines[start + 1 : end], level))
-            start = end
+    def layout(self, lines: Sequence[SourceLine]) -> tuple[Node, ...]:
+        return self._block(lines, _Place(self._description.root))
+
+    def _block(self, lines: Sequence[SourceLine], place: _Place) -> tuple[Node, ...]:
+        nodes: list[Node] = []
+        for is_code, parts in groupby(_parts(lines), key=lambda part: part.head.is_code):
+            if is_code:
+                nodes.append(self._code(list(parts), place))
+                continue
+            for part in parts:
+                nodes += self._nodes(part, place)
         return tuple(nodes)
 
-    def _node(self, head: SourceLine, below: Sequence[SourceLine], level: Level) -> Node:
-        match = _REPETITION.fullmatch(head.text)
-        if match is None:
-            line = Line(()) if head.text == BLANK else self._line(head, level)
-            if below:
-                raise below[0].error("only the lines under `COUNT times:` are indented")
-            return line
-        if not match["line"] and not below:
+    def _code(self, parts: Sequence[_Part], place: _Place) -> Code:
+        for part in parts:
+            if part.below:
+                raise part.below[0].error("keep each `>` under the last, and indent after it")
+        return parse_code([part.head for part in parts], place.level, self._last_read)
+
+    def _nodes(self, part: _Part, place: _Place) -> tuple[Node, ...]:
+        head, below = part
+        if match := _OUTPUT.fullmatch(head.text):
+            return (self._output(match, part, place),)
+        if match := _ONE_OF.fullmatch(head.text):
+            return (self._one_of(match, part, place),)
+        if match := _REPETITION.fullmatch(head.text):
+            return (self._repeat(match, part, place),)
+        line = Line(()) if head.text == BLANK else self._line(head, place)
+        may_go_on = place.is_printed or place.when
+        if below and not (may_go_on or below[0].is_code or _OUTPUT.fullmatch(below[0].text)):
+            raise below[0].error("only the lines under `COUNT times:` are indented")
+        return (line, *self._block(below, place))
+
+    def _body(self, match: re.Match[str], part: _Part, place: _Place) -> tuple[Node, ...]:
+        """Parse what follows a colon: the rest of its line, and the lines below."""
+        if not match["line"]:
+            return self._block(part.below, place)
+        rest = part.head._replace(text=match["line"])
+        if rest.is_code:
+            raise rest.error("put the code on a line of its own, below")
+        return self._nodes(_Part(rest, part.below), place)
+
+    def _output(self, match: re.Match[str], part: _Part, place: _Place) -> Output:
+        if place.is_printed:
+            raise part.head.error("this is within an output already: leave out `output`")
+        if not match["line"] and not part.below:
+            raise part.head.error("say what is printed: after the colon, or indented below")
+        place = place._replace(is_printed=True)
+        if match["one_of"]:
+            return Output(place.level, (self._one_of(match, part, place),))
+        return Output(place.level, self._body(match, part, place))
+
+    def _repeat(self, match: re.Match[str], part: _Part, place: _Place) -> Repeat:
+        head = part.head
+        if not match["line"] and not part.below:
             raise head.error(
                 "nothing is repeated: put a line after the colon, or indent some below"
             )
         until = match["until"]
         if until is not None:
-            self._declare(match["count"], level, head).is_implied = True
+            if place.when:
+                raise head.error("right under `one of`, a repetition needs a count, not `until`")
+            self._declare(match["count"], place, head).is_implied = True
             is_end = until.lower() in ("end", "eof", "the end")
             until = "" if is_end else " ".join(word.strip("'\"") for word in until.split())
-        inner = self._level(match["count"], level, head)
+        inner = _Place(self._level(match["count"], place, head), place.is_printed)
         if match["one_of"]:
-            if match["line"]:
-                raise head.error("put each line of `one of` below it, indented")
-            return Repeat(inner, (self._one_of(below, inner, head),), until)
-        if match["line"]:
-            return Repeat(
-                inner, (self._node(head._replace(text=match["line"]), below, inner),), until
-            )
-        return Repeat(inner, self.block(below, inner), until)
+            return Repeat(inner.level, (self._one_of(match, part, inner),), until)
+        return Repeat(inner.level, self._body(match, part, inner), until)
 
-    def _one_of(self, lines: Sequence[SourceLine], level: Level, head: SourceLine) -> OneOf:
-        name = "kind"
+    def _one_of(self, match: re.Match[str], part: _Part, place: _Place) -> OneOf:
+        if match["line"] or not part.below:
+            raise part.head.error("put each line of `one of` below it, indented")
+        kind = self._declare_kind(part.head, place, is_named=match.re is not _OUTPUT)
+        parts = _parts(part.below)
+        kind.choices = _kinds([each.head for each in parts], place.is_printed)
+        alternatives: dict[Any, tuple[Node, ...]] = {}
+        for choice, each in zip(kind.choices, parts):
+            earlier = [one for block in alternatives.values() for one in read_in(block)]
+            shared = frozenset(one.name for one in earlier if not (one.when or one.is_kind))
+            self._last_read = kind
+            inner = place._replace(when=f"{kind.name} == {choice!r}", shared=shared)
+            alternatives[choice] = self._nodes(each, inner)
+        self._last_read = kind
+        node = OneOf(kind, alternatives)
+        self._note_absences(node)
+        return node
+
+    def _declare_kind(self, head: SourceLine, place: _Place, is_named: bool) -> Variable:
+        name = "kind" if is_named else ANSWER
         while name in self._variables:
             name += "2"
-        kind = self._declare(name, level, head)
-        kind.is_kind = True
-        earlier = set(self._variables)
-        firsts = [line.text.split()[0] for line in lines]
-        are_numbers = all(re.fullmatch(r"0|-?[1-9]\d*", first) for first in firsts)
-        kind.choices = tuple(int(first) if are_numbers else first.strip("'\"") for first in firsts)
-        parsed: dict[Any, Line] = {}
-        kinds_of: dict[Variable, list[Any]] = {}
-        for choice, line in zip(kind.choices, lines):
-            shared = set(self._variables) - earlier
-            parsed[choice] = self._line(line, level, f"{name} == {choice!r}", shared)
-            if not isinstance(parsed[choice].items[0], Token) or kind.choices.count(choice) > 1:
-                raise line.error("begin each line of `one of` with its own token, as 1 or 'add'")
-            for item in parsed[choice].items:
-                if isinstance(item, Value):
-                    kinds_of.setdefault(item.variable, []).append(choice)
-        for variable, kinds in kinds_of.items():
-            variable.when = expression(f"{name} in {tuple(kinds)!r}")
-            if variable.pattern:
-                self._variables[variable.length].when = variable.when
-        return OneOf(kind, parsed)
+        kind = Variable(name, place.level, head, name, is_kind=True, is_printed=place.is_printed)
+        self._variables[name] = kind
+        return kind
 
-    def _line(
-        self, line: SourceLine, level: Level, when: str = "", shared: set[str] | None = None
-    ) -> Line:
-        """Under `one of`, `when` says which turns it is, and `shared` names may be read again."""
+    def _note_absences(self, node: OneOf) -> None:
+        """Tell each name under `one of` in which turns it has a value."""
+        kinds_of: dict[Variable, list[Any]] = {}
+        for choice, block in node.alternatives.items():
+            for variable in read_in(block):
+                kinds_of.setdefault(variable, []).append(choice)
+        for variable, kinds in kinds_of.items():
+            test = expression(f"{node.kind.name} in {tuple(kinds)!r}")
+            length = [self._variables[variable.length]] if variable.pattern else []
+            for one in (variable, *length):
+                if one.is_printed:
+                    one.guards += (test,)
+                if one.is_printed or one.level is node.kind.level:
+                    one.when = one.when or test
+
+    def _line(self, line: SourceLine, place: _Place) -> Line:
         items: list[Token | Value | List] = []
         at = 0
         while at < len(line.text):
@@ -135,17 +205,27 @@ class LayoutParser:
             name = match["name"]
             if name is None:
                 items.append(Token(match["number"] or match["single"] or match["double"]))
-            elif match["count"]:
-                inner = self._level(match["count"], level, line, when)
-                items.append(List(self._declare(name, inner, line)))
-            elif shared and name in shared and self._variables[name].level is level:
-                shared.remove(name)
-                items.append(Value(self._variables[name]))
+                continue
+            if match["count"]:
+                inner = place._replace(level=self._level(match["count"], place, line))
+                self._last_read = self._declare(name, inner, line)
+                items.append(List(self._last_read))
             else:
-                items.append(Value(self._declare(name, level, line)))
+                self._last_read = self._shared(name, place) or self._declare(name, place, line)
+                items.append(Value(self._last_read))
         return Line(tuple(items))
 
-    def _declare(self, name: str, level: Level, line: SourceLine) -> Variable:
+    def _shared(self, name: str, place: _Place) -> Variable | None:
+        """Return the variable of an earlier alternative, if this one may read it once too."""
+        if name not in place.shared or (place.when, name) in self._read_again:
+            return None
+        variable = self._variables[name]
+        if variable.level is not place.level or variable.is_printed != place.is_printed:
+            return None
+        self._read_again.add((place.when, name))
+        return variable
+
+    def _declare(self, name: str, place: _Place, line: SourceLine) -> Variable:
         if name in self._variables:
             first = self._variables[name].line.place
             raise line.error(f"{name} is read already, at {first}: choose another name")
@@ -155,29 +235,40 @@ class LayoutParser:
             raise line.error(f"`{name}` is a word of the rules: choose another name")
         if len(self._variables) >= MAX_NAMES:
             raise line.error(f"a spec may have {MAX_NAMES} names")
+        level = place.level
         variable = Variable(name, level, line, name, self._patterns.get(name))
+        variable.is_printed = place.is_printed
         if variable.pattern:
             length = Variable(variable.length, level, line, f"len({name})", is_implied=True)
+            length.is_printed = place.is_printed
             self._variables[length.name] = length
         self._variables[name] = variable
         return variable
 
-    def _level(self, text: str, parent: Level, line: SourceLine, when: str = "") -> Level:
+    def _level(self, text: str, place: _Place, line: SourceLine) -> Level:
+        parent = place.level
         if len(parent.path) > MAX_NESTING:
             raise line.error(f"lists and repetitions may nest {MAX_NESTING} deep")
         written = plain_value(text, line, Vocabulary(self._description))
-        count = self._count(written, text, parent, line)
-        if when:
-            count = expression(f"{count} if {when} else 0")
-        levels = self._description.levels
-        for level in levels.values():
+        count = self._count(written, text, place, line)
+        # What is printed pairs up with an earlier list, even where only one alternative has it.
+        if place.when and not (place.is_printed and self._known_level(parent, count)):
+            count = expression(f"{count} if {place.when} else 0")
+        level = self._known_level(parent, count)
+        if level is None:
+            position = f"_i{len(self._description.levels)}"
+            level = Level(parent, count, line, position, written)
+            self._description.levels[position] = level
+        return level
+
+    def _known_level(self, parent: Level, count: Expression) -> Level | None:
+        for level in self._description.levels.values():
             if level.parent is parent and level.count is count:
                 return level
-        position = f"_i{len(levels)}"
-        levels[position] = Level(parent, count, line, position, written)
-        return levels[position]
+        return None
 
-    def _count(self, tree: ast.expr, text: str, parent: Level, line: SourceLine) -> Expression:
+    def _count(self, tree: ast.expr, text: str, place: _Place, line: SourceLine) -> Expression:
+        parent = place.level
         for name in expression(tree).names:
             if name not in self._variables and name != "i":
                 raise line.error(f"the count {name} is used before it is read: read it further up")
@@ -189,4 +280,36 @@ class LayoutParser:
                 raise line.error(f"the count `{text}` must be made of single values, not of lists")
             if variable and variable.is_text and count.name:
                 raise line.error(f"{name} is text, and so no count: write len({name})")
+            if variable and variable.is_printed and not place.is_printed:
+                raise line.error(f"{name} is printed, and so cannot be a count in the input")
         return count
+
+
+def _parts(lines: Sequence[SourceLine]) -> list[_Part]:
+    parts: list[_Part] = []
+    for line in lines:
+        if parts and line.indent > lines[0].indent:
+            parts[-1].below.append(line)
+        elif line.indent == lines[0].indent:
+            parts.append(_Part(line, []))
+        else:
+            raise line.error("this line is not indented as those before it")
+    return parts
+
+
+def _kinds(heads: Sequence[SourceLine], is_printed: bool) -> tuple[Any, ...]:
+    """Return the token that each alternative begins with. They are numbers, if all are."""
+    firsts: list[str] = []
+    for head in heads:
+        if head.is_code:
+            raise head.error("indent this code below the line of `one of` that it belongs to")
+        match = _ITEM.match(head.text)
+        is_a_token = match and not match["name"] and not _REPETITION.fullmatch(head.text)
+        first = head.text.split()[0].strip("'\"") if is_a_token else ANY_OTHER
+        if first in firsts or not (is_a_token or is_printed):
+            but = ". Only one may begin with a name" if is_printed else ""
+            raise head.error(f"begin each line of `one of` with its own token, as 1 or 'add'{but}")
+        firsts.append(first)
+    if all(re.fullmatch(r"0|-?[1-9]\d*", first) for first in firsts):
+        return tuple(map(int, firsts))
+    return tuple(firsts)

@@ -6,9 +6,13 @@ import ast
 import re
 from collections.abc import Sequence
 
+from harness.spec.syntax.code import require_known_names
 from harness.spec.syntax.description import Description, Level
 from harness.spec.syntax.expression import expression
+from harness.spec.syntax.goals import add_goals, is_a_goal
 from harness.spec.syntax.layout import BLANK, LayoutParser
+from harness.spec.syntax.makers import add_makers, is_a_maker
+from harness.spec.syntax.outputs import of_the_input
 from harness.spec.syntax.rules import MATCHES, PATTERN_PART, add_rules, texts_of
 from harness.spec.syntax.source import SourceLine, SpecError
 
@@ -33,11 +37,25 @@ def parse(
     added = (_source_line("where", rule) for rule in more_rules)
     rules = [rule for rule in (*lines[where + 1 :], *added) if rule.text]
 
-    description = Description(Level(None, expression("1"), layout[0], "_i", ast.Constant(1)))
+    # Code among the rules runs last.
+    last_code = [rule._replace(indent=layout[0].indent) for rule in rules if _is_own_code(rule)]
+    rules = [rule for rule in rules if not _is_own_code(rule)]
+
+    whole = Description(Level(None, expression("1"), layout[0], "_i", ast.Constant(1)))
     patterns = {text_name: rule for rule in rules for text_name in texts_of(rule)}
-    description.layout = LayoutParser(description, patterns).block(layout, description.root)
-    add_rules(description, rules)
+    whole.layout = LayoutParser(whole, patterns).layout([*layout, *last_code])
+    require_known_names(whole)
+    goals = [rule for rule in rules if is_a_goal(whole, rule)]
+    makers = [rule for rule in rules if is_a_maker(rule)]
+    add_rules(whole, [rule for rule in rules if rule not in (*goals, *makers)])
+    add_goals(whole, goals)
+    description = of_the_input(whole)
+    add_makers(description, makers)
     return description
+
+
+def _is_own_code(line: SourceLine) -> bool:
+    return line.is_code and line.number > 0
 
 
 def _source_lines(text: str, name: str, has_empty_lines: bool) -> list[SourceLine]:
@@ -47,7 +65,7 @@ def _source_lines(text: str, name: str, has_empty_lines: bool) -> list[SourceLin
         line = _source_line(f"{name}:{number}", raw)
         has_empty_lines = has_empty_lines and not _is_where(line)
         if line.text:
-            if has_empty_lines and lines:
+            if has_empty_lines and lines and not line.is_code:
                 lines += [SourceLine(place, BLANK, line.indent) for place in empty_places]
             lines.append(line)
             empty_places = []
@@ -62,18 +80,23 @@ def _is_where(line: SourceLine) -> bool:
 
 def _source_line(place: str, raw: str) -> SourceLine:
     raw = raw.expandtabs(4)
-    text = _without_comment(raw.strip())
-    line = SourceLine(place, text, len(raw) - len(raw.lstrip()))
-    if len(text) > MAX_LINE_LETTERS:
+    line = SourceLine(place, raw.strip(), len(raw) - len(raw.lstrip()))
+    if not line.is_code:
+        line = line._replace(text=_without_comment(line.text))
+    if len(line.text) > MAX_LINE_LETTERS:
         raise line.error(f"a line may have {MAX_LINE_LETTERS:,} letters")
     return line
+
+
+def before_comment(text: str) -> str:
+    code = _BEFORE_COMMENT.match(text)
+    return code[0] if code else text
 
 
 def _without_comment(text: str) -> str:
     match = MATCHES.fullmatch(text)
     if match is None:
-        code = _BEFORE_COMMENT.match(text)
-        return code[0].strip() if code else text
+        return before_comment(text).strip()
     # In a pattern, a comment begins after a space that is in no class of letters.
     for part in PATTERN_PART.finditer(text, match.start(2)):
         if part[0] == "#" and part.start() > match.start(2) and text[part.start() - 1] == " ":

@@ -35,6 +35,12 @@ def pattern_of(rule: SourceLine) -> str:
     return match[2]
 
 
+def takes_spaces(text: Variable) -> bool:
+    """Whether a text may hold spaces. At the end of a line, it then takes all the rest."""
+    assert text.pattern is not None
+    return " " in re.sub(r"\{[^{}]*\}", "", pattern_of(text.pattern))
+
+
 def pattern_count(text: str, rule: SourceLine, description: Description) -> Expression:
     """Parse one of the counts between the braces of a pattern."""
     return lower(plain_value(text, rule, Vocabulary(description)), rule, description)

@@ -20,6 +20,16 @@ class SourceLine(NamedTuple):
     text: str
     indent: int = 0
 
+    @property
+    def number(self) -> int:
+        """Its number in the spec, or 0 if it stands in no file."""
+        digits = self.place.rpartition(":")[2]
+        return int(digits) if digits.isdigit() else 0
+
+    @property
+    def is_code(self) -> bool:
+        return self.text.startswith(">")
+
     def error(self, message: str) -> SpecError:
         return SpecError(f"{self.place}: {message}")
 

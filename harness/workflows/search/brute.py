@@ -1,12 +1,13 @@
 """Trying a brute force on a sample, so that a wrong one is not believed."""
 
 from harness.data.blob import Blob
-from harness.errors import UsageError
+from harness.errors import HarnessError, UsageError
 from harness.judging.answers import solve
 from harness.judging.checkers import reject_output
 from harness.model.case import input_size
 from harness.model.comparison import Comparison
 from harness.model.tools import Program
+from harness.model.verdict import Verdict
 from harness.tools.calls import on_input
 from harness.tools.toolset import Toolset
 from harness.workflows.search.own_tools import BRUTE_FORCE
@@ -32,6 +33,8 @@ async def require_right(toolset: Toolset, brute: Program) -> None:
     if rejection is None:
         return
     fault = f"{on_input(case.name, tidied(case.input))}: {rejection.reason}"
+    if rejection.verdict is Verdict.JE:
+        raise HarnessError(f"the brute force could not be judged {fault}")
     if problem.protocol_of(case).comparison is None:
         raise brute.blame(f"the brute force is wrong {fault}")
     option = _option_that_accepts(tidied(case.answer or b""), output)
@@ -40,7 +43,8 @@ async def require_right(toolset: Toolset, brute: Program) -> None:
             f"{brute.path} differs from the answer {fault}. If that is fine, give {option}"
         )
     raise brute.blame(
-        f"the brute force is wrong {fault}. If several answers are right, give --checker"
+        f"the brute force is wrong {fault}. If several answers are right, say so under "
+        "`output:` in a spec, or give --checker"
     )
 
 

@@ -171,7 +171,8 @@ class Engine:
 
     def _count(self, attempt: _Attempt) -> None:
         case = attempt.input.case
-        has_a_checker = bool(self._toolset.problem.protocol_of(case).programs)
+        protocol = self._toolset.problem.protocol_of(case)
+        has_a_checker = bool(protocol.programs) or protocol.comparison is None
         self._coverage.add(attempt.input, is_checked=has_a_checker or case.answer is not None)
         if attempt.gave_up:
             self._coverage.unanswered += 1
@@ -273,8 +274,9 @@ class Engine:
             return made._replace(case=replace(made.case, answer=reply.data)), None
         protocol = self._toolset.problem.protocol
         has_a_solver = self._toolset.problem.solvers.reference is not None
-        if protocol.is_batch and (has_a_solver or not objective.needs_answers):
-            # A checker would take the missing answer for an empty one.
-            unchecked = protocol._replace(checker=Comparison())
-            made = made._replace(case=replace(made.case, protocol=unchecked))
+        if protocol.is_batch and not objective.needs_answers:
+            protocol = protocol._replace(checker=Comparison())
+            made = made._replace(case=replace(made.case, protocol=protocol))
+        elif protocol.is_batch and has_a_solver:
+            made = made._replace(case=replace(made.case, protocol=protocol.without_a_jury))
         return made, reply if isinstance(reply, GaveUp) else None

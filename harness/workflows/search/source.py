@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from harness.model.case import Case
+from harness.model.inputs import Seed
 from harness.model.tools import Tool
 from harness.process.tasks import Work
 from harness.tools.calls import Complaint
@@ -27,6 +28,7 @@ class Input(NamedTuple):
     family: str = ""
     # What its source needs in order to make others like it.
     origin: Any = None
+    seed: Seed | None = None
     # A stored case is run as it is, with the answer that it has.
     is_stored: bool = False
     # The validators that it is known to pass.

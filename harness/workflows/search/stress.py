@@ -76,6 +76,10 @@ class Stress:
         return self.smallest.failure if self.smallest else None
 
     @property
+    def unconfirmed(self) -> int:
+        return self.smallest.unconfirmed if self.smallest else 0
+
+    @property
     def untried(self) -> int:
         return self.stored_cases - (self.coverage.tried - self.coverage.fresh)
 
@@ -93,7 +97,13 @@ class Stress:
             failure = StressFailure(last.verdict, last.failure.reason, *texts)
         coverage = self.coverage
         return StressResult(
-            coverage.tried, self.untried, self.seed, failure, coverage.unanswered, self.is_guessed
+            coverage.tried,
+            self.untried,
+            self.seed,
+            failure,
+            coverage.unanswered,
+            self.is_guessed,
+            self.unconfirmed,
         )
 
 

@@ -76,6 +76,8 @@ def _teachers_own(toolset: Toolset, folder: Path) -> list[Path]:
     """List what lies in the class's folder, but is or holds something that judging needs."""
     problem = toolset.problem
     tools = [tool.path for tool in problem.protocol.programs]
+    if problem.spec:
+        tools.append(problem.spec.path)
     needed = (
         *problem.cases.paths,
         *problem.provenance.paths,

@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from harness.data.excerpt import Excerpt
+from harness.data.files import shown
 from harness.data.text import counted
 from harness.judging.explanations import Explainer
 from harness.judging.scoring import grade_unrun
@@ -13,11 +14,13 @@ from harness.model.case import LOCAL_CASES, input_size
 from harness.model.events import Judged, Note, Stage, Steps
 from harness.model.problem import ResolvedProblem
 from harness.model.results import CaseResult, SolutionResult
+from harness.model.spec import SpecChecker
 from harness.model.verdict import Verdict
 from harness.programs.failure import FailedBuild
 from harness.programs.runnable import Runnable
 from harness.tools.toolset import Toolset
 from harness.workflows.prepare import warn_about_cases, with_all_cases, with_time_limit
+from harness.workflows.spec_answers import with_standalone_checker
 from harness.workflows.submit.submission import Submission, build_all, diagnosed
 
 # Judges on other machines. The last two arguments are `run_all` and `explain`.
@@ -35,6 +38,9 @@ def heading(problem: ResolvedProblem) -> str:
     are_its_own = found.folder.resolve() in (problem.case_folder, LOCAL_CASES.resolve())
     if found.origin != problem.name and (are_its_own or not problem.provenance.guessed):
         text += f" ({problem.name})"
+    checker = problem.protocol.checker
+    if isinstance(checker, SpecChecker) and not checker.spec.is_own:
+        text += f", checked by {shown(checker.spec.path)}"
     return text
 
 
@@ -73,7 +79,9 @@ async def judge_all(
         runner.emit(Judged(result))
 
     if remote:
-        with closing(remote(toolset, submissions, run_all, explain)) as judged_there:
+        with closing(
+            remote(await with_standalone_checker(toolset), submissions, run_all, explain)
+        ) as judged_there:
             for result in judged_there:
                 await deliver(result)
         return results

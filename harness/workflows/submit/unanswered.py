@@ -9,7 +9,6 @@ from harness.data.blob import File, write_whole
 from harness.errors import UsageError
 from harness.judging.answers import run_as_a_solution, solve
 from harness.model.case import Case, CaseSet
-from harness.model.comparison import Comparison
 from harness.model.events import Event, Judged
 from harness.model.results import SolutionResult
 from harness.model.tools import Program
@@ -44,7 +43,7 @@ async def judge_with_unanswered(
         return replace(toolset, runner=Runner(runner.executor, options, emit))
 
     judged = await judge_all(showing(runner.options.verbose), submissions, run_all, explain, remote)
-    protocol = toolset.problem.protocol._replace(checker=Comparison())
+    protocol = toolset.problem.protocol.without_a_jury
     inputs = tuple(replace(case, protocol=protocol) for case in found.unanswered)
     alone = showing(True).with_cases(CaseSet(found.folder, inputs, found.origin))
     others = await judge_all(alone, submissions, True, explain, announce=False)
@@ -56,8 +55,10 @@ async def judge_with_unanswered(
 
 def _joined(judged: SolutionResult, other: SolutionResult) -> SolutionResult:
     failures = [replace(failure, transcript=None) for failure in other.failures]
-    unchecked = tuple(result for result in other.cases if not result.failure)
-    result = replace(judged, cases=(*judged.cases, *failures), unchecked=unchecked)
+    # A spec may need no answer to know that an output is right.
+    proved = [replace(one, transcript=None) for one in other.cases if one.is_proved]
+    unchecked = tuple(one for one in other.cases if not (one.failure or one.is_proved))
+    result = replace(judged, cases=(*judged.cases, *proved, *failures), unchecked=unchecked)
     if failures and result.grade:
         result = replace(result, grade=result.grade._replace(full=False))
     if result.cases or result.compile_error or result.error:
@@ -94,7 +95,7 @@ async def write_answers(toolset: Toolset, reference: Program | None) -> list[Pat
         return path
 
     lacking = [*found.unanswered, *(case for case in found.cases if case.answer is None)]
-    protocol = problem.protocol._replace(checker=Comparison())
+    protocol = problem.protocol.without_a_jury
     return await toolset.runner.executor.gather(
         answer(replace(case, protocol=protocol)) for case in lacking
     )

@@ -30,7 +30,7 @@ from harness.tools.calls import ToolCall
 from harness.tools.runner import Runner
 from harness.tools.toolset import Caching, Toolset
 from harness.workflows.prepare import with_all_cases, with_time_limit
-from harness.workflows.spec_answers import ask_spec
+from harness.workflows.spec_answers import ask_spec, with_standalone_checker
 from harness.workflows.testset.gen import expected_set, restore_uncommitted, whole_set_as_in
 from harness.workflows.testset.generate import numbered
 from harness.workflows.testset.groups import grouped
@@ -64,6 +64,7 @@ async def export_problem(
     rules = _groups_for(toolset, plan.groups, is_scored)
     groups = await grouped(toolset, rules, cases)
     toolset = toolset.with_cases(CaseSet(problem.case_folder, tuple(cases), ""))
+    toolset = await with_standalone_checker(toolset)
     statements, editorials = await _documents(toolset)
     material = Material(
         cases,
@@ -78,7 +79,7 @@ async def export_problem(
         group_validators=await _group_validators(toolset, rules),
         pdf=await _pdf_for_domjudge(toolset) if version == "domjudge" else None,
     )
-    _write(runner, Export(problem, material, version), version, out)
+    _write(runner, Export(toolset.problem, material, version), version, out)
     await _prove(runner, out, problem.limits.allowance)
     return len(cases)
 

@@ -3,9 +3,17 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 
-from harness.spec.syntax.description import Description, Level, Line, Node, Repeat, Token
+from harness.spec.syntax.description import (
+    Code,
+    Description,
+    Level,
+    Output,
+    Repeat,
+    nodes_in,
+    read_in,
+)
 from harness.spec.syntax.notation.tree import Element, found
 
 # The letters that run over positions without being told to.
@@ -69,22 +77,9 @@ class Vocabulary:
 
     def _has_several_lines(self, level: Level, name: str) -> bool:
         """Whether a name is read in a turn of several lines, which may be a test or a record."""
-        for repeat in _repetitions(self._description.layout):
-            if repeat.level is level and len(repeat.body) > 1 and name in _names(repeat.body):
-                return True
+        for node in nodes_in(self._description.layout):
+            if isinstance(node, Repeat) and node.level is level:
+                lines = [part for part in node.body if not isinstance(part, (Code, Output))]
+                if len(lines) > 1 and self._variables[name] in read_in(node.body):
+                    return True
         return False
-
-
-def _names(nodes: Sequence[Node]) -> Iterator[str]:
-    for node in nodes:
-        if isinstance(node, Repeat):
-            yield from _names(node.body)
-        elif isinstance(node, Line):
-            yield from (item.variable.name for item in node.items if not isinstance(item, Token))
-
-
-def _repetitions(nodes: Sequence[Node]) -> Iterator[Repeat]:
-    for node in nodes:
-        if isinstance(node, Repeat):
-            yield node
-            yield from _repetitions(node.body)

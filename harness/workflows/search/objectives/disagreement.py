@@ -25,6 +25,8 @@ class Disagreement(Objective[CaseResult]):
         self.verdicts = set(Verdict) - {Verdict.AC}
         self.failure: CaseResult | None = None
         self.input: Input | None = None
+        # How many parts of the outputs that have passed only a jury could confirm.
+        self.unconfirmed = 0
         self._trial = trial
         self._control = control
         self._retiming = Retiming(trial.limits, partial(trial.judge, alone=True))
@@ -39,6 +41,7 @@ class Disagreement(Objective[CaseResult]):
 
     async def is_met(self, tried: Input, outcome: CaseResult) -> bool:
         require_judged(outcome)
+        self.unconfirmed += outcome.unconfirmed or 0
         if outcome.transcript and not outcome.failure:
             self._rare.add(tried, outcome.transcript.output)
         if outcome.verdict not in self.verdicts:

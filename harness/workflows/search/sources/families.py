@@ -71,7 +71,7 @@ class Families(Source):
             return Obstacle(made.obstacle)
         name = f"a fresh input from {family.name}"
         case = Case(name, made.data, purpose=family.purpose, heavy=family.heavy)
-        return Input(case, self, family.name, origin=family)
+        return Input(case, self, family.name, origin=family, seed=seed)
 
     def refused(self, invalid: Input, complaint: Complaint) -> Obstacle:
         family: LoadedFamily = invalid.origin

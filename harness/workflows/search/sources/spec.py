@@ -15,9 +15,10 @@ from harness.model.spec_questions import EditInput, FamiliesOfSearch
 from harness.tools.toolset import Toolset
 from harness.workflows.search.answers import MAX_EDITED_BYTES
 from harness.workflows.search.oracle import LARGE, MIDDLING
-from harness.workflows.search.source import Draw, Input, Load, Obstacle
+from harness.workflows.search.source import Draw, Input, Load, Obstacle, Shrinking
 from harness.workflows.search.sources.families import Families, interleaved, own_families
 from harness.workflows.search.sources.hints import hints_in
+from harness.workflows.search.sources.made import by_choices
 from harness.workflows.spec_answers import ask_spec
 
 _FIRST = ("tiny",) * 8 + ("small",) * 8
@@ -65,6 +66,7 @@ class SpecFamilies(Families):
         self._directed = [*known.directed, *([] if spec.narrowing else own_families(plan))]
         self._aimed = known.aimed
         self.is_guessed = known.is_guessed
+        self._has_makers = known.has_makers
         self._limits = replace(toolset.problem.tool_limits, seconds=_DRAWING_SECONDS)
         cases = toolset.problem.cases.cases
         given = [case for case in cases if case.is_sample or not case.family]
@@ -75,6 +77,8 @@ class SpecFamilies(Families):
         return interleaved(self._draws(self._light()), self._draws(self._heavy()))
 
     def neighbours(self, best: Sequence[Input]) -> Iterable[Draw]:
+        if self._has_makers:
+            return ()
         originals = [each.case for each in best]
         draws = []
         for _ in range(_EDITS if originals or self._samples else 0):
@@ -86,6 +90,11 @@ class SpecFamilies(Families):
                 original = rng.choice(originals)
             draws.append(partial(self._edit, original, turn))
         return draws
+
+    async def simpler(self, failing: Input) -> Shrinking:
+        if self._has_makers and failing.origin.optional:
+            return Shrinking([await by_choices(self._toolset, self._spec, self._hints, failing)])
+        return await super().simpler(failing)
 
     def _light(self) -> Iterator[LoadedFamily]:
         random = self._random

@@ -1,0 +1,117 @@
+"""Choosing the values that a block of code is about to see, by what its asserts wish for."""
+
+from collections.abc import Mapping, Sequence
+from types import CodeType
+from typing import Any
+
+from harness.authoring.rng import Rng
+from harness.spec.analysis.wishes import Among, Wishes
+from harness.spec.draw.cells import Cells
+from harness.spec.draw.members import Members, NoMember
+from harness.spec.traits.recalls import End, Recall
+
+
+class Memory:
+    """What the fittings of one input share."""
+
+    def __init__(self, rng: Rng, recall: Recall, comeback: float) -> None:
+        self.rng = rng
+        self.members = Members(rng)
+        self.recall = recall
+        # How often a new value is one that was taken from the state before, and those that were.
+        self.comeback = comeback
+        self.taken: list[tuple[Any, ...]] = []
+
+
+class Fitting:
+    """Of some single values of one turn. It sets them in the table, and among the code's names."""
+
+    def __init__(
+        self,
+        cells: Sequence[Cells],
+        wishes: Mapping[str, Wishes],
+        names: dict[str, Any],
+        memory: Memory,
+    ) -> None:
+        self._parts = [(each, wishes[each.variable.name]) for each in cells]
+        self._cells = {each.variable.name: each for each in cells}
+        self._names = names
+        self._memory = memory
+        self._takes_members = any(wish.among for wish in wishes.values())
+
+    def fit(self, row: int, is_a_retry: bool) -> bool:
+        """Return False if these values are sure to fail."""
+        if self._memory.comeback and not is_a_retry:
+            self._come_back(row)
+        settled: tuple[str, ...] = ()
+        for cells, wishes in self._parts:
+            name = cells.variable.name
+            if wishes.among:
+                members = self._take_a_member(row, wishes.among, is_a_retry)
+                if members is None:
+                    return False
+                settled += members
+            limits = [(self._worked_out(one.value), one.upper, one.strict) for one in wishes.limits]
+            if name not in settled and not cells.settle(row, is_a_retry, limits):
+                return False
+            value = cells.column[row]
+            self._names[name] = value if cells.variable.decimals is None else float(value)
+        return True
+
+    def note_success(self, row: int) -> None:
+        members = self._memory.members
+        members.turn += 1
+        for cells, _ in self._parts:
+            cells.calm_down()
+            members.read_in[cells.column[row]] = members.turn
+        if len(self._parts) == 2:
+            one, other = (cells.column[row] for cells, _ in self._parts)
+            members.read_in[one, other] = members.read_in[other, one] = members.turn
+
+    def _worked_out(self, formula: CodeType) -> Any:
+        try:
+            return eval(formula, self._names)
+        except Exception:
+            # It is worked out ahead of its block, where it may make no sense yet.
+            return None
+
+    def _come_back(self, row: int) -> None:
+        """Read again what was last taken from the state, and so has likely left it."""
+        memory = self._memory
+        if not memory.taken or self._takes_members or memory.rng.fraction() >= memory.comeback:
+            return
+        for (cells, _), value in zip(self._parts, memory.taken.pop(), strict=False):
+            cells.takes(row, value)
+
+    def _take_a_member(
+        self, row: int, wishes: Sequence[Among], is_a_retry: bool
+    ) -> tuple[str, ...] | None:
+        """Return the names that have got their values so, or None if the rules refuse those."""
+        memory = self._memory
+        for among in wishes:
+            collection = self._worked_out(among.collection)
+            if collection is None:
+                continue
+            end = End.ANYWHERE if is_a_retry else memory.recall(memory.rng)
+            try:
+                member = memory.members.draw(collection, among.is_counted, end)
+            except NoMember:
+                return None
+            except TypeError:
+                # It is no collection that can be listed.
+                continue
+            values = _unpacked(member, among, memory.rng)
+            for name, value in zip(among.names, values, strict=False):
+                if not self._cells[name].takes(row, value):
+                    return None
+            memory.taken.append(values)
+            return among.names[: len(values)]
+        return ()
+
+
+def _unpacked(member: Any, among: Among, rng: Rng) -> tuple[Any, ...]:
+    """Return a value for each name."""
+    if len(among.names) == 1 or not isinstance(member, tuple | list | frozenset):
+        return (member,)
+    values = sorted(member) if isinstance(member, frozenset) else member
+    return tuple(rng.shuffled(values) if among.in_any_order else values)

@@ -1,0 +1,115 @@
+"""Drawing from a collection that a spec's code keeps, in constant time on the whole."""
+
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from typing import Any
+
+from harness.authoring.rng import Rng
+from harness.spec.traits.recalls import End
+
+# A set is listed again after an eighth as many turns as it has ever had members, which are what a
+# pass over it costs. If none of the listed ones is left, that is done much sooner.
+_USUAL_WAIT, _WAIT_IF_EMPTY = 8, 1000
+_MAX_MISSES = 8
+_MAX_LISTS = 2000
+
+
+class NoMember(Exception):
+    pass
+
+
+class Members:
+    def __init__(self, rng: Rng) -> None:
+        self._rng = rng
+        self.turn = 0
+        # In which turn each value was last read, which gives the members of a set their ages.
+        self.read_in: dict[Hashable, int] = {}
+        self._listings: dict[tuple[int, bool], _Listing] = {}
+
+    def forget(self) -> None:
+        self._listings.clear()
+
+    def draw(self, collection: Any, is_counted: bool, end: End) -> Any:
+        """Return a member, or with `is_counted` a key whose value is not zero. Raises NoMember."""
+        if not collection:
+            raise NoMember
+        if isinstance(collection, Sequence) and not is_counted:
+            ends = {End.OLDEST: 0, End.NEWEST: -1}
+            return collection[ends[end]] if end in ends else self._rng.choice(collection)
+        key = id(collection), is_counted
+        if key not in self._listings:
+            if len(self._listings) > _MAX_LISTS:
+                self.forget()
+            self._listings[key] = _Listing(self, collection, is_counted)
+        return self._listings[key].draw(self._rng, end)
+
+
+class _Listing:
+    """The members as they were a while ago, the oldest first. Some may have left since."""
+
+    def __init__(self, members: Members, collection: Collection[Any], is_counted: bool) -> None:
+        self._members = members
+        self._collection = collection
+        self._is_counted = is_counted
+        self._listed: list[Any] = []
+        self._first = 0
+        self._most = 0
+        self._renew()
+
+    def draw(self, rng: Rng, end: End) -> Any:
+        if self._members.turn - self._renewed > self._most // _USUAL_WAIT:
+            self._renew()
+        try:
+            return self._draw_listed(rng, end)
+        except NoMember:
+            if self._members.turn - self._renewed <= self._most // _WAIT_IF_EMPTY:
+                raise
+        self._renew()
+        return self._draw_listed(rng, end)
+
+    def _draw_listed(self, rng: Rng, end: End) -> Any:
+        listed = self._listed
+        misses = 0
+        while self._first < len(listed) and misses < _MAX_MISSES:
+            if end is End.ANYWHERE:
+                member = listed[rng.between(self._first, len(listed) - 1)]
+            else:
+                member = listed[self._first if end is End.OLDEST else -1]
+            if self._has(member):
+                return member
+            if end is End.OLDEST:
+                self._first += 1
+            elif end is End.NEWEST:
+                listed.pop()
+            else:
+                misses += 1
+        raise NoMember
+
+    def _has(self, member: Any) -> bool:
+        collection: Any = self._collection
+        if not self._is_counted:
+            return member in collection
+        if isinstance(collection, Mapping):
+            return bool(collection.get(member))
+        return member < len(collection) and bool(collection[member])
+
+    def _renew(self) -> None:
+        collection: Any = self._collection
+        if not self._is_counted:
+            present = set(collection)
+        elif isinstance(collection, Mapping):
+            present = {key for key, count in collection.items() if count}
+        else:
+            present = {key for key, count in enumerate(collection) if count}
+        kept = [member for member in self._listed[self._first :] if member in present]
+        # The order of a set may differ between machines.
+        new = sorted(present.difference(kept), key=_sort_key)
+        read_in = self._members.read_in
+        new.sort(key=lambda member: read_in.get(member, 0))
+        self._listed = kept + new
+        self._first = 0
+        self._most = max(self._most, len(collection))
+        self._renewed = self._members.turn
+
+
+def _sort_key(member: Any) -> Any:
+    return sorted(member) if isinstance(member, frozenset) else member

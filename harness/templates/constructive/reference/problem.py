@@ -1,0 +1,13 @@
+"""The problem, as harness sees it. Paths start at the problem's folder."""
+
+from harness import Limits, Problem, Program, Spec
+
+SPEC = Spec("reference/input.spec")
+PROBLEM = Problem(
+    name="Same Parity",
+    uuid="00000000-0000-0000-0000-000000000000",
+    # Every language gets the same limits, as it does in a package.
+    limits=Limits(seconds=1, memory_mib=256, allowance=False),
+    spec=SPEC,
+    reference=Program("reference/solutions/accepted/last_takes_the_rest.py"),
+)
