@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
 from itertools import combinations, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from harness.authoring.reader import InvalidInput
 from harness.model.spec import Choices
@@ -27,12 +27,16 @@ _MAX_PLACES = 24
 _MAX_PAIRED = 8
 
 
-def simpler_inputs(
-    blueprint: Blueprint, table: Table, start: int = 0
-) -> Iterator[tuple[int, bytes]]:
-    """Yield what the edits give from a position on, the boldest first, each with its position."""
+class Simpler(NamedTuple):
+    # Which of the edits it came from.
+    position: int
+    data: bytes
+
+
+def simpler_inputs(blueprint: Blueprint, table: Table, start: int = 0) -> Iterator[Simpler]:
+    """Yield what the edits give from a position on, the boldest first."""
     for position, data, _ in simpler_with_choices(blueprint, table, start):
-        yield position, data
+        yield Simpler(position, data)
 
 
 def simpler_with_choices(
