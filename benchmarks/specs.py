@@ -21,6 +21,43 @@ label = random.sample(range(1, n + 1), n)
 edges = [(label[random.randrange(node)], label[node]) for node in range(1, n)]
 """
 PRINT = "random.shuffle(edges)\nprint('\\n'.join(f'{u} {v}' for u, v in edges))\n"
+STATE = """\
+q
+> present = set()
+q times one of:
+    1 x
+        > assert x not in present
+        > present.add(x)
+    2 y
+        > assert y in present
+        > present.remove(y)
+    3
+        > assert present
+where
+1 <= q <= 200000
+1 <= x, y <= 10^9
+"""
+QUERIES = """\
+listed, present = [], set()
+print(200000)
+for _ in range(200000):
+    kind = random.randint(1, 3) if present else 1
+    if kind == 1:
+        x = random.randint(1, 10**9)
+        while x in present:
+            x = random.randint(1, 10**9)
+        listed.append(x)
+        present.add(x)
+        print(1, x)
+    elif kind == 2:
+        place = random.randrange(len(listed))
+        listed[place], listed[-1] = listed[-1], listed[place]
+        y = listed.pop()
+        present.remove(y)
+        print(2, y)
+    else:
+        print(3)
+"""
 # For each kind of input: its spec, and the script that a setter would write.
 LARGEST = {
     "list": (
@@ -39,6 +76,7 @@ LARGEST = {
         "    if u != v: found.add((min(u, v), max(u, v)))\n"
         f"edges = list(found)\nprint(n, len(edges))\n{PRINT}",
     ),
+    "list of queries with state": (STATE, QUERIES),
 }
 MAKE = """\
 import sys, harness
@@ -112,6 +150,7 @@ def strength() -> None:
 
 def main() -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ.pop("PYTHONUNBUFFERED", None)
     os.environ["PATH"] = f"{HARNESS.parent}{os.pathsep}{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         for part in (searching, validating, making, strength):

@@ -119,8 +119,9 @@ class Space:
         return Decimal(f"{unit}e-{self.variable.decimals}")
 
     def values(self, units: list[int]) -> Column:
-        is_plain = not self.variable.choices and self.variable.decimals is None
-        return units if is_plain else list(map(self.value, units))
+        if self.variable.choices:
+            return list(map(self.variable.choices.__getitem__, units))
+        return units if self.variable.decimals is None else list(map(self.value, units))
 
     def column(self, units: list[int]) -> Column:
         """Return the values as the table holds them."""

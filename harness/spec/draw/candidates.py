@@ -19,6 +19,9 @@ def meet_tests(space: Space, units: list[int], rng: Rng) -> None:
         return
     [rows] = space.groups(space.table.description.root)
     for (formula, _), (test, rule) in zip(space.needs.tests, space.tests, strict=True):
+        choices = space.variable.choices
+        if choices and rows and len(formula.names) == 1 and all(test(0, one) for one in choices):
+            continue
         results = test.over(space.values(units))
         if all(results):
             continue

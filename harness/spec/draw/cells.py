@@ -14,6 +14,8 @@ from harness.spec.syntax.expression import Expression
 
 _LONGEST_NEW_TEXT = 10
 _TRIES_FOR_A_RULE = 5
+# With each row, the spread falls to this part of itself.
+_CALMING, _MAX_CALMINGS = 0.9, 50
 
 
 class Cells:
@@ -31,6 +33,7 @@ class Cells:
         # How far a new number may lie from an old one. It grows while they keep failing, so that
         # small values stay as small as they can.
         self._spread = 1.0
+        self._varied_row = 0
         self._drawn = [value for value in self.column if value is not None]
 
         needs = blueprint.needs[variable.name]
@@ -43,6 +46,7 @@ class Cells:
             else:
                 self._constant_range = self.narrowed(self._constant_range, limit.function(), upper)
         self._tests = [RowFunction(table, test, variable.level, []) for test in self._other_tests()]
+        self._is_plain = variable.is_integer and not (self._limits_by_row or self._tests)
 
     def _other_tests(self) -> list[Expression]:
         needs = self._blueprint.needs
@@ -83,6 +87,11 @@ class Cells:
     def takes(self, row: int, value: Any) -> bool:
         """Put a value of any type, if the rules allow it."""
         variable = self.variable
+        if self._is_plain and type(value) is int:
+            low, high = self._constant_range
+            if low <= value <= high:
+                self.column[row] = value
+            return low <= value <= high
         if variable.choices:
             is_possible = type(value) in (int, str) and value in variable.choices
         elif variable.pattern:
@@ -150,12 +159,12 @@ class Cells:
             self.put(row, self._varied_text(self.column[row] or ""))
         else:
             low, high = self.range_in(row)
-            self._spread = min(2 * self._spread, max(high - low, 1), 1e300)
+            for _ in range(min(row - self._varied_row, _MAX_CALMINGS)):
+                self._spread *= _CALMING
+            self._varied_row = row
+            self._spread = min(2 * max(self._spread, 1), max(high - low, 1), 1e300)
             step = rng.between(-int(self._spread), int(self._spread))
             self._put_unit(row, int(self.column[row] * self._scale) + step)
-
-    def calm_down(self) -> None:
-        self._spread = max(self._spread * 0.9, 1)
 
     def _varied_text(self, text: str) -> str:
         rng = self._rng

@@ -33,40 +33,43 @@ class Fitting:
         names: dict[str, Any],
         memory: Memory,
     ) -> None:
-        self._parts = [(each, wishes[each.variable.name]) for each in cells]
+        self._parts = [(each.variable.name, each, wishes[each.variable.name]) for each in cells]
         self._cells = {each.variable.name: each for each in cells}
         self._names = names
         self._memory = memory
-        self._takes_members = any(wish.among for wish in wishes.values())
+        takes_members = any(wish.among for wish in wishes.values())
+        self._comeback = 0 if takes_members else memory.comeback
+        # Whether the values that were drawn for the whole column can first be tried as they are.
+        self.is_idle = not (
+            self._comeback or any(one.among or one.limits for one in wishes.values())
+        )
 
     def fit(self, row: int, is_a_retry: bool) -> bool:
         """Return False if these values are sure to fail."""
-        if self._memory.comeback and not is_a_retry:
+        if self._comeback and not is_a_retry:
             self._come_back(row)
         settled: tuple[str, ...] = ()
-        for cells, wishes in self._parts:
-            name = cells.variable.name
+        for name, cells, wishes in self._parts:
             if wishes.among:
                 members = self._take_a_member(row, wishes.among, is_a_retry)
                 if members is None:
                     return False
                 settled += members
-            limits = [(self._worked_out(one.value), one.upper, one.strict) for one in wishes.limits]
-            if name not in settled and not cells.settle(row, is_a_retry, limits):
-                return False
+            if name not in settled:
+                limits = [
+                    (self._worked_out(one.value), one.upper, one.strict) for one in wishes.limits
+                ]
+                if not cells.settle(row, is_a_retry, limits):
+                    return False
             value = cells.column[row]
             self._names[name] = value if cells.variable.decimals is None else float(value)
         return True
 
-    def note_success(self, row: int) -> None:
+    def note_ages(self, row: int) -> None:
         members = self._memory.members
-        members.turn += 1
-        for cells, _ in self._parts:
-            cells.calm_down()
-            members.read_in[cells.column[row]] = members.turn
-        if len(self._parts) == 2:
-            one, other = (cells.column[row] for cells, _ in self._parts)
-            members.read_in[one, other] = members.read_in[other, one] = members.turn
+        values = [cells.column[row] for _, cells, _ in self._parts]
+        for key in (*values, tuple(values), tuple(reversed(values))):
+            members.read_in[key] = members.turn
 
     def _worked_out(self, formula: CodeType) -> Any:
         try:
@@ -78,9 +81,9 @@ class Fitting:
     def _come_back(self, row: int) -> None:
         """Read again what was last taken from the state, and so has likely left it."""
         memory = self._memory
-        if not memory.taken or self._takes_members or memory.rng.fraction() >= memory.comeback:
+        if not memory.taken or memory.rng.fraction() >= self._comeback:
             return
-        for (cells, _), value in zip(self._parts, memory.taken.pop(), strict=False):
+        for (_, cells, _), value in zip(self._parts, memory.taken.pop(), strict=False):
             cells.takes(row, value)
 
     def _take_a_member(
@@ -100,7 +103,7 @@ class Fitting:
             except TypeError:
                 # It is no collection that can be listed.
                 continue
-            values = _unpacked(member, among, memory.rng)
+            values = (member,) if len(among.names) == 1 else _unpacked(member, among, memory.rng)
             for name, value in zip(among.names, values, strict=False):
                 if not self._cells[name].takes(row, value):
                     return None
@@ -111,7 +114,7 @@ class Fitting:
 
 def _unpacked(member: Any, among: Among, rng: Rng) -> tuple[Any, ...]:
     """Return a value for each name."""
-    if len(among.names) == 1 or not isinstance(member, tuple | list | frozenset):
+    if not isinstance(member, tuple | list | frozenset):
         return (member,)
     values = sorted(member) if isinstance(member, frozenset) else member
     return tuple(rng.shuffled(values) if among.in_any_order else values)

@@ -156,6 +156,8 @@ class Generator:
             return other.table
 
         memory = Memory(rng, rng.choice(recalls.RECALLS), rng.choice((0, 0, 0.3, 0.9)))
+        if recipe.trait.style is values.uniform:
+            memory = Memory(rng, recalls.any_member, 0)
         return meeting_the_asserts(self.blueprint, self._freedom, attempt.table, memory, redraw)
 
     @cached_property

@@ -1,6 +1,7 @@
 """Drawing from a collection that a spec's code keeps, in constant time on the whole."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections import deque
+from collections.abc import Collection, Hashable, Mapping
 from typing import Any
 
 from harness.authoring.rng import Rng
@@ -11,6 +12,7 @@ from harness.spec.traits.recalls import End
 _USUAL_WAIT, _WAIT_IF_EMPTY = 8, 1000
 _MAX_MISSES = 8
 _MAX_LISTS = 2000
+_SEQUENCES = (list, tuple, range, deque, str)
 
 
 class NoMember(Exception):
@@ -32,15 +34,19 @@ class Members:
         """Return a member, or with `is_counted` a key whose value is not zero. Raises NoMember."""
         if not collection:
             raise NoMember
-        if isinstance(collection, Sequence) and not is_counted:
-            ends = {End.OLDEST: 0, End.NEWEST: -1}
-            return collection[ends[end]] if end in ends else self._rng.choice(collection)
-        key = id(collection), is_counted
-        if key not in self._listings:
-            if len(self._listings) > _MAX_LISTS:
-                self.forget()
-            self._listings[key] = _Listing(self, collection, is_counted)
-        return self._listings[key].draw(self._rng, end)
+        listing = self._listings.get((id(collection), is_counted))
+        if listing:
+            return listing.draw(self._rng, end)
+        if isinstance(collection, _SEQUENCES) and not is_counted:
+            if end is End.ANYWHERE:
+                return self._rng.choice(collection)
+            return collection[0 if end is End.OLDEST else -1]
+        if len(self._listings) > _MAX_LISTS:
+            self.forget()
+        listing = self._listings[id(collection), is_counted] = _Listing(
+            self, collection, is_counted
+        )
+        return listing.draw(self._rng, end)
 
 
 class _Listing:

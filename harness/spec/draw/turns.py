@@ -13,18 +13,20 @@ from harness.spec.analysis.blueprint import Blueprint
 from harness.spec.analysis.freedom import Freedom
 from harness.spec.analysis.needs import Unmet
 from harness.spec.analysis.wishes import wishes_of
-from harness.spec.check.running import Stopped
+from harness.spec.check.running import Stopped, run
 from harness.spec.check.table import Table
 from harness.spec.check.walk import Step, in_order
 from harness.spec.draw.cells import Cells
 from harness.spec.draw.fitting import Fitting, Memory
 from harness.spec.draw.pruning import LenientWalk, without
 from harness.spec.syntax.description import Code, Level, OneOf, Repeat, Variable, code_in, read_in
+from harness.spec.traits import recalls
 
 # It draws some names anew, and copies the other columns of a table.
 Redraw = Callable[[Table, Sequence[Variable]], Table]
 
-_TRIES_FOR_A_LINE = 4
+# For each try at a line: whether it is a retry.
+_TRIES_FOR_A_LINE = (False, True, True, True)
 # Beyond these, a repetition gets two more rounds of tries for each of its turns.
 _ROUNDS_FOR_A_TURN, _ROUNDS_FOR_ALL = 20, 500
 _MAX_SPARES, _MAX_SPARE_VALUES = 40, 2_000_000
@@ -57,19 +59,23 @@ class _Turns(LenientWalk):
         self._cells_of = cache(lambda variable: Cells(blueprint, table, variable, memory.rng))
 
     def _code(self, code: Code) -> Step:
-        run = super()._code(code)
         variables = self._freedom.unseen[code]
         if not variables:
-            return run
+            return super()._code(code)
         wishes = wishes_of(code, variables, self._blueprint.needs)
         fitting = Fitting(list(map(self._cells_of, variables)), wishes, self.names, self._memory)
 
+        members = self._memory.members
+        goes_by_age = self._memory.recall is not recalls.any_member
+
         def step(row: int) -> None:
-            for attempt in range(_TRIES_FOR_A_LINE):
+            members.turn += 1
+            for is_a_retry in _TRIES_FOR_A_LINE:
                 try:
-                    if fitting.fit(row, is_a_retry=attempt > 0):
-                        run(row)
-                        fitting.note_success(row)
+                    if (fitting.is_idle and not is_a_retry) or fitting.fit(row, is_a_retry):
+                        run(code, self.names, row)
+                        if goes_by_age:
+                            fitting.note_ages(row)
                         return
                 except Stopped as stopped:
                     if not stopped.is_an_assert:

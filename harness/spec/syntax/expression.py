@@ -23,7 +23,8 @@ class Expression:
     @cached_property
     def function(self) -> Callable[..., Any]:
         """It takes a value for each of `names`."""
-        code = f"lambda {', '.join(self.names)}: {self.source}"
+        body = _Powers().visit(ast.parse(self.source, mode="eval"))
+        code = f"lambda {', '.join(self.names)}: {ast.unparse(body)}"
         # PyPy, on which an export may run, does not look into a `__builtins__` of our own.
         function: Callable[..., Any] = eval(code, {**PLAIN, "__builtins__": {}})
         return function
@@ -48,6 +49,18 @@ class _Replacer(ast.NodeTransformer):
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
         return self._replacement if node.id == self._name else node
+
+
+class _Powers(ast.NodeTransformer):
+    """Works out the `10^9` of a rule once, and not for each value."""
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        values = [each.value for each in node.args if isinstance(each, ast.Constant)]
+        small = [value for value in values if isinstance(value, int) and 0 <= value <= 100]
+        if called(node) == "_power" and len(small) == 2:
+            return ast.Constant(small[0] ** small[1])
+        return node
 
 
 def expression(given: str | ast.expr) -> Expression:
