@@ -29,6 +29,7 @@ DISTANCES = "1 <= a_{i,j} <= 10^9 (i != j); a_{i,i} = 0; a_{i,j} = a_{j,i}"
         (GRID, "a in (0, 1); a_{i,i} = 0; a_{i,j} + a_{j,i} = 1 (i != j)", "n", 25),
         (GRID, "0 <= a <= 1; decimals(a) <= 2; a_{i,j} + a_{j,i} = 1", "n", 25),
         (GRID, "0 <= a <= 99; a_{i,j} < a_{j,i} (1 <= i < j <= n)", "n", 25),
+        (GRID, "0 <= a <= 9; a_{i,j} = a_{j,i} (0 <= i, j < n); a_{i,i} = 0 (0 <= i < n)", "n", 25),
         (LETTERS, "s_{i,j} = s_{j,i}; s_{i,i} = '-'", "n", 25),
         (LETTERS, "s_{i,i} = '-'; s_{i,j} != '-' (i != j); s_{i,j} != s_{j,i} (i != j)", "n", 25),
         (TREE, "u == i, v == i + 1", "n", 150),

@@ -44,6 +44,7 @@ SPECS = [
     LIST + "1 <= n <= 3; 1 <= a <= 4; |a_i - a_{i+1}| <= 1",
     LIST + "1 <= n <= 3; 1 <= a <= 3; a_i != a_{i+1}",
     LIST + "0 <= n <= 4; 0 <= a <= 5; a_i + 2 <= a_{i+1}",
+    LIST + "1 <= n <= 2; 1 <= a <= 4; a[i - 1] <= i",
     LIST + "1 <= n <= 3; parents(a)",
     LIST + "1 <= n <= 4; parents(a); a <= i",
     PAIRS + "1 <= n <= 3; 1 <= x, y <= 4; x_i <= y_i < x_{i+1}",

@@ -1,6 +1,7 @@
 """Reading a loop over a grid as a rule about one cell, and perhaps the one across the diagonal."""
 
 import ast
+import copy
 from typing import NamedTuple
 
 from harness.spec.analysis.needs import ACROSS, CELL, COLUMN, ROW
@@ -22,7 +23,7 @@ def as_cell_loop(description: Description, test: Expression, grid: Variable) -> 
         return None
     match test.tree:
         case ast.Call(ast.Name("all"), [ast.GeneratorExp() as loop]):
-            found = _Reader(description, grid).read(loop)
+            found = _Reader(description, grid).read(_from_one(loop))
         case _:
             return None
     if found is None:
@@ -36,6 +37,35 @@ def as_cell_loop(description: Description, test: Expression, grid: Variable) -> 
     if CELL in found.where.names or ACROSS in found.where.names:
         return CellLoop(expression(f"not {found.where} or {found.test}"), expression("True"))
     return found
+
+
+def _from_one(loop: ast.GeneratorExp) -> ast.GeneratorExp:
+    """Return the same loop, with each index that counts from 0 made to count from 1."""
+    loop = copy.deepcopy(loop)
+    for each in loop.generators:
+        match each:
+            case ast.comprehension(
+                ast.Name(index), ast.Call(ast.Name("range"), [ast.Constant(0), _] as limits)
+            ):
+                _OneMore(index).visit(loop)
+                each.target = ast.Name(index)
+                limits[:] = ast.Constant(1), ast.BinOp(limits[1], ast.Add(), ast.Constant(1))
+    return loop
+
+
+class _OneMore(ast.NodeTransformer):
+    """Rewrites the uses of an index that has been raised by one."""
+
+    def __init__(self, index: str) -> None:
+        self._index = index
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        match node:
+            case ast.BinOp(ast.Name(name), ast.Add(), ast.Constant(1)) if name == self._index:
+                return ast.Name(name)
+            case ast.Name(name) if name == self._index:
+                return ast.BinOp(node, ast.Sub(), ast.Constant(1))
+        return self.generic_visit(node)
 
 
 class _Reader(ast.NodeTransformer):
@@ -62,7 +92,10 @@ class _Reader(ast.NodeTransformer):
             for guard in (*limits, *each.ifs):
                 if not self._only_says_it_exists(guard):
                     guards.append(str(self._renamed(guard)))
-        return CellLoop(self._renamed(loop.elt), expression(" and ".join(guards) or "True"))
+        found = CellLoop(self._renamed(loop.elt), expression(" and ".join(guards) or "True"))
+        # A rule that is the same for every text is about a text, and not about a grid.
+        is_about_a_text = row not in indices and ROW not in (*found.test.names, *found.where.names)
+        return None if is_about_a_text else found
 
     def _renamed(self, tree: ast.expr) -> Expression:
         copy = ast.parse(ast.unparse(tree), mode="eval")

@@ -259,8 +259,10 @@ class Analysis:
         else:
             return
         if NEXT not in step.names:
-            # It ties this value to another name in the next row, which is drawn already.
-            self.add(step, rule)
+            # It ties this value to the next row, so it says nothing where that does not exist.
+            is_excused = "_element(" in step.source
+            unless_last = expression(f"{position} == {last.level.count} or {step}")
+            self.add(step if is_excused else unless_last, rule)
             return
         others = [name for name in step.names if name not in (last.name, NEXT)]
         is_known = last not in description.variables_in(others)

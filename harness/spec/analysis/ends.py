@@ -3,7 +3,7 @@
 from harness.spec.analysis import algebra
 from harness.spec.analysis.blueprint import Blueprint
 from harness.spec.analysis.needs import Graph, Limit
-from harness.spec.analysis.space import FAR, RowFunction
+from harness.spec.analysis.space import FAR, FAULTS, RowFunction
 from harness.spec.check.table import Table
 from harness.spec.syntax.description import Condition
 from harness.spec.syntax.expression import Expression, expression
@@ -25,8 +25,10 @@ class EndRules:
         self._whole = expression(" and ".join(str(test) for test, _ in self._conditions) or "True")
 
     def all_hold(self) -> bool:
-        results = self._table.evaluate(self._whole, self._level)
-        return False not in results
+        try:
+            return False not in self._table.evaluate(self._whole, self._level)
+        except FAULTS:
+            return False
 
     def test(self) -> RowFunction:
         """Return a function of a row and two ends."""

@@ -124,10 +124,13 @@ class _Rules:
         return partial(function, *known)
 
     def fit_each(self, grid: list[list[str]], letters: _Letters) -> None:
-        for row, line in enumerate(grid, 1):
-            for column, letter in enumerate(line, 1):
-                if not self._holds(row, column, letter, None):
-                    line[column - 1] = self._another_letter(row, column, letters)
+        try:
+            for row, line in enumerate(grid, 1):
+                for column, letter in enumerate(line, 1):
+                    if not self._holds(row, column, letter, None):
+                        line[column - 1] = self._another_letter(row, column, letters)
+        except FAULTS:
+            raise Unmet(self._rule) from None
 
     def _another_letter(self, row: int, column: int, letters: _Letters) -> str:
         for letter in letters.shuffled():

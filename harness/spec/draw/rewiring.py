@@ -31,7 +31,8 @@ def rewire(blueprint: Blueprint, table: Table, graph: Graph, spans: list[range],
     level = graph.start.level
     for rows, nodes in zip(table.groups(level, level.outer), spans, strict=True):
         own = slice(rows.start, rows.stop)
-        edges[own] = rewiring.fitted(edges[own], rows, nodes)
+        if nodes:
+            edges[own] = rewiring.fitted(edges[own], rows, nodes)
     for place, name in enumerate(rules.names):
         table.put(name, [edge[place] for edge in edges])
 
