@@ -30,6 +30,8 @@ class LoadedFamily:
     optional: bool = False
     # Whether it is aimed at a library, which the reference may use too.
     attack: bool = False
+    # For a spec's: its cases are chosen among many candidates, by what the reference answers.
+    sifted: bool = False
     # For a program: the arguments of each case in turn, in place of its own.
     variants: tuple[tuple[str, ...], ...] = ()
     # For the inputs themselves: what each is called, in place of its number.

@@ -86,7 +86,7 @@ class SpecSources(NamedTuple):
     random: dict[str, LoadedFamily]
     # Those that are made for a bound or with a shape.
     directed: tuple[LoadedFamily, ...]
-    # Those that are aimed at the program, by what its source mentions.
+    # Those that are aimed at the program, by what its source mentions. Some stand several times.
     aimed: tuple[LoadedFamily, ...]
     # Whether some rule is still marked as a guess.
     is_guessed: bool

@@ -85,7 +85,9 @@ class _SpecTools:
 
                 return checker_program(self.whole, leniency_of(comparison)).encode()
             case asked.FamiliesOfSet(most_cases):
-                return self._families(self.narrow.catalogue.test_set(most_cases), Hints())
+                return self._families(
+                    self.narrow.catalogue.test_set(most_cases, sifts=True), Hints()
+                )
             case asked.FamiliesOfSearch(hints):
                 return self._families_of_search(hints)
             case asked.DrawInput(family, hints):
@@ -144,6 +146,7 @@ class _SpecTools:
             self.narrow.catalogue.is_heavy(kind),
             optional=True,
             attack=kind.is_attack,
+            sifted=kind.is_sifted,
         )
 
     def _simpler_inputs(

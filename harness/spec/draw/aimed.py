@@ -17,7 +17,7 @@ from harness.spec.traits.reserved import reserved_traits
 from harness.spec.traits.trait import Size
 from harness.spec.traits.twins import Twins
 
-_BLOCKS = (1, 1, 2, 2, 3, 4, 8)
+_BLOCKS = (1, 1, 1, 2, 2, 2, 3, 4, 6)
 # Long twins in many blocks would be too much for a brute force.
 _MAX_LENGTH = 5000
 

@@ -24,6 +24,8 @@ from harness.spec.traits.trait import Role, Showcase, Size, Trait
 CHEAP_VALUES = 3000
 # At least this part of a test set is left to chance.
 _RANDOM_SHARE = 0.5
+# This part of those is chosen among many candidates.
+_SIFTED_SHARE = 0.6
 _SHOWCASES = {trait.showcase.name for trait in registry.TRAITS if trait.showcase}
 
 
@@ -34,6 +36,8 @@ class Kind(NamedTuple):
     recipes: tuple[Recipe, ...]
     # What makes an input of a recipe, if it is not the generator alone.
     maker: Callable[[Recipe, Rng, Hints], Drawn] | None = None
+    # Whether its cases are chosen by the reference's answers. The recipes serve if there are none.
+    is_sifted: bool = False
 
     @property
     def is_attack(self) -> bool:
@@ -63,6 +67,12 @@ PACKED = _kind(
 )
 LARGE = _kind("large", "A large input, each part of it in a style of its own.", Recipe(Size.LARGE))
 RANDOM = (TINY, SMALL, MEDIUM, SMALL_WIDE, MEDIUM_WIDE, MIDDLING, PACKED, LARGE)
+_RARE = Kind(
+    "rare",
+    "A small input with a rare kind of answer, or one edit away from it, or at a special value.",
+    (*SMALL.recipes, *SMALL_WIDE.recipes, *MEDIUM.recipes, *TINY.recipes),
+    is_sifted=True,
+)
 
 _LEAST = _kind(
     "least",
@@ -97,6 +107,14 @@ _TIED = _kind(
     "Some values add or multiply up to zero, to another value, or to a constant of the source.",
     *(*SMALL.recipes, *SMALL_WIDE.recipes) * 3,
     *(*MEDIUM.recipes, *MEDIUM_WIDE.recipes, *MIDDLING.recipes),
+)
+_AT_EITHER_END = Trait("at either end", style=values.either_end)
+_CORNERS = _kind(
+    "corners",
+    "The values of each name are all at or near one end of their range.",
+    Recipe(Size.SMALL, _AT_EITHER_END),
+    Recipe(Size.MEDIUM, _AT_EITHER_END),
+    Recipe(Size.MIDDLING, _AT_EITHER_END),
 )
 _AMONG_CONSTANTS = Trait("among the constants", style=values.among_constants)
 _CONSTANTS = _kind(
@@ -142,8 +160,11 @@ class Catalogue:
         """How many cases it takes to reach every bound."""
         return sum(len(kind.recipes) for kind in (*self._extremes(), *self._bounds()))
 
-    def test_set(self, count: int) -> list[Kind]:
-        """Share out so many cases. The extremes and the bounds come first, if there are few."""
+    def test_set(self, count: int, sifts: bool = False) -> list[Kind]:
+        """Share out so many cases. The extremes and the bounds come first, if there are few.
+
+        `sifts` says whether some may be chosen by what the reference answers.
+        """
         room = max(int(count * (1 - _RANDOM_SHARE)), self.needed_cases)
         room = min(room, count)
         chosen = []
@@ -152,7 +173,9 @@ class Catalogue:
             share = min(len(kind.recipes), room - used)
             chosen.append(kind.with_count(share))
             used += share
-        turns = list(islice(cycle(self._random_turns()), count - used))
+        rare = int((count - used) * _SIFTED_SHARE) if sifts else 0
+        chosen.append(_RARE.with_count(rare))
+        turns = list(islice(cycle(self._random_turns()), count - used - rare))
         for kind in RANDOM:
             chosen.append(kind.with_count(turns.count(kind)))
         return [kind for kind in chosen if kind.recipes]
@@ -167,24 +190,30 @@ class Catalogue:
         return [*self._extremes(), *self._bounds(), *self._adversarial()]
 
     def aimed(self, hints: Hints) -> list[Kind]:
-        """Return the kinds that a search tries on a program whose source has these hints."""
-        kinds = []
-        if free_integers(self._blueprint):
-            kinds.append(_TIED._replace(maker=self._aimed.tied))
-        if hints.numbers and free_integers(self._blueprint):
-            kinds.append(_CONSTANTS)
+        """Return what a search tries on a program. One that stands several times is tried more."""
+        integers = len(free_integers(self._blueprint))
+        sorts = []
+        if integers:
+            sorts.append([_TIED._replace(maker=self._aimed.tied)] * 4)
+        if integers and hints.numbers:
+            sorts.append([_CONSTANTS] * 2)
+        if integers > 1:
+            sorts.append([_CORNERS] * 2)
         if self._aimed.has_room(_SHORTEST_TWINS):
-            kinds.append(_COLLIDING._replace(maker=self._aimed.colliding))
+            # There are many bases and moduli to guess at, but only texts are often hashed.
+            is_likely = Role.TEXT in self._roles and twins.prime_moduli(hints.numbers)
+            colliding = _COLLIDING._replace(maker=self._aimed.colliding)
+            sorts.append([colliding] * (5 if is_likely else 1))
         if self._aimed.has_room(twins.SHORT_THUE_MORSE_LENGTH):
-            kinds.append(_OVERFLOWING._replace(maker=self._aimed.thue_morse))
+            sorts.append([_OVERFLOWING._replace(maker=self._aimed.thue_morse)])
         if not self.is_cheap:
-            kinds += self._showcases([registry.AGAINST_PYPY])
+            sorts.append(self._showcases([registry.AGAINST_PYPY]))
         if not self.is_cheap and hints.has_unordered_table and Role.KEYS in self._roles:
-            kinds.append(_RESERVED._replace(maker=self._aimed.against_reserved))
-        return kinds
+            sorts.append([_RESERVED._replace(maker=self._aimed.against_reserved)])
+        return in_turns(sorts)
 
     def every_kind(self) -> list[Kind]:
-        return [*self.directed(), *RANDOM, *self.aimed(_EVERY_HINT)]
+        return [*self.directed(), *RANDOM, _RARE, *self.aimed(_EVERY_HINT)]
 
     def _random_turns(self) -> tuple[Kind, ...]:
         if not self._blueprint.sizes:
@@ -219,6 +248,7 @@ class Catalogue:
         sorts = [
             list(self._graphs(graphs[0])) if graphs else [],
             self._thue_morse,
+            self._opposites(),
             self._showcases(registry.ARRANGEMENTS),
             self._showcases(registry.STYLES),
         ]
@@ -228,6 +258,23 @@ class Catalogue:
             sorts.append(self._showcases(registry.COLLISIONS) + lists)
             sorts += map(self._combined, combinations.of_structures())
         return in_turns(sorts)
+
+    def _opposites(self) -> list[Kind]:
+        """Sums of differences are greatest where one name is low and the next is high."""
+        names = []
+        for variable in free_integers(self._blueprint):
+            if not self._blueprint.is_index(variable):
+                names.append(variable.name)
+        if len(names) < 2:
+            return []
+        low = Trait("low", style=values.near_least)
+        high = Trait("high", style=values.near_greatest)
+        recipes = []
+        for ends in ((low, high), (high, low)):
+            by_name = dict(zip(names, cycle(ends), strict=False))
+            recipes.append(Recipe(Size.MOST, split=Split.ONE, by_name=by_name))
+        purpose = "The sizes are the greatest, and the names are low and high in turn."
+        return [_kind("opposites", purpose, *recipes)]
 
     @cached_property
     def _thue_morse(self) -> list[Kind]:

@@ -9,6 +9,7 @@ from harness.spec.traits.trait import Trait
 # For each alphabet: the letters to draw from.
 Bags = dict[str, str]
 
+_CLASSES = (str.isdigit, str.isupper, str.islower)
 _PAIRS = ("()", "[]", "{}", "<>")
 _OPENING: dict[orders.Order | None, float] = {orders.ascending: 1, orders.alternating: 0}
 
@@ -28,6 +29,7 @@ class TextStyle:
         is_open = not (trait.style or trait.order)
         self.copies = is_open and rng.fraction() < 0.3
         self._words = words if is_open and rng.fraction() < 0.4 else ()
+        self._has_classes = is_open and rng.fraction() < 0.3
         self._bags = shared if shared is not None and rng.fraction() < 0.85 else {}
 
     def letters(self, alphabet: str, length: int) -> list[str]:
@@ -39,9 +41,22 @@ class TextStyle:
         letters = [bag[int(fraction() * size)] for _ in range(length)]
         if length < 2:
             return letters
+        if self._has_classes:
+            self._sort_into_classes(letters, alphabet)
         letters = self._order(self._rng, letters)
         self._plant_words(letters, alphabet)
         return letters
+
+    def _sort_into_classes(self, letters: list[str], alphabet: str) -> None:
+        """Draw the first letter, the middle and the last each from one class, as in A123456Z."""
+        classes = ["".join(filter(test, alphabet)) for test in _CLASSES]
+        classes = [members for members in classes if members]
+        if len(classes) < 2:
+            return
+        first, middle, last = (self._rng.choice(classes) for _ in range(3))
+        letters[:] = self._rng.string(len(letters), middle)
+        letters[0] = self._rng.choice(first)
+        letters[-1] = self._rng.choice(last)
 
     def _plant_words(self, letters: list[str], alphabet: str) -> None:
         """Write words of the solution's source over some of the letters."""
@@ -71,6 +86,8 @@ class TextStyle:
         if self._style in asked:
             return asked[self._style]
         mentioned = "".join(letter for word in self._words for letter in word if letter in alphabet)
+        if len(set(mentioned)) > 1 and rng.fraction() < 0.6:
+            return mentioned + rng.choice(("", some[0]))
         skewed = alphabet + some[0] * len(alphabet) * rng.choice((1, 3, 10))
         bags = (alphabet, alphabet, alphabet, alphabet[:2], alphabet[:3], some, some[:2], ends)
         return rng.choice((*bags, skewed, skewed, some[0], mentioned or alphabet))

@@ -32,7 +32,8 @@ class Texts:
         self._rng = rng
         self._needs = blueprint.needs[variable.name]
         self._pattern = blueprint.patterns[variable.name]
-        self._words = hints.words
+        # A text of digits may be read as a number.
+        self._words = (*hints.words, *map(str, hints.numbers))
         level = variable.level
         self._lengths = table.columns[variable.length]
         self._counts = {count: table.evaluate(count, level) for count in self._pattern.counts()}

@@ -136,7 +136,8 @@ class Editor:
         alphabet = self._blueprint.patterns[variable.name].letters()
         place = rng.between(0, len(letters) - 1)
         if rng.fraction() < 0.6:
-            letters[place] = rng.choice(rng.choice((alphabet, alphabet, column[row])))
+            mentioned = [letter for letter in "".join(self._hints.words) if letter in alphabet]
+            letters[place] = rng.choice(rng.choice((alphabet, column[row], mentioned or alphabet)))
         else:
             texts = [one for one in self._variables if one.pattern]
             other, other_row = self._place(table, texts)

@@ -58,8 +58,7 @@ class Ties:
         lists = []
         for other in free_integers(self._blueprint):
             if scope.encloses(other.level):
-                rows = self._table.groups(other.level, scope)[place]
-                lists.append(self._cells_in(other, rows))
+                lists += self._lists_in(other, self._table.groups(other.level, scope)[place])
             elif other.level.encloses(scope):
                 groups = self._table.groups(scope, other.level)
                 rows = range(len(groups))
@@ -67,6 +66,14 @@ class Ties:
         lists = [cells for cells in lists if cells]
         if lists:
             rng.choice((self._sum, self._sum, self._product, self._derive, self._derive))(lists)
+
+    def _lists_in(self, variable: Variable, rows: range) -> list[list[_Cell]]:
+        """Return the cells in these rows, one list of the input at a time."""
+        cells = {cell.row: cell for cell in self._cells_in(variable, rows)}
+        lists = []
+        for group in self._table.groups(variable.level, variable.level.outer):
+            lists.append([cells[row] for row in group if row in cells])
+        return lists
 
     def _cells_in(self, variable: Variable, rows: range | list[int]) -> list[_Cell]:
         space = Space(self._table, variable, self._blueprint.needs[variable.name])
@@ -79,7 +86,7 @@ class Ties:
         return cells
 
     def _some(self, lists: list[list[_Cell]]) -> list[_Cell]:
-        """Choose a whole list, a piece of one, or a few values from anywhere."""
+        """Choose a whole list, a piece of one, a value of each, or a few values from anywhere."""
         rng = self._rng
         cells = rng.choice(lists)
         chance = rng.fraction()
@@ -88,6 +95,8 @@ class Ties:
         if len(cells) > 2 and chance < 0.55:
             start, end = sorted(rng.distinct(2, 0, len(cells)))
             return cells[start:end]
+        if len(lists) > 2 and chance > 0.8:
+            return [rng.choice(cells) for cells in lists]
         everything = [cell for cells in lists for cell in cells]
         return rng.sample(everything, min(rng.choice((2, 2, 3, 4)), len(everything)))
 
@@ -132,7 +141,9 @@ class Ties:
     def _derive(self, lists: list[list[_Cell]]) -> None:
         """Let one value be what some others come to."""
         rng = self._rng
-        target = rng.choice(rng.choice(lists))
+        # A single value, such as a target, is likelier to be tied to a list than one within it.
+        shortest = min(lists, key=len)
+        target = rng.choice(rng.choice((shortest, rng.choice(lists))))
         parts = [cell.value for cell in self._some(lists) if cell != target]
         if not parts:
             return

@@ -8,7 +8,7 @@ from harness.authoring import structures
 from harness.authoring.rng import Rng
 from harness.authoring.structures import Edges
 
-TREES = ("path", "star", "uniform", "binary", "caterpillar", "broom", "deep")
+TREES = ("path", "star", "uniform", "binary", "caterpillar", "broom", "deep", "two-stars", "spider")
 GRAPHS = ("cycle", "grid", "clique", "bipartite", "disconnected")
 # With the right weights, these make a search for shortest paths visit each node many times.
 ROUTES = ("strip", "fan", "hub")
@@ -52,6 +52,11 @@ def _spine(rng: Rng, form: str, nodes: int) -> Edges:
     half = nodes // 2
     if form in ("broom", "hub"):
         return [(min(node - 1, half), node) for node in range(1, nodes)]
+    if form == "two-stars":
+        return [(0 if node <= half else half, node) for node in range(1, nodes)]
+    if form == "spider":
+        legs = max(rng.choice((3, isqrt(nodes), half)), 1)
+        return [(max(node - legs, 0), node) for node in range(1, nodes)]
     if form in ("grid", "strip"):
         width = _width(form, nodes)
         return [(node - (1 if node % width else width), node) for node in range(1, nodes)]

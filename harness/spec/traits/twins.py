@@ -45,11 +45,16 @@ def thue_morse(room: int) -> Twins | None:
     return margin + word + margin, margin + opposite + margin
 
 
+def prime_moduli(numbers: Sequence[int]) -> list[int]:
+    large = [number for number in numbers if _LEAST_PRIME_MODULUS <= number <= _MAX_MODULUS]
+    return [number for number in large if is_prime(number)]
+
+
 def suspected(rng: Rng, numbers: Sequence[int]) -> tuple[Hash, ...]:
     """Guess the hash of a source with these numbers, or the two of a double hash."""
     numbers = [number for number in numbers if number <= _MAX_MODULUS]
     primes = [number for number in numbers if is_prime(number)]
-    likely = [number for number in primes if number >= _LEAST_PRIME_MODULUS]
+    likely = prime_moduli(numbers)
     large = [number for number in numbers if number >= _LEAST_MODULUS]
     # One that stands several times is drawn more often. Overflow needs no number in the source.
     moduli = [*likely * 5, *large, _MAX_MODULUS, _MAX_MODULUS]

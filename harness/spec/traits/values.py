@@ -94,6 +94,11 @@ def near_greatest(context: Context) -> Picker:
     return lambda low, high: context.rng.between(max(high - reach, low), high)
 
 
+def either_end(context: Context) -> Picker:
+    """The values of each name are all at or near one end of their range."""
+    return context.rng.choice((least, near_least, greatest, near_greatest))(context)
+
+
 def halfway(context: Context) -> Picker:
     """Each value is in the middle of its range."""
     return lambda low, high: (low + high + context.rng.between(0, 1)) // 2

@@ -17,6 +17,7 @@ from harness.tools.generation import require_valid
 from harness.tools.toolset import Toolset
 from harness.workflows.testset.brute import compare_with_brute
 from harness.workflows.testset.inputs import FamilyInput, InputMaker
+from harness.workflows.testset.sifting import sifted
 
 
 async def generate(toolset: Toolset, plan: LoadedPlan, selection: Selection) -> list[Case]:
@@ -29,6 +30,9 @@ async def generate(toolset: Toolset, plan: LoadedPlan, selection: Selection) -> 
     await runner.executor.gather(
         toolset.build(tool, "tool") for tool in _programs(problem, families)
     )
+    for place, family in enumerate(families):
+        if family.sifted:
+            families[place] = await sifted(toolset, family, selection.seed)
     runner.emit(Stage("inputs", sum(family.count for family in families)))
     inputs = await InputMaker(toolset, families, selection).make_all()
     if not inputs:

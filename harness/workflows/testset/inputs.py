@@ -167,6 +167,9 @@ class InputMaker:
     ) -> FamilyInput:
         # Seeds come from names, so adding a case changes no other.
         seed = Seed((self._selection.seed, family.name, place, attempt), place)
+        if family.sifted:
+            # It has a ranking of inputs, in which those past its count are spares.
+            seed = seed._replace(place=place + attempt * family.count)
         made = await make_input(toolset, family, seed, repeat=repeat)
         if made.ran_a_program:
             self._program_ran_at = time.time()

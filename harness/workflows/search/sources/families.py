@@ -25,7 +25,7 @@ def own_families(plan: LoadedPlan) -> list[LoadedFamily]:
     return [family for family in fresh if not family.optional]
 
 
-def interleaved(light: Iterator[Draw], heavy: Iterator[Draw]) -> Iterator[Draw]:
+def interleaved(light: Iterator[Draw], heavy: Iterator[Draw], gap: int = _GAP) -> Iterator[Draw]:
     """A heavy input takes as long as hundreds of others, and is harder to read.
 
     They take turns by count and not by the clock, so that a seed gives the same on any machine.
@@ -33,7 +33,7 @@ def interleaved(light: Iterator[Draw], heavy: Iterator[Draw]) -> Iterator[Draw]:
     yield from islice(light, FIRST_LIGHT_INPUTS)
     for turn, draw in enumerate(heavy):
         yield draw
-        yield from islice(light, _GAP * turn + _GAP // 2)
+        yield from islice(light, gap * turn + _GAP // 2)
     yield from light
 
 

@@ -1,5 +1,6 @@
 """Fresh inputs from a spec: tiny ones first, and then of every size. And edits of earlier ones."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -9,6 +10,7 @@ from harness.authoring.rng import Rng
 from harness.data.blob import Blob
 from harness.model.case import Case
 from harness.model.inputs import LoadedFamily
+from harness.model.limits import Limits
 from harness.model.problem import LoadedPlan
 from harness.model.spec import Hints, InputSpec, SpecSources
 from harness.model.spec_questions import EditInput, FamiliesOfSearch
@@ -23,9 +25,16 @@ from harness.workflows.spec_answers import ask_spec
 
 _FIRST = ("tiny",) * 8 + ("small",) * 8
 _ROUND = ("tiny", "small", "small-wide", "small", "medium", "small-wide", "medium-wide", "medium")
-# How often each aimed family has its turn, if not just once.
-_AIMED_TURNS = {"tied": 4, "constants": 2, "against-hash": 4}
-_AIMED_IN_A_ROUND = 3
+_CHEAP_ROUND = ("tiny", "small", "tiny", "small", "small-wide", "tiny", "small", "medium")
+_ROUNDS_TO_GROW, _MAX_CHEAP_ROUNDS = 2, 4
+# The gaps between heavy inputs grow by so many light ones.
+_GAP = 300
+# In so many rounds, every aimed family has had its turns.
+_ROUNDS_FOR_THE_AIMED = 3
+_CANDIDATES = (
+    *("tiny", "small", "tied", "small-wide", "small", "medium", "constants", "packed"),
+    *("tiny", "small", "tied", "small-wide", "medium", "medium-wide", "corners"),
+)
 _EDITS, _SAMPLES_SHARE = 40, 0.25
 _EDITED = "edits"
 _EDITED_PURPOSE = "A small edit of a sample, or of an input that has a rare answer."
@@ -67,25 +76,22 @@ class SpecFamilies(Families):
         self._aimed = known.aimed
         self.is_guessed = known.is_guessed
         self._has_makers = known.has_makers
-        self._limits = replace(toolset.problem.tool_limits, seconds=_DRAWING_SECONDS)
-        cases = toolset.problem.cases.cases
-        given = [case for case in cases if case.is_sample or not case.family]
-        self._samples = [case for case in given if len(case.input) <= MAX_EDITED_BYTES]
         self._edit_turns = count()
 
     def draw(self) -> Iterator[Draw]:
-        return interleaved(self._draws(self._light()), self._draws(self._heavy()))
+        return interleaved(self._draws(self._light()), self._draws(self._heavy()), _GAP)
 
     def neighbours(self, best: Sequence[Input]) -> Iterable[Draw]:
         if self._has_makers:
             return ()
         originals = [each.case for each in best]
+        samples = self._samples()
         draws = []
-        for _ in range(_EDITS if originals or self._samples else 0):
+        for _ in range(_EDITS if originals or samples else 0):
             turn = next(self._edit_turns)
             rng = Rng(self._seed, _EDITED, turn)
-            if self._samples and (not originals or rng.fraction() < _SAMPLES_SHARE):
-                original = rng.choice(self._samples)
+            if samples and (not originals or rng.fraction() < _SAMPLES_SHARE):
+                original = rng.choice(samples)
             else:
                 original = rng.choice(originals)
             draws.append(partial(self._edit, original, turn))
@@ -96,25 +102,31 @@ class SpecFamilies(Families):
             return Shrinking([await by_choices(self._toolset, self._spec, self._hints, failing)])
         return await super().simpler(failing)
 
+    def _samples(self) -> list[Case]:
+        cases = self._toolset.problem.cases.cases
+        given = [case for case in cases if not case.family or case.is_sample]
+        return [case for case in given if len(case.input) <= MAX_EDITED_BYTES]
+
+    def _drawing_limits(self) -> Limits | None:
+        return replace(self._toolset.problem.tool_limits, seconds=_DRAWING_SECONDS)
+
     def _light(self) -> Iterator[LoadedFamily]:
         random = self._random
         larger = [random[name] for name in ("packed", "middling", "large")]
         directed = cycle(family for family in self._directed if not family.heavy)
-        aimed = cycle(self._aimed_turns())
+        aimed = cycle(family for family in self._aimed if not family.heavy)
+        per_round = math.ceil(len(self._aimed) / _ROUNDS_FOR_THE_AIMED)
         yield from (random[name] for name in _FIRST)
-        for family, large in zip(directed, cycle(each for each in larger if not each.heavy)):
+        light_larger = cycle(each for each in larger if not each.heavy)
+        for turn, (family, large) in enumerate(zip(directed, light_larger, strict=False)):
             yield from (random[name] for name in _ROUND)
+            # What needs a larger input mostly shows on the first few. What is left needs a
+            # coincidence, and that is likeliest and cheapest in a small one.
+            for _ in range(min(turn // _ROUNDS_TO_GROW, _MAX_CHEAP_ROUNDS)):
+                yield from (random[name] for name in _CHEAP_ROUND)
             yield family
             yield large
-            yield from islice(aimed, _AIMED_IN_A_ROUND)
-
-    def _aimed_turns(self) -> list[LoadedFamily]:
-        turns = []
-        for turn in range(max(_AIMED_TURNS.values())):
-            for family in self._aimed:
-                if not family.heavy and turn < _AIMED_TURNS.get(family.name, 1):
-                    turns.append(family)
-        return turns
+            yield from islice(aimed, per_round)
 
     def _heavy(self) -> Iterator[LoadedFamily]:
         for family in cycle(family for family in (*self._directed, *self._aimed) if family.heavy):
@@ -135,7 +147,7 @@ class SpecFamilies(Families):
 
     async def _make(self, family: LoadedFamily, turn: int, place: int) -> Input | Obstacle:
         if family.optional:
-            family = replace(family, limits=self._limits)
+            family = replace(family, limits=self._drawing_limits())
         made = await super()._make(family, turn, place)
         if isinstance(made, Obstacle):
             return made
@@ -143,7 +155,7 @@ class SpecFamilies(Families):
         passed = self._toolset.problem.validators[:1] if family.optional else ()
         return made._replace(passed=passed, load=self._load(family, made.case.input))
 
-    def _load(self, family: LoadedFamily, data: Blob) -> Load:
+    def _load(self, family: LoadedFamily, data: Blob) -> Load | None:
         if family.name in self._random:
             return Load(family.name, is_easy=family.name in _FIRST)
         if family.heavy:
@@ -151,6 +163,24 @@ class SpecFamilies(Families):
         if any(family.name == directed.name for directed in self._directed):
             return MIDDLING
         return _load_by_size(data)
+
+
+class Candidates(SpecFamilies):
+    """Light inputs for a test set. They depend on no clock, and on no case that is on disk."""
+
+    def draw(self) -> Iterator[Draw]:
+        by_name = {family.name: family for family in (*self._random.values(), *self._aimed)}
+        return self._draws(cycle(by_name[name] for name in _CANDIDATES if name in by_name))
+
+    def _samples(self) -> list[Case]:
+        return []
+
+    def _drawing_limits(self) -> Limits | None:
+        return None
+
+    def _load(self, family: LoadedFamily, data: Blob) -> Load | None:
+        """Whatever solves them must answer them all."""
+        return None
 
 
 def _load_by_size(data: Blob) -> Load:
