@@ -15,6 +15,7 @@ from harness.spec.draw.generator import Drawn, Generator
 from harness.spec.draw.recipe import Recipe, Split
 from harness.spec.draw.shapes import Shapes, in_turns
 from harness.spec.edit.ties import free_integers
+from harness.spec.syntax.description import Repeat
 from harness.spec.traits import listings, registry, twins, values
 from harness.spec.traits.combinations import Combination
 from harness.spec.traits.roles import roles_of
@@ -175,7 +176,7 @@ class Catalogue:
             used += share
         rare = int((count - used) * _SIFTED_SHARE) if sifts else 0
         chosen.append(_RARE.with_count(rare))
-        turns = list(islice(cycle(self._random_turns()), count - used - rare))
+        turns = list(islice(cycle(self._random_turns(sifts)), count - used - rare))
         for kind in RANDOM:
             chosen.append(kind.with_count(turns.count(kind)))
         return [kind for kind in chosen if kind.recipes]
@@ -215,10 +216,33 @@ class Catalogue:
     def every_kind(self) -> list[Kind]:
         return [*self.directed(), *RANDOM, _RARE, *self.aimed(_EVERY_HINT)]
 
-    def _random_turns(self) -> tuple[Kind, ...]:
+    def _random_turns(self, sifts: bool) -> tuple[Kind, ...]:
         if not self._blueprint.sizes:
             return SMALL_WIDE, SMALL, SMALL_WIDE, MEDIUM, SMALL_WIDE, TINY
+        if self._has_tests_or_queries():
+            return PACKED, MEDIUM, PACKED, LARGE, PACKED, SMALL, MIDDLING, MEDIUM_WIDE, PACKED, TINY
+        if sifts:
+            # The smallest inputs are among the candidates.
+            return MEDIUM, PACKED, MEDIUM_WIDE, LARGE, MIDDLING, SMALL, MEDIUM, SMALL_WIDE
         return SMALL, MEDIUM, PACKED, SMALL_WIDE, LARGE, TINY, MIDDLING, SMALL, MEDIUM_WIDE, MEDIUM
+
+    def _has_tests_or_queries(self) -> bool:
+        """Whether the last turns have sizes or kinds of their own, or follow another list."""
+        description = self._description
+        last = description.layout[-1]
+        if not isinstance(last, Repeat):
+            return False
+        own = [one for one in description.variables.values() if one.level is last.level]
+        for variable in own:
+            if self._blueprint.needs[variable.name].graph:
+                return False
+            is_a_count = variable.name in self._blueprint.sizes and not variable.is_implied
+            if variable.is_kind or is_a_count:
+                return True
+        outermost = [
+            level for level in description.levels.values() if level.parent is description.root
+        ]
+        return len(outermost) > 1
 
     def _extremes(self) -> list[Kind]:
         kinds = [_LEAST, _GREATEST]

@@ -117,7 +117,9 @@ class Ties:
         parts = self._rng.shuffled(self._some(lists))
         least = sum(cell.low for cell in parts)
         most = sum(cell.high for cell in parts)
-        missing = self._goal(lists, least, most) - sum(cell.value for cell in parts)
+        missing = self._goal(_without(lists, parts), least, most) - sum(
+            cell.value for cell in parts
+        )
         # Either the first few take up all that is missing, or each takes its share.
         is_shared = self._rng.fraction() < 0.5
         for place, cell in enumerate(parts):
@@ -130,7 +132,7 @@ class Ties:
         rng = self._rng
         *firsts, last = rng.shuffled(self._some(lists))[:_MAX_FACTORS]
         most = prod(max(cell.high, 1) for cell in (*firsts, last))
-        left = self._goal(lists, 2, most)
+        left = self._goal(_without(lists, [*firsts, last]), 2, most)
         for cell in firsts:
             divisor = gcd(left, rng.between(1, _SMOOTH) * rng.choice((1, _SMOOTH)))
             factor = cell.nearest(rng.choice((divisor, divisor, isqrt(abs(left)), cell.value)))
@@ -144,12 +146,13 @@ class Ties:
         # A single value, such as a target, is likelier to be tied to a list than one within it.
         shortest = min(lists, key=len)
         target = rng.choice(rng.choice((shortest, rng.choice(lists))))
-        parts = [cell.value for cell in self._some(lists) if cell != target]
-        if not parts:
+        others = _without(lists, [target])
+        if not others:
             return
+        parts = [cell.value for cell in self._some(others)]
         total = sum(parts)
         product = prod(parts[:_MAX_FACTORS])
-        results = [total, total, product, product, total // 2, total // len(parts), -total]
+        results = [total, total, total, product, product, total // 2, total // len(parts), -total]
         results += [max(parts) - min(parts), reduce(xor, parts), gcd(*parts)]
         within = [result for result in results if target.nearest(result) == result]
         result = rng.choice(within or results) + rng.choice((0, 0, 0, 0, 1, -1))
@@ -159,3 +162,9 @@ class Ties:
         if cell.name not in self.columns:
             self.columns[cell.name] = list(self._table.columns[cell.name])
         self.columns[cell.name][cell.row] = value
+
+
+def _without(lists: list[list[_Cell]], taken: list[_Cell]) -> list[list[_Cell]]:
+    gone = set(taken)
+    left = [[cell for cell in cells if cell not in gone] for cells in lists]
+    return [cells for cells in left if cells]

@@ -24,7 +24,7 @@ from harness.workflows.search.sources.spec import Candidates
 from harness.workflows.spec_answers import ask_spec
 
 # So many are drawn for each case. Half as many again are edits of those.
-_DRAWS_FOR_A_CASE = 10
+_DRAWS_FOR_A_CASE = 6
 
 
 async def sifted(toolset: Toolset, family: LoadedFamily, seed: int) -> LoadedFamily:

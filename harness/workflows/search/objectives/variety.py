@@ -55,11 +55,13 @@ class Variety(Objective[None]):
 
 
 def _rarest_first(sorts: _Sorts) -> list[Blob]:
-    """Within a sort, an input with many tests or queries in its answer comes first."""
+    """Within a sort, the richest take turns with those that came first, and are of any size."""
     lists = []
     for entries in sorted(sorts.values(), key=len):
-        richest_first = sorted(entries, key=lambda entry: -entry[0])
-        lists.append([data for _, data in richest_first])
+        # A varied answer shows that the input holds many tests or queries.
+        richest_first = sorted(entries, key=lambda entry: (-entry[0], -len(entry[1])))
+        orders = [[data for _, data in order] for order in (richest_first, entries)]
+        lists.append(_in_turns(orders))
     return _in_turns(lists)
 
 
