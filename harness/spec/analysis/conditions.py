@@ -25,6 +25,7 @@ from harness.spec.analysis.needs import (
     Whole,
 )
 from harness.spec.analysis.neighbours import add_step, looking_forward
+from harness.spec.analysis.patterns import parse_pattern
 from harness.spec.analysis.remainders import as_remainder
 from harness.spec.syntax.description import Aggregate, Condition, Description, Variable
 from harness.spec.syntax.expression import Expression, called, expression
@@ -144,10 +145,14 @@ class Analysis:
             return expression(f"{'ceil' if inequality.upper else 'floor'}{limit} {sign} 1")
         return expression(f"{limit} {sign} 1")
 
+    def _has_only_brackets(self, text: Variable) -> bool:
+        assert text.pattern is not None
+        return set(parse_pattern(text.pattern, self.description).letters()) <= set("()[]{}<>")
+
     def _add_about_a_text(self, test: Expression, text: Variable, rule: SourceLine) -> None:
         if called(test.tree) == "_matches" and rule is text.pattern:
             return
-        if called(test.tree) == "balanced":
+        if called(test.tree) == "balanced" and self._has_only_brackets(text):
             self.add(expression(f"{text.length} % 2 == 0"), rule)
         if self.description.deepest(test.names) is not text.level:
             return

@@ -46,10 +46,10 @@ def never_drawn(description, wanted, size):
 @pytest.mark.parametrize(
     ("alphabet", "rules"),
     [
-        ("ab()", "s matches [ab()]{1,4}; balanced(s); len(s) % 2 == 0"),
+        ("ab()", "s matches [ab()]{1,4}; balanced(s)"),
         ("()[]", r"s matches [()\[\]]{1,4}; balanced(s)"),
-        ("ab(", "s matches [ab(]{1,3}; balanced(s); len(s) % 2 == 0"),
-        ("a()", "s matches [a()]{1,3}[a)]; balanced(s); len(s) % 2 == 0"),
+        ("ab(", "s matches [ab(]{1,3}; balanced(s)"),
+        ("a()", "s matches [a()]{1,3}[a)]; balanced(s)"),
         ("a()", "s matches [a()]{1,3}; not balanced(s)"),
         ("ab", "s matches [ab]{1,4}"),
         ("abc", "s matches a*b*c*; 1 <= len(s) <= 4"),
