@@ -7,6 +7,7 @@ import pytest
 from harness import Rng
 from harness.authoring.reader import InvalidInput
 from harness.spec.check.validator import validate
+from harness.spec.draw.catalogue import Catalogue
 from harness.spec.draw.generator import Generator
 from harness.spec.draw.recipe import Recipe, Split
 from harness.spec.edit.simpler import simpler_inputs
@@ -223,6 +224,32 @@ def test_the_queries_that_need_the_state_get_their_share(text, start):
     generator = Generator(described(text.format(q=3000, x=10**9)))
     lines = generator.make(LARGEST, Rng(1)).data.splitlines()
     assert sum(line.startswith(start) for line in lines) > 800
+
+
+def shaped(name):
+    generator = Generator(described(SET.format(q=2000, x=10**9)))
+    [kind] = [each for each in Catalogue(generator).test_set(80) if each.name == name]
+    values = by_name(generator.make(kind.recipes[0], Rng(1)).table)
+    added = [x for x in values["x"] if x]
+    return values["kind"], added, [y for y in values["y"] if y]
+
+
+def test_the_state_grows_and_then_drains():
+    kinds, _, _ = shaped("grow-and-drain")
+    assert kinds[:1000].count(2) == 0
+    assert kinds[1000:].count(2) > 600
+
+
+def test_the_newest_or_the_oldest_goes_first():
+    _, added, taken = shaped("oldest-first")
+    assert taken[:500] == added[:500]
+    kinds, added, taken = shaped("newest-first")
+    assert taken[:500] == added[: kinds[:1000].count(1)][::-1][:500]
+
+
+def test_values_come_back():
+    _, added, _ = shaped("coming-back")
+    assert len(set(added)) < len(added) / 2
 
 
 def test_every_valid_input_is_drawn():

@@ -165,11 +165,6 @@ class Needs:
     parents: Parents | None = None
 
     @property
-    def is_built_whole(self) -> bool:
-        """Whether a structure decides its values, so that they take no style and no order."""
-        return bool(self.graph or self.figure or self.parents)
-
-    @property
     def is_fixed(self) -> bool:
         """Whether the earlier values leave it only one."""
         return any(low.value == high.value for low in self.lows for high in self.highs)

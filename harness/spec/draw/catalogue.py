@@ -15,7 +15,7 @@ from harness.spec.draw.generator import Drawn, Generator
 from harness.spec.draw.recipe import Recipe, Split
 from harness.spec.draw.shapes import Shapes, in_turns
 from harness.spec.edit.ties import free_integers
-from harness.spec.syntax.description import Repeat
+from harness.spec.syntax.description import Code, Repeat
 from harness.spec.traits import listings, registry, twins, values
 from harness.spec.traits.combinations import Combination
 from harness.spec.traits.roles import roles_of
@@ -229,7 +229,7 @@ class Catalogue:
     def _has_tests_or_queries(self) -> bool:
         """Whether the last turns have sizes or kinds of their own, or follow another list."""
         description = self._description
-        last = description.layout[-1]
+        *_, last = (node for node in description.layout if not isinstance(node, Code))
         if not isinstance(last, Repeat):
             return False
         own = [one for one in description.variables.values() if one.level is last.level]
@@ -271,6 +271,8 @@ class Catalogue:
         graphs = [needs.graph for needs in self._blueprint.needs.values() if needs.graph]
         sorts = [
             list(self._graphs(graphs[0])) if graphs else [],
+            self._showcases(registry.STRUCTURES),
+            self._combined(self.shapes(NO_HINTS).combinations.of_state()),
             self._thue_morse,
             self._opposites(),
             self._showcases(registry.ARRANGEMENTS),

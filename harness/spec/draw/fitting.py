@@ -8,7 +8,11 @@ from harness.authoring.rng import Rng
 from harness.spec.analysis.wishes import Among, Wishes
 from harness.spec.draw.cells import Cells
 from harness.spec.draw.members import Members, NoMember
+from harness.spec.draw.recipe import Recipe
+from harness.spec.traits import recalls, values
 from harness.spec.traits.recalls import End, Recall
+
+_COMEBACKS = (0, 0, 0.3, 0.9)
 
 
 class Memory:
@@ -21,6 +25,15 @@ class Memory:
         # How often a new value is one that was taken from the state before, and those that were.
         self.comeback = comeback
         self.taken: list[tuple[Any, ...]] = []
+
+
+def memory_for(recipe: Recipe, rng: Rng) -> Memory:
+    for trait in recipe.by_name.values():
+        if trait.recall:
+            return Memory(rng, trait.recall, trait.comeback)
+    if recipe.by_name or recipe.trait.style is values.uniform:
+        return Memory(rng, recalls.any_member, 0)
+    return Memory(rng, rng.choice(recalls.RECALLS), rng.choice(_COMEBACKS))
 
 
 class Fitting:
@@ -67,8 +80,8 @@ class Fitting:
 
     def note_ages(self, row: int) -> None:
         members = self._memory.members
-        values = [cells.column[row] for _, cells, _ in self._parts]
-        for key in (*values, tuple(values), tuple(reversed(values))):
+        own = [cells.column[row] for _, cells, _ in self._parts]
+        for key in (*own, tuple(own), tuple(reversed(own))):
             members.read_in[key] = members.turn
 
     def _worked_out(self, formula: CodeType) -> Any:
@@ -103,12 +116,12 @@ class Fitting:
             except TypeError:
                 # It is no collection that can be listed.
                 continue
-            values = (member,) if len(among.names) == 1 else _unpacked(member, among, memory.rng)
-            for name, value in zip(among.names, values, strict=False):
+            parts = (member,) if len(among.names) == 1 else _unpacked(member, among, memory.rng)
+            for name, value in zip(among.names, parts, strict=False):
                 if not self._cells[name].takes(row, value):
                     return None
-            memory.taken.append(values)
-            return among.names[: len(values)]
+            memory.taken.append(parts)
+            return among.names[: len(parts)]
         return ()
 
 
@@ -116,5 +129,5 @@ def _unpacked(member: Any, among: Among, rng: Rng) -> tuple[Any, ...]:
     """Return a value for each name."""
     if not isinstance(member, tuple | list | frozenset):
         return (member,)
-    values = sorted(member) if isinstance(member, frozenset) else member
-    return tuple(rng.shuffled(values) if among.in_any_order else values)
+    parts = sorted(member) if isinstance(member, frozenset) else member
+    return tuple(rng.shuffled(parts) if among.in_any_order else parts)

@@ -19,12 +19,12 @@ from harness.spec.check.validator import failed_assert, violations
 from harness.spec.check.writer import write
 from harness.spec.draw import making
 from harness.spec.draw.attempt import Attempt, Overgrown
-from harness.spec.draw.fitting import Memory
+from harness.spec.draw.fitting import memory_for
 from harness.spec.draw.recipe import Recipe, Split
 from harness.spec.draw.turns import meeting_the_asserts
 from harness.spec.syntax.description import Description, Variable
 from harness.spec.syntax.source import SourceLine
-from harness.spec.traits import recalls, values
+from harness.spec.traits import values
 from harness.spec.traits.trait import Size, Trait
 from harness.spec.traits.values import Style
 
@@ -155,9 +155,7 @@ class Generator:
                 other.draw(variable)
             return other.table
 
-        memory = Memory(rng, rng.choice(recalls.RECALLS), rng.choice((0, 0, 0.3, 0.9)))
-        if recipe.trait.style is values.uniform:
-            memory = Memory(rng, recalls.any_member, 0)
+        memory = memory_for(recipe, rng)
         return meeting_the_asserts(self.blueprint, self._freedom, attempt.table, memory, redraw)
 
     @cached_property

@@ -45,7 +45,7 @@ class _Tree:
     def draw(self, recipe: Recipe) -> list[int]:
         rng = self._rng
         trait = recipe.trait_of(self._space.variable.name)
-        form = "star" if trait.style in _STAR_STYLES else rng.choice(_FORMS)
+        form = "star" if trait.style in _STAR_STYLES else trait.tree or rng.choice(_FORMS)
         edges = graphs.edges_of(rng, form, self._size, self._size - 1, connected=True, simple=True)
         in_order = [0, *(parent for parent, _ in rooted(rng, edges))]
         labellings = self._labellings(recipe)

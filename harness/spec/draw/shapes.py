@@ -55,7 +55,12 @@ class Shapes:
 
     def space(self) -> ShapeSpace:
         shapes = in_turns(self._aimed)
-        for sort in (*self.combinations.of_structures(), self.combinations.of_lists()):
+        combinations = self.combinations
+        for sort in (
+            combinations.of_state(),
+            *combinations.of_structures(),
+            combinations.of_lists(),
+        ):
             shapes += [combination.shape for combination in sort]
         shapes += in_turns(map(self._singles, self._traits))
         shapes += self.combinations.others()

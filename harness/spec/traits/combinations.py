@@ -1,5 +1,6 @@
 """The shapes that are known to be slow, and need the traits of several names to go together."""
 
+import ast
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import permutations
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from harness.model.shapes import UNIFORM, Shape, combined
 from harness.spec.analysis.blueprint import Blueprint
 from harness.spec.analysis.needs import Graph
-from harness.spec.syntax.description import Variable
+from harness.spec.syntax.description import Node, OneOf, Variable, code_in, nodes_in
 from harness.spec.traits import registry
 from harness.spec.traits.registry import Traits
 
@@ -32,6 +33,33 @@ class Combinations:
         of_graphs = [*self._routes(graph), *self._pairs(graph)] if graph else []
         sorts = (of_graphs, self._parents(), self._near_matches(), self._one_kind())
         return [_possible(sort) for sort in sorts]
+
+    def of_state(self) -> list[Combination]:
+        """Return those for a spec with code. They are worth a case at any size."""
+        drained = self._shape(self._growing_and_draining())
+        found = [Combination("grow-and-drain", "The state first grows, and then drains.", drained)]
+        for name, words, purpose, base in (
+            ("newest-first", registry.NEWEST_FIRST, "The newest member goes first.", drained),
+            ("oldest-first", registry.OLDEST_FIRST, "The oldest member goes first.", drained),
+            ("coming-back", registry.COMING_BACK, "Values leave, and then come back.", UNIFORM),
+        ):
+            if self._every(words):
+                found.append(Combination(name, purpose, combined(base, self._every(words))))
+        return _possible(found)
+
+    def _growing_and_draining(self) -> dict[str, str]:
+        """A statement mostly lists the query that adds before the one that takes away."""
+        description = self._blueprint.description
+        changing: dict[Variable, list[object]] = {}
+        for node in nodes_in(description.layout):
+            if isinstance(node, OneOf):
+                blocks = node.alternatives.items()
+                changing[node.kind] = [kind for kind, block in blocks if _changes_state(block)]
+        for variable in self._values:
+            kinds = changing.get(variable, variable.choices)
+            if len(kinds) > 1 and any(code.level is variable.level for code in description.code):
+                return {variable.name: registry.in_phases(kinds[0], kinds[1])}
+        return {}
 
     def of_lists(self) -> list[Combination]:
         """Return the same for plain lists and texts."""
@@ -165,6 +193,11 @@ class Combinations:
         ):
             purpose = f"The sizes are the greatest, and the values of each list are {words}."
             yield Combination(name, purpose, self._every(words))
+
+
+def _changes_state(block: Iterable[Node]) -> bool:
+    statements = (statement for code in code_in(block) for statement in code.tree.body)
+    return not all(isinstance(statement, ast.Assert) for statement in statements)
 
 
 def _possible(combinations: Iterable[Combination]) -> list[Combination]:

@@ -111,6 +111,17 @@ def fibonacci(rng: Rng, items: list[Any]) -> list[Any]:
     return longer[: len(items)]
 
 
+def phases(first: Any, second: Any) -> Order:
+    """Give one value the places of another in the first half, and the other way in the second."""
+
+    def arrange(rng: Rng, items: list[Any]) -> list[Any]:
+        half = (len(items) + 1) // 2
+        early = [first if item == second else item for item in items[:half]]
+        return early + [second if item == first else item for item in items[half:]]
+
+    return arrange
+
+
 def edited(rng: Rng, model: list[Any], items: list[Any]) -> list[Any]:
     """Return a small edit of another list, cut or filled up to the length of `items`."""
     result = list(model)

@@ -1,4 +1,4 @@
-"""Ways to take a value from the state of a spec's code. A docstring is what a contestant reads."""
+"""Ways to take a value from the state of a spec's code."""
 
 from collections.abc import Callable
 from enum import Enum, auto
@@ -16,22 +16,18 @@ Recall = Callable[[Rng], End]
 
 
 def any_member(rng: Rng) -> End:
-    """The queries ask for any of the values that are there."""
     return End.ANYWHERE
 
 
 def newest_first(rng: Rng) -> End:
-    """Each query asks for the newest of the values that are there."""
     return End.NEWEST
 
 
 def oldest_first(rng: Rng) -> End:
-    """Each query asks for the oldest of the values that are there."""
     return End.OLDEST
 
 
 def either_end(rng: Rng) -> End:
-    """The queries often ask for the newest or the oldest of the values that are there."""
     return rng.choice((End.OLDEST, End.NEWEST, End.ANYWHERE))
 
 

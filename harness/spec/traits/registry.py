@@ -3,9 +3,11 @@
 Within a table, the likeliest to expose a mistake come first.
 """
 
+from itertools import permutations
+
 from harness.spec.analysis.blueprint import Blueprint
 from harness.spec.syntax.description import Variable
-from harness.spec.traits import collisions, costly, graphs, listings, orders, values
+from harness.spec.traits import collisions, costly, graphs, listings, orders, recalls, values
 from harness.spec.traits.roles import roles_of
 from harness.spec.traits.trait import Role, Showcase, Size, Trait
 
@@ -29,9 +31,13 @@ FLIPPED = "in order with the ends swapped"
 FROM_THE_LAST = "in order from the last node"
 DETOURS = "a little more than the way round"
 CHEAP_STEPS = "least between neighbours and else random"
+NEWEST_FIRST = "the newest first"
+OLDEST_FIRST = "the oldest first"
+COMING_BACK = "coming back"
 
 # Of an alphabet or of choices, only so many are tried one by one.
 _MAX_SINGLED_OUT = 8
+_MAX_IN_PHASES = 4
 
 _VALUE = Role.NUMBER | Role.NUMBERS | Role.TEXT | Role.CHOICE | Role.CHOICES
 _RANGE = Role.SIZE | Role.NUMBER | Role.NUMBERS
@@ -52,7 +58,7 @@ def _medium(name: str, needs: Role) -> Showcase:
 
 
 ARRANGEMENTS = (
-    Trait(RANDOM, _VALUE, style=values.uniform),
+    Trait(RANDOM, _VALUE | Role.FIGURE | Role.PARENTS, style=values.uniform),
     Trait("all equal", style=values.equal, showcase=_largest("equal", Role.REPEATING)),
     Trait("ascending", _SORTABLE, _largest("ascending", Role.UNSORTED), order=orders.ascending),
     Trait("descending", _SORTABLE, _largest("descending", Role.UNSORTED), order=orders.descending),
@@ -202,7 +208,32 @@ LISTINGS = (
     Trait("labelled in order and listed at random", Role.END, listing=listings.shuffled),
 )
 
-TRAITS = (*ARRANGEMENTS, *COLLISIONS, AGAINST_PYPY, *STYLES, *WEIGHTS, *FORMS, *LISTINGS)
+
+def _rooted(form: str, words: str) -> Trait:
+    showcase = _largest(f"rooted-{form}", Role.PARENTS, f"The parents make {words}.")
+    return Trait(f"making {words}", Role.PARENTS, showcase, tree=form)
+
+
+_CROWDED = "The most points lie as close together as they can."
+STRUCTURES = (
+    _rooted("path", "a path"),
+    _rooted("star", "a star"),
+    _rooted("broom", "a path that ends in a star"),
+    _rooted("binary", "a complete binary tree"),
+    _rooted("caterpillar", "a path with leaves along it"),
+    Trait("crowded", Role.FIGURE, _largest("crowded", Role.FIGURE, _CROWDED), style=values.least),
+)
+
+RECALLS = (
+    Trait(NEWEST_FIRST, Role.MEMBER, recall=recalls.newest_first),
+    Trait(OLDEST_FIRST, Role.MEMBER, recall=recalls.oldest_first),
+    Trait(COMING_BACK, Role.MEMBER, recall=recalls.any_member, comeback=0.9),
+)
+
+TRAITS = (
+    *(*ARRANGEMENTS, *COLLISIONS, AGAINST_PYPY, *STYLES),
+    *(*WEIGHTS, *FORMS, *LISTINGS, *STRUCTURES, *RECALLS),
+)
 
 
 def forming(form: str) -> str:
@@ -212,6 +243,10 @@ def forming(form: str) -> str:
 
 def only(choice: object) -> str:
     return f"always {choice}"
+
+
+def in_phases(first: object, second: object) -> str:
+    return f"first {first} and then {second}"
 
 
 def traits_of(blueprint: Blueprint, variable: Variable) -> Traits:
@@ -234,6 +269,10 @@ def traits_of(blueprint: Blueprint, variable: Variable) -> Traits:
         return _with_letters(traits, blueprint.patterns[variable.name].letters())
     for unit, choice in enumerate(variable.choices[:_MAX_SINGLED_OUT]):
         traits[only(choice)] = Trait(only(choice), style=costly.only(unit))
+    if Role.CHOICES in roles and blueprint.description.code:
+        for first, second in permutations(range(len(variable.choices[:_MAX_IN_PHASES])), 2):
+            words = in_phases(variable.choices[first], variable.choices[second])
+            traits[words] = Trait(words, style=values.uniform, order=orders.phases(first, second))
     return traits
 
 

@@ -1,6 +1,7 @@
 """The roles that each name of a spec has, which decide the traits that suit it."""
 
 from harness.spec.analysis.blueprint import Blueprint
+from harness.spec.analysis.wishes import wishes_of
 from harness.spec.syntax.description import Variable
 from harness.spec.traits.trait import Role
 
@@ -10,8 +11,14 @@ def roles_of(blueprint: Blueprint, variable: Variable) -> Role:
         return Role.SIZE
     roles = _in_a_graph(blueprint, variable)
     needs = blueprint.needs[variable.name]
+    if needs.figure:
+        return Role.FIGURE
+    if needs.parents:
+        return Role.PARENTS
     if needs.graph:
         return roles
+    if _is_a_member(blueprint, variable):
+        roles |= Role.MEMBER
     is_list = variable.level.parent is not None
     if is_list or variable.pattern:
         roles |= Role.LIST
@@ -24,6 +31,14 @@ def roles_of(blueprint: Blueprint, variable: Variable) -> Role:
     if variable.choices:
         return roles | (Role.CHOICES if is_list else Role.CHOICE)
     return roles | _as_a_number(blueprint, variable, roles)
+
+
+def _is_a_member(blueprint: Blueprint, variable: Variable) -> bool:
+    for code in blueprint.description.code:
+        is_beside = code.level is variable.level
+        if is_beside and wishes_of(code, [variable], blueprint.needs)[variable.name].among:
+            return True
+    return False
 
 
 def _as_a_number(blueprint: Blueprint, variable: Variable, known: Role) -> Role:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from harness.spec.traits.collisions import Attack
 from harness.spec.traits.listings import Listing, Weights
 from harness.spec.traits.orders import Order
+from harness.spec.traits.recalls import Recall
 from harness.spec.traits.values import Style
 
 
@@ -40,6 +41,11 @@ class Role(Flag):
     START_OF_PARTS = auto()
     END = auto()
     WEIGHT = auto()
+    # A coordinate of a polygon or the like, and a list of the parents in a tree.
+    FIGURE = auto()
+    PARENTS = auto()
+    # It is taken from a collection that the spec's code keeps.
+    MEMBER = auto()
 
 
 class Size(Enum):
@@ -94,6 +100,11 @@ class Trait(NamedTuple):
     form: str | None = None
     listing: Listing | None = None
     weights: Weights | None = None
+    # The form of a tree that is given by its parents.
+    tree: str | None = None
+    # Which members of the code's collections are taken, and how often one of them comes back.
+    recall: Recall | None = None
+    comeback: float = 0
 
 
 ANY = Trait("left to chance")
