@@ -83,7 +83,11 @@ class Aimed:
         sequence = rng.choice(self.twinned.sequences)
         symbols = self.twinned.symbols(sequence)
         hashes = twins.suspected(rng, hints.numbers)
-        found = twins.colliding(rng, hashes, len(symbols), self.twinned.room(sequence))
+        room = self.twinned.room(sequence)
+        found = twins.colliding(rng, hashes, len(symbols), room)
+        if found is None:
+            # There may be too few letters for a double hash, and yet enough for one.
+            found = twins.colliding(rng, (rng.choice(hashes),), len(symbols), room)
         return self._made_of(found, symbols, recipe, rng, hints)
 
     def thue_morse(self, recipe: Recipe, rng: Rng, hints: Hints) -> Drawn:
