@@ -99,20 +99,32 @@ def test_a_bad_output_gets_its_test_its_rule_and_its_values(output, expected):
             TRIANGLE,
             "2 1 3",
             "3 1 2 3",
-            "WA: k is 3, but the jury's is 2, which breaks `minimize",
+            "WA: in the output, k is 3, but the jury's is 2, which breaks `minimize",
         ),
         (
             PATH,
             TRIANGLE,
             "3 1 2 3",
             "2 1 3",
-            "JE: k is 2, but the jury's is 3. The output is valid",
+            "JE: in the output, k is 2, but the jury's is 3. The output is valid",
         ),
         (PATH, TRIANGLE, "-1", "2 1 3", "JE: the output has k, but the jury has '-1'"),
         (PATH, TRIANGLE, "2 1 3", "-1", "WA: the output has '-1', but the jury has k"),
-        (PATH, TRIANGLE, "2 1 3", "1 3", "WA: p is [3]"),
-        (PATH, TRIANGLE, "2 1 3", f"{10**18} 1", "WA: k is 1000000000000000000 and n is 3"),
-        (PATH, TRIANGLE, "2 1 2", "2 1 3", "JE: the spec refuses the jury's answer: p is [1, 2]"),
+        (PATH, TRIANGLE, "2 1 3", "1 3", "WA: in the output, p is [3]"),
+        (
+            PATH,
+            TRIANGLE,
+            "2 1 3",
+            f"{10**18} 1",
+            "WA: in the output, k is 1000000000000000000 and n is 3",
+        ),
+        (
+            PATH,
+            TRIANGLE,
+            "2 1 2",
+            "2 1 3",
+            "JE: the spec refuses the jury's answer: in the output, p is [1, 2]",
+        ),
         (PATH, "3 1\n1\n", "-1", "-1", "JE: the spec refuses line 2 of the input"),
         (PATH, "3 1 \n1 3\n\n", "2 1 3", "2\n1 3", "AC"),
         (PATH, TRIANGLE, None, "3 1 2 3", "AC but for 1"),
@@ -127,7 +139,7 @@ def test_a_bad_output_gets_its_test_its_rule_and_its_values(output, expected):
         (COST, "2\n1\n3\n", "1 1 2 3", "1 2 1 3", "JE: in test 2, cost is 3"),
         (QUERIES, "3\n2\n1 4\n2\n", "0 4", "0 5", "WA: in query 3, y is 5, but the jury's is 4"),
         (MOVES, "1\n", "1 R", "3 L 1 R L 1", "AC"),
-        (MOVES, "1\n", "1 R", "2 L 2 R", "WA: x is 2 and n is 1"),
+        (MOVES, "1\n", "1 R", "2 L 2 R", "WA: in the output, x is 2 and n is 1"),
         ("n\noutput one of:\n    -1\n    k\nwhere\n1 <= n <= 9\nsame k", "1\n", "-1", "5", "WA"),
     ],
 )
@@ -138,9 +150,11 @@ def test_an_output_is_held_against_the_jurys(text, data, answer, output, expecte
 def test_words_and_real_numbers_obey_the_comparison():
     given = ROOT, "2\n", "1.414214 even"
     assert verdict(*given, "-14142135623e-10 even", absolute=1e-5) == "AC"
-    assert verdict(*given, "1.41 even", absolute=1e-5).startswith("WA: x is 1.41")
+    assert verdict(*given, "1.41 even", absolute=1e-5).startswith("WA: in the output, x is 1.41")
     assert verdict(*given, "nan even", absolute=1e-5).startswith("WA: expected the number x")
-    assert verdict(*given, "1.414214 EVEN", absolute=1e-5).startswith("WA: word is 'EVEN'")
+    assert verdict(*given, "1.414214 EVEN", absolute=1e-5).startswith(
+        "WA: in the output, word is 'EVEN'"
+    )
     assert verdict(*given, "1.414214 EVEN", absolute=1e-5, ignores_case=True) == "AC"
     assert verdict(PARITY, *TWO_TESTS, "yes 2 2 6 No", ignores_case=True) == "AC"
 

@@ -248,3 +248,15 @@ def test_a_users_name_takes_no_family_away():
     names = [kind.name for kind in Catalogue(generator).directed()]
     assert len(set(names)) == len(names)
     assert {"largest-low", "bound-largest-low"} <= set(names)
+
+
+def test_a_sum_over_the_tests_marks_a_size_that_counts_no_list():
+    text = "t\nt times:\n  n m\n  a[m]\nwhere\n1 <= t <= 99\n1 <= m, a <= n <= 500\nsum(n) <= 500"
+    generator = generator_of(text)
+    [kind] = [each for each in Catalogue(generator).test_set(80) if each.name == "largest"]
+    assert generator.make(kind.recipes[0], Rng(0)).data.startswith(b"1\n500 500\n")
+
+
+def test_a_small_set_has_a_shape_however_many_bounds_there_are():
+    names = {kind.name for kind in Catalogue(generator_of(SPECS["graph"])).test_set(30, sifts=True)}
+    assert "path" in names

@@ -9,9 +9,11 @@ from harness.spec.analysis.needs import Bound, Graph, Needs
 from harness.spec.analysis.patterns import Pattern, parse_pattern
 from harness.spec.syntax.description import Description, Variable
 from harness.spec.syntax.expression import expression
+from harness.spec.syntax.notation.vocabulary import Vocabulary
 from harness.spec.syntax.source import SpecError
 
 _WIDE_RANGE = 1000
+_MAX_SIZE = 10**7
 
 
 class Blueprint:
@@ -135,6 +137,14 @@ class Blueprint:
         if not (is_limited or needs.local_limits) and not (needs.lows and needs.highs):
             raise unbounded(variable, needs, upper=not needs.highs)
 
+    def _is_shared_by_tests(self, name: str) -> bool:
+        """A limit on the sum over the tests marks a size, even one that counts no list."""
+        variable = self.description.variables[name]
+        limits = [total.limit for total in self.needs[name].totals if total.upper]
+        has_a_limit = any(not limit.names and limit.function() <= _MAX_SIZE for limit in limits)
+        is_of_a_test = Vocabulary(self.description).counts_tests(variable.level)
+        return has_a_limit and is_of_a_test and variable.is_integer
+
     def _sizes(self) -> set[str]:
         description = self.description
         pending = [name for level in description.levels.values() for name in level.count.names]
@@ -142,6 +152,7 @@ class Blueprint:
         for needs in self.needs.values():
             if needs.graph and needs.graph.nodes:
                 pending += needs.graph.nodes.names
+        pending += [name for name in description.variables if self._is_shared_by_tests(name)]
         sizes = set()
         while pending:
             for variable in description.variables_in([pending.pop()]):

@@ -81,8 +81,7 @@ class Stopped(Exception):
         if not self.is_an_assert:
             return f"{cause} raises {self._raised} in {line}"
         said = str(self.error)[:_MAX_LETTERS]
-        is_shown = said in str(line)
-        return f"{cause} breaks {line}" if is_shown else f"{cause} breaks {line}: {said}"
+        return f"{said}: {cause} breaks {line}" if said else f"{cause} breaks {line}"
 
     @property
     def _raised(self) -> str:
@@ -101,16 +100,26 @@ class Stopped(Exception):
         _, number = self._last_frame()
         lines = self._block_at(number, all_code).lines
         line = lines.get(number, lines[min(lines)])
-        return line._replace(text=line.text.removeprefix(">").strip())
+        text = line.text.removeprefix(">").strip()
+        # The message of an assert is told apart, with its values filled in.
+        for node in _statements_at(number, self._block_at(number, all_code))[-1:]:
+            if isinstance(node, ast.Assert) and (node.msg or node.lineno != node.end_lineno):
+                text = f"assert {ast.unparse(node.test)}"
+        return line._replace(text=text)
 
 
-def _names_at(number: int, code: Code) -> list[str]:
-    """Return the names in the innermost statement on a line, from left to right."""
-    statements = [
+def _statements_at(number: int, code: Code) -> list[ast.stmt]:
+    """Return those that hold a line, the innermost last."""
+    return [
         node
         for node in ast.walk(code.tree)
         if isinstance(node, ast.stmt) and node.lineno <= number <= (node.end_lineno or 0)
     ]
+
+
+def _names_at(number: int, code: Code) -> list[str]:
+    """Return the names in the statement on a line, from left to right."""
+    statements = _statements_at(number, code)
     if not statements:
         return []
     names = [node for node in ast.walk(statements[-1]) if isinstance(node, ast.Name)]

@@ -67,7 +67,7 @@ class Transcript:
         """Begin a message with the test, or the query, in which a row lies."""
         outputs = (node for node in nodes_in(self._whole.layout) if isinstance(node, Output))
         if level.parent is None or not any(level.path[1].encloses(one.level) for one in outputs):
-            return message
+            return _in_test(None, message)
         return _in_test((level.path[1], self.table.row_around(level, row, level.path[1])), message)
 
     def _read_any_spelling(self, data: bytes, output: bytes) -> Table:
@@ -165,7 +165,8 @@ def _is_of_the_output(fault: InvalidInput) -> bool:
 
 def _in_test(test: tuple[Level, int] | None, message: str) -> str:
     if test is None:
-        return message
+        # A report gives a sentence a capital letter, which would make another name of a name.
+        return message if message.startswith(("expected ", "the ")) else f"in the output, {message}"
     level, row = test
     word = "query" if level.count.source in ("q", "Q") else "test"
     return f"in {word} {row + 1}, {message}"

@@ -25,6 +25,8 @@ from harness.spec.traits.trait import Role, Showcase, Size, Trait
 CHEAP_VALUES = 3000
 # At least this part of a test set is left to chance.
 _RANDOM_SHARE = 0.5
+# However many bounds there are, a set has a few cases with a shape, such as a path and a star.
+_FEWEST_SHAPED, _CASES_FOR_A_SHAPE = 6, 5
 # This part of those is chosen among many candidates.
 _SIFTED_SHARE = 0.6
 _SHOWCASES = {trait.showcase.name for trait in registry.TRAITS if trait.showcase}
@@ -166,7 +168,8 @@ class Catalogue:
 
         `sifts` says whether some may be chosen by what the reference answers.
         """
-        room = max(int(count * (1 - _RANDOM_SHARE)), self.needed_cases)
+        shaped = min(_FEWEST_SHAPED, count // _CASES_FOR_A_SHAPE)
+        room = max(int(count * (1 - _RANDOM_SHARE)), self.needed_cases + shaped)
         room = min(room, count)
         chosen = []
         used = 0
