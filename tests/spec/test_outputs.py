@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harness.authoring.reader import InvalidInput
 from harness.spec.check.jury import JuryAtFault, check
 from harness.spec.check.transcript import Leniency, Rejected
 from harness.spec.check.validator import validate
@@ -175,6 +176,12 @@ def test_no_output_makes_the_check_crash(output):
 
 def test_what_is_printed_is_no_part_of_the_input():
     assert list(validate(parse(COST, "s"), b"1\n3\n").columns) == ["t", "n"]
+
+
+def test_a_rule_about_both_still_holds_for_the_input():
+    text = "n\nx[n]\noutput: y[n]\nwhere\n1 <= n, x <= 9\ndistinct(x, y)"
+    with pytest.raises(InvalidInput, match="4 occurs twice"):
+        validate(parse(text, "s"), b"2\n4 4\n")
 
 
 @pytest.mark.parametrize(

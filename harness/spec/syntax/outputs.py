@@ -7,7 +7,9 @@ from collections.abc import Iterable, Sequence
 
 from harness.spec.syntax.code import set_by, used_by
 from harness.spec.syntax.description import (
+    Aggregate,
     Code,
+    Condition,
     Description,
     Node,
     OneOf,
@@ -18,6 +20,7 @@ from harness.spec.syntax.description import (
     read_in,
 )
 from harness.spec.syntax.rules import takes_spaces
+from harness.spec.syntax.source import SourceLine
 
 
 def of_the_input(whole: Description) -> Description:
@@ -33,7 +36,7 @@ def of_the_input(whole: Description) -> Description:
     def is_of_the_input(names: Iterable[str]) -> bool:
         return not any(variable.is_printed for variable in whole.variables_in(names))
 
-    return Description(
+    description = Description(
         whole.root,
         layout,
         variables,
@@ -43,6 +46,21 @@ def of_the_input(whole: Description) -> Description:
         whole.readings,
         with_outputs=whole,
     )
+    for test, rule in whole.conditions:
+        _add_distinct_inputs(description, whole.aggregates.get(test.source), rule)
+    return description
+
+
+def _add_distinct_inputs(
+    description: Description, aggregate: Aggregate | None, rule: SourceLine
+) -> None:
+    """No output can meet `distinct(x, y)` unless the input's own x all differ."""
+    if aggregate is None or aggregate.function != "distinct":
+        return
+    own = [one for one in aggregate.arguments if set(one.names) <= description.variables.keys()]
+    if own and len(own) < len(aggregate.arguments):
+        test = description.aggregate("distinct", own, aggregate.level, aggregate.label)
+        description.conditions.append(Condition(test, rule))
 
 
 def _require_checkable(whole: Description) -> None:
