@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import partial
 from itertools import compress
+from operator import gt, mul
 from typing import Any
 
 from harness.spec.analysis import algebra
@@ -78,7 +79,9 @@ class Space:
         self.variable = variable
         self.needs = needs
         self.size = table.size(variable.level)
-        self._present = table.evaluate(variable.when, variable.level) if variable.when else None
+        self._present = None
+        if variable.when:
+            self._present = list(map(bool, table.evaluate(variable.when, variable.level)))
         self.tests = [(self.function(test), rule) for test, rule in needs.tests]
         if variable.choices:
             self.lows = [0] * self.size
@@ -87,10 +90,10 @@ class Space:
         self.lows = self.tightest(needs.lows, upper=False)
         self.highs = self.tightest(needs.highs, upper=True)
         self._apply_local_limits()
-        for row, is_present in enumerate(self._present or ()):
-            if not is_present:
-                self.lows[row] = self.highs[row] = 0
-        if any(map(int.__gt__, self.lows, self.highs)):
+        if self._present:
+            self.lows = list(map(mul, self.lows, self._present))
+            self.highs = list(map(mul, self.highs, self._present))
+        if any(map(gt, self.lows, self.highs)):
             raise self._without_room()
         for (test, _), (function, _) in zip(needs.tests, self.tests, strict=True):
             if needs.trend(test, variable.name) is Trend.STEADY:
@@ -103,7 +106,9 @@ class Space:
         """Return, for each row of a level, the rows in it in which the variable has a value."""
         groups = self.table.groups(self.variable.level, outer)
         present = self._present
-        return [[row for row in rows if present[row]] if present else rows for rows in groups]
+        if not present:
+            return list(groups)
+        return [list(compress(rows, present[rows.start : rows.stop])) for rows in groups]
 
     def cap(self, most: int) -> None:
         """Lower each upper limit to this, or as far as its lower limit allows."""

@@ -160,7 +160,9 @@ def _room_between(
 
 def _among(claim: _Claim, names: Sequence[str]) -> Among | None:
     match claim.test.tree:
-        case ast.Compare(member, [ast.In()], [collection]):
+        case ast.Compare(
+            member, [ast.In()], [ast.Call(ast.Attribute(collection, "keys")) | collection]
+        ):
             is_counted = False
         case _ if found := _counted(claim.test.tree):
             collection, member = found

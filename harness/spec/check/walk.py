@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from typing import Any
 
-from harness.spec.check.running import deep_recursion, new_names, run
+from harness.spec.check.running import Stopped, deep_recursion, new_names, run
 from harness.spec.check.table import Table
 from harness.spec.syntax.code import set_by, used_by
 from harness.spec.syntax.description import (
     Code,
     Level,
-    Line,
     Node,
     OneOf,
     Output,
@@ -24,6 +22,10 @@ from harness.spec.syntax.description import (
 
 # It does the work of some nodes in one row of their level.
 Step = Callable[[int], None]
+# It deals with a turn whose assert has failed, and returns whether the walk can go on.
+Recovery = Callable[[int], bool]
+# Some names, each with what gives its value in a row.
+Bindings = Sequence[tuple[str, Callable[[int], Any]]]
 
 
 class Walk:
@@ -44,57 +46,70 @@ class Walk:
             with deep_recursion():
                 self._turn_of(description.layout, description.root)(0)
 
-    def _block(self, nodes: Sequence[Node], level: Level) -> Step:
+    def _block(self, nodes: Sequence[Node], level: Level, earlier: Bindings = ()) -> Step:
+        """What has been read is bound to its names when the next step needs it."""
         steps: list[Step] = []
+        pending = list(earlier)
         for place, node in enumerate(nodes):
-            steps += self._steps(node, level)
-            if isinstance(node, OneOf) and place + 1 < len(nodes):
-                # The names of the other alternatives have no value now.
-                steps += self._bindings(read_in([node]), level)
-        return in_order(steps)
+            if isinstance(node, Code):
+                steps.append(self._code(node, [*pending, *self._position(node)]))
+                pending = []
+                continue
+            if code_in([node]):
+                steps += [*self._binding(pending), self._nested(node, level)]
+                pending = []
+                # What it has bound stays, but other alternatives' names must lose their values.
+                is_last = place + 1 == len(nodes)
+                if isinstance(node, Output) or (isinstance(node, OneOf) and is_last):
+                    continue
+            pending += self._bindings(self._read_by(node), level)
+        return in_order([*steps, *self._binding(pending)])
 
-    def _steps(self, node: Node, level: Level) -> list[Step]:
-        if isinstance(node, Code):
-            return [self._code(node)]
-        if isinstance(node, Output):
-            return [self._block(node.body, level)]
-        bindings = self._bindings(read_in([node]), level)
-        if isinstance(node, Line):
-            return bindings
+    def _nested(self, node: Node, level: Level) -> Step:
+        if isinstance(node, Repeat):
+            return self._repeat(node)
         if isinstance(node, OneOf):
-            return [self._one_of(node)] if code_in([node]) else bindings
-        if node.until is not None:
-            count = self._description.variables[node.level.count.source]
-            bindings += self._bindings([count], level)
-        return [self._repeat(node), *bindings] if code_in([node]) else bindings
+            return self._one_of(node)
+        assert isinstance(node, Output)
+        return self._block(node.body, level)
 
-    def _bindings(self, variables: Iterable[Variable], level: Level) -> list[Step]:
+    def _read_by(self, node: Node) -> list[Variable]:
+        variables = read_in([node])
+        if isinstance(node, Repeat) and node.until is not None:
+            variables.append(self._description.variables[node.level.count.source])
+        return variables
+
+    def _bindings(self, variables: Iterable[Variable], level: Level) -> Bindings:
         used = (variable.name for variable in variables if variable.name in self._used)
-        return [self._binding(name, self.table.values_by_row(name, level)) for name in used]
+        return [(name, self.table.values_by_row(name, level)) for name in used]
 
-    def _binding(self, name: str, value_in: Callable[[int], Any]) -> Step:
-        names = self.names
-
-        def bind(row: int) -> None:
-            names[name] = value_in(row)
-
-        return bind
-
-    def _code(self, code: Code) -> Step:
-        return in_order([*self._position(code), partial(run, code, self.names)])
-
-    def _position(self, code: Code) -> list[Step]:
+    def _position(self, code: Code) -> Bindings:
         """`i` is set for each block, since an earlier one may have had a loop of that name."""
         if not code.level.parent or "i" not in self._used or "i" in self._description.variables:
             return []
-        return [self._binding("i", self.table.column(code.level.position).__getitem__)]
+        return [("i", self.table.column(code.level.position).__getitem__)]
+
+    def _binding(self, bindings: Bindings) -> list[Step]:
+        def bind(row: int) -> None:
+            for name, value_in in bindings:
+                self.names[name] = value_in(row)
+
+        return [bind] if bindings else []
+
+    def _code(self, code: Code, bindings: Bindings) -> Step:
+        names = self.names
+
+        def step(row: int) -> None:
+            for name, value_in in bindings:
+                names[name] = value_in(row)
+            run(code, names, row)
+
+        return step
 
     def _alternatives(self, node: OneOf) -> dict[Any, Step]:
         level = node.kind.level
-        return {
-            kind: in_order([*self._bindings([node.kind], level), self._block(block, level)])
-            for kind, block in node.alternatives.items()
-        }
+        kind = self._bindings([node.kind], level)
+        return {each: self._block(block, level, kind) for each, block in node.alternatives.items()}
 
     def _one_of(self, node: OneOf) -> Step:
         kinds = self.table.columns[node.kind.name]
@@ -103,16 +118,21 @@ class Walk:
 
     def _repeat(self, node: Repeat) -> Step:
         groups = self.table.groups(node.level, node.level.outer)
-        turn = self._turn(node)
+        turn = self._turn_of(node.body, node.level)
+        recover = self._recovery(node, turn)
 
         def step(parent_row: int) -> None:
             for row in groups[parent_row]:
-                turn(row)
+                try:
+                    turn(row)
+                except Stopped as stopped:
+                    if not (stopped.is_an_assert and recover(row)):
+                        raise
 
         return step
 
-    def _turn(self, node: Repeat) -> Step:
-        return self._turn_of(node.body, node.level)
+    def _recovery(self, node: Repeat, turn: Step) -> Recovery:
+        return lambda row: False
 
     def _turn_of(self, nodes: Sequence[Node], level: Level) -> Step:
         steps = [self._block(nodes, level)]

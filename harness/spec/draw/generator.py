@@ -169,7 +169,8 @@ class Generator:
         Reading takes as long as drawing, so a whole column of plain integers is taken on trust.
         """
         variables = list(self._description.variables.values())
-        if all(_is_whole_and_plain(variable, table) for variable in variables):
+        is_complete = b"None" not in data
+        if is_complete and all(_is_whole_and_plain(variable, table) for variable in variables):
             return
         with suppress(InvalidInput):
             if read(self._description, data) == table.columns:
@@ -223,9 +224,4 @@ def _loosened(recipe: Recipe, failures: int) -> Recipe:
 def _is_whole_and_plain(variable: Variable, table: Table) -> bool:
     is_plain = (variable.is_integer or variable.is_kind) and not variable.is_implied
     column = table.columns[variable.name]
-    if not is_plain or len(column) != table.size(variable.level):
-        return False
-    if variable.when is None:
-        return True
-    present = table.evaluate(variable.when, variable.level)
-    return list(map(bool, present)) == [value is not None for value in column]
+    return is_plain and len(column) == table.size(variable.level)

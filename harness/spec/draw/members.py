@@ -56,6 +56,7 @@ class _Listing:
         self._members = members
         self._collection = collection
         self._is_counted = is_counted
+        self._has = self._is_above_zero if is_counted else collection.__contains__
         self._listed: list[Any] = []
         self._first = 0
         self._most = 0
@@ -90,13 +91,11 @@ class _Listing:
                 misses += 1
         raise NoMember
 
-    def _has(self, member: Any) -> bool:
-        collection: Any = self._collection
-        if not self._is_counted:
-            return member in collection
-        if isinstance(collection, Mapping):
-            return bool(collection.get(member))
-        return member < len(collection) and bool(collection[member])
+    def _is_above_zero(self, key: Any) -> bool:
+        counts: Any = self._collection
+        if isinstance(counts, Mapping):
+            return bool(counts.get(key))
+        return key < len(counts) and bool(counts[key])
 
     def _renew(self) -> None:
         collection: Any = self._collection
@@ -110,7 +109,8 @@ class _Listing:
         # The order of a set may differ between machines.
         new = sorted(present.difference(kept), key=_sort_key)
         read_in = self._members.read_in
-        new.sort(key=lambda member: read_in.get(member, 0))
+        if read_in:
+            new.sort(key=lambda member: read_in.get(member, 0))
         self._listed = kept + new
         self._first = 0
         self._most = max(self._most, len(collection))

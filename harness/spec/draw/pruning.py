@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from harness.spec.check.running import Stopped
 from harness.spec.check.table import Column, Table
-from harness.spec.check.walk import Step, Walk
+from harness.spec.check.walk import Recovery, Step, Walk
 from harness.spec.syntax.description import Level, Repeat
 
 # Taking out a turn moves the positions of the later ones, which may then fail in their turn.
@@ -19,23 +19,15 @@ class LenientWalk(Walk):
         super().__init__(table)
         self.failed: defaultdict[Level, set[int]] = defaultdict(set)
 
-    def _turn(self, node: Repeat) -> Step:
-        turn = self._attempts_at(node)
-        if not is_counted_freely(self.table, node.level):
-            return turn
+    def _recovery(self, node: Repeat, turn: Step) -> Recovery:
+        can_go = is_counted_freely(self.table, node.level)
 
-        def step(row: int) -> None:
-            try:
-                turn(row)
-            except Stopped as stopped:
-                if not stopped.is_an_assert:
-                    raise
+        def leave_out(row: int) -> bool:
+            if can_go:
                 self.failed[node.level].add(row)
+            return can_go
 
-        return step
-
-    def _attempts_at(self, node: Repeat) -> Step:
-        return super()._turn(node)
+        return leave_out
 
 
 def is_counted_freely(table: Table, level: Level) -> bool:

@@ -15,7 +15,7 @@ from harness.spec.analysis.needs import Unmet
 from harness.spec.analysis.wishes import wishes_of
 from harness.spec.check.running import Stopped, run
 from harness.spec.check.table import Table
-from harness.spec.check.walk import Step, in_order
+from harness.spec.check.walk import Bindings, Recovery, Step
 from harness.spec.draw.cells import Cells
 from harness.spec.draw.fitting import Fitting, Memory
 from harness.spec.draw.pruning import LenientWalk, without
@@ -58,22 +58,24 @@ class _Turns(LenientWalk):
         self._redraw = redraw
         self._cells_of = cache(lambda variable: Cells(blueprint, table, variable, memory.rng))
 
-    def _code(self, code: Code) -> Step:
+    def _code(self, code: Code, bindings: Bindings) -> Step:
         variables = self._freedom.unseen[code]
         if not variables:
-            return super()._code(code)
+            return super()._code(code, bindings)
         wishes = wishes_of(code, variables, self._blueprint.needs)
         fitting = Fitting(list(map(self._cells_of, variables)), wishes, self.names, self._memory)
-
+        names = self.names
         members = self._memory.members
         goes_by_age = self._memory.recall is not recalls.any_member
 
         def step(row: int) -> None:
             members.turn += 1
+            for name, value_in in bindings:
+                names[name] = value_in(row)
             for is_a_retry in _TRIES_FOR_A_LINE:
                 try:
                     if (fitting.is_idle and not is_a_retry) or fitting.fit(row, is_a_retry):
-                        run(code, self.names, row)
+                        run(code, names, row)
                         if goes_by_age:
                             fitting.note_ages(row)
                         return
@@ -82,7 +84,7 @@ class _Turns(LenientWalk):
                         raise
             raise Stopped(code, row, AssertionError())
 
-        return in_order([*self._position(code), step])
+        return step
 
     def _one_of(self, node: OneOf) -> Step:
         kinds = self.table.columns[node.kind.name]
@@ -139,25 +141,28 @@ class _Turns(LenientWalk):
 
         return step
 
-    def _attempts_at(self, node: Repeat) -> Step:
-        turn = super()._attempts_at(node)
+    def _recovery(self, node: Repeat, turn: Step) -> Recovery:
         tried_alone = {one for code in code_in(node.body) for one in self._freedom.unseen[code]}
         others = [one for one in self._freedom.within(node.level) if one not in tried_alone]
-        has_lists = any(one.level is not node.level for one in others)
-        retry = _Spares(self.table, node.level, self._freedom, self._redraw) if has_lists else None
-        rounds = _Rounds(self.table.size(node.level))
+        retries: _Rounds | _Spares = _Rounds(self.table.size(node.level))
+        if any(one.level is not node.level for one in others):
+            retries = _Spares(self.table, node.level, self._freedom, self._redraw)
+        leave_out = super()._recovery(node, turn)
 
-        def step(row: int) -> None:
+        def try_again(row: int) -> bool:
             tries = 0
-            while True:
+            while retries.prepare(row, tries):
                 try:
-                    return turn(row)
+                    turn(row)
                 except Stopped as stopped:
-                    if not stopped.is_an_assert or not (retry or rounds).prepare(row, tries):
+                    if not stopped.is_an_assert:
                         raise
-                tries += 1
+                    tries += 1
+                else:
+                    return True
+            return leave_out(row)
 
-        return step
+        return try_again
 
 
 class _Rounds:
