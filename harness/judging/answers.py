@@ -132,7 +132,10 @@ async def require_agreement(toolset: Toolset, case: Case, solver: Tool, output: 
 async def belongs(toolset: Toolset, case: Case) -> bool:
     """Whether a case is one of this problem, as `--cases` may hold those of any other."""
     problem = toolset.problem
-    if not problem.validators or (problem.solvers.reference is None and problem.protocol.is_batch):
+    needs_a_jury = problem.protocol.is_batch and not isinstance(
+        problem.protocol.checker, SpecChecker
+    )
+    if not problem.validators or (problem.solvers.reference is None and needs_a_jury):
         return False
     tidied = toolset.runner.store.tidied
     data = tidied(case.input)

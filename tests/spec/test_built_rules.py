@@ -68,9 +68,13 @@ def test_each_test_has_a_grid_within_its_own_bounds():
 
 def test_a_tree_keeps_its_shapes_under_a_rule_on_its_order():
     generator = generator_of(TREE + "u <= i, v == i + 1")
-    inner_nodes = {len(set(built(generator, LARGEST, seed)["u"])) for seed in range(30)}
-    assert min(inner_nodes) == 1
-    assert max(inner_nodes) == 149
+
+    def inner_nodes(form):
+        recipe = LARGEST._replace(trait=LARGEST.trait._replace(form=form))
+        return {len(set(built(generator, recipe, seed)["u"])) for seed in range(15)}
+
+    assert min(inner_nodes("star")) == 1
+    assert max(inner_nodes("path")) == 149
 
 
 @pytest.mark.parametrize(
@@ -78,7 +82,7 @@ def test_a_tree_keeps_its_shapes_under_a_rule_on_its_order():
     [
         (GRID + DISTANCES, lambda a, **_: max(a) > 1, "2\n0 2\n2 0\n"),
         (GRID + "|a| <= 99; a_{i,j} = -a_{j,i}", lambda a, **_: sum(a[1:2]) > 1, "2\n0 2\n-2 0\n"),
-        (LETTERS + "s_{i,j} = s_{j,i}", lambda s, **_: "W" in s[0][1:], "2\nLW\nWL\n"),
+        (LETTERS + "s_{i,j} = s_{j,i}", lambda s, **_: "W" in s[0][1:], "2\n-W\nW-\n"),
         (TREE + "u == i, v == i + 1", lambda n, **_: n[0] > 2, "3\n1 2 1\n2 3 1\n"),
     ],
     ids=["distances", "antisymmetric", "letters", "path"],

@@ -68,8 +68,10 @@ def test_grade_takes_the_spec_and_notices_an_edit_of_it(parity):
 
 
 def test_stress_needs_no_brute_force_for_an_invalid_output(parity):
-    done = parity("stress", "forgets_parity.py", "--no-samples", "--seed", 1, "--json", "-")
+    done = parity("stress", "forgets_parity.py", "--seed", 1, "--json", "-")
+    assert done.json["tried"] == 1
     assert done.json["failure"]["input"] == "1\n6 3\n"
+    assert "needs --brute" in parity("stress", "only_odd.py").out
 
 
 def test_stress_counts_what_it_could_not_check(parity):

@@ -4,6 +4,7 @@ import pytest
 
 from harness import Rng
 from harness.spec.check.validator import validate
+from harness.spec.draw.catalogue import Catalogue
 from harness.spec.draw.generator import Generator, RarelyMet
 from harness.spec.draw.recipe import Recipe
 from harness.spec.edit.simpler import simpler_inputs
@@ -110,3 +111,11 @@ def test_every_simpler_input_is_one_that_the_function_gives():
     assert len(with_choices) > len(without) > 0
     for _, data in (*with_choices, *without):
         assert is_a_chain(by_name(validate(description, data)))
+
+
+@pytest.mark.parametrize("rule", ["1 <= a <= n", "1 <= a <= 9\nk, a from [1] * n, [[1]] * n"])
+def test_lists_of_neighbours_are_not_taken_for_tests(rule):
+    text = f"n\nn times: k a[k]\nwhere\n2 <= n <= 300\n0 <= k <= 9\nsum(k) <= 300\n{rule}"
+    generator = Generator(parse(text, "input.spec"))
+    [kind] = [each for each in Catalogue(generator).test_set(80) if each.name == "largest"]
+    assert generator.make(kind.recipes[0], Rng(0)).data.startswith(b"300\n")

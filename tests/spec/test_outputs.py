@@ -158,6 +158,9 @@ def test_words_and_real_numbers_obey_the_comparison():
     )
     assert verdict(*given, "1.414214 EVEN", absolute=1e-5, ignores_case=True) == "AC"
     assert verdict(PARITY, *TWO_TESTS, "yes 2 2 6 No", ignores_case=True) == "AC"
+    letters = "n\noutput: s\n> assert s.count('A') == n\nwhere\n1 <= n <= 9\ns matches [AB]{1,9}"
+    assert verdict(letters, "2\n", "AA", "abA", ignores_case=True) == "AC"
+    assert verdict(letters, "2\n", "AA", "abA").startswith("WA")
 
 
 TOKENS = ["YES", "NO", "L", "R", "-1", "0", "1", "2", "3", "9" * 30, "9" * 5000, "1e999", "-", "é"]
@@ -176,6 +179,12 @@ def test_no_output_makes_the_check_crash(output):
 
 def test_what_is_printed_is_no_part_of_the_input():
     assert list(validate(parse(COST, "s"), b"1\n3\n").columns) == ["t", "n"]
+
+
+def test_a_token_with_two_meanings_is_no_verdict():
+    text = "n\noutput one of:\n    -1\n    b[n]\nwhere\n1 <= n <= 9\n|b| <= n"
+    with pytest.raises(SpecError, match="s:4: b may be -1"):
+        verdict(text, "2\n", "1 1", "-1 1")
 
 
 def test_a_rule_about_both_still_holds_for_the_input():

@@ -176,6 +176,18 @@ def test_the_rules_are_checked_before_the_code_runs():
     assert "breaks the rule `1 <= n <= 9`" in complaint(text, "0\n")
 
 
+def test_a_count_may_be_the_sum_or_the_product_of_a_list():
+    text = "t\nt times:\n  k\n  n[k]\n  f[prod(n)]\n  sum(n) times: g\nwhere\n1 <= t, k <= 3\n1 <= n <= 4\n0 <= f, g <= 9"
+    description = described(text)
+    values = by_name(validate(description, b"2\n1\n1\n5\n6\n2\n1 2\n7 8\n1\n2\n3\n"))
+    assert values["f"] == [[5], [7, 8]]
+    assert values["g"] == [[6], [1, 2, 3]]
+    generator = Generator(description)
+    for kind in Catalogue(generator).test_set(40):
+        drawn = generator.make(kind.recipes[0], Rng(1))
+        assert validate(description, drawn.data).columns == drawn.table.columns
+
+
 def test_a_kind_of_turn_may_have_several_lines():
     text = "q\nq times one of:\n    1 k\n        a[k]\n        k times: b\n    2\nwhere\n1 <= q, k, a, b <= 3"
     values = by_name(validate(described(text), b"3\n2\n1 2\n3 1\n1\n2\n2\n"))
@@ -193,6 +205,8 @@ def test_a_kind_of_turn_may_have_several_lines():
         ("> pass\n> assert m > 0", "input.spec:3: m is unknown"),
         ("> import numpy", "input.spec:2: a spec may import the standard library, and not numpy"),
         ("> assert (n > 5, 'small')", "input.spec:2: this is no Python: assertion is always true"),
+        ("> n > 5", "input.spec:2: this checks nothing"),
+        ("> assert (k < n for k in range(9))", "input.spec:2: this is always true"),
         ("> if n:\n    > pass", "input.spec:3: keep each `>` under the last"),
         ("> def f():\n>     return 1 // 0\n> f()", "input.spec:3: `return 1 // 0` raises ZeroDiv"),
         ("> import sys\n> sys.exit(0)", "input.spec:3: `sys.exit(0)` raises SystemExit"),

@@ -45,13 +45,24 @@ class Blueprint:
         counts = [name for level in outermost for name in level.count.names if name in self.sizes]
         self.last_count = counts[-1] if counts else None
         # Those of them that count tests: turns that have sizes of their own.
-        self.test_counts = {
-            name
-            for size in self.sizes
-            for level in description.variables[size].level.path
-            for name in level.count.names
-            if name in self.sizes and any(total.upper for total in self.needs[size].totals)
-        }
+        self.test_counts = self._test_counts()
+
+    def _test_counts(self) -> set[str]:
+        """A count that limits the values in its turns, as that of nodes does, counts no tests."""
+        description = self.description
+        found: set[str] = set()
+        for size in self.sizes:
+            variable = description.variables[size]
+            if variable not in description.made and any(
+                one.upper for one in self.needs[size].totals
+            ):
+                found.update(name for level in variable.level.path for name in level.count.names)
+        for name, variable in description.variables.items():
+            counts = {count for level in variable.level.path for count in level.count.names}
+            for high in self.needs[name].highs:
+                if high.value.source.removesuffix(" - 1") in counts:
+                    found.difference_update(high.value.names)
+        return found & self.sizes
 
     @cached_property
     def graphs(self) -> dict[str, Graph]:

@@ -24,8 +24,9 @@ class Freedom:
     def __init__(self, blueprint: Blueprint) -> None:
         self._blueprint = blueprint
         self._description = description = blueprint.description
-        self._made = {one for maker in description.makers for one in maker.targets}
-        self._made |= {one for maker in description.makers for one in maker.arguments}
+        self._made = description.made | {
+            one for maker in description.makers for one in maker.arguments
+        }
         # For each block of code: the single values that no code has seen before it.
         self.unseen: dict[Code, list[Variable]] = {}
         self._note_unseen(description.layout, [])

@@ -10,8 +10,8 @@ from typing import Any
 
 from harness.authoring.reader import InvalidInput, plain_integers
 from harness.spec.check.table import Column
-from harness.spec.syntax.description import Description, Level, Variable
-from harness.spec.syntax.functions import MAX_DIGITS
+from harness.spec.syntax.description import Aggregate, Description, Level, Variable
+from harness.spec.syntax.functions import AGGREGATES, MAX_DIGITS
 
 _INTEGER = re.compile(rf"0|-?[1-9][0-9]{{0,{MAX_DIGITS}}}")
 _REAL = re.compile(r"(?!-0(?:\.0*)?$)-?(?:0|[1-9][0-9]{0,99})(?:\.[0-9]{1,99})?")
@@ -81,10 +81,18 @@ class Gathered:
         row = self.row[level]
         if name in self.description.levels:
             return row - self.first_row(level) + 1
+        if name in self.description.aggregates:
+            return self._of_a_list(self.description.aggregates[name])
         tokens = self.tokens[name.removeprefix("_len_")]
         if row >= len(tokens) or tokens[row] is None:
             return None
         return len(tokens[row]) if name.startswith("_len_") else self._value(name, row)
+
+    def _of_a_list(self, aggregate: Aggregate) -> Any:
+        name = aggregate.arguments[0].source
+        first = self.first_row(self.description.level_of(name))
+        values = [self._value(name, row) for row in range(first, len(self.tokens[name]))]
+        return AGGREGATES[aggregate.function](values)
 
     def place_of(self, name: str, row: int) -> int:
         runs = self._runs[name.removeprefix("_len_")]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from functools import cache
+from string import ascii_letters
 from typing import Any, NoReturn
 
 from harness.authoring.reader import InvalidInput
@@ -21,11 +23,14 @@ from harness.spec.syntax.description import (
     Output,
     Token,
     Variable,
+    read_in,
 )
+from harness.spec.syntax.rules import PATTERN_PART, pattern_of
 
 MAX_TOKENS = 10**7
 # An output may be huge and wrong from its first token, so it is split a piece at a time.
 _PIECE_BYTES = 1 << 18
+_FAR = 10**40
 _SPACE = re.compile(rb"\s")
 
 
@@ -45,7 +50,7 @@ class OutputScanner(Scanner):
         # For each `output:` so far: the number of its first token, and the test that it is in.
         self._starts: list[int] = []
         self._tests: list[tuple[Level, int] | None] = []
-        self._rules_of_counts: dict[Level, list[Condition]] = {}
+        self._plain_rules: dict[tuple[Variable, Level], list[Condition]] = {}
 
     def output(self, node: Output) -> None:
         self._starts.append(self.done + 1)
@@ -104,37 +109,67 @@ class OutputScanner(Scanner):
         tokens = self._peek(1)
         for kind in node.alternatives:
             if tokens and self._is(tokens[0], str(kind)):
+                self._require_one_meaning(node, tokens[0])
                 return kind
         if ANY_OTHER not in node.alternatives:
             found = f"found {shown(tokens[0])}" if tokens else "the output ended"
             self._fail(f"expected {' or '.join(map(shown, node.alternatives))}, but {found}")
         return ANY_OTHER
 
+    def _require_one_meaning(self, node: OneOf, token: str) -> None:
+        """Where the rules say that a list may begin with -1, that cannot stand for no list too."""
+        block = node.alternatives.get(ANY_OTHER)
+        if block is None:
+            return
+        variables = read_in(block)
+        if not (variables and variables[0].is_integer and re.fullmatch(r"-?[0-9]{1,18}", token)):
+            return
+        if len(variables) == 1 and variables[0].level is node.kind.level:
+            # The token is all that there is, whichever it means.
+            return
+        first = variables[0]
+
+        def allows(value: int) -> bool:
+            return not self._broken_rule(first, node.kind.level, {first.name: value})
+
+        if allows(int(token)) and not allows(-_FAR):
+            cure = "rule that out, or read the tokens up to the end and tell the two apart in code"
+            raise first.line.error(f"{first.name} may be {token}, which is an answer too: {cure}")
+
     def _count(self, level: Level) -> int:
         """A printed count is held to its rules first, so that no huge list is read in vain."""
-        if level not in self._rules_of_counts:
-            self._rules_of_counts[level] = self._rules_about(level)
-        for test, rule in self._rules_of_counts[level]:
-            values = list(map(self.gathered.current, test.names))
-            if None not in values and not holds(test.function, values):
-                facts = (f"{name} is {shown(value)}" for name, value in zip(test.names, values))
-                raise WrongOutput(self.done, f"{' and '.join(facts)}, which breaks the rule {rule}")
+        description = self.gathered.description
+        for name in level.count.names:
+            variable = description.variables.get(name)
+            if variable and variable.is_printed and variable.is_integer:
+                broken = self._broken_rule(variable, level.outer, {})
+                if broken:
+                    raise WrongOutput(self.done, broken)
         return super()._count(level)
 
-    def _rules_about(self, level: Level) -> list[Condition]:
-        """Return the conditions on a printed count that need only single integers."""
+    def _broken_rule(self, variable: Variable, level: Level, given: dict[str, int]) -> str | None:
+        """Try the rules on a name that need only the single integers which are known by now."""
+        if (variable, level) not in self._plain_rules:
+            self._plain_rules[variable, level] = self._rules_on(variable, level)
+        for test, rule in self._plain_rules[variable, level]:
+            values = [
+                given[name] if name in given else self.gathered.current(name) for name in test.names
+            ]
+            if None not in values and not holds(test.function, values):
+                facts = (f"{name} is {shown(value)}" for name, value in zip(test.names, values))
+                return f"{' and '.join(facts)}, which breaks the rule {rule}"
+        return None
+
+    def _rules_on(self, variable: Variable, level: Level) -> list[Condition]:
         description = self.gathered.description
-        counts = [one.name for one in description.variables_in(level.count.names) if one.is_printed]
-        single = [
-            name
-            for name, variable in description.variables.items()
-            if variable.is_integer and variable.level.encloses(level.outer)
-        ]
+        known = {variable.name}
+        for name, other in description.variables.items():
+            if other.is_integer and other.level.encloses(level):
+                known.add(name)
         return [
             condition
             for condition in description.conditions
-            if set(condition.test.names).intersection(counts)
-            and set(condition.test.names).issubset(single)
+            if variable.name in condition.test.names and known.issuperset(condition.test.names)
         ]
 
     def _line(self, line: Line) -> None:
@@ -163,10 +198,25 @@ class OutputScanner(Scanner):
 
     def _as_spelled(self, variable: Variable, tokens: list[str]) -> Column:
         """Where letter case does not count, a word is taken as the rules spell it."""
-        if not (self._ignores_case and variable.choices and variable.is_text):
+        if not (self._ignores_case and variable.is_text):
             return tokens
+        if variable.pattern:
+            table = _to_its_case(pattern_of(variable.pattern))
+            return [token.translate(table) for token in tokens]
         spellings = {word.lower(): word for word in variable.choices}
         return [
             token if token in variable.choices else spellings.get(token.lower(), token)
             for token in tokens
         ]
+
+
+@cache
+def _to_its_case(pattern: str) -> dict[int, str]:
+    """Return how to change each letter that a pattern only has in the other case."""
+    allowed = set()
+    for part in PATTERN_PART.finditer(pattern):
+        if part["count"] is None and part[0] not in "()|?*+":
+            allowed.update(re.findall(part[0], ascii_letters))
+    return {
+        ord(letter.swapcase()): letter for letter in allowed if letter.swapcase() not in allowed
+    }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, NoReturn
@@ -73,7 +74,7 @@ class Scanner(ABC):
             count = level.count.function(*values)
         except ArithmeticError:
             self._fail(f"the count in {level.line} cannot be worked out")
-        if count < 0 or count != int(count):
+        if not 0 <= count < math.inf or count != int(count):
             self._fail(f"the count in {level.line} is {shown(count)}")
         return int(count)
 

@@ -263,6 +263,8 @@ class Catalogue:
         for bounds in by_name.values():
             labels = " or ".join(label_of(self._description, bound) for bound in bounds)
             purpose = f"It goes as far as the rules allow toward {labels}."
+            if bounds[0].variable in self._description.made:
+                purpose = f"It has {labels}, if the spec's own function came upon that."
             yield _kind(_name_of(bounds[0]), purpose, *map(self._toward, bounds))
 
     def _toward(self, bound: Bound) -> Recipe:

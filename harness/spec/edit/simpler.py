@@ -64,7 +64,7 @@ def _edits(blueprint: Blueprint, table: Table) -> Iterator[PendingEdit]:
         if variable.name in blueprint.sizes:
             yield from _cuts(blueprint, table, variable)
     yield from simpler_choices(table)
-    made = {target for maker in blueprint.description.makers for target in maker.targets}
+    made = blueprint.description.made
     values = [one for one in variables if one.name not in blueprint.sizes and one not in made]
     numbers = [variable for variable in values if not (variable.pattern or variable.choices)]
     for variable in numbers:

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from types import CodeType
 
 from harness.spec.syntax.description import Code, Description, Level, Variable
-from harness.spec.syntax.expression import COMPREHENSIONS
+from harness.spec.syntax.expression import COMPREHENSIONS, called
 from harness.spec.syntax.source import SourceLine
 
 # What a traceback calls the spec.
@@ -38,6 +38,7 @@ def parse_code(lines: Sequence[SourceLine], level: Level, after: Variable | None
         raise lines[0].error(f"cannot read this code: {error}") from None
     code = Code(by_number, tree, compiled, level, after)
     _require_standard_imports(code)
+    _require_checks_that_can_fail(code)
     return code
 
 
@@ -61,6 +62,31 @@ def _require_standard_imports(code: Code) -> None:
             if top not in getattr(sys, "stdlib_module_names", [top]):
                 line = code.lines[node.lineno]
                 raise line.error(f"a spec may import the standard library, and not {module}")
+
+
+def _require_checks_that_can_fail(code: Code) -> None:
+    for node in ast.walk(code.tree):
+        if isinstance(node, ast.Expr) and _is_a_test(node.value):
+            raise code.lines[node.lineno].error("this checks nothing: put `assert` before it")
+        if isinstance(node, ast.Assert) and any(map(_is_always_true, _parts_of(node.test))):
+            raise code.lines[node.lineno].error("this is always true: write `assert all(…)`")
+
+
+def _is_a_test(node: ast.expr) -> bool:
+    if isinstance(node, ast.BoolOp):
+        return all(map(_is_a_test, node.values))
+    is_a_negation = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
+    return isinstance(node, ast.Compare) or is_a_negation or called(node) in ("all", "any")
+
+
+def _parts_of(test: ast.expr) -> list[ast.expr]:
+    return test.values if isinstance(test, ast.BoolOp) else [test]
+
+
+def _is_always_true(node: ast.expr) -> bool:
+    if isinstance(node, (ast.ListComp, ast.SetComp)):
+        return _is_a_test(node.elt)
+    return isinstance(node, (ast.GeneratorExp, ast.Lambda))
 
 
 def set_by(node: ast.AST) -> set[str]:

@@ -243,6 +243,11 @@ class Description:
     def code(self) -> list[Code]:
         return code_in(self.layout)
 
+    @property
+    def made(self) -> set[Variable]:
+        """The names whose values come `from` a function."""
+        return {target for maker in self.makers for target in maker.targets}
+
     def level_of(self, name: str) -> Level:
         if name in self.levels:
             return self.levels[name]

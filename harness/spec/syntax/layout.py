@@ -37,6 +37,7 @@ from harness.spec.syntax.source import SourceLine
 MAX_NAMES, MAX_NESTING = 200, 8
 # The word for an empty line.
 BLANK = "blank"
+_OF_A_LIST = ("sum", "prod", "min", "max")
 
 _REPETITION = re.compile(
     r"(?P<count>[^']+?)\s+times(?P<one_of>\s+one\s+of)?(?:\s+until\s+(?P<until>[^:]+?))?\s*:"
@@ -276,13 +277,26 @@ class LayoutParser:
         for name in count.names:
             variable = self._variables.get(name)
             is_single = self._description.level_of(name).encloses(parent)
-            if name in self._description.aggregates or not is_single:
-                raise line.error(f"the count `{text}` must be made of single values, not of lists")
+            if not is_single or not self._is_known_by_now(name, place):
+                cure = "or of the sum, prod, min or max of an earlier list"
+                raise line.error(f"the count `{text}` must be made of single values, {cure}")
             if variable and variable.is_text and count.name:
                 raise line.error(f"{name} is text, and so no count: write len({name})")
             if variable and variable.is_printed and not place.is_printed:
                 raise line.error(f"{name} is printed, and so cannot be a count in the input")
         return count
+
+    def _is_known_by_now(self, name: str, place: _Place) -> bool:
+        """An aggregate must be of a plain list that has been read to its end."""
+        aggregate = self._description.aggregates.get(name)
+        if aggregate is None:
+            return True
+        variable = self._variables.get(aggregate.arguments[0].source)
+        if aggregate.function not in _OF_A_LIST or variable is None or variable.is_text:
+            return False
+        if variable.is_printed and not place.is_printed:
+            return False
+        return not variable.level.encloses(place.level) and not variable.when
 
 
 def _parts(lines: Sequence[SourceLine]) -> list[_Part]:

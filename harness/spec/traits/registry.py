@@ -58,7 +58,7 @@ def _medium(name: str, needs: Role) -> Showcase:
 
 
 ARRANGEMENTS = (
-    Trait(RANDOM, _VALUE | Role.FIGURE | Role.PARENTS, style=values.uniform),
+    Trait(RANDOM, _VALUE | Role.FIGURE | Role.PARENTS | Role.MADE, style=values.uniform),
     Trait("all equal", style=values.equal, showcase=_largest("equal", Role.REPEATING)),
     Trait("ascending", _SORTABLE, _largest("ascending", Role.UNSORTED), order=orders.ascending),
     Trait("descending", _SORTABLE, _largest("descending", Role.UNSORTED), order=orders.descending),
@@ -257,6 +257,8 @@ def traits_of(blueprint: Blueprint, variable: Variable) -> Traits:
         if trait.suits & roles:
             traits[trait.words] = trait._replace(style=trait.style or values.uniform)
     needs = blueprint.needs[variable.name]
+    if Role.MADE in roles:
+        return traits
     if variable.name in blueprint.test_counts:
         return _usually(LEAST, traits)
     if Role.SIZE in roles and needs.is_fixed:

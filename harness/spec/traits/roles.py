@@ -7,6 +7,8 @@ from harness.spec.traits.trait import Role
 
 
 def roles_of(blueprint: Blueprint, variable: Variable) -> Role:
+    if variable in blueprint.description.made:
+        return Role.MADE
     if variable.name in blueprint.sizes:
         return Role.SIZE
     roles = _in_a_graph(blueprint, variable)

@@ -46,6 +46,8 @@ class Role(Flag):
     PARENTS = auto()
     # It is taken from a collection that the spec's code keeps.
     MEMBER = auto()
+    # It comes from a function of the spec, and so takes no trait.
+    MADE = auto()
 
 
 class Size(Enum):

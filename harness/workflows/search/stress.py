@@ -1,7 +1,7 @@
 """Searching for an input on which a solution fails, and reducing it to its essence."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 
@@ -9,11 +9,13 @@ from harness.data.blob import Blob
 from harness.data.files import shown
 from harness.data.text import counted
 from harness.errors import HarnessError, UsageError
+from harness.judging.checkers import reject_output
 from harness.judging.explanations import Explainer
 from harness.judging.trial import Trial
 from harness.model.events import Found, Note, Stage
 from harness.model.results import CaseResult, SolutionResult
 from harness.model.searches import StressFailure, StressResult
+from harness.model.spec import SpecChecker
 from harness.model.tools import Function
 from harness.model.verdict import Verdict
 from harness.programs.failure import FailedBuild
@@ -242,10 +244,24 @@ async def _shrink(
     stress.contradiction = await _contradiction(engine, trial, smallest)
     if stress.contradiction:
         return
+    if await _needs_its_answer(trial.toolset, smallest.failure):
+        stress.hindrance = "only its stored answer shows the mistake, so that needs --brute"
+        return
     stress.hindrance = await engine.shrink(smallest.input, smallest, budget)
     stress.is_minimal = bool(budget.left)
     if smallest.failure is not stress.found:
         stress.contradiction = await _contradiction(engine, trial, smallest)
+
+
+async def _needs_its_answer(toolset: Toolset, failure: CaseResult | None) -> bool:
+    """Whether a spec finds an output valid, and no solver can answer a smaller input."""
+    problem = toolset.problem
+    if problem.solvers.reference or not isinstance(problem.protocol.checker, SpecChecker):
+        return False
+    if failure is None or failure.verdict is not Verdict.WA or failure.transcript is None:
+        return False
+    bare = replace(failure.case, answer=None)
+    return await reject_output(toolset, bare, failure.transcript.output) is None
 
 
 async def _contradiction(engine: Engine, trial: Trial, smallest: Disagreement) -> CaseResult | None:
