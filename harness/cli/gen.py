@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from harness.api import Judge
-from harness.cli import commands, contests, options, session
+from harness.cli import commands, comparison, contests, options, session
 from harness.cli.given import Options
 from harness.data.files import shown
 from harness.data.text import counted, first_few
@@ -60,6 +60,8 @@ class _GenOptions(Options):
 @options.spec
 @options.where
 @options.no_samples
+@comparison.tolerance
+@comparison.ignore_case
 @click.option(
     "--reference", metavar="PROGRAM", help="A right solution, for the answers of --spec or --cases."
 )
@@ -104,8 +106,8 @@ def gen(**values: Any) -> Exit:
 def _require_consistent(given: _GenOptions) -> None:
     if given.without and given.family:
         raise UsageError("give either --family or --without")
-    if given.no_samples and not given.spec_file:
-        raise UsageError("--no-samples needs --spec")
+    if (given.no_samples or given.chosen_checker()) and not given.spec_file:
+        raise UsageError("--no-samples, --tolerance and --ignore-case need --spec")
     if given.files:
         raise UsageError("--files needs --cases")
     if given.spec_file and given.problem:

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from harness.api import Judge
-from harness.cli import options, session
+from harness.cli import comparison, options, session
 from harness.cli.files import write_file
 from harness.cli.given import Options
 from harness.cli.outputs import Outputs
@@ -32,6 +32,8 @@ from harness.workflows.spec import SpecRequest, find_spec
 @options.budget(120)
 @options.save
 @options.seconds
+@comparison.tolerance
+@comparison.ignore_case
 @options.json
 @options.running
 def mutate(

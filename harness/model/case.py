@@ -84,6 +84,8 @@ class CaseSet(NamedTuple):
     # How the file that they came from says that they are to be judged.
     checker: Program | None = None
     files: tuple[str, str] | None = None
+    # Whether other outputs than their answers are known to be right too.
+    many_answers: bool = False
 
     @property
     def paths(self) -> tuple[Path, ...]:

@@ -8,6 +8,7 @@ from harness.data.blob import Blob
 from harness.data.text import cut, one_line
 from harness.errors import HarnessError
 from harness.model.limits import Limits
+from harness.model.spec import OfSpec
 from harness.model.tools import Function, Tool
 from harness.process.job import Run
 from harness.programs.runnable import Runnable
@@ -89,7 +90,7 @@ class ToolResult(NamedTuple):
             return HarnessError(f"{self.exception}, in {tool.name} {about}")
         if isinstance(tool, Function):
             message = f"{tool.name} {self.run.ending} {about}"
-            if self.run.stopped in ("cpu", "memory"):
+            if self.run.stopped in ("cpu", "memory") and not isinstance(tool.question, OfSpec):
                 message += ": raise tool_limits in PROBLEM if it needs more"
             return tool.blame(message)
         message = f"the {self.call.role} {tool.path} {self.run.ending} {about}"

@@ -62,8 +62,12 @@ async def _made(toolset: Toolset, case: Case, test: MissingTest) -> Case:
     return case
 
 
-def warn_about_cases(toolset: Toolset) -> None:
+def look_over_cases(toolset: Toolset) -> None:
+    """Warn of what is odd about them, and refuse to compare where that would fail right outputs."""
     problem = toolset.problem
+    if problem.cases.many_answers and problem.protocol.comparison and problem.protocol.is_batch:
+        cure = "give --spec with its `output:`, or --checker"
+        raise UsageError(f"the cases in {problem.cases.folder} have many right answers: {cure}")
     checker = problem.protocol.checker
     comparison = (
         checker.comparison if isinstance(checker, SpecChecker) else problem.protocol.comparison

@@ -91,6 +91,13 @@ def test_gen_refuses_a_reference_whose_answer_is_invalid(parity):
     assert done.refused("the reference gets WA", "input.spec:9", code=3)
 
 
+def test_cases_with_many_answers_are_never_compared(parity):
+    assert parity("gen", "--spec", "input.spec", "--reference", LAST, "--count", 3).code == 0
+    (parity.folder / "input.spec").rename(parity.folder / "moved.spec")
+    assert parity("judge", FIRST).refused("many right answers", "--spec")
+    assert parity("judge", FIRST, "--spec", "moved.spec").code == 0
+
+
 def test_an_export_carries_the_checker(harness):
     assert harness("new", "p", "--template", "constructive").code == 0
     assert harness("export", "--problem", "p", "--format", "icpc", "--out", "out").code == 0

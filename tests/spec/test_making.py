@@ -119,3 +119,9 @@ def test_lists_of_neighbours_are_not_taken_for_tests(rule):
     generator = Generator(parse(text, "input.spec"))
     [kind] = [each for each in Catalogue(generator).test_set(80) if each.name == "largest"]
     assert generator.make(kind.recipes[0], Rng(0)).data.startswith(b"300\n")
+
+
+def test_pythons_own_random_follows_the_seed():
+    text = "n\n> import random\nwhere\n1 <= n <= 10^9\nn from random.randint(1, 10**9)"
+    assert drawn(text, 1) == drawn(text, 1)
+    assert drawn(text, 1) != drawn(text, 2)

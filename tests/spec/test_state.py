@@ -8,7 +8,7 @@ from harness import Rng
 from harness.authoring.reader import InvalidInput
 from harness.spec.check.validator import validate
 from harness.spec.draw.catalogue import Catalogue
-from harness.spec.draw.generator import Generator
+from harness.spec.draw.generator import Generator, RarelyMet
 from harness.spec.draw.recipe import Recipe, Split
 from harness.spec.edit.simpler import simpler_inputs
 from harness.spec.guarantees import guarantees
@@ -264,6 +264,13 @@ def test_the_newest_or_the_oldest_goes_first():
 def test_values_come_back():
     _, added, _ = shaped("coming-back")
     assert len(set(added)) < len(added) / 2
+
+
+def test_a_kind_that_can_never_be_drawn_is_named():
+    generator = Generator(described(SET.format(q=4, x=9).replace("present.add(x)", "pass")))
+    [kind] = [each for each in Catalogue(generator).test_set(80) if each.name == "y-high"]
+    with pytest.raises(RarelyMet, match="`2 y`"):
+        generator.make(kind.recipes[0], Rng(1))
 
 
 def test_every_valid_input_is_drawn():

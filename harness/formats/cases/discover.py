@@ -104,6 +104,7 @@ def survey(root: Path, listing: Iterable[tuple[str, list[str]]], needs_answers: 
         hidden=tuple(hidden),
         scoring=scoring,
         unanswered=tuple(unanswered),
+        many_answers=top_manifest is not None and top_manifest.many_answers,
     )
 
 

@@ -125,6 +125,7 @@ def _joined(sets: list[CaseSet], base: Path) -> CaseSet:
         owner=sets[0].owner,
         checker=next((found.checker for found in sets if found.checker), None),
         files=next((found.files for found in sets if found.files), None),
+        many_answers=any(found.many_answers for found in sets),
     )
 
 

@@ -60,6 +60,8 @@ class Manifest:
     is_conflicted: bool = False
     # The edition of the drawing that made its cases from a spec. 0 if none did, or it is not known.
     drawing: int = field(default=0, compare=False)
+    # Whether a spec's `output:` checks its cases, so that an answer is only one of those that pass.
+    many_answers: bool = field(default=False, compare=False)
 
     @property
     def scoring(self) -> Subtask | None:
@@ -89,6 +91,8 @@ class Manifest:
             del document["without"]
         if self.drawing:
             document["drawing"] = self.drawing
+        if self.many_answers:
+            document["many_answers"] = True
         if self.groups:
             document["groups"] = [group._asdict() for group in self.groups]
         write_whole(folder / MANIFEST_NAME, json.dumps(document, indent=1).encode() + b"\n")
@@ -139,6 +143,7 @@ def _manifest(document: dict[str, Any]) -> Manifest:
         _typed(document["complete"], bool),
         tuple(map(_group, document.get("groups", ()))),
         drawing=_typed(document.get("drawing", 0), int),
+        many_answers=_typed(document.get("many_answers", False), bool),
     )
     if manifest.scoring:
         require_order(manifest.scoring)

@@ -133,6 +133,7 @@ class Generator:
             table = self._meeting_the_asserts(attempt)
             if goal and not is_reached(table, goal):
                 raise _GoalMissed
+            self._require_pinned(attempt.recipe, table)
         for violation in violations(table):
             raise Unmet(violation.condition.rule)
         stopped = failed_assert(table)
@@ -141,6 +142,12 @@ class Generator:
         data = write(table)
         self._require_read_back(data, table)
         return Drawn(data, table)
+
+    def _require_pinned(self, recipe: Recipe, table: Table) -> None:
+        """A kind of turn that the code always refuses must not vanish without a word."""
+        for name in recipe.pins:
+            if all(value is None for value in table.columns[name]):
+                raise Unmet(self._description.variables[name].line)
 
     def _meeting_the_asserts(self, attempt: Attempt) -> Table:
         recipe = attempt.recipe

@@ -1,7 +1,8 @@
 """Taking values from the spec's own functions, as `a from chain(rng, n)` asks."""
 
+import random
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 from harness.authoring.rng import Rng
 from harness.spec import nested
@@ -25,6 +26,10 @@ class Choices(Rng):
             return self.made[-1]
 
         self._fraction = fraction
+
+    def __getattr__(self, name: str) -> NoReturn:
+        methods = ", ".join(each for each in vars(Rng) if not each.startswith("_"))
+        raise AttributeError(f"rng has no {name}, but {methods}")
 
 
 def fill(
@@ -107,6 +112,8 @@ class _Call:
         """Call the function once, or for each value or list if it gives no more than that."""
         if self._positions:
             self.names["i"] = self._positions[row]
+        if self._maker.uses_random:
+            random.seed(rng.fraction())
         first = self._result(row, rng)
         if self._level is None:
             self._level = self._level_of(first)

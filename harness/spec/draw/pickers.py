@@ -72,8 +72,9 @@ class Pickers:
         return sizes.size_picker(context, size, self._blueprint.depth)
 
     def _for_a_choice(self, variable: Variable, context: Context) -> Picker:
-        """Choices have no order of size, so a style for all values leaves them to chance."""
-        if self._recipe.size is Size.LEAST:
+        """Kinds of query and words have no order of size, so no style for all values is theirs."""
+        is_a_number = not (variable.is_kind or variable.is_text)
+        if self._recipe.size is Size.LEAST or (is_a_number and self._recipe.trait.style):
             return self._style(variable, context)(context)
         return self._any_style(context)(context)
 

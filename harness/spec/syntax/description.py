@@ -220,6 +220,8 @@ class Maker:
     definitions: Code
     call: Code
     rule: SourceLine
+    # Whether it imports Python's `random`, which must then be seeded.
+    uses_random: bool
 
 
 @dataclass

@@ -67,7 +67,9 @@ def _maker(description: Description, rule: SourceLine) -> Maker:
     first = min(targets, key=variables.index)
     due = max([first, *({*arguments, *counts, *kinds} - named)], key=variables.index)
     definitions = replace(call, compiled=compiled_from(statements))
-    return Maker(targets, arguments, level, due, definitions, call, rule)
+    nodes = (node for statement in statements for node in ast.walk(statement))
+    uses_random = any(isinstance(node, IMPORTS) and "random" in ast.unparse(node) for node in nodes)
+    return Maker(targets, arguments, level, due, definitions, call, rule, uses_random)
 
 
 def _repetitions_around(description: Description, variable: Variable) -> list[Repeat]:

@@ -241,6 +241,14 @@ def few(context: Context) -> Picker:
     return lambda low, high: context.rng.choice(chosen)
 
 
+def lopsided(context: Context) -> Picker:
+    """Nearly all the values are at one of their bounds."""
+    rng = context.rng
+    usual = rng.choice((context.low, context.low, context.high))
+    rest = rng.choice((0.2, 0.05, 0.01))
+    return lambda low, high: rng.between(low, high) if rng.fraction() < rest else usual
+
+
 def equal(context: Context) -> Picker:
     """The values of a list are all equal."""
     chosen = context.rng.choice(_PLAIN)(context)(context.low, context.high)
@@ -275,6 +283,7 @@ STYLES: tuple[Style, ...] = (*_PLAIN, few, few, equal, mixed, mixed, mixed)
 # In a short range most styles come to the same, and chance does best.
 STYLES_FOR_SHORT_RANGES: tuple[Style, ...] = (
     *(uniform,) * 14,
+    *(lopsided,) * 3,
     least,
     greatest,
     few,

@@ -13,7 +13,7 @@ from harness.model.problem import LoadedPlan
 from harness.model.tools import Program
 from harness.model.verdict import Verdict
 from harness.tools.toolset import Toolset
-from harness.workflows.prepare import warn_about_cases, with_time_limit
+from harness.workflows.prepare import look_over_cases, with_time_limit
 from harness.workflows.search.budget import Budget
 from harness.workflows.search.coverage import Coverage
 from harness.workflows.search.engine import Engine
@@ -46,7 +46,7 @@ async def mutation_test(
         raise UsageError("there are no cases to test: give --cases, or make some with `gen --spec`")
     if problem.spec is None or problem.spec.is_own:
         await require_cases_of_the_problem(toolset)
-    warn_about_cases(toolset)
+    look_over_cases(toolset)
     small, large = by_size(problem.cases.cases)
     names = names or _usual_solutions(toolset)
     found: list[Mutant] = []

@@ -20,7 +20,7 @@ from harness.model.tools import Function
 from harness.model.verdict import Verdict
 from harness.programs.failure import FailedBuild
 from harness.tools.toolset import Toolset
-from harness.workflows.prepare import warn_about_cases, with_all_cases, with_time_limit
+from harness.workflows.prepare import look_over_cases, with_all_cases, with_time_limit
 from harness.workflows.search.brute import require_right
 from harness.workflows.search.budget import Budget
 from harness.workflows.search.coverage import Coverage
@@ -119,7 +119,7 @@ async def stress_test(
     toolset = with_own_tools(toolset, [submission.name], own)
     if toolset.problem.cases.missing:
         toolset = await with_all_cases(toolset)
-    warn_about_cases(toolset)
+    look_over_cases(toolset)
     # The source gets ready, and a generator is built, while the solution is.
     loop = toolset.runner.executor.loop
     preparing = loop.start(_fresh_source(toolset, own, stress.seed, submission))

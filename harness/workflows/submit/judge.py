@@ -19,7 +19,7 @@ from harness.model.verdict import Verdict
 from harness.programs.failure import FailedBuild
 from harness.programs.runnable import Runnable
 from harness.tools.toolset import Toolset
-from harness.workflows.prepare import warn_about_cases, with_all_cases, with_time_limit
+from harness.workflows.prepare import look_over_cases, with_all_cases, with_time_limit
 from harness.workflows.spec_answers import with_standalone_checker
 from harness.workflows.submit.submission import Submission, build_all, diagnosed
 
@@ -56,7 +56,7 @@ async def judge_all(
     runner = toolset.runner
     toolset.isolation.allow(submission.name for submission in submissions if not submission.files)
     toolset = await with_all_cases(toolset)
-    warn_about_cases(toolset)
+    look_over_cases(toolset)
     case_count = len(toolset.problem.cases.cases)
     runner.emit(Stage("runs", len(submissions) * (case_count + 1)))
     builds: list[Runnable | FailedBuild] = []

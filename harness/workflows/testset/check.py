@@ -14,7 +14,7 @@ from harness.model.problem import LoadedPlan, ResolvedProblem
 from harness.model.results import Finding, Severity, SolutionResult
 from harness.model.solutions import KnownSolution
 from harness.tools.toolset import Caching, Toolset
-from harness.workflows.prepare import warn_about_cases, with_all_cases, with_time_limit
+from harness.workflows.prepare import look_over_cases, with_all_cases, with_time_limit
 from harness.workflows.testset.audit import Audit
 from harness.workflows.testset.findings import findings_on_solutions
 from harness.workflows.testset.gen import (
@@ -59,7 +59,7 @@ async def check_problem(toolset: Toolset, run_all: bool, allow_missing: bool) ->
         return CheckReport(cases, [], findings)
 
     toolset = toolset.with_cases(cases._replace(warnings=()))
-    warn_about_cases(toolset)
+    look_over_cases(toolset)
     findings += await Audit(toolset, plan).run()
     results = await _judge_solutions(toolset, known, run_all) if known else []
     findings += findings_on_solutions(toolset.problem, known, results)
