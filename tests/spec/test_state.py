@@ -261,6 +261,12 @@ def test_the_newest_or_the_oldest_goes_first():
     assert taken[:500] == added[: kinds[:1000].count(1)][::-1][:500]
 
 
+def test_a_name_keeps_the_style_of_a_shape_where_the_asserts_allow():
+    text = "q\n> made = {0}\nq times: k\n  > assert k in made\n  > made.add(i)\nwhere\n1 <= q <= 50\n0 <= k < i"
+    recipe = Recipe(Size.MOST, by_name={"k": Trait("greatest", style=values.greatest)})
+    assert Generator(described(text)).make(recipe, Rng(0)).table.columns["k"] == list(range(50))
+
+
 def test_values_come_back():
     _, added, _ = shaped("coming-back")
     assert len(set(added)) < len(added) / 2

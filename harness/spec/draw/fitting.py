@@ -25,15 +25,21 @@ class Memory:
         # How often a new value is one that was taken from the state before, and those that were.
         self.comeback = comeback
         self.taken: list[tuple[Any, ...]] = []
+        # The names that a shape gives a style. Their drawn values stay, where the asserts allow.
+        self.styled: set[str] = set()
 
 
 def memory_for(recipe: Recipe, rng: Rng) -> Memory:
-    for trait in recipe.by_name.values():
+    if not recipe.by_name and recipe.trait.style is not values.uniform:
+        return Memory(rng, rng.choice(recalls.RECALLS), rng.choice(_COMEBACKS))
+    memory = Memory(rng, recalls.any_member, 0)
+    for name, trait in recipe.by_name.items():
         if trait.recall:
-            return Memory(rng, trait.recall, trait.comeback)
-    if recipe.by_name or recipe.trait.style is values.uniform:
-        return Memory(rng, recalls.any_member, 0)
-    return Memory(rng, rng.choice(recalls.RECALLS), rng.choice(_COMEBACKS))
+            memory.recall = trait.recall
+            memory.comeback = trait.comeback
+        elif trait.order or trait.style is not values.uniform:
+            memory.styled.add(name)
+    return memory
 
 
 class Fitting:
@@ -63,7 +69,7 @@ class Fitting:
             self._come_back(row)
         settled: tuple[str, ...] = ()
         for name, cells, wishes in self._parts:
-            if wishes.among:
+            if wishes.among and (is_a_retry or name not in self._memory.styled):
                 members = self._take_a_member(row, wishes.among, is_a_retry)
                 if members is None:
                     return False
