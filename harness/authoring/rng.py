@@ -11,6 +11,8 @@ from harness.authoring.structures import Edges
 
 T = TypeVar("T")
 _BITS = 53
+# Up to this, one fraction has twenty spare bits, which keep the bias below one in a million.
+_SHORT_SPAN = 1 << _BITS - 20
 
 
 class Rng:
@@ -30,19 +32,21 @@ class Rng:
 
     def between(self, low: int, high: int) -> int:
         """Draw an integer from `low` to `high`, both included."""
+        span = high - low + 1
+        if 0 < span < _SHORT_SPAN:
+            return low + int(self._fraction() * span)
         if low > high:
             raise ValueError(f"there is no integer from {low} to {high}")
-        span = high - low + 1
-        # Twenty spare bits keep the bias below one in a million.
-        if span < 1 << _BITS - 20:
-            return low + int(self._fraction() * span)
         value = 0
         for _ in range((span.bit_length() + 20) // _BITS + 1):
             value = value << _BITS | int(self._fraction() * (1 << _BITS))
         return low + value % span
 
     def choice(self, items: Sequence[T]) -> T:
-        return items[self.between(0, len(items) - 1)]
+        count = len(items)
+        if 0 < count < _SHORT_SPAN:
+            return items[int(self._fraction() * count)]
+        return items[self.between(0, count - 1)]
 
     def sample(self, items: Iterable[T], count: int) -> list[T]:
         """Draw `count` of the items, none twice, in random order."""

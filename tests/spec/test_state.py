@@ -171,6 +171,11 @@ decimals(p) <= 2
     assert complaint(text, "2\n1 7\n2 8 8\n0.50\n").startswith("4: seen is ")
 
 
+def test_code_may_be_pasted_from_a_page_or_saved_on_windows():
+    text = SET.format(q=9, x=9).replace("> ", ">\xa0").replace("\n", "\r\n")
+    assert complaint(text, "1\n2 5\n").startswith("2: y is 5")
+
+
 def test_the_rules_are_checked_before_the_code_runs():
     text = "n\n> assert 10 // n\nwhere\n1 <= n <= 9"
     assert "breaks the rule `1 <= n <= 9`" in complaint(text, "0\n")

@@ -122,18 +122,20 @@ class Fitting:
             except TypeError:
                 # It is no collection that can be listed.
                 continue
-            parts = (member,) if len(among.names) == 1 else _unpacked(member, among, memory.rng)
-            for name, value in zip(among.names, parts, strict=False):
-                if not self._cells[name].takes(row, value):
-                    return None
-            memory.taken.append(parts)
-            return among.names[: len(parts)]
+            if len(among.names) > 1:
+                return self._take_apart(row, member, among)
+            memory.taken.append((member,))
+            return among.names if self._cells[among.names[0]].takes(row, member) else None
         return ()
 
-
-def _unpacked(member: Any, among: Among, rng: Rng) -> tuple[Any, ...]:
-    """Return a value for each name."""
-    if not isinstance(member, tuple | list | frozenset):
-        return (member,)
-    parts = sorted(member) if isinstance(member, frozenset) else member
-    return tuple(rng.shuffled(parts) if among.in_any_order else parts)
+    def _take_apart(self, row: int, member: Any, among: Among) -> tuple[str, ...] | None:
+        if not isinstance(member, tuple | list | frozenset) or len(member) != len(among.names):
+            return ()
+        parts = sorted(member) if isinstance(member, frozenset) else member
+        if among.in_any_order:
+            parts = self._memory.rng.shuffled(parts)
+        for name, value in zip(among.names, parts, strict=True):
+            if not self._cells[name].takes(row, value):
+                return None
+        self._memory.taken.append(tuple(parts))
+        return among.names

@@ -7,9 +7,11 @@ from typing import Any
 from harness.authoring.rng import Rng
 from harness.spec.traits.recalls import End
 
-# A set is listed again after an eighth as many turns as it has ever had members, which are what a
+# A set is listed again after a third as many turns as it has ever had members, which are what a
 # pass over it costs. If none of the listed ones is left, that is done much sooner.
-_USUAL_WAIT, _WAIT_IF_EMPTY = 8, 1000
+_USUAL_WAIT, _WAIT_IF_EMPTY = 3, 1000
+# One of up to so many members is listed for each draw.
+_SMALL = 16
 _MAX_MISSES = 8
 _MAX_LISTS = 2000
 _SEQUENCES = (list, tuple, range, deque, str)
@@ -63,7 +65,7 @@ class _Listing:
         self._renew()
 
     def draw(self, rng: Rng, end: End) -> Any:
-        if self._members.turn - self._renewed > self._most // _USUAL_WAIT:
+        if self._most <= _SMALL or self._members.turn - self._renewed > self._most // _USUAL_WAIT:
             self._renew()
         try:
             return self._draw_listed(rng, end)

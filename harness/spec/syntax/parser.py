@@ -81,7 +81,10 @@ def _is_where(line: SourceLine) -> bool:
 def _source_line(place: str, raw: str) -> SourceLine:
     raw = raw.expandtabs(4)
     line = SourceLine(place, raw.strip(), len(raw) - len(raw.lstrip()))
-    if not line.is_code:
+    if line.is_code:
+        # Python refuses the no-break spaces that come with pasting from a page.
+        line = line._replace(text=line.text.replace("\N{NO-BREAK SPACE}", " "))
+    else:
         line = line._replace(text=_without_comment(line.text))
     if len(line.text) > MAX_LINE_LETTERS:
         raise line.error(f"a line may have {MAX_LINE_LETTERS:,} letters")
