@@ -181,6 +181,11 @@ def test_what_is_printed_is_no_part_of_the_input():
     assert list(validate(parse(COST, "s"), b"1\n3\n").columns) == ["t", "n"]
 
 
+def test_code_never_sees_what_was_printed_for_an_earlier_test():
+    text = BELOW.replace("where", "    > assert len(b) in (0, n) and all(b)\nwhere")
+    assert verdict(text, "2\n1\n2\n2\n1 1\n", "1 -1", "1\n-1") == "AC"
+
+
 def test_a_token_with_two_meanings_is_no_verdict():
     text = "n\noutput one of:\n    -1\n    b[n]\nwhere\n1 <= n <= 9\n|b| <= n"
     with pytest.raises(SpecError, match="s:4: b may be -1"):

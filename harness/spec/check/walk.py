@@ -11,6 +11,7 @@ from harness.spec.syntax.code import set_by, used_by
 from harness.spec.syntax.description import (
     Code,
     Level,
+    Line,
     Node,
     OneOf,
     Output,
@@ -50,19 +51,15 @@ class Walk:
         """What has been read is bound to its names when the next step needs it."""
         steps: list[Step] = []
         pending = list(earlier)
-        for place, node in enumerate(nodes):
+        for node in nodes:
             if isinstance(node, Code):
                 steps.append(self._code(node, [*pending, *self._position(node)]))
                 pending = []
-                continue
-            if code_in([node]):
+            elif isinstance(node, (OneOf, Output)) or code_in([node]):
                 steps += [*self._binding(pending), self._nested(node, level)]
                 pending = []
-                # What it has bound stays, but other alternatives' names must lose their values.
-                is_last = place + 1 == len(nodes)
-                if isinstance(node, Output) or (isinstance(node, OneOf) and is_last):
-                    continue
-            pending += self._bindings(self._read_by(node), level)
+            if isinstance(node, (Line, Repeat)):
+                pending += self._bindings(self._read_by(node), level)
         return in_order([*steps, *self._binding(pending)])
 
     def _nested(self, node: Node, level: Level) -> Step:
@@ -108,8 +105,24 @@ class Walk:
 
     def _alternatives(self, node: OneOf) -> dict[Any, Step]:
         level = node.kind.level
-        kind = self._bindings([node.kind], level)
-        return {each: self._block(block, level, kind) for each, block in node.alternatives.items()}
+        steps = {}
+        for kind, block in node.alternatives.items():
+            first = [*self._bindings([node.kind], level), *self._absences(node, block)]
+            steps[kind] = self._block(block, level, first)
+        return steps
+
+    def _absences(self, node: OneOf, block: Sequence[Node]) -> Bindings:
+        """Later code must not find what another alternative has read in an earlier turn."""
+        later = set(self._description.code) - set(code_in([node]))
+        used = {name for code in later for name in used_by(code.tree)}
+        bindings: list[tuple[str, Callable[[int], Any]]] = []
+        for variable in read_in([node]):
+            if variable.name in used and variable not in (node.kind, *read_in(block)):
+                is_single = variable.level is node.kind.level
+                bindings.append(
+                    (variable.name, (lambda row: None) if is_single else lambda row: [])
+                )
+        return bindings
 
     def _one_of(self, node: OneOf) -> Step:
         kinds = self.table.columns[node.kind.name]
