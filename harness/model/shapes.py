@@ -17,6 +17,8 @@ class ShapeSpace(NamedTuple):
     shapes: tuple[Shape, ...]
     # The part of the greatest size at which an input is quick to make.
     cheap_scale: float
+    # Whether one of the greatest size takes so long that a search can afford only a few.
+    is_slow_to_make: bool
 
 
 class Outline(NamedTuple):

@@ -16,9 +16,10 @@ from harness.spec.draw.pickers import Pickers
 from harness.spec.draw.recipe import STYLED_GROUPS, Recipe, Split
 from harness.spec.draw.steps import meet_steps
 from harness.spec.syntax.description import Variable
-from harness.spec.traits import collisions, orders
-from harness.spec.traits.listings import Weights
+from harness.spec.traits import collisions, curves, orders
+from harness.spec.traits.listings import Edge, Weights
 from harness.spec.traits.orders import Order
+from harness.spec.traits.roles import abscissa_of
 from harness.spec.traits.values import Picker
 
 # How often a list that is left to chance is a small edit of an earlier one.
@@ -116,6 +117,9 @@ class Numbers:
             return self._weighed(variable, trait.weights, rows, lows, highs)
         if variable.name in self._blueprint.sizes:
             return []
+        if trait.curve and (abscissa := abscissa_of(self._blueprint, variable)):
+            xs = _at(self._table.columns[abscissa.name], rows)
+            return curves.along(trait.curve, xs, min(lows), max(highs))
         if trait.attack and trait.attack in collisions.attacks_on(space.needs):
             return trait.attack(len(rows), max(lows), min(highs))
         return []
@@ -132,10 +136,12 @@ class Numbers:
         assert graph is not None
         starts = self._table.columns[graph.start.name]
         ends = self._table.columns[graph.end.name]
+        pairs = [(starts[row] or 0, ends[row] or 0) for row in rows]
+        first = min(map(min, pairs))
         picked = []
-        for row, low, high in zip(rows, lows, highs, strict=True):
-            span = abs((starts[row] or 0) - (ends[row] or 0))
-            picked.append(weights(self._rng, span, low, high))
+        for (start, end), low, high in zip(pairs, lows, highs, strict=True):
+            edge = Edge(abs(start - end), first in (start, end))
+            picked.append(weights(self._rng, edge, low, high))
         return picked
 
     def _perhaps_copied(self, variable: Variable, picked: list[int]) -> list[int]:

@@ -17,10 +17,14 @@ from harness.spec.draw.recipe import Recipe, Split
 from harness.spec.traits import registry
 from harness.spec.traits.combinations import Combinations
 from harness.spec.traits.reserved import reserved_traits
+from harness.spec.traits.roles import node_counts
 from harness.spec.traits.trait import Size, Trait
 
 # Few enough to make in a tenth of a second, and enough for a quadratic time to stand out.
 _CHEAP_VALUES = 60_000
+# Code runs turn by turn, which takes several times as long.
+_CHEAP_VALUES_WITH_STATE = 30_000
+_SLOW_TO_MAKE_SCALE = 0.2
 _SCALE_STEP = 0.8
 _LEAST_SCALE = 0.001
 # A size up to this, beside a greater one, is a parameter of the problem, and is not scaled.
@@ -54,21 +58,21 @@ class Shapes:
         self._greatest_sizes = cache(self._draw_greatest_sizes)
 
     def space(self) -> ShapeSpace:
-        shapes = in_turns(self._aimed)
         combinations = self.combinations
-        for sort in (
-            combinations.of_state(),
-            *combinations.of_structures(),
-            combinations.of_lists(),
-        ):
-            shapes += [combination.shape for combination in sort]
+        named = [combinations.of_state(), *combinations.of_structures(), combinations.of_lists()]
+        sorts = [[combination.shape for combination in sort] for sort in named]
+        sorts = [list(combinations.of_queries()), *sorts, list(combinations.of_points())]
+        shapes = in_turns(self._aimed) + in_turns(sorts)
         shapes += in_turns(map(self._singles, self._traits))
         shapes += self.combinations.others()
         different = dict.fromkeys(shape for shape in shapes if shape != UNIFORM)
+        has_state = any(code.level.parent for code in self._blueprint.description.code)
+        cheap_values = _CHEAP_VALUES_WITH_STATE if has_state else _CHEAP_VALUES
         scale = 1.0
-        while scale > _LEAST_SCALE and self._values_at(scale) > _CHEAP_VALUES:
+        while scale > _LEAST_SCALE and self._values_at(scale) > cheap_values:
             scale *= _SCALE_STEP
-        return ShapeSpace(tuple(different), scale)
+        is_slow_to_make = has_state and scale < _SLOW_TO_MAKE_SCALE
+        return ShapeSpace(tuple(different), scale, is_slow_to_make)
 
     def _singles(self, name: str) -> list[Shape]:
         """Return the shapes in which only this name is unusual."""
@@ -97,6 +101,7 @@ class Shapes:
             caps = self._scaled(self._greatest_sizes(self._about_sizes(shape)), scale)
             for name in caps.keys() & self._blueprint.sizes:
                 by_name[name] = self._traits[name][registry.GREATEST]
+            caps = self._scaled_node_counts(scale) | caps
         return Recipe(Size.MOST, split=Split.ONE, by_name=by_name, caps=caps)
 
     def make(self, shape: Shape, scale: float, rng: Rng) -> Drawn:
@@ -164,6 +169,18 @@ class Shapes:
             for name, column in table.columns.items()
             if name in names
         }
+
+    def _scaled_node_counts(self, scale: float) -> dict[str, int]:
+        """A number of nodes may count no list. It goes with the edges, to keep a graph as dense."""
+        blueprint = self._blueprint
+        scaled = {}
+        for graph in blueprint.graphs.values():
+            for variable in node_counts(blueprint, graph):
+                highs = [high.value for high in blueprint.needs[variable.name].highs]
+                most = min((high.function() for high in highs if not high.names), default=0)
+                if most > _PARAMETER and variable.name not in blueprint.sizes:
+                    scaled[variable.name] = max(round(most * scale), _PARAMETER)
+        return scaled
 
     def _scaled(self, sizes: dict[str, int], scale: float) -> dict[str, int]:
         """Scale the greatest size and those beside it. Any others, such as of tests, stay."""

@@ -11,6 +11,8 @@ from harness.spec.analysis.needs import Graph
 from harness.spec.syntax.description import Node, OneOf, Variable, code_in, nodes_in
 from harness.spec.traits import registry
 from harness.spec.traits.registry import Traits
+from harness.spec.traits.roles import node_counts, roles_of
+from harness.spec.traits.trait import Role
 
 
 class Combination(NamedTuple):
@@ -30,7 +32,9 @@ class Combinations:
     def of_structures(self) -> list[list[Combination]]:
         """Return those that are worth a case in a test set, by sort, the best of each first."""
         graph = next(iter(self._blueprint.graphs.values()), None)
-        of_graphs = [*self._routes(graph), *self._pairs(graph)] if graph else []
+        of_graphs = []
+        if graph:
+            of_graphs = [*self._routes(graph), *self._pairs(graph), *self._careless_routes(graph)]
         sorts = (of_graphs, self._parents(), self._near_matches(), self._one_kind())
         return [_possible(sort) for sort in sorts]
 
@@ -64,6 +68,35 @@ class Combinations:
     def of_lists(self) -> list[Combination]:
         """Return the same for plain lists and texts."""
         return _possible(self._lists())
+
+    def of_queries(self) -> Iterator[Shape]:
+        """Yield those in which the first half of the queries builds what the second half uses.
+
+        A statement mostly lists the query that builds first, and the one that asks last.
+        """
+        kind = next((one for one in self._values if one.choices and one.level.parent), None)
+        if kind is None:
+            return
+        for choice in reversed(kind.choices[1:]):
+            halves = self._shape({kind.name: registry.in_halves(kind.choices[0], choice)})
+            for structure in self._structures_built_by(kind):
+                yield combined(halves, structure)
+
+    def _structures_built_by(self, kind: Variable) -> Iterator[Shape]:
+        for version in self._earlier():
+            if version.level is kind.level:
+                # One long history. Then its end is used again and again, or any part of it.
+                yield self._shape({version.name: registry.PLATEAU})
+                yield self._shape({version.name: registry.PLATEAU_AT_RANDOM})
+        yield UNIFORM
+        for graph in self._blueprint.graphs.values():
+            if graph.start.level is kind.level:
+                yield self._shape(self._few_nodes(graph))
+
+    def of_points(self) -> Iterator[Shape]:
+        """Yield those in which all the points, or lines, are in one special position."""
+        for words in (registry.PARABOLA, registry.ARCH, registry.DIAGONAL):
+            yield self._every(words)
 
     def others(self) -> Iterator[Shape]:
         """Yield more, for a search to try."""
@@ -107,9 +140,18 @@ class Combinations:
                 end = registry.GREATEST
         return self._shape(wanted)
 
+    def _weights_of(self, graph: Graph) -> list[Variable]:
+        """Return the names that could be the lengths in a search for shortest paths."""
+        if "tree" in graph.rules or graph.start.when:
+            return []
+        return [one for one in self._values if self._blueprint.graph_before(one) is graph]
+
+    def _few_nodes(self, graph: Graph) -> dict[str, str]:
+        """With several edges for each node, a random graph is all but connected."""
+        return {one.name: registry.QUARTER for one in node_counts(self._blueprint, graph)}
+
     def _routes(self, graph: Graph) -> Iterator[Combination]:
-        has_weights = any(self._blueprint.graph_before(one) is graph for one in self._values)
-        if not has_weights or "tree" in graph.rules or graph.start.when:
+        if not self._weights_of(graph):
             return
         purpose = "A search for shortest paths finds a better way to each node again and again."
         for form, listing, weights in (
@@ -119,6 +161,21 @@ class Combinations:
         ):
             shape = self._graph(graph, form, listing, weights)
             yield Combination(f"detours-{form}", purpose, shape)
+
+    def _careless_routes(self, graph: Graph) -> Iterator[Combination]:
+        """These are for searches that take the nearest node first, or try to."""
+        weights = self._weights_of(graph)
+        if not weights:
+            return
+        purpose = "Each node is first found by a long edge, and then shortens the way to a hub."
+        shape = self._graph(graph, "fan-and-hub", registry.BACKWARDS, registry.FALSE_STARTS)
+        yield Combination("false-starts", purpose, shape)
+        purpose = "Very many paths are equally short."
+        shape = self._graph(graph, "strip", registry.IN_ORDER, registry.LEAST)
+        yield Combination("tied-paths", purpose, shape)
+        purpose = "The graph is full of cycles, and every weight is the least."
+        wanted = {one.name: registry.LEAST for one in weights} | self._few_nodes(graph)
+        yield Combination("cheap-cycles", purpose, self._shape(wanted))
 
     def _pairs(self, graph: Graph) -> Iterator[Combination]:
         start = graph.start.name
@@ -137,21 +194,20 @@ class Combinations:
             yield Combination(name, purpose, self._graph(graph, form, listing))
 
     def _parents(self) -> Iterator[Combination]:
-        parent = next(filter(self._may_be_parents, self._values), None)
+        parent = next(iter(self._earlier()), None)
         if parent is None:
             return
         for form, words in (
             ("path", registry.GREATEST),
             ("star", registry.LEAST),
             ("broom", registry.PLATEAU),
+            ("fork", registry.SECOND_GREATEST),
         ):
             purpose = f"As the parents in a tree, {parent.label} makes a {form}."
             yield Combination(f"parents-{form}", purpose, self._shape({parent.name: words}))
 
-    def _may_be_parents(self, variable: Variable) -> bool:
-        """A list whose values are at most their positions may be the parents in a tree."""
-        highs = self._blueprint.needs[variable.name].highs
-        return any(variable.level.position in high.value.names for high in highs)
+    def _earlier(self) -> list[Variable]:
+        return [one for one in self._values if Role.EARLIER in roles_of(self._blueprint, one)]
 
     def _near_matches(self) -> Iterator[Combination]:
         texts = [one for one in self._values if one.pattern]

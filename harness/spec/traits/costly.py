@@ -24,6 +24,24 @@ def plateau(context: Context) -> Picker:
     return lambda low, high: (context.low + context.high) // 2
 
 
+def plateau_at_random(context: Context) -> Picker:
+    """Be the greatest, up to half of the range, and then any value of that half.
+
+    As the parents of a tree, that is a path with leaves all over it.
+    """
+    half = (context.low + context.high) // 2
+    return lambda low, high: high if high <= half else context.rng.between(context.low, half)
+
+
+def second_greatest(context: Context) -> Picker:
+    """As the parents of a tree, that is two paths from the root."""
+    return lambda low, high: high - 1
+
+
+def quarter(context: Context) -> Picker:
+    return lambda low, high: high // 4
+
+
 def square_root(context: Context) -> Picker:
     return lambda low, high: isqrt(max(high, 0))
 

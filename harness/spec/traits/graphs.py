@@ -11,7 +11,7 @@ from harness.authoring.structures import Edges
 TREES = ("path", "star", "uniform", "binary", "caterpillar", "broom", "deep", "two-stars", "spider")
 GRAPHS = ("cycle", "grid", "clique", "bipartite", "disconnected")
 # With the right weights, these make a search for shortest paths visit each node many times.
-ROUTES = ("strip", "fan", "hub")
+ROUTES = ("strip", "fan", "hub", "fan-and-hub")
 _STRIP_WIDTH = 10
 
 
@@ -50,7 +50,7 @@ def _random_edge(rng: Rng, first: int, last: int) -> tuple[int, int]:
 def _spine(rng: Rng, form: str, nodes: int) -> Edges:
     """Return a spanning tree that suits a form."""
     half = nodes // 2
-    if form in ("broom", "hub"):
+    if form in ("broom", "hub", "fan-and-hub"):
         return [(min(node - 1, half), node) for node in range(1, nodes)]
     if form == "two-stars":
         return [(0 if node <= half else half, node) for node in range(1, nodes)]
@@ -99,6 +99,9 @@ def _shortcuts(form: str, nodes: int) -> Edges:
         return [(0, node) for node in range(2, nodes)]
     if form == "hub":
         return [(node, nodes // 2) for node in range(nodes // 2 - 1)]
+    if form == "fan-and-hub":
+        # The hub is not among the nodes that the start finds at once.
+        return _shortcuts("hub", nodes)[1:] + _shortcuts("fan", nodes // 2)
     width = _width(form, nodes)
     return [(node - width, node) for node in range(width, nodes)]
 

@@ -16,9 +16,17 @@ class Built(NamedTuple):
     is_directed: bool
 
 
+class Edge(NamedTuple):
+    """What a weight goes by."""
+
+    # How far apart the labels of its ends are.
+    span: int
+    is_at_first_node: bool
+
+
 Listing = Callable[[Rng, Built], Edges]
-# It gets how far apart the labels of an edge's ends are, and the limits on its weight.
-Weights = Callable[[Rng, int, int, int], int]
+# It gets an edge, and the limits on its weight.
+Weights = Callable[[Rng, Edge, int, int], int]
 
 
 def as_built(rng: Rng, graph: Built) -> Edges:
@@ -62,17 +70,27 @@ def to_the_last(rng: Rng, graph: Built) -> Edges:
     return [(end, start) for start, end in from_the_last(rng, graph)]
 
 
-def detours(rng: Rng, span: int, low: int, high: int) -> int:
+def detours(rng: Rng, edge: Edge, low: int, high: int) -> int:
     """Make each edge a little longer than the way through the nodes between its ends.
 
     A search then finds every node early, and a slightly better way to it again and again.
     """
-    return max(low, 1) * (2 * span - 1)
+    return max(low, 1) * (2 * edge.span - 1)
 
 
-def squares(rng: Rng, span: int, low: int, high: int) -> int:
-    return max(low, 1) * span * span
+def false_starts(rng: Rng, edge: Edge, low: int, high: int) -> int:
+    """Make detours, but let the first node reach all others but the next only at great cost.
+
+    A search that gives a node its turn when it first finds it then takes the nodes too late.
+    """
+    if edge.is_at_first_node and edge.span > 1:
+        return high
+    return detours(rng, edge, low, high)
 
 
-def cheap_steps(rng: Rng, span: int, low: int, high: int) -> int:
-    return max(low, 1) if span == 1 else rng.between(low, high)
+def squares(rng: Rng, edge: Edge, low: int, high: int) -> int:
+    return max(low, 1) * edge.span**2
+
+
+def cheap_steps(rng: Rng, edge: Edge, low: int, high: int) -> int:
+    return max(low, 1) if edge.span == 1 else rng.between(low, high)

@@ -122,6 +122,16 @@ def phases(first: Any, second: Any) -> Order:
     return arrange
 
 
+def halves(first: Any, second: Any) -> Order:
+    """Fill the first half with one value, and the second with another."""
+
+    def arrange(rng: Rng, items: list[Any]) -> list[Any]:
+        half = (len(items) + 1) // 2
+        return [first] * half + [second] * (len(items) - half)
+
+    return arrange
+
+
 def edited(rng: Rng, model: list[Any], items: list[Any]) -> list[Any]:
     """Return a small edit of another list, cut or filled up to the length of `items`."""
     result = list(model)

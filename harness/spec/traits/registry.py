@@ -7,7 +7,16 @@ from itertools import permutations
 
 from harness.spec.analysis.blueprint import Blueprint
 from harness.spec.syntax.description import Variable
-from harness.spec.traits import collisions, costly, graphs, listings, orders, recalls, values
+from harness.spec.traits import (
+    collisions,
+    costly,
+    curves,
+    graphs,
+    listings,
+    orders,
+    recalls,
+    values,
+)
 from harness.spec.traits.roles import roles_of
 from harness.spec.traits.trait import Role, Showcase, Size, Trait
 
@@ -25,12 +34,19 @@ ODD_LAST = "all equal but for the last"
 PRIMES = "prime and large"
 PERIODIC = "periodic"
 PLATEAU = "greatest up to halfway"
+PLATEAU_AT_RANDOM = "greatest up to halfway and then random"
+SECOND_GREATEST = "one below the greatest"
+QUARTER = "a quarter of its greatest"
+PARABOLA = "on a parabola"
+ARCH = "on an upturned parabola"
+DIAGONAL = "on a straight line"
 IN_ORDER = "in order"
 BACKWARDS = "listed backwards"
 FLIPPED = "in order with the ends swapped"
 FROM_THE_LAST = "in order from the last node"
 DETOURS = "a little more than the way round"
 CHEAP_STEPS = "least between neighbours and else random"
+FALSE_STARTS = "greatest from the first node and else a little more than the way round"
 NEWEST_FIRST = "the newest first"
 OLDEST_FIRST = "the oldest first"
 COMING_BACK = "coming back"
@@ -134,6 +150,7 @@ STYLES = (
     Trait(HALFWAY, _RANGE, style=values.halfway),
     Trait(LEAST, _RANGE, _largest("largest-low", Role.LIST, _LARGEST_LOW), style=values.least),
     Trait("near the root of its greatest", Role.SIZE | Role.NUMBER, style=costly.square_root),
+    Trait(QUARTER, Role.NODES, style=costly.quarter),
     Trait("at the bounds", style=values.extremes, showcase=_largest("extremes", Role.LIST)),
     Trait(PRIMES, Role.WIDE_INTEGER, style=costly.large_primes),
     Trait("with the most divisors", Role.WIDE_INTEGER, style=costly.most_divisors),
@@ -149,6 +166,8 @@ STYLES = (
     Trait("counting up", Role.NUMBERS, style=costly.counting),
     Trait("counting down", Role.NUMBERS, style=costly.counting, order=orders.descending),
     Trait(PLATEAU, Role.NUMBERS, style=costly.plateau),
+    Trait(PLATEAU_AT_RANDOM, Role.EARLIER, style=costly.plateau_at_random),
+    Trait(SECOND_GREATEST, Role.EARLIER, style=costly.second_greatest),
     Trait("beside powers", style=values.powers, showcase=_middling("powers", Role.WIDE)),
     Trait(
         "of every magnitude",
@@ -170,6 +189,13 @@ WEIGHTS = (
     Trait(DETOURS, Role.WEIGHT, weights=listings.detours),
     Trait(CHEAP_STEPS, Role.WEIGHT, weights=listings.cheap_steps),
     Trait("the square of each edge's span", Role.WEIGHT, weights=listings.squares),
+    Trait(FALSE_STARTS, Role.WEIGHT, weights=listings.false_starts),
+)
+
+CURVES = (
+    Trait(PARABOLA, Role.ORDINATE, curve=curves.parabola),
+    Trait(ARCH, Role.ORDINATE, curve=curves.arch),
+    Trait(DIAGONAL, Role.ORDINATE, curve=curves.diagonal),
 )
 
 
@@ -196,6 +222,9 @@ FORMS = (
     _form("strip", "a long and narrow grid", Role.START_OF_NO_TREE),
     _form("fan", "a path with an edge from its start to each node", Role.START_OF_NO_TREE),
     _form("hub", "a path whose nodes all lead to the centre of a star", Role.START_OF_NO_TREE),
+    _form(
+        "fan-and-hub", "a fan whose nodes all lead to the centre of a star", Role.START_OF_NO_TREE
+    ),
 )
 
 LISTINGS = (
@@ -232,7 +261,7 @@ RECALLS = (
 
 TRAITS = (
     *(*ARRANGEMENTS, *COLLISIONS, AGAINST_PYPY, *STYLES),
-    *(*WEIGHTS, *FORMS, *LISTINGS, *STRUCTURES, *RECALLS),
+    *(*WEIGHTS, *CURVES, *FORMS, *LISTINGS, *STRUCTURES, *RECALLS),
 )
 
 
@@ -247,6 +276,10 @@ def only(choice: object) -> str:
 
 def in_phases(first: object, second: object) -> str:
     return f"first {first} and then {second}"
+
+
+def in_halves(first: object, second: object) -> str:
+    return f"only {first} and then only {second}"
 
 
 def traits_of(blueprint: Blueprint, variable: Variable) -> Traits:
@@ -275,6 +308,10 @@ def traits_of(blueprint: Blueprint, variable: Variable) -> Traits:
         for first, second in permutations(range(len(variable.choices[:_MAX_IN_PHASES])), 2):
             words = in_phases(variable.choices[first], variable.choices[second])
             traits[words] = Trait(words, style=values.uniform, order=orders.phases(first, second))
+    if Role.CHOICES in roles:
+        for unit, choice in enumerate(variable.choices[1:_MAX_SINGLED_OUT], 1):
+            words = in_halves(variable.choices[0], choice)
+            traits[words] = Trait(words, style=values.uniform, order=orders.halves(0, unit))
     return traits
 
 

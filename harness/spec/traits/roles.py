@@ -1,6 +1,9 @@
 """The roles that each name of a spec has, which decide the traits that suit it."""
 
+from itertools import pairwise
+
 from harness.spec.analysis.blueprint import Blueprint
+from harness.spec.analysis.needs import Graph
 from harness.spec.analysis.wishes import wishes_of
 from harness.spec.syntax.description import Variable
 from harness.spec.traits.trait import Role
@@ -9,9 +12,9 @@ from harness.spec.traits.trait import Role
 def roles_of(blueprint: Blueprint, variable: Variable) -> Role:
     if variable in blueprint.description.made:
         return Role.MADE
-    if variable.name in blueprint.sizes:
-        return Role.SIZE
     roles = _in_a_graph(blueprint, variable)
+    if variable.name in blueprint.sizes:
+        return Role.SIZE | (roles & Role.NODES)
     needs = blueprint.needs[variable.name]
     if needs.figure:
         return Role.FIGURE
@@ -51,6 +54,9 @@ def _as_a_number(blueprint: Blueprint, variable: Variable, known: Role) -> Role:
         roles |= Role.REPEATING_NUMBERS
     if Role.LIST in known and blueprint.graph_before(variable):
         roles |= Role.WEIGHT
+    highs = blueprint.needs[variable.name].highs
+    if any(variable.level.position in high.value.names for high in highs):
+        roles |= Role.EARLIER
     if blueprint.is_wide(variable):
         roles |= Role.WIDE
         if variable.is_integer:
@@ -59,12 +65,36 @@ def _as_a_number(blueprint: Blueprint, variable: Variable, known: Role) -> Role:
         roles |= Role.KEYS
         if not blueprint.needs[variable.name].distinct:
             roles |= Role.REPEATING_KEYS
+        if abscissa_of(blueprint, variable):
+            roles |= Role.ORDINATE
     return roles
+
+
+def abscissa_of(blueprint: Blueprint, variable: Variable) -> Variable | None:
+    """Return the name just before this one, if the two could be the coordinates of a point."""
+    pairs = pairwise(blueprint.description.variables.values())
+    before = next((one for one, other in pairs if other is variable), None)
+    if before is None or before.level is not variable.level or before.when != variable.when:
+        return None
+    for one in (before, variable):
+        is_a_number = one.is_integer and one.name not in blueprint.sizes
+        if not is_a_number or not blueprint.is_wide(one) or blueprint.is_index(one):
+            return None
+    return before
+
+
+def node_counts(blueprint: Blueprint, graph: Graph) -> list[Variable]:
+    """Return the names that limit a graph's nodes, as n does in `1 <= u, v <= n`."""
+    highs = blueprint.needs[graph.start.name].highs
+    limits = blueprint.description.variables_in([name for one in highs for name in one.value.names])
+    return [one for one in limits if one.is_integer and one.level is graph.start.level.parent]
 
 
 def _in_a_graph(blueprint: Blueprint, variable: Variable) -> Role:
     roles = Role.NONE
     for graph in blueprint.graphs.values():
+        if variable in node_counts(blueprint, graph):
+            roles |= Role.NODES
         if variable is graph.end:
             roles |= Role.END
         if variable is graph.start:

@@ -4,6 +4,7 @@ from enum import Enum, Flag, auto
 from typing import NamedTuple
 
 from harness.spec.traits.collisions import Attack
+from harness.spec.traits.curves import Curve
 from harness.spec.traits.listings import Listing, Weights
 from harness.spec.traits.orders import Order
 from harness.spec.traits.recalls import Recall
@@ -40,10 +41,16 @@ class Role(Flag):
     START_OF_NO_TREE = auto()
     START_OF_PARTS = auto()
     END = auto()
+    # The single number that the ends of the edges go up to.
+    NODES = auto()
     WEIGHT = auto()
+    # The second of two wide integers on a line, as in a point `x y` or a line `a b`.
+    ORDINATE = auto()
     # A coordinate of a polygon or the like, and a list of the parents in a tree.
     FIGURE = auto()
     PARENTS = auto()
+    # A list whose values are at most their positions, as parents and earlier versions are.
+    EARLIER = auto()
     # It is taken from a collection that the spec's code keeps.
     MEMBER = auto()
     # It comes from a function of the spec, and so takes no trait.
@@ -96,6 +103,7 @@ class Trait(NamedTuple):
     order: Order | None = None
     attack: Attack | None = None
     reserved: Reserved | None = None
+    curve: Curve | None = None
     # The letters of a text. One that stands several times is drawn more often.
     letters: str = ""
     # The form of a graph, how its edges are listed, and what they weigh.

@@ -84,6 +84,20 @@ class Engine:
         searching = self._search(budget.spend_on(draws), objective)
         return await self._runner.executor.until(is_over, searching)
 
+    async def search_large(
+        self, draws: Iterable[Draw], objective: Objective[Any], budget: Budget
+    ) -> Input | None:
+        """Search among inputs that take long to make, with no more under way than there are jobs.
+
+        Otherwise the run on one would wait in a queue behind the making of the next few.
+        """
+        pending = budget.spend_on(draws)
+        while batch := list(islice(pending, self._runner.executor.size)):
+            found = await self.search(batch, objective, budget)
+            if found:
+                return found
+        return None
+
     async def climb(
         self, source: Source, objective: Objective[Any], budget: Budget
     ) -> Input | None:

@@ -42,6 +42,8 @@ from harness.workflows.testset.plan import load_plan
 _HEAVY_FAMILIES, _EXPLORING = 0.25, 0.6
 # A cheap run of a uniform input takes at most this long, once it has been scaled down.
 _CHEAP_SECONDS, _SCALING_DOWN, _MAX_SCALINGS = 0.15, 0.6, 8
+# Where the greatest size is slow to make, the first input is this many times the cheap size.
+_FIRST_LOOK = 4
 
 
 @dataclass
@@ -138,20 +140,28 @@ async def _families(toolset: Toolset, own: OwnTools) -> list[LoadedFamily]:
 async def _search_shapes(
     engine: Engine, search: SlowSearch, cost: Cost, spec: InputSpec, hints: Hints, budget: Budget
 ) -> None:
-    """Try each shape cheaply, then combine the slowest, and then go to the greatest size."""
     toolset = cost.trial.toolset
     if (await ask_spec(toolset, spec, FamiliesOfSearch(Hints()))).is_guessed:
         search.notes.append("the spec has guessed rules: put the statement's bounds in it")
     space = await ask_spec(toolset, spec, SlowShapes(hints))
     shapes = Shapes(toolset, spec, space, search.seed, hints)
-    budget = budget.for_the_search()
-    if await engine.search([shapes.uniform(1)], cost, budget):
+    await _try_shapes(engine, search, cost, shapes, budget.for_the_search())
+    if shapes.is_slow_to_make and not (cost.failed or shapes.has_greatest(cost.best())):
+        search.notes.append("the slowest inputs so far are below the greatest size: raise --budget")
+
+
+async def _try_shapes(
+    engine: Engine, search: SlowSearch, cost: Cost, shapes: Shapes, budget: Budget
+) -> None:
+    """Try each shape cheaply, then combine the slowest, and then go to the greatest size."""
+    if await _is_broken_by_uniform(engine, cost, shapes, budget):
         return
     cheap = await engine.within(budget, _calibrated(engine, cost, shapes, budget))
     if cheap is None:
         search.notes.append("every shape stayed untried: raise --budget")
         return
-    toolset.runner.emit(Stage("shapes"))
+    runner = cost.trial.toolset.runner
+    runner.emit(Stage("shapes"))
     exploring = budget.at_most(budget.left - (1 - _EXPLORING) * budget.seconds)
     drawn_before = search.coverage.drawn
     # Where not even a uniform input can be made, there is nothing to do with the rest of the time.
@@ -161,11 +171,25 @@ async def _search_shapes(
     untried = len(shapes.shapes) - (search.coverage.drawn - drawn_before)
     if await engine.climb(shapes, cheap, exploring):
         return
-    toolset.runner.emit(Stage("largest inputs"))
-    if await engine.search(shapes.finalists(cheap.best(), cheap.hungriest()), cost, budget):
+    runner.emit(Stage("largest inputs"))
+    finalists = shapes.finalists(cheap.best(), cheap.hungriest())
+    if await engine.search_large(finalists, cost, budget):
         return
     if untried > 0:
         search.notes.append(f"{counted(untried, 'shape')} stayed untried: raise --budget")
+
+
+async def _is_broken_by_uniform(engine: Engine, cost: Cost, shapes: Shapes, budget: Budget) -> bool:
+    """Try the greatest size. If that is slow to make, it waits unless a smaller one looks slow."""
+    scale = min(_FIRST_LOOK * shapes.scale, 1) if shapes.is_slow_to_make else 1
+    if await engine.search([shapes.uniform(scale)], cost, budget):
+        return True
+    if cost.worst is None:
+        return False
+    scales = shapes.steps_up(scale, cost.worst.seconds / cost.trial.limits.seconds)
+    if scales == [1]:
+        return False
+    return await engine.search_large(map(shapes.uniform, scales), cost, budget) is not None
 
 
 async def _calibrated(engine: Engine, cost: Cost, shapes: Shapes, budget: Budget) -> CheapCost:
@@ -183,7 +207,7 @@ async def _calibrated(engine: Engine, cost: Cost, shapes: Shapes, budget: Budget
             break
         shapes.scale *= _SCALING_DOWN
         usual = await uniform(shapes.scale)
-    return CheapCost(engine, cost, budget, start_up, usual)
+    return CheapCost(engine, cost, shapes, budget, start_up, usual)
 
 
 async def _measure(engine: Engine, search: SlowSearch, cost: Cost, budget: Budget) -> None:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from harness.model.shapes import ShapeSpace
+from harness.workflows.search.sources.shapes import Shapes
 from tests.driver import ROOT
 
 SLOW = ROOT / "benchmarks" / "programs" / "slow"
@@ -33,6 +35,25 @@ def test_a_slow_shape_is_found_described_and_saved(task):
     assert "of CPU time" in page
     results = task.judge("scan.py", "right.py", "-t", 1).json["solutions"]
     assert [result["verdict"] for result in results] == ["TLE", "AC"]
+
+
+def test_an_input_with_state_is_only_as_large_as_it_takes(task):
+    task.write(
+        "input.spec", "n\nn times:\n    x\n    > assert x\nwhere\n1 <= n <= 10^6\n1 <= x <= 9"
+    )
+    task.write("spin.py", "while True:\n    pass\n")
+    done = slowest(task, "spin.py", "-t", 0.2, "--budget", 1)
+    assert done.json["verdict"] == "TLE"
+    assert int(done.json["shape"].split()[2].rstrip(",")) < 500_000
+
+
+@pytest.mark.parametrize(
+    ("is_slow_to_make", "share_of_limit", "scales"),
+    [(True, 0.03, [0.1, 1]), (True, 0.0003, [1]), (True, 0, [1]), (False, 0.03, [1])],
+)
+def test_a_step_up_aims_past_the_limit(is_slow_to_make, share_of_limit, scales):
+    shapes = Shapes(None, None, ShapeSpace((), 0.01, is_slow_to_make), 1, None)
+    assert shapes.steps_up(0.01, share_of_limit) == pytest.approx(scales)
 
 
 def test_a_solution_that_holds_gets_its_margin(task):

@@ -9,21 +9,29 @@ from harness.workflows.search.engine import Engine
 from harness.workflows.search.objective import Objective
 from harness.workflows.search.objectives.cost import Cost, Timed
 from harness.workflows.search.source import Input, ready
+from harness.workflows.search.sources.shapes import Shapes
 
 _PROBE_SECONDS = 1
 # An input goes to the greatest size at once if it is this much slower than any that went before.
-_PROMISING, _NOISE_SECONDS = 2.5, 0.01
+_PROMISING, _NOISE_SECONDS = 2.5, 0.005
 
 
 class CheapCost(Objective[CaseResult]):
     """`usual` is a run on an ordinary input of the cheap size, and `start_up` one on the least."""
 
     def __init__(
-        self, engine: Engine, cost: Cost, budget: Budget, start_up: float, usual: Timed | None
+        self,
+        engine: Engine,
+        cost: Cost,
+        shapes: Shapes,
+        budget: Budget,
+        start_up: float,
+        usual: Timed | None,
     ) -> None:
         self.needs_answers = cost.needs_answers
         self._engine = engine
         self._cost = cost
+        self._shapes = shapes
         self._budget = budget
         self._start_up = start_up
         self._timings = [usual] if usual else []
@@ -54,8 +62,10 @@ class CheapCost(Objective[CaseResult]):
         if seconds < _PROMISING * self._promoted_seconds + _NOISE_SECONDS and not outcome.failure:
             return False
         self._promoted_seconds = max(seconds / 2, self._promoted_seconds)
-        draws = [tried.source.resized(tried, 1) or ready(tried)]
+        shapes = self._shapes
+        scales = shapes.steps_up(shapes.scale, seconds / self._cost.trial.limits.seconds)
+        draws = [shapes.resized(tried, scale) for scale in scales]
         if outcome.failure:
             # An attack may work at one size, and not at a greater.
             draws.append(ready(tried))
-        return await self._engine.search(draws, self._cost, self._budget) is not None
+        return await self._engine.search_large(draws, self._cost, self._budget) is not None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -20,6 +21,8 @@ from harness.workflows.search.source import Draw, Input, Obstacle, Source
 
 _PARENTS, _BEST_CHANGES, _FINALISTS = 3, 12, 40
 _MAKING_SECONDS = 30
+# How many times the limit a step aims at, and the greatest scale that is worth a step of its own.
+_OVERSHOOT, _WORTH_A_STEP = 3, 0.6
 
 
 class Probe(NamedTuple):
@@ -34,6 +37,7 @@ class Shapes(Source):
         # The part of the greatest size at which `draw` and `neighbours` make their inputs.
         self.scale = space.cheap_scale
         self.shapes = space.shapes
+        self.is_slow_to_make = space.is_slow_to_make
         self._toolset = toolset
         self._spec = spec
         self._seed = seed
@@ -41,6 +45,8 @@ class Shapes(Source):
         self._rng = Rng("slowest", seed)
         self._best_changes: list[Shape] = []
         self._made: set[tuple[Probe, float]] = set()
+        # The names of the inputs of the greatest size, which say their sizes.
+        self._greatest: set[str] = set()
 
     def uniform(self, scale: float) -> Draw:
         return partial(self._make, Probe(UNIFORM, self._seed), scale)
@@ -67,12 +73,25 @@ class Shapes(Source):
     def resized(self, original: Input, scale: float) -> Draw:
         return partial(self._make, original.origin, scale)
 
+    def steps_up(self, scale: float, share_of_limit: float) -> list[float]:
+        """Return the scales to try after a run at this one took this part of its time limit.
+
+        Where the greatest size is slow to make, a quadratic time may pass the limit well before.
+        """
+        if not self.is_slow_to_make or share_of_limit <= 0:
+            return [1]
+        enough = scale * math.sqrt(_OVERSHOOT / share_of_limit)
+        return [enough, 1] if enough <= _WORTH_A_STEP else [1]
+
+    def has_greatest(self, inputs: Iterable[Input]) -> bool:
+        return any(one.case.name in self._greatest for one in inputs)
+
     def finalists(self, by_time: Sequence[Input], by_memory: Sequence[Input]) -> Iterator[Draw]:
         """At the greatest size, the slowest take turns with the hungriest and the usual ones."""
         slowest = [each.origin for each in by_time]
         hungriest = [each.origin for each in by_memory]
         usual = [Probe(shape, self._seed) for shape in self.shapes]
-        by_shape: dict[Shape, Probe] = {}
+        by_shape = {UNIFORM: Probe(UNIFORM, self._seed)} if self.is_slow_to_make else {}
         for turn in zip_longest(slowest[::2], hungriest, slowest[1::2], usual):
             for probe in filter(None, turn):
                 by_shape.setdefault(probe.shape, probe)
@@ -94,4 +113,6 @@ class Shapes(Source):
         data, outline = result.require("as it made a large input")
         size = (outline.size_name, outline.size) if outline.size_name else None
         case = Case(outline.words, data)
+        if scale == 1:
+            self._greatest.add(case.name)
         return Input(case, self, origin=probe, passed=problem.validators[:1], size=size)
