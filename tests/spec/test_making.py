@@ -125,3 +125,12 @@ def test_pythons_own_random_follows_the_seed():
     text = "n\n> import random\nwhere\n1 <= n <= 10^9\nn from random.randint(1, 10**9)"
     assert drawn(text, 1) == drawn(text, 1)
     assert drawn(text, 1) != drawn(text, 2)
+
+
+def test_the_function_only_gets_valid_arguments():
+    text = "n\na[n]\nwhere\n1 <= n <= 40\nholds(lambda n: n[0] % 2 == 0, n)\n1 <= a <= 9\na from [1, 2] * (n // 2)"
+    generator = Generator(parse(text, "input.spec"))
+    for seed in range(10):
+        table = generator.make(Recipe(Size.MEDIUM), Rng(seed)).table
+        for _, data in simpler_inputs(generator.blueprint, table):
+            assert data.endswith(b"1 2\n")

@@ -9,6 +9,7 @@ from harness.spec import nested
 from harness.spec.analysis.needs import Unmet
 from harness.spec.check.running import Stopped, deep_recursion, new_names, run
 from harness.spec.check.table import Column, Table
+from harness.spec.check.validator import violations
 from harness.spec.syntax.description import Level, Maker, Variable
 from harness.spec.syntax.makers import MADE
 
@@ -53,6 +54,7 @@ def fill(
 
 
 def _make(table: Table, maker: Maker, choices: Callable[[Maker, int], Choices]) -> None:
+    _require_rules_so_far(table, maker)
     call = _Call(table, maker)
     results: list[Sequence[Any]] = []
     level = maker.level
@@ -76,6 +78,20 @@ def _make(table: Table, maker: Maker, choices: Callable[[Maker, int], Choices]) 
             _put(table, target, [values[place] for values in results], level)
         except (ValueError, TypeError) as error:
             raise maker.rule.error(f"what this gives does not fit: {error}") from None
+
+
+def _require_rules_so_far(table: Table, maker: Maker) -> None:
+    """The function may count on its arguments being valid, such as on an even n."""
+    description = table.description
+    unsettled = description.made.difference(maker.arguments)
+    conditions = []
+    for condition in description.conditions:
+        variables = description.variables_in(condition.test.names)
+        is_known = all(one.name in table.columns and one not in unsettled for one in variables)
+        if is_known and not maker.arguments.keys().isdisjoint(variables):
+            conditions.append(condition)
+    for violation in violations(table, conditions):
+        raise Unmet(violation.condition.rule)
 
 
 def _put(table: Table, target: Variable, values: Column, level: Level) -> None:

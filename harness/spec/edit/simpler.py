@@ -20,6 +20,7 @@ from harness.spec.edit.edits import Edit, PendingEdit, refitted
 from harness.spec.edit.figures import simpler_figures
 from harness.spec.edit.pieces import LONG, MAX_PIECES_IF_LONG, MAX_ROWS, halvings, pieces
 from harness.spec.syntax.description import Variable
+from harness.spec.syntax.source import SpecError
 
 # Past this, a cut is only tried at some places.
 _MAX_PLACES = 24
@@ -54,7 +55,8 @@ def simpler_with_choices(
                 seen.add(data)
                 validate(blueprint.description, data)
                 yield position, data, choices_in(edited)
-        except (Unmet, InvalidInput, *FAULTS):
+        except (Unmet, InvalidInput, SpecError, *FAULTS):
+            # The spec's own function may have been given values that its asserts would refuse.
             continue
 
 
