@@ -18,7 +18,10 @@ def arch(x: int, width: int, height: int) -> int:
 
 def diagonal(x: int, width: int, height: int) -> int:
     """As points, these are all on one line. As lines `a b`, they all meet in one point."""
-    return x * (height // width) if height >= width else x * height // width
+    if height < width:
+        # No whole slope fits, so the points only lie beside the line.
+        return x * height // width
+    return x * (height // width)
 
 
 def along(curve: Curve, xs: list[int], low: int, high: int) -> list[int]:

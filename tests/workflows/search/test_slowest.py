@@ -37,13 +37,13 @@ def test_a_slow_shape_is_found_described_and_saved(task):
     assert [result["verdict"] for result in results] == ["TLE", "AC"]
 
 
-def test_an_input_with_state_is_only_as_large_as_it_takes(task):
+def test_the_first_input_with_state_is_below_the_greatest_size(task):
     task.write(
         "input.spec", "n\nn times:\n    x\n    > assert x\nwhere\n1 <= n <= 10^6\n1 <= x <= 9"
     )
-    task.write("spin.py", "while True:\n    pass\n")
-    done = slowest(task, "spin.py", "-t", 0.2, "--budget", 1)
-    assert done.json["verdict"] == "TLE"
+    task.write("bad.py", "assert int(input()) < 50000\n")
+    done = slowest(task, "bad.py")
+    assert done.json["verdict"] == "RTE"
     assert int(done.json["shape"].split()[2].rstrip(",")) < 500_000
 
 
