@@ -1,4 +1,4 @@
-"""Ways to make a number follow from the one before it on its line, as y does from x."""
+"""Ways to make a number follow from the one that it is paired with, as y does from x."""
 
 from collections.abc import Callable
 

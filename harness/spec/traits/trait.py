@@ -44,7 +44,7 @@ class Role(Flag):
     # The single number that the ends of the edges go up to.
     NODES = auto()
     WEIGHT = auto()
-    # The second of two wide integers on a line, as in a point `x y` or a line `a b`.
+    # The second of two wide integers that pair up, as in a point `x y` or a line `a b`.
     ORDINATE = auto()
     # A coordinate of a polygon or the like, and a list of the parents in a tree.
     FIGURE = auto()
