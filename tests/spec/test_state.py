@@ -284,6 +284,12 @@ def test_a_kind_that_can_never_be_drawn_is_named():
         generator.make(kind.recipes[0], Rng(1))
 
 
+def test_an_assert_that_is_never_met_is_named():
+    text = "n\ns\n> pass\n> assert s == 'x'\nwhere\n2 <= n <= 9\ns matches [01]{n}"
+    with pytest.raises(RarelyMet, match=r"`assert s == 'x'` \(input.spec:4\)"):
+        Generator(described(text)).make(Recipe(Size.SMALL), Rng(0))
+
+
 def test_every_valid_input_is_drawn():
     description = described(SET.format(q=3, x=2))
     valid = set()

@@ -4,6 +4,7 @@ First the values of the line are changed, then its kind, and then the lists of t
 turn that still fails is taken out.
 """
 
+import ast
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
@@ -20,6 +21,7 @@ from harness.spec.draw.cells import Cells
 from harness.spec.draw.fitting import Fitting, Memory
 from harness.spec.draw.pruning import LenientWalk, without
 from harness.spec.syntax.description import Code, Level, OneOf, Repeat, Variable, code_in, read_in
+from harness.spec.syntax.source import SourceLine
 from harness.spec.traits import recalls
 
 # It draws some names anew, and copies the other columns of a table.
@@ -35,15 +37,26 @@ _MAX_SPARES, _MAX_SPARE_VALUES = 40, 2_000_000
 def meeting_the_asserts(
     blueprint: Blueprint, freedom: Freedom, table: Table, memory: Memory, redraw: Redraw
 ) -> Table:
-    """Change a table in place, and return it or a part of it. That may still be invalid."""
+    """Change a table in place, and return it or a part of it. That may still be invalid.
+
+    Raises Unmet where a failing turn cannot be taken out.
+    """
     turns = _Turns(blueprint, freedom, table, memory, redraw)
     try:
         turns.run()
-    except Stopped:
+    except Stopped as stopped:
+        if stopped.is_an_assert:
+            raise Unmet(_first_assert(stopped.code)) from None
         # A failed try may have spoiled the state. Only a run from the start can tell.
         turns.failed.clear()
     table.forget_derived()
     return without(table, turns.failed) if turns.failed else table
+
+
+def _first_assert(code: Code) -> SourceLine:
+    numbers = [node.lineno for node in ast.walk(code.tree) if isinstance(node, ast.Assert)]
+    line = code.lines[min(numbers or code.lines)]
+    return line._replace(text=line.text.removeprefix(">").strip())
 
 
 class _Turns(LenientWalk):
