@@ -268,3 +268,16 @@ def test_numbers_that_are_choices_follow_the_style_of_a_case():
     assert generator.make(kind.recipes[0], Rng(0)).table.columns["a"] == [1] * 200
     ones = [sum(generator.make(MEDIUM.recipes[0], Rng(n)).table.columns["a"]) for n in range(60)]
     assert any(1 < count < 25 for count in ones)
+
+
+def test_a_weighted_graph_with_no_rule_gets_a_long_and_heavy_path():
+    text = (
+        "n m\nm times: a b w\nwhere\n2 <= n <= 2000\n0 <= m <= 2000\n1 <= a, b <= n\n1 <= w <= 99"
+    )
+    generator = generator_of(text)
+    [kind] = [each for each in Catalogue(generator).test_set(80) if each.name == "heavy-path"]
+    columns = generator.make(kind.recipes[0], Rng(0)).table.columns
+    assert set(columns["w"]) == {99}
+    assert {(node, node + 1) for node in range(1, 2000)} <= set(
+        zip(columns["a"], columns["b"], strict=True)
+    )

@@ -153,6 +153,9 @@ class Combinations:
     def _routes(self, graph: Graph) -> Iterator[Combination]:
         if not self._weights_of(graph):
             return
+        purpose = "The graph is one long path, and every weight is the greatest."
+        shape = self._graph(graph, "path", registry.IN_ORDER, registry.GREATEST)
+        yield Combination("heavy-path", purpose, shape)
         purpose = "A search for shortest paths finds a better way to each node again and again."
         for form, listing, weights in (
             ("fan", registry.BACKWARDS, registry.DETOURS),
