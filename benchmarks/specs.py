@@ -131,7 +131,7 @@ def validating() -> None:
 def making() -> None:
     for name, (spec, script) in LARGEST.items():
         Path("input.spec").write_text(spec)
-        plain, ours = medians(3, python(f"import random\n{script}"), python(MAKE))
+        plain, ours = medians(5, python(f"import random\n{script}"), python(MAKE))
         print(
             f"A largest {name}, against a script: {ours / plain:.1f}x, {peak_mib(python(MAKE)):.0f} MiB"
         )

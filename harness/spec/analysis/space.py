@@ -79,9 +79,7 @@ class Space:
         self.variable = variable
         self.needs = needs
         self.size = table.size(variable.level)
-        self._present = None
-        if variable.when:
-            self._present = list(map(bool, table.evaluate(variable.when, variable.level)))
+        self._present = table.presence(variable)
         self.tests = [(self.function(test), rule) for test, rule in needs.tests]
         if variable.choices:
             self.lows = [0] * self.size
@@ -176,7 +174,8 @@ class Space:
             column = self.table.evaluate(limit.value, self.variable.level)
         except FAULTS:
             raise Unmet(limit.rule) from None
-        if self.variable.decimals is None and set(map(type, column)) <= {int}:
+        different = column if limit.value.names else column[:1]
+        if self.variable.decimals is None and set(map(type, different)) <= {int}:
             return list(column)
         scale = 10 ** (self.variable.decimals or 0)
         rounded = math.floor if upper else math.ceil

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate, chain, repeat
 from typing import Any
 
-from harness.spec.syntax.description import Description, Level, Maker
+from harness.spec.syntax.description import Description, Level, Maker, Variable
 from harness.spec.syntax.expression import Expression
 from harness.spec.syntax.functions import AGGREGATES, NoSuchElement
 
@@ -129,6 +129,18 @@ class Table:
         arguments = self.arguments(formula.names, own)
         column = arguments[0] if formula.name else list(map(self.function(formula), *arguments))
         return self.spread(column, own, level)
+
+    def presence(self, variable: Variable) -> list[bool] | None:
+        """Return whether a name has a value in each row, or None if it always has."""
+        when = variable.when
+        if when is None:
+            return None
+        [name] = when.names
+        kind = self.description.variables[name]
+        kinds = set(filter(when.function, kind.choices))
+        return list(
+            map(kinds.__contains__, self.spread(self.columns[name], kind.level, variable.level))
+        )
 
     def lists(self, formula: Expression, level: Level) -> list[Column]:
         """Return all the values that an expression has within each row of a level."""

@@ -63,7 +63,7 @@ def _one_of(table: Table, node: OneOf, rows: Rows) -> list[str]:
     for kind, block in node.alternatives.items():
         own = list(compress(rows, map(eq, kinds, repeat(kind))))
         texts[kind] = iter(_block(table, block, node.kind.level, own))
-    return [next(texts[kind]) for kind in kinds]
+    return list(map(next, map(texts.__getitem__, kinds)))
 
 
 def _item(table: Table, item: Token | Value | List, level: Level, rows: Rows) -> list[str]:

@@ -47,9 +47,9 @@ def draw_edges(blueprint: Blueprint, table: Table, graph: Graph, recipe: Recipe,
 
 
 def _where_present(table: Table, variable: Variable, nodes: list[int]) -> Column:
-    if variable.when is None:
+    present = table.presence(variable)
+    if present is None:
         return nodes
-    present = table.evaluate(variable.when, variable.level)
     return [node if is_here else None for node, is_here in zip(nodes, present, strict=True)]
 
 

@@ -10,7 +10,7 @@ from harness.spec.draw.cells import Cells
 from harness.spec.draw.members import Members, NoMember
 from harness.spec.draw.recipe import Recipe
 from harness.spec.traits import recalls, values
-from harness.spec.traits.recalls import End, Recall
+from harness.spec.traits.recalls import ANYWHERE, Recall
 
 _COMEBACKS = (0, 0, 0.3, 0.9)
 
@@ -114,7 +114,7 @@ class Fitting:
             collection = self._worked_out(among.collection)
             if collection is None:
                 continue
-            end = End.ANYWHERE if is_a_retry else memory.recall(memory.rng)
+            end = ANYWHERE if is_a_retry else memory.recall(memory.rng)
             try:
                 member = memory.members.draw(collection, among.is_counted, end)
             except NoMember:
@@ -124,7 +124,8 @@ class Fitting:
                 continue
             if len(among.names) > 1:
                 return self._take_apart(row, member, among)
-            memory.taken.append((member,))
+            if memory.comeback:
+                memory.taken.append((member,))
             return among.names if self._cells[among.names[0]].takes(row, member) else None
         return ()
 

@@ -96,11 +96,8 @@ def _require_rules_so_far(table: Table, maker: Maker) -> None:
 
 def _put(table: Table, target: Variable, values: Column, level: Level) -> None:
     column = nested.flattened(table, target, values, level)
-    if target.when:
-        present = table.evaluate(target.when, target.level)
-        column = [value if here else None for value, here in zip(column, present, strict=True)]
-    else:
-        present = [True] * len(column)
+    present = table.presence(target) or [True] * len(column)
+    column = [value if here else None for value, here in zip(column, present, strict=True)]
     types = (str,) if target.is_text else (int,) if target.decimals is None else (int, float)
     for value, is_here in zip(column, present, strict=True):
         if is_here and type(value) not in types:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Mapping
 from typing import Any
 
 from harness.authoring.rng import Rng
-from harness.spec.traits.recalls import End
+from harness.spec.traits.recalls import ANYWHERE, NEWEST, OLDEST, End
 
 # A set is listed again after a third as many turns as it has ever had members, which are what a
 # pass over it costs. If none of the listed ones is left, that is done much sooner.
@@ -40,9 +40,9 @@ class Members:
         if listing:
             return listing.draw(self._rng, end)
         if isinstance(collection, _SEQUENCES) and not is_counted:
-            if end is End.ANYWHERE:
+            if end is ANYWHERE:
                 return self._rng.choice(collection)
-            return collection[0 if end is End.OLDEST else -1]
+            return collection[0 if end is OLDEST else -1]
         if len(self._listings) > _MAX_LISTS:
             self.forget()
         listing = self._listings[id(collection), is_counted] = _Listing(
@@ -62,10 +62,13 @@ class _Listing:
         self._listed: list[Any] = []
         self._first = 0
         self._most = 0
+        # The turns in which it was last listed, and is to be again.
+        self._renewed = 0
+        self._due = 0
         self._renew()
 
     def draw(self, rng: Rng, end: End) -> Any:
-        if self._most <= _SMALL or self._members.turn - self._renewed > self._most // _USUAL_WAIT:
+        if self._members.turn >= self._due:
             self._renew()
         try:
             return self._draw_listed(rng, end)
@@ -79,15 +82,15 @@ class _Listing:
         listed = self._listed
         misses = 0
         while self._first < len(listed) and misses < _MAX_MISSES:
-            if end is End.ANYWHERE:
+            if end is ANYWHERE:
                 member = listed[rng.between(self._first, len(listed) - 1)]
             else:
-                member = listed[self._first if end is End.OLDEST else -1]
+                member = listed[self._first if end is OLDEST else -1]
             if self._has(member):
                 return member
-            if end is End.OLDEST:
+            if end is OLDEST:
                 self._first += 1
-            elif end is End.NEWEST:
+            elif end is NEWEST:
                 listed.pop()
             else:
                 misses += 1
@@ -107,9 +110,10 @@ class _Listing:
             present = {key for key, count in collection.items() if count}
         else:
             present = {key for key, count in enumerate(collection) if count}
-        kept = [member for member in self._listed[self._first :] if member in present]
+        kept = list(filter(present.__contains__, self._listed[self._first :]))
         # The order of a set may differ between machines.
-        new = sorted(present.difference(kept), key=_sort_key)
+        new = list(present.difference(kept))
+        new.sort(key=sorted if new and isinstance(new[0], frozenset) else None)
         read_in = self._members.read_in
         if read_in:
             new.sort(key=lambda member: read_in.get(member, 0))
@@ -117,7 +121,5 @@ class _Listing:
         self._first = 0
         self._most = max(self._most, len(collection))
         self._renewed = self._members.turn
-
-
-def _sort_key(member: Any) -> Any:
-    return sorted(member) if isinstance(member, frozenset) else member
+        wait = 0 if self._most <= _SMALL else self._most // _USUAL_WAIT
+        self._due = self._renewed + wait

@@ -72,9 +72,10 @@ class Pickers:
         return sizes.size_picker(context, size, self._blueprint.depth)
 
     def _for_a_choice(self, variable: Variable, context: Context) -> Picker:
-        """Kinds of query and words have no order of size, so no style for all values is theirs."""
+        """Kinds of query and words have no order of size, so only a random style suits them."""
+        style = self._recipe.trait.style
         is_a_number = not (variable.is_kind or variable.is_text)
-        if self._recipe.size is Size.LEAST or (is_a_number and self._recipe.trait.style):
+        if self._recipe.size is Size.LEAST or style is values.uniform or (style and is_a_number):
             return self._style(variable, context)(context)
         return self._any_style(context)(context)
 

@@ -12,23 +12,25 @@ class End(Enum):
     ANYWHERE = auto()
 
 
+# These are looked up for each turn, which takes less time here than in the class.
+OLDEST, NEWEST, ANYWHERE = End
 Recall = Callable[[Rng], End]
 
 
 def any_member(rng: Rng) -> End:
-    return End.ANYWHERE
+    return ANYWHERE
 
 
 def newest_first(rng: Rng) -> End:
-    return End.NEWEST
+    return NEWEST
 
 
 def oldest_first(rng: Rng) -> End:
-    return End.OLDEST
+    return OLDEST
 
 
 def either_end(rng: Rng) -> End:
-    return rng.choice((End.OLDEST, End.NEWEST, End.ANYWHERE))
+    return rng.choice((OLDEST, NEWEST, ANYWHERE))
 
 
 # What chance picks from. One that stands several times is drawn more often.
