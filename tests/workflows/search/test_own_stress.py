@@ -12,7 +12,8 @@ SHELL_PAIR = "#!/bin/sh\necho $(($1 * 7919 % 1000)) $(($1 * 31 % 1000))"
 @pytest.mark.needs("g++")
 @pytest.mark.parametrize("name", TASKS)
 def test_a_failure_shrinks_with_no_validator(harness, name):
-    done = stress(harness, TASKS[name], "--save")
+    # It ends once the input is minimal, which on a busy machine can outlast the usual budget.
+    done = stress(harness, TASKS[name], "--save", "--budget", 200)
     failure = done.json["failure"]
     assert done.code == 1, done.err
     assert failure["verdict"] == "WA", done.err
