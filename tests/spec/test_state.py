@@ -284,6 +284,12 @@ def test_a_kind_that_can_never_be_drawn_is_named():
         generator.make(kind.recipes[0], Rng(1))
 
 
+def test_a_kind_that_a_subtask_rules_out_is_not_missed():
+    generator = Generator(described(SET.format(q=4, x=9) + "kind != 2"))
+    [kind] = [each for each in Catalogue(generator).test_set(80) if each.name == "y-high"]
+    assert 2 not in generator.make(kind.recipes[0], Rng(1)).table.columns["kind"]
+
+
 def test_an_assert_that_is_never_met_is_named():
     text = "n\ns\n> pass\n> assert s == 'x'\nwhere\n2 <= n <= 9\ns matches [01]{n}"
     with pytest.raises(RarelyMet, match=r"`assert s == 'x'` \(input.spec:4\)"):

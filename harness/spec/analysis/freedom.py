@@ -52,6 +52,14 @@ class Freedom:
         is_allowed = all(test.function(choice) for test in tests if test.names == (kind.name,))
         return is_allowed and choice in kind.choices and kind not in self._made
 
+    def may_be_read(self, variable: Variable) -> bool:
+        """Whether the rules leave some kind of turn that has this name."""
+        if variable.when is None:
+            return True
+        kind = self._description.variables[variable.when.names[0]]
+        own = filter(variable.when.function, kind.choices)
+        return any(self.may_become(kind, choice) for choice in own)
+
     def within(self, level: Level) -> list[Variable]:
         """Return the names that can be drawn again for a whole turn, which keeps its sizes."""
         fixed = self._blueprint.behind_sizes()

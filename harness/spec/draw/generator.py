@@ -146,8 +146,10 @@ class Generator:
     def _require_pinned(self, recipe: Recipe, table: Table) -> None:
         """A kind of turn that the code always refuses must not vanish without a word."""
         for name in recipe.pins:
-            if all(value is None for value in table.columns[name]):
-                raise Unmet(self._description.variables[name].line)
+            variable = self._description.variables[name]
+            is_missing = all(value is None for value in table.columns[name])
+            if is_missing and self._freedom.may_be_read(variable):
+                raise Unmet(variable.line)
 
     def _meeting_the_asserts(self, attempt: Attempt) -> Table:
         recipe = attempt.recipe
