@@ -10,7 +10,6 @@ from harness.judging.protocols import Pass
 from harness.model.case import Case
 from harness.model.comparison import Comparison
 from harness.model.limits import Limits
-from harness.model.spec import SpecChecker
 from harness.model.tools import Function, Program, Tool
 from harness.tools.calls import ToolCall, ToolResult, on_input
 from harness.tools.toolset import Toolset
@@ -53,7 +52,7 @@ async def with_answer(toolset: Toolset, case: Case) -> Case:
     answer = await answer_of(
         toolset, problem.solvers.reference, problem.solvers.reference_role, given
     )
-    if isinstance(problem.protocol.checker, SpecChecker):
+    if problem.protocol.is_checked_by_spec:
         await _require_valid_answer(toolset, given, problem.solvers.reference, answer)
     if problem.solvers.second_opinion:
         output = await answer_of(toolset, problem.solvers.second_opinion, "second opinion", given)
@@ -132,9 +131,7 @@ async def require_agreement(toolset: Toolset, case: Case, solver: Tool, output: 
 async def belongs(toolset: Toolset, case: Case) -> bool:
     """Whether a case is one of this problem, as `--cases` may hold those of any other."""
     problem = toolset.problem
-    needs_a_jury = problem.protocol.is_batch and not isinstance(
-        problem.protocol.checker, SpecChecker
-    )
+    needs_a_jury = problem.protocol.is_batch and not problem.protocol.is_checked_by_spec
     if not problem.validators or (problem.solvers.reference is None and needs_a_jury):
         return False
     tidied = toolset.runner.store.tidied

@@ -33,11 +33,13 @@ class Protocol(NamedTuple):
         return self.checker if isinstance(self.checker, Comparison) else None
 
     @property
+    def is_checked_by_spec(self) -> bool:
+        return isinstance(self.checker, SpecChecker)
+
+    @property
     def without_a_jury(self) -> "Protocol":
         """For an input with no answer, which a program would take for an empty one."""
-        return (
-            self if isinstance(self.checker, SpecChecker) else self._replace(checker=Comparison())
-        )
+        return self if self.is_checked_by_spec else self._replace(checker=Comparison())
 
     @property
     def programs(self) -> list[Program]:

@@ -15,7 +15,7 @@ from harness.authoring.reader import InvalidInput
 from harness.authoring.rng import Rng
 from harness.data.files import shown
 from harness.data.text import to_utf8
-from harness.model.spec import USUAL_CASES, Hints
+from harness.model.spec import NO_HINTS, USUAL_CASES, Hints
 from harness.spec import nested
 from harness.spec.check.validator import validate
 from harness.spec.check.writer import write
@@ -91,7 +91,7 @@ class Spec:
         if self.rules:
             purpose = f"Where {' and '.join(self.rules)}: {purpose[0].lower()}{purpose[1:]}"
         heavy = self.catalogue.is_heavy(kind)
-        build = partial(self.build, kind, Hints())
+        build = partial(self.build, kind, NO_HINTS)
         return Family(
             self._prefix + kind.name,
             purpose,

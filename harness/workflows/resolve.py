@@ -63,8 +63,9 @@ async def resolve(runner: Runner, request: ProblemRequest) -> Toolset:
     spec = problem.spec
     is_a_checker = spec is not None and says_outputs(spec.path)
     if spec and is_a_checker:
-        for program in () if isinstance(checker, Program) else problem.protocol.programs[:1]:
-            runner.warn(f"{shown(Path(program.path))} checks the outputs, and not the spec")
+        programs = problem.protocol.programs
+        if programs and not isinstance(checker, Program):
+            runner.warn(f"{shown(Path(programs[0].path))} checks the outputs, and not the spec")
         problem = _with_protocols(problem, partial(checked_by, spec))
     if request.spec and request.spec.ignores_samples:
         problem = replace(problem, cases=CaseSet(problem.cases.folder, (), problem.cases.origin))

@@ -15,7 +15,7 @@ from harness.model import spec_questions as asked
 from harness.model.case import Case
 from harness.model.inputs import LoadedFamily
 from harness.model.questions import Question, Simplify, StandaloneValidator, Validate
-from harness.model.spec import Choices, Hints, InputSpec, SpecSources
+from harness.model.spec import NO_HINTS, Choices, Hints, InputSpec, SpecSources
 from harness.model.statement import Constraints
 from harness.spec import wording
 from harness.spec.analysis import bounds
@@ -86,7 +86,7 @@ class _SpecTools:
                 return checker_program(self.whole, leniency_of(comparison)).encode()
             case asked.FamiliesOfSet(most_cases):
                 return self._families(
-                    self.narrow.catalogue.test_set(most_cases, sifts=True), Hints()
+                    self.narrow.catalogue.test_set(most_cases, sifts=True), NO_HINTS
                 )
             case asked.FamiliesOfSearch(hints):
                 return self._families_of_search(hints)

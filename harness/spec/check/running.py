@@ -98,11 +98,12 @@ class Stopped(Exception):
 
     def line(self, all_code: Sequence[Code]) -> SourceLine:
         _, number = self._last_frame()
-        lines = self._block_at(number, all_code).lines
+        block = self._block_at(number, all_code)
+        lines = block.lines
         line = lines.get(number, lines[min(lines)])
         text = line.text.removeprefix(">").strip()
         # The message of an assert is told apart, with its values filled in.
-        for node in _statements_at(number, self._block_at(number, all_code))[-1:]:
+        for node in _statements_at(number, block)[-1:]:
             if isinstance(node, ast.Assert) and (node.msg or node.lineno != node.end_lineno):
                 text = f"assert {ast.unparse(node.test)}"
         return line._replace(text=text)

@@ -7,13 +7,14 @@ from itertools import cycle, islice
 from typing import NamedTuple
 
 from harness.authoring.rng import Rng
+from harness.data.orders import in_turns
 from harness.model.spec import NO_HINTS, Hints
 from harness.spec.analysis.bounds import label_of
 from harness.spec.analysis.needs import Bound, Graph
 from harness.spec.draw.aimed import Aimed
 from harness.spec.draw.generator import Drawn, Generator
 from harness.spec.draw.recipe import Recipe, Split
-from harness.spec.draw.shapes import Shapes, in_turns
+from harness.spec.draw.shapes import Shapes
 from harness.spec.edit.ties import free_integers
 from harness.spec.syntax.description import Code, Repeat
 from harness.spec.traits import listings, registry, twins, values

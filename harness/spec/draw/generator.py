@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from harness.authoring.reader import InvalidInput
 from harness.authoring.rng import Rng
-from harness.model.spec import Hints
+from harness.model.spec import NO_HINTS, Hints
 from harness.spec.analysis.blueprint import Blueprint
 from harness.spec.analysis.bounds import is_reached
 from harness.spec.analysis.freedom import Freedom
@@ -37,7 +37,6 @@ _ROOM = {Size.TINY: 300, Size.SMALL: 1000, Size.MEDIUM: 3000, Size.MIDDLING: 30_
 _MAX_OVERGROWN = 10
 # A shape leaves little to chance, so that one more attempt seldom helps.
 _MAX_WASTED_ON_A_SHAPE = 50_000
-_NO_HINTS = Hints()
 _FAILURES_TO_WIDEN = 20
 _TRIES_WITH_STATE = 20
 # The sizes at which to try for a bound. One on a size may need the others at either end.
@@ -75,7 +74,7 @@ class Generator:
         self.blueprint = Blueprint(description)
         self._description = description
 
-    def make(self, recipe: Recipe, rng: Rng, hints: Hints = _NO_HINTS) -> Drawn:
+    def make(self, recipe: Recipe, rng: Rng, hints: Hints = NO_HINTS) -> Drawn:
         """Raises RarelyMet, with the rule that most often stood in the way, if it gives up."""
         if recipe.goal:
             reaching = self.reach(recipe.goal, rng)
@@ -105,7 +104,7 @@ class Generator:
         """Return an input that reaches a bound, or None if none was found."""
         for recipe in self._recipes_toward(bound):
             try:
-                return self._finished(Attempt(self.blueprint, recipe, rng, Hints()), bound)
+                return self._finished(Attempt(self.blueprint, recipe, rng, NO_HINTS), bound)
             except (Unmet, _GoalMissed):
                 continue
         return None
@@ -156,7 +155,7 @@ class Generator:
         rng = attempt.rng
 
         def redraw(table: Table, variables: Sequence[Variable]) -> Table:
-            other = Attempt(self.blueprint, Recipe(recipe.size, reach=recipe.reach), rng, _NO_HINTS)
+            other = Attempt(self.blueprint, Recipe(recipe.size, reach=recipe.reach), rng, NO_HINTS)
             for name, variable in self._description.variables.items():
                 if variable not in variables:
                     other.table.put(name, list(table.columns[name]))
@@ -200,7 +199,7 @@ class Generator:
     def sizes_only(self, recipe: Recipe) -> Attempt:
         """Draw the sizes, with what they depend on, and only count the rest. That is quick."""
         needed = self.blueprint.behind_sizes()
-        attempt = Attempt(self.blueprint, recipe, Rng("most"), Hints())
+        attempt = Attempt(self.blueprint, recipe, Rng("most"), NO_HINTS)
         for name, variable in self._description.variables.items():
             is_single = variable.level.parent is None and not self.blueprint.sizes
             if name in needed or (is_single and recipe.by_name):

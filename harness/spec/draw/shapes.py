@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
-from itertools import zip_longest
-from typing import TypeVar
 
 from harness.authoring.rng import Rng
+from harness.data.orders import in_turns
 from harness.model.shapes import UNIFORM, Outline, Shape, ShapeSpace, combined
 from harness.model.spec import NO_HINTS, Hints
 from harness.spec.analysis.needs import Unmet
@@ -29,14 +28,6 @@ _SCALE_STEP = 0.8
 _LEAST_SCALE = 0.001
 # A size up to this, beside a greater one, is a parameter of the problem, and is not scaled.
 _PARAMETER = 30
-
-
-T = TypeVar("T")
-
-
-def in_turns(sorts: Iterable[list[T]]) -> list[T]:
-    """Return the first of each sort, then the second of each, and so on."""
-    return [item for turn in zip_longest(*sorts) for item in turn if item is not None]
 
 
 class Shapes:

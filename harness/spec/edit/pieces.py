@@ -2,17 +2,13 @@
 
 from collections.abc import Iterator
 
+from harness.data.orders import halvings
+
 # Past this, a list is only changed in pieces.
 MAX_ROWS = 64
 # Each edit of a long list takes a while, and so it gets fewer.
 LONG = 1000
 MAX_PIECES_IF_LONG = 4
-
-
-def halvings(number: int) -> Iterator[int]:
-    while number > 0:
-        yield number
-        number //= 2
 
 
 def pieces(length: int) -> Iterator[range]:

@@ -7,6 +7,7 @@ from itertools import combinations, islice
 from typing import Any, NamedTuple
 
 from harness.authoring.reader import InvalidInput
+from harness.data.orders import halvings
 from harness.model.spec import Choices
 from harness.spec.analysis.blueprint import Blueprint
 from harness.spec.analysis.needs import Unmet
@@ -18,7 +19,7 @@ from harness.spec.draw.pruning import pruned
 from harness.spec.edit.choices import choices_in, simpler_choices
 from harness.spec.edit.edits import Edit, PendingEdit, refitted
 from harness.spec.edit.figures import simpler_figures
-from harness.spec.edit.pieces import LONG, MAX_PIECES_IF_LONG, MAX_ROWS, halvings, pieces
+from harness.spec.edit.pieces import LONG, MAX_PIECES_IF_LONG, MAX_ROWS, pieces
 from harness.spec.syntax.description import Variable
 from harness.spec.syntax.source import SpecError
 

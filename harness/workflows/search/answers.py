@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter, deque
-from itertools import zip_longest
 
 from harness.data.blob import Blob
+from harness.data.orders import in_turns
 from harness.workflows.search.source import Input
 
 # A longer input is slow to edit, and one edit says little about it.
@@ -70,4 +70,4 @@ class RareAnswers:
         sorts = []
         for kind in rare[:_RAREST_KINDS]:
             sorts.append([*reversed(self._latest[kind]), *self._first[kind]])
-        return [each for turn in zip_longest(*sorts) for each in turn if each]
+        return in_turns(sorts)

@@ -11,7 +11,7 @@ from harness.model.events import Note, Stage
 from harness.model.inputs import LoadedFamily
 from harness.model.results import SolutionResult
 from harness.model.searches import SlowestResult
-from harness.model.spec import SPEC_NAME, Hints, InputSpec
+from harness.model.spec import NO_HINTS, SPEC_NAME, Hints, InputSpec
 from harness.model.spec_questions import FamiliesOfSearch, SlowShapes
 from harness.model.verdict import Verdict
 from harness.programs.failure import FailedBuild
@@ -141,7 +141,7 @@ async def _search_shapes(
     engine: Engine, search: SlowSearch, cost: Cost, spec: InputSpec, hints: Hints, budget: Budget
 ) -> None:
     toolset = cost.trial.toolset
-    if (await ask_spec(toolset, spec, FamiliesOfSearch(Hints()))).is_guessed:
+    if (await ask_spec(toolset, spec, FamiliesOfSearch(NO_HINTS))).is_guessed:
         search.notes.append("the spec has guessed rules: put the statement's bounds in it")
     space = await ask_spec(toolset, spec, SlowShapes(hints))
     shapes = Shapes(toolset, spec, space, search.seed, hints)

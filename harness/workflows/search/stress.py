@@ -15,7 +15,6 @@ from harness.judging.trial import Trial
 from harness.model.events import Found, Note, Stage
 from harness.model.results import CaseResult, SolutionResult
 from harness.model.searches import StressFailure, StressResult
-from harness.model.spec import SpecChecker
 from harness.model.tools import Function
 from harness.model.verdict import Verdict
 from harness.programs.failure import FailedBuild
@@ -256,7 +255,7 @@ async def _shrink(
 async def _needs_its_answer(toolset: Toolset, failure: CaseResult | None) -> bool:
     """Whether a spec finds an output valid, and no solver can answer a smaller input."""
     problem = toolset.problem
-    if problem.solvers.reference or not isinstance(problem.protocol.checker, SpecChecker):
+    if problem.solvers.reference or not problem.protocol.is_checked_by_spec:
         return False
     if failure is None or failure.verdict is not Verdict.WA or failure.transcript is None:
         return False

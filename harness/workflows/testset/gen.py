@@ -15,7 +15,7 @@ from harness.formats.cases.manifest import Manifest, Selection
 from harness.model.case import MANIFEST_NAME, Case
 from harness.model.events import Note, Stage, Steps
 from harness.model.problem import LoadedPlan
-from harness.model.spec import DRAWING, SpecChecker
+from harness.model.spec import DRAWING
 from harness.tools.toolset import Caching, Toolset
 from harness.workflows.testset import earlier
 from harness.workflows.testset.attacks import with_omissions
@@ -48,7 +48,7 @@ async def make_test_set(
     manifest = folder.describe(toolset.problem.name, selection, cases, groups)
     if any(family.optional for family in plan.families):
         manifest = replace(manifest, drawing=DRAWING)
-    if isinstance(toolset.problem.protocol.checker, SpecChecker):
+    if toolset.problem.protocol.is_checked_by_spec:
         manifest = replace(manifest, many_answers=True)
     if written and manifest == written:
         # A set that has not changed keeps its manifest byte for byte.

@@ -1,9 +1,9 @@
 """Inputs that between them show the most of what the reference does."""
 
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
 
 from harness.data.blob import Blob
+from harness.data.orders import in_turns
 from harness.workflows.search.answers import AnswerKinds, RareAnswers
 from harness.workflows.search.objective import Objective
 from harness.workflows.search.source import Input
@@ -51,7 +51,7 @@ class Variety(Objective[None]):
         near_misses = _rarest_first(self._near_misses)
         by_constant = _rarest_first(self._by_constant)
         shares = [by_answer[::2], near_misses[::2], by_answer[1::2], near_misses[1::2], by_constant]
-        return _in_turns(shares)
+        return _once_in_turns(shares)
 
 
 def _rarest_first(sorts: _Sorts) -> list[Blob]:
@@ -61,15 +61,11 @@ def _rarest_first(sorts: _Sorts) -> list[Blob]:
         # A varied answer shows that the input holds many tests or queries.
         richest_first = sorted(entries, key=lambda entry: (-entry[0], -len(entry[1])))
         orders = [[data for _, data in order] for order in (richest_first, entries)]
-        lists.append(_in_turns(orders))
-    return _in_turns(lists)
+        lists.append(_once_in_turns(orders))
+    return _once_in_turns(lists)
 
 
-def _in_turns(lists: Iterable[list[Blob]]) -> list[Blob]:
+def _once_in_turns(lists: Iterable[list[Blob]]) -> list[Blob]:
     """Take one from each list, then another from each, and so on, but none twice."""
-    taken = {}
-    for turn in zip_longest(*lists):
-        for data in turn:
-            if data is not None:
-                taken[id(data)] = data
+    taken = {id(data): data for data in in_turns(lists)}
     return list(taken.values())

@@ -8,6 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from harness.data.orders import halvings
+
 
 class Draw(NamedTuple):
     """A `value` from 0 up to `most`, drawn by the stack of calls that `site` stands for."""
@@ -46,12 +48,6 @@ def simpler(record: Record) -> Iterator[Record]:
         yield from _shorter_lists(lists, size)
     yield from _small_and_new(sizes)
     yield from _lower_values(record, lists)
-
-
-def halvings(number: int) -> Iterator[int]:
-    while number > 0:
-        yield number
-        number //= 2
 
 
 def _lowered(record: Iterable[Draw], size: Draw, amount: int) -> Record:

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import count, islice
 
 from harness.data.blob import MIB, ends_a_line
+from harness.data.orders import halvings
 from harness.errors import HarnessError
 from harness.judging.answers import solve
 from harness.model.case import Case
@@ -158,6 +159,6 @@ class Generated(Source):
 def _subsets(pieces: Sequence[Piece]) -> Iterable[Sequence[Piece]]:
     """Yield each piece alone, and then all but a run of them."""
     yield from ([piece] for piece in pieces)
-    for length in choices.halvings(len(pieces) // 2):
+    for length in halvings(len(pieces) // 2):
         for start in range(0, len(pieces), length):
             yield [*pieces[:start], *pieces[start + length :]]

@@ -6,10 +6,10 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import zip_longest
 from typing import NamedTuple
 
 from harness.authoring.rng import Rng
+from harness.data.orders import in_turns
 from harness.model.case import Case
 from harness.model.shapes import UNIFORM, Shape, ShapeSpace, combined
 from harness.model.spec import Hints, InputSpec
@@ -92,9 +92,8 @@ class Shapes(Source):
         hungriest = [each.origin for each in by_memory]
         usual = [Probe(shape, self._seed) for shape in self.shapes]
         by_shape = {UNIFORM: Probe(UNIFORM, self._seed)} if self.is_slow_to_make else {}
-        for turn in zip_longest(slowest[::2], hungriest, slowest[1::2], usual):
-            for probe in filter(None, turn):
-                by_shape.setdefault(probe.shape, probe)
+        for probe in in_turns([slowest[::2], hungriest, slowest[1::2], usual]):
+            by_shape.setdefault(probe.shape, probe)
         for probe in list(by_shape.values())[:_FINALISTS]:
             if self.scale == 1 or (probe, 1) not in self._made:
                 yield partial(self._make, probe, 1)

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import TypeVar
 
+from harness.data.orders import halvings
 from harness.model.tools import Function
 from harness.tools.calls import ToolCall
 from harness.tools.toolset import Toolset
 from harness.workflows.search.source import Draw, Input, Simplification, ready
-from harness.workflows.search.sources.choices import halvings
 
 T = TypeVar("T")
 
