@@ -30,6 +30,18 @@ class Complaint(NamedTuple):
         return f":{self.line}: {self.message}" if self.line else f": {self.message}"
 
 
+class FailedOnInput(HarnessError):
+    """The message may quote only the beginning of the input."""
+
+    def __init__(self, message: str, data: Blob = b"") -> None:
+        super().__init__(message)
+        self.input = data
+
+    @property
+    def is_quoted_whole(self) -> bool:
+        return len(self.input) <= _QUOTED_BYTES
+
+
 class ToolCall(NamedTuple):
     tool: Tool
     # What it is to the problem, such as "validator".
@@ -80,7 +92,8 @@ class ToolResult(NamedTuple):
     def require_on(self, name: str) -> Any:
         """Return the value, or raise an error that quotes the input, which has this name."""
         if self.value is None:
-            raise self.error(on_input(name, self.call.input))
+            error = self.error(on_input(name, self.call.input))
+            raise FailedOnInput(str(error), self.call.input)
         return self.value
 
     def error(self, about: str) -> HarnessError:

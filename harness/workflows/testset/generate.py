@@ -1,10 +1,13 @@
 """From a plan to validated, answered and named cases."""
 
 import re
+import tempfile
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
+from harness.data.blob import write_whole
 from harness.errors import HarnessError, UsageError
 from harness.formats.cases.manifest import Manifest, Selection
 from harness.judging.answers import with_answer
@@ -13,6 +16,7 @@ from harness.model.events import Stage, Steps
 from harness.model.inputs import KEPT_FAMILY, SAMPLE_FAMILY, LoadedFamily
 from harness.model.problem import LoadedPlan, ResolvedProblem
 from harness.model.tools import Program
+from harness.tools.calls import FailedOnInput
 from harness.tools.generation import require_valid
 from harness.tools.toolset import Toolset
 from harness.workflows.testset.brute import compare_with_brute
@@ -22,6 +26,17 @@ from harness.workflows.testset.sifting import sifted
 
 async def generate(toolset: Toolset, plan: LoadedPlan, selection: Selection) -> list[Case]:
     """Return the cases in judging order: samples, then the rest from the shortest up."""
+    try:
+        return await _generate(toolset, plan, selection)
+    except FailedOnInput as error:
+        if error.is_quoted_whole:
+            raise
+        path = Path(tempfile.mkdtemp(prefix="harness-input-")) / "failed.in"
+        write_whole(path, toolset.runner.store.tidied(error.input))
+        raise HarnessError(f"{error}\nThe whole input is in {path}") from None
+
+
+async def _generate(toolset: Toolset, plan: LoadedPlan, selection: Selection) -> list[Case]:
     problem = toolset.problem
     runner = toolset.runner
     families = _chosen(plan, selection)

@@ -16,3 +16,13 @@ def test_a_set_has_the_rare_answers_and_is_the_same_with_any_jobs(harness):
     assert answers.count("magic\n") >= 3
     assert answers.count("sum\n") >= 3
     assert harness(*arguments, "--check", "-j", 3).code == 0
+
+
+def test_a_long_input_on_which_the_reference_crashes_is_kept_whole(harness):
+    harness.write("input.spec", "n\na[n]\nwhere\n300 <= n <= 400\n1 <= a <= 9\n")
+    harness.write("crash.py", "raise SystemExit(1)")
+    harness.environment["TMPDIR"] = str(harness.folder)
+    done = harness("gen", "--spec", "input.spec", "--reference", "crash.py")
+    assert done.code == 3
+    kept = done.err.partition("The whole input is in ")[2].strip()
+    assert harness("validate", "--spec", "input.spec", kept).code == 0
