@@ -12,7 +12,7 @@ from harness.model.tools import Function
 SPEC_NAME = "input.spec"
 USUAL_CASES = 80
 # Raise it with any change in the inputs that a spec gives for a seed.
-DRAWING = 2
+DRAWING = 3
 
 
 # For each `from` of a spec, and each call of its function: the random fractions that it drew.

@@ -29,7 +29,7 @@ _RANDOM_SHARE = 0.5
 # However many bounds there are, a set has a few cases with a shape, such as a path and a star.
 _FEWEST_SHAPED, _CASES_FOR_A_SHAPE = 6, 5
 # This part of those is chosen among many candidates.
-_SIFTED_SHARE = 0.6
+_SIFTED_SHARE = 0.75
 _SHOWCASES = {trait.showcase.name for trait in registry.TRAITS if trait.showcase}
 
 

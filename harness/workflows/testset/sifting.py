@@ -39,7 +39,8 @@ async def sifted(toolset: Toolset, family: LoadedFamily, seed: int) -> LoadedFam
     variety = Variety(hints.numbers)
     toolset.runner.emit(Stage("candidates"))
     await Engine(toolset, Coverage()).explore(draws, candidates, variety, Budget(math.inf))
-    inputs = variety.ranked()
+    # The second half are spares, for those that repeat a case of another family.
+    inputs = variety.chosen(2 * family.count)
     return replace(family, maker=tuple(inputs)) if inputs else family
 
 

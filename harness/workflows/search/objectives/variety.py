@@ -1,15 +1,23 @@
 """Inputs that between them show the most of what the reference does."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import product
 
 from harness.data.blob import Blob
-from harness.data.orders import in_turns
 from harness.workflows.search.answers import AnswerKinds, RareAnswers
+from harness.workflows.search.features import features_of
 from harness.workflows.search.objective import Objective
 from harness.workflows.search.source import Input
 
-# Each input with the number of different tokens in its answer, by what it shows.
-_Sorts = dict[str, list[tuple[int, Blob]]]
+# A kind of answer, and a feature of an input that gives it.
+_Pair = tuple[str, str]
+
+_KINDS_OF_AN_ANSWER = 6
+# Weights are integers, so that every machine chooses the same.
+_FULL_WEIGHT = 1 << 40
+# Each chosen input that shows a pair makes it worth this many times less.
+_FADING = 3
 
 
 class Variety(Objective[None]):
@@ -19,53 +27,37 @@ class Variety(Objective[None]):
         self._constants = {b"%d" % number for number in constants}
         self._kinds = AnswerKinds()
         self._rare = RareAnswers()
-        self._by_answer: _Sorts = {}
-        # The edits that lost the kind of answer which their original had.
-        self._near_misses: _Sorts = {}
-        self._by_constant: _Sorts = {}
+        self._shown: list[tuple[Blob, set[_Pair]]] = []
 
     async def attempt(self, tried: Input) -> None:
         pass
 
     async def is_met(self, tried: Input, outcome: None) -> bool:
-        data, answer = tried.case.input, tried.case.answer or b""
+        data, answer = bytes(tried.case.input), bytes(tried.case.answer or b"")
         self._rare.add(tried, answer)
-        entry = len(set(bytes(answer).split())), data
         kinds = self._kinds.of(answer)
-        for kind in kinds:
-            self._by_answer.setdefault(kind, []).append(entry)
+        features = features_of(data, answer)
+        for constant in self._constants.intersection(data.split()):
+            features.add(f"has {constant.decode()}")
         if tried.edited_from:
-            for kind in self._kinds.of(tried.edited_from.answer or b""):
-                if kind not in kinds:
-                    self._near_misses.setdefault(kind, []).append(entry)
-        for constant in sorted(self._constants.intersection(bytes(data).split())):
-            self._by_constant.setdefault(constant.decode(), []).append(entry)
+            earlier = self._kinds.of(tried.edited_from.answer or b"")
+            features.update(f"an edit from {kind}" for kind in earlier if kind not in kinds)
+        self._shown.append((data, set(product(kinds[:_KINDS_OF_AN_ANSWER], features))))
         return False
 
     def best(self) -> Sequence[Input]:
         return self._rare.inputs()
 
-    def ranked(self) -> list[Blob]:
-        """Return every input. However few are taken from the front, they are of many sorts."""
-        by_answer = _rarest_first(self._by_answer)
-        near_misses = _rarest_first(self._near_misses)
-        by_constant = _rarest_first(self._by_constant)
-        shares = [by_answer[::2], near_misses[::2], by_answer[1::2], near_misses[1::2], by_constant]
-        return _once_in_turns(shares)
-
-
-def _rarest_first(sorts: _Sorts) -> list[Blob]:
-    """Within a sort, the richest take turns with those that came first, and are of any size."""
-    lists = []
-    for entries in sorted(sorts.values(), key=len):
-        # A varied answer shows that the input holds many tests or queries.
-        richest_first = sorted(entries, key=lambda entry: (-entry[0], -len(entry[1])))
-        orders = [[data for _, data in order] for order in (richest_first, entries)]
-        lists.append(_once_in_turns(orders))
-    return _once_in_turns(lists)
-
-
-def _once_in_turns(lists: Iterable[list[Blob]]) -> list[Blob]:
-    """Take one from each list, then another from each, and so on, but none twice."""
-    taken = {id(data): data for data in in_turns(lists)}
-    return list(taken.values())
+    def chosen(self, count: int) -> list[Blob]:
+        """Choose one by one the input that shows the most that is new. What is rare counts more."""
+        times = Counter(pair for _, pairs in self._shown for pair in pairs)
+        weights = {pair: _FULL_WEIGHT // (1 + times[pair].bit_length()) for pair in times}
+        left = list(self._shown)
+        inputs = []
+        for _ in range(min(count, len(left))):
+            worths = [sum(map(weights.__getitem__, pairs)) for _, pairs in left]
+            data, pairs = left.pop(worths.index(max(worths)))
+            inputs.append(data)
+            for pair in pairs:
+                weights[pair] //= _FADING
+        return inputs
