@@ -20,8 +20,8 @@ from harness.spec.draw.generator import Generator, RarelyMet
 from harness.spec.draw.recipe import Recipe
 from harness.spec.edit.simpler import simpler_inputs
 from harness.spec.syntax.parser import parse
-from harness.spec.traits import collisions
-from harness.spec.traits.trait import Size
+from harness.spec.traits import collisions, values
+from harness.spec.traits.trait import Size, Trait
 from harness.workflows.search.sources import hints
 from tests.specs import SPECS
 
@@ -281,3 +281,13 @@ def test_a_weighted_graph_with_no_rule_gets_a_long_and_heavy_path():
     assert {(node, node + 1) for node in range(1, 2000)} <= set(
         zip(columns["a"], columns["b"], strict=True)
     )
+
+
+def test_a_number_that_no_row_allows_is_only_tried_once(monkeypatch):
+    tries = []
+    allows = Space.allows
+    monkeypatch.setattr(Space, "allows", lambda *given: tries.append(given) or allows(*given))
+    generator = generator_of("p[1000]\nwhere\n2 <= p <= 10^9\nprime(p)\nincreasing(p)")
+    least = Recipe(Size.MOST, Trait("least", style=values.least))
+    assert generator.make(least, Rng(1)).data.endswith(b" 7919\n")
+    assert len(tries) < 20_000

@@ -167,6 +167,8 @@ def fault_of(table: Table, place_of: PlaceOf, violation: Violation) -> InvalidIn
         else:
             is_breach = isinstance(value, Breach)
             label = description.aggregates[name].label
+            if label in description.variables:
+                label = f"the whole list {label}"
             facts.append(value.reason if is_breach else f"{label or 'a list'} is {shown(value)}")
             position = value.position if is_breach else None
             lines.append(_line_in_list(table, place_of, name, source, own_row, position))

@@ -52,6 +52,9 @@ def _next_allowed(space: Space, row: int, onward: dict[int, int], unit: int) -> 
             onward[unit] = unit = onward.get(following, following)
         if not space.tests or unit > space.highs[row] or space.allows(row, unit):
             break
+        if all(len(test.names) == 1 for test, _ in space.needs.tests):
+            # No other row allows it either, so none needs to try it again.
+            onward[unit] = unit + 1
         unit += 1
     return unit
 

@@ -50,6 +50,8 @@ async def _generate(toolset: Toolset, plan: LoadedPlan, selection: Selection) ->
             families[place] = await sifted(toolset, family, selection.seed)
     runner.emit(Stage("inputs", sum(family.count for family in families)))
     inputs = await InputMaker(toolset, families, selection).make_all()
+    if not inputs and selection.family:
+        raise UsageError(f"no case of {selection.family} can be made: choose another family")
     if not inputs:
         raise UsageError("the plan has no cases: add a family to generators/plan.py")
     runner.emit(Stage("answers", len(inputs)))
