@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from harness.data.files import shown
+from harness.errors import UsageError
 from harness.model.comparison import Comparison
 from harness.model.inputs import LoadedFamily
 from harness.model.questions import Answer, Question
@@ -30,6 +32,12 @@ class InputSpec(NamedTuple):
     is_own: bool = False
     # Whether the samples have the empty lines of its layout.
     has_empty_lines: bool = False
+    # Whether it was learnt from the cases, and lies in a temporary file.
+    is_learnt: bool = False
+
+    @property
+    def name(self) -> str:
+        return "the learnt spec" if self.is_learnt else shown(self.path)
 
     def tool(self, question: Question[Any]) -> Function:
         return Function(OfSpec(self, question), "the spec", str(self.path))
@@ -43,6 +51,18 @@ class OfSpec(Question[Answer]):
         self.spec = spec._replace(most_cases=USUAL_CASES, is_own=False)
         self.question = question
         self.gives_blob = question.gives_blob
+
+
+class Learnt(NamedTuple):
+    """A spec that was learnt from cases."""
+
+    text: str
+    # Inputs that the validator accepts with an absurd value, by what they show.
+    unbounded: dict[str, bytes]
+
+
+class NoSpec(UsageError):
+    """No spec can be made of these inputs."""
 
 
 class SpecChecker(NamedTuple):

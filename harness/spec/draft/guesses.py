@@ -1,129 +1,206 @@
-"""Guessing the rules of a layout. A guess that a sample refutes is dropped by the caller."""
+"""The rules that a layout might have. The caller drops those that an input refutes."""
 
-import re
-import string
+import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
-from itertools import pairwise
+from itertools import combinations, pairwise
+from typing import NamedTuple
 
-from harness.spec.syntax.description import Description, Variable
+from harness.spec.draft.evidence import Evidence
+from harness.spec.syntax.description import Variable
 
-INTEGER = re.compile(r"0|-?[1-9]\d{0,18}")
-_REAL = re.compile(r"-?(?:0|[1-9]\d{0,18})(?:\.\d{1,18})?")
-_CLASSES = {"a-z": string.ascii_lowercase, "A-Z": string.ascii_uppercase, "0-9": string.digits}
-# A rule about a whole list is only guessed from this many values. A tree is seldom an accident.
-_EVIDENCE, _EVIDENCE_OF_A_TREE = 6, 3
-
-# The alternatives for one rule. The first that the samples meet is taken.
-Guess = list[str]
+# With only a few samples, a rule about a whole list needs this many values. A tree is seldom an
+# accident, and nor is a limit.
+_MANY_VALUES, _FEW_VALUES = 6, 3
+_MOST_CHOICES, _USES_OF_A_CHOICE = 8, 8
+_MOST_LETTERS = 12
 
 
-def is_text(tokens: Sequence[str]) -> bool:
-    return not all(map(_REAL.fullmatch, tokens))
+class Rule(NamedTuple):
+    text: str
+    # If it limits one value by an earlier one: their names, the sign, and the limit as written.
+    name: str = ""
+    sign: str = ""
+    limit: str = ""
+    other: str = ""
+    # Whether a few samples are reason enough to believe it.
+    is_usual: bool = False
 
 
-def types(variable: Variable, tokens: Sequence[str]) -> str | None:
-    """Return the rule that a name needs before it can be read at all, if it is no integer."""
-    if is_text(tokens):
-        return f"{variable.name} matches {_alphabet(tokens)}+"
-    if not all(map(INTEGER.fullmatch, tokens)):
-        return (
-            f"decimals({variable.name}) <= {max(len(token.partition('.')[2]) for token in tokens)}"
-        )
-    return None
+# The alternatives for one rule, from the strongest. The first that nothing refutes is taken.
+Guess = list[Rule]
 
 
-def _alphabet(tokens: Sequence[str]) -> str:
-    letters = set("".join(tokens))
-    is_varied = len(letters) > 4 or (
-        letters <= set(string.ascii_lowercase) and letters != {"o", "x"}
-    )
-    classes = [name for name, members in _CLASSES.items() if is_varied and letters & set(members)]
-    others = sorted(letters.difference(*(_CLASSES[name] for name in classes)))
-    return (
-        "[" + "".join([*classes, *(re.sub(r"[\\\]\[^-]", r"\\\g<0>", one) for one in others)]) + "]"
-    )
+def label_of(variable: Variable) -> str:
+    """Return how a rule names a value, which may be the length of a text."""
+    text = variable.name.removeprefix("_len_")
+    return variable.name if text == variable.name else f"len({text})"
 
 
-def _round_up(number: Decimal | int) -> str:
-    exponent = len(str(max(int(number) - 1, 1)))
-    return str(10**exponent) if exponent < 4 else f"10^{exponent}"
+def guesses(evidence: Evidence) -> list[Guess]:
+    guesser = _Guesser(evidence)
+    found: list[Guess] = []
+    for variable in guesser.numbers:
+        found += guesser.limits(variable)
+    for variable in guesser.numbers:
+        found += guesser.of_single_values(variable)
+    found += guesser.of_lists()
+    found += guesser.of_pairs()
+    found += guesser.of_texts()
+    return found
 
 
-class Guesser:
-    def __init__(self, description: Description, tokens: dict[str, list[str]]) -> None:
-        self._description = description
-        self._tokens = tokens
-        self._counts = [
-            name
-            for name in description.variables
-            if any(name in level.count.names for level in description.levels.values())
-        ]
+def _plain(*texts: str, is_usual: bool = False) -> Guess:
+    return [Rule(text, is_usual=is_usual) for text in texts]
 
-    def ranges(self, variable: Variable) -> Guess:
-        name = variable.name
-        tokens = self._tokens[name]
-        singles = self._singles_before(variable)
-        if is_text(tokens):
-            lengths = set(map(len, tokens))
-            counts = [*singles, *(f"{single} - 1" for single in singles)]
-            if len(lengths) == 1 and len(tokens) > 2:
-                counts.append(str(len(tokens[0])))
-            counts.append(f"1,{_round_up(max(lengths))}")
-            return [f"{name} matches {_alphabet(tokens)}{{{count}}}" for count in counts]
-        numbers = list(map(Decimal, tokens)) or [Decimal(1)]
-        high = _round_up(max(map(abs, numbers)))
-        low = f"-{high}" if min(numbers) < 0 else "0" if min(numbers) < 1 else "1"
-        if name in self._counts:
-            least = min(int(min(numbers)), 2) if self._is_a_node_count(name) else low
-            return [f"{least} <= {name} <= {high}"]
-        highs = [single for single in singles if len(tokens) >= 3 and min(numbers) >= 0]
-        highs.sort(key=lambda single: sum(map(int, self._tokens[single])))
-        return [f"{low} <= {name} <= {limit}" for limit in (*highs, high)]
 
-    def _is_a_node_count(self, name: str) -> bool:
-        return any(
-            level.count.source == f"{name} - 1" for level in self._description.levels.values()
-        )
+class _Guesser:
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._variables = evidence.variables
+        self._texts = [one for one in self._variables if one.pattern]
+        self.numbers = [one for one in self._variables if not (one.is_text or one.choices)]
+        self._integers = [one for one in self.numbers if one.is_integer]
+        self._values = {one.name: evidence.values(one.name) for one in self._variables}
 
-    def _singles_before(self, variable: Variable) -> list[str]:
-        """Return the integers that are read before a name, and are single in each of its rows."""
-        earlier = list(self._description.variables.values())
-        earlier = earlier[: earlier.index(variable)]
+    def _before(self, variable: Variable) -> list[Variable]:
+        """Return the numbers that are read before a name, and are single in each of its rows."""
+        earlier = self._variables[: self._variables.index(variable)]
         return [
-            other.name
+            other
             for other in earlier
-            if other.level.encloses(variable.level)
-            and not (other.choices or other.is_implied or other.when)
-            and all(map(INTEGER.fullmatch, self._tokens[other.name]))
-            and (
-                other.level is not variable.level
-                or other.name in self._counts
-                or is_text(self._tokens[variable.name])
-            )
+            if other in self.numbers
+            and other.level.encloses(variable.level)
+            and (other.when is None or other.line is variable.line)
         ]
 
-    def structures(self) -> Iterator[Guess]:
-        numbers = [
-            variable
-            for variable in self._description.variables.values()
-            if variable.level.parent
-            and not variable.choices
-            and len(self._tokens[variable.name]) >= _EVIDENCE_OF_A_TREE
-            and not is_text(self._tokens[variable.name])
-            and variable.name not in self._counts
-        ]
-        plentiful = [one for one in numbers if len(self._tokens[one.name]) >= _EVIDENCE]
-        for variable in plentiful:
+    def _sizes_before(self, variable: Variable) -> list[Variable]:
+        outer = [other for other in self._before(variable) if other.level is not variable.level]
+        return [other for other in outer if other in self._integers]
+
+    def limits(self, variable: Variable) -> Iterator[Guess]:
+        values = self._values[variable.name]
+        is_a_length = variable.name.startswith("_len_")
+        for other in self._before(variable):
+            name = label_of(other)
+            is_outer = other.level is not variable.level or self._evidence.is_a_size(other)
+            is_plain = len(values) >= _FEW_VALUES and min(values) >= 0 and is_outer
+            usual = [name] if is_plain and not self._evidence.is_a_size(variable) else []
+            if is_a_length:
+                lengths = [name, f"{name} - 1", f"{name} + 1", f"2*{name}"]
+                yield _limits(variable, "==", other, lengths, usual=lengths[:2])
+            uppers = [f"{name} - 1", name, f"{name} + 1", f"2*{name} - 1", f"2*{name}"]
+            if self._evidence.is_a_size(variable) and variable.is_integer:
+                uppers += [f"{name}*({name} - 1)//2", f"{name}*({name} - 1)", f"{name}*{name}"]
+            yield _limits(variable, "<=", other, uppers, usual)
+            lowers = [f"{name} + 1", name, f"{name} - 1"]
+            if min(values, default=0) < 0:
+                lowers += [f"1 - {name}", f"-{name}"]
+            is_a_range = other.line is variable.line and len(values) >= _MANY_VALUES
+            yield _limits(variable, ">=", other, lowers, lowers[:2] if is_a_range else ())
+        if variable.level.parent and not variable.is_implied:
+            yield _limits(variable, "<=", None, ["i - 1", "i", "i + 1"])
+            yield _limits(variable, "!=", None, ["i"])
+            yield _limits(variable, "!=", None, ["i - 1"])
+        if self._evidence.is_a_size(variable):
+            for one, other in combinations(self._before(variable), 2):
+                yield _limits(variable, "<=", None, [f"{label_of(one)}*{label_of(other)}"])
+
+    def of_single_values(self, variable: Variable) -> Iterator[Guess]:
+        name, values = label_of(variable), self._values[variable.name]
+        if not (values and variable.is_integer):
+            return
+        different = sorted(set(values))
+        has_gaps = different[-1] - different[0] >= len(different)
+        are_few = len(different) <= min(_MOST_CHOICES, len(values) // _USES_OF_A_CHOICE)
+        if has_gaps and are_few and not self._evidence.is_a_size(variable):
+            yield _plain(f"{name} in {tuple(different)}")
+        if different[0] < 0 < different[-1]:
+            yield _plain(f"{name} != 0")
+        if len(different) >= _MANY_VALUES:
+            step = math.gcd(*(value - different[0] for value in different))
+            if step > 1:
+                yield _plain(f"{name} % {step} == {different[0] % step}")
+            if different[-1] < 10**24:
+                yield _plain(f"prime({name})")
+        for other in self._before(variable):
+            if other.line is variable.line and other.is_integer:
+                is_usual = len(values) >= _MANY_VALUES and variable.level.parent is not None
+                yield _plain(f"{label_of(other)} != {name}", is_usual=is_usual)
+
+    def _listed(self, variables: Sequence[Variable]) -> list[Variable]:
+        inner = [one for one in variables if one.level.parent]
+        return [one for one in inner if not self._evidence.is_a_size(one)]
+
+    def of_lists(self) -> Iterator[Guess]:
+        lists = self._listed(self.numbers)
+        for variable in lists:
             name = variable.name
-            yield [f"permutation({name})", f"increasing({name})", f"nondecreasing({name})"]
-        for one, other in pairwise(numbers):
-            if one.line is other.line and one.level is other.level:
-                ends = f"{one.name}, {other.name}"
-                if one in plentiful:
-                    yield [f"{one.name} {sign} {other.name}" for sign in ("<", "<=", "!=")]
-                for nodes in self._singles_before(one):
-                    if one.level.count.source == f"{nodes} - 1":
-                        yield [f"tree({nodes}, {ends})"]
-                if one in plentiful and len(self._singles_before(one)) > 1:
-                    yield [f"simple({ends})"]
+            is_usual = len(self._values[name]) >= _MANY_VALUES
+            if variable.is_integer:
+                yield _plain(f"permutation({name})", is_usual=is_usual)
+            yield _plain(f"increasing({name})", f"nondecreasing({name})", is_usual=is_usual)
+            yield _plain(f"decreasing({name})", f"nonincreasing({name})")
+            yield _plain(f"distinct({name})")
+            if variable.is_integer:
+                yield _plain(f"parents({name})")
+                yield _plain(f"sum({name}) == 0")
+                yield _plain(f"sum({name} == 0) == 1")
+            for size in map(label_of, self._sizes_before(variable)):
+                yield _plain(f"sum({name}) == {size}", f"sum({name}) <= {size}")
+        for one, other in combinations(lists, 2):
+            if one.level.parent is other.level.parent:
+                yield _plain(f"sum({one.name}) == sum({other.name})")
+                yield _plain(f"distinct({one.name}, {other.name})")
+        for kind in (one for one in self._variables if one.is_kind and one.level.parent):
+            for choice in kind.choices:
+                yield _plain(f"any({kind.name} == {choice!r})")
+
+    def of_pairs(self) -> Iterator[Guess]:
+        lists = self._listed([one for one in self._variables if not one.is_kind])
+        for one, other in pairwise(lists):
+            if one.line is not other.line or one.level is not other.level:
+                continue
+            ends = f"{one.name}, {other.name}"
+            if one.is_integer and other.is_integer:
+                yield from self._of_edges(one, ends)
+            yield _plain(f"distinct(({ends}))")
+
+    def _of_edges(self, start: Variable, ends: str) -> Iterator[Guess]:
+        values = self._values[start.name]
+        sizes = self._sizes_before(start)
+        for nodes in map(label_of, sizes):
+            if start.level.count.source == f"{nodes} - 1":
+                yield _plain(f"tree({nodes}, {ends})", is_usual=len(values) >= _FEW_VALUES)
+            yield _plain(f"connected({nodes}, {ends})")
+        yield _plain(f"simple({ends})", is_usual=len(values) >= _MANY_VALUES and len(sizes) > 1)
+        yield _plain(f"acyclic({ends})")
+        yield _plain(f"convex({ends})")
+
+    def of_texts(self) -> Iterator[Guess]:
+        for text in self._texts:
+            name = text.name
+            letters = Counter("".join(self._values[name]))
+            if text.level.parent:
+                yield _plain(f"distinct({name})")
+            if "(" in letters:
+                yield _plain(f"balanced({name})")
+            for letter in sorted(letters) if 1 < len(letters) <= _MOST_LETTERS else ():
+                times = f"{name}.count({letter!r})"
+                times = f"sum({times})" if text.level.parent else times
+                yield _plain(f"{times} == 1", f"{times} >= 1")
+
+
+def _limits(
+    variable: Variable,
+    sign: str,
+    other: Variable | None,
+    limits: Sequence[str],
+    usual: Sequence[str] = (),
+) -> Guess:
+    rules = []
+    for limit in limits:
+        text = f"{label_of(variable)} {sign} {limit}"
+        by = other.name if other else ""
+        rules.append(Rule(text, variable.name, sign, limit, by, is_usual=limit in usual))
+    return rules

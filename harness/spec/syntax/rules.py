@@ -19,7 +19,7 @@ MATCHES = re.compile(r"([\w\s,{}$]+?)\s+matches\s+(.*)", re.IGNORECASE)
 # An escape, a class of letters, or a count in braces.
 PATTERN_PART = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{(?P<count>[^{}]*)\}|.")
 SIGNS: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "=="}
-_MAX_DECIMALS = 18
+_MAX_DECIMALS = 99
 
 
 def texts_of(rule: SourceLine) -> list[str]:

@@ -1,0 +1,206 @@
+"""Inputs that go just beyond a hypothesis. One that the validator accepts corrects it."""
+
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from itertools import islice
+
+from harness.authoring.rng import Rng
+from harness.spec.analysis.needs import Unmet
+from harness.spec.check.table import Table
+from harness.spec.check.writer import write
+from harness.spec.draft import alphabets
+from harness.spec.draft.breaches import breaches
+from harness.spec.draft.evidence import Example
+from harness.spec.draft.guesses import Rule, label_of
+from harness.spec.draft.hypothesis import Hypothesis, Number, Range, written
+from harness.spec.draw.generator import RarelyMet
+from harness.spec.draw.recipe import Recipe
+from harness.spec.syntax.description import Variable
+from harness.spec.syntax.source import SpecError
+from harness.spec.traits.trait import Size
+
+# It returns the first of some inputs that the validator accepts.
+Ask = Callable[[Sequence[bytes]], Awaitable[bytes | None]]
+
+# How many inputs are put to the validator for one question, and made in the search for those.
+_PROBES, _TRIES = 4, 60
+_EDITED_BYTES = 100_000
+# A value that may be this large, or a size that may, seems to have no limit.
+_HUGE_VALUE, _HUGE_SIZE = 2**63 - 1, 10**6 + 1
+_MOST_VALUES = 4 * 10**6
+# Beyond this, an exact size is not worth the time, and one probe must do.
+_CHEAP_SIZE = 3000
+
+
+class Prober:
+    def __init__(self, hypothesis: Hypothesis, ask: Ask, has_time: Callable[[], object]) -> None:
+        self._hypothesis = hypothesis
+        self._evidence = hypothesis.evidence
+        self._ask = ask
+        self._has_time = has_time
+        self._rng = Rng("probes")
+        self._confirmed: set[Rule] = set()
+        # Inputs that the validator accepts with an absurd value, by what they show.
+        self.unbounded: dict[str, bytes] = {}
+
+    async def correct(self) -> None:
+        """A wider range may let a rule be tested, and a rule that falls may let a range widen."""
+        await self._test_rules()
+        for text in self._evidence.variables:
+            if text.pattern:
+                await self._widen_letters(text)
+        await self._widen_all()
+        rules = self._hypothesis.rules
+        await self._test_rules()
+        if rules != self._hypothesis.rules:
+            await self._widen_all()
+        self._hypothesis.let_limits_stand_alone()
+
+    @property
+    def untested(self) -> list[Rule]:
+        """The rules that no input was found to break alone. Most follow from the others."""
+        return [rule for rule in self._hypothesis.rules if rule not in self._confirmed]
+
+    async def _widen_all(self) -> None:
+        self._hypothesis.let_limits_stand_alone()
+        # What is quick comes first, in case the time runs out.
+        for variable in sorted(self._hypothesis.numbers, key=self._evidence.is_a_size):
+            for sign in (">=", "<="):
+                if self._has_time() and not self._is_settled(variable, sign):
+                    await self._widen(variable, sign)
+
+    def _is_settled(self, variable: Variable, sign: str) -> bool:
+        upper = self._hypothesis.follows(variable.name, "<=")
+        return bool(self._hypothesis.follows(variable.name, sign) or (upper and upper.sign == "=="))
+
+    def _learn(self, data: bytes | None) -> bool:
+        example = self._evidence.read(data) if data else None
+        if example:
+            self._hypothesis.learn(example)
+        return example is not None
+
+    async def _test_rules(self) -> None:
+        """Put each rule to the test of inputs that break it, and if they can, no other."""
+        hypothesis = self._hypothesis
+        tried: set[Rule] = set()
+        while self._has_time():
+            rule = next((rule for rule in self.untested if rule not in tried), None)
+            if rule is None:
+                return
+            tried.add(rule)
+            others = [other for other in hypothesis.rules if other != rule]
+            probes = list(islice(breaches(hypothesis, rule, others), _PROBES))
+            if probes:
+                if not self._learn(await self._ask(probes)):
+                    self._confirmed.add(rule)
+                continue
+            # Rules that are accidents of the evidence may shield each other.
+            sure = [one for one in others if one in self._confirmed or one.sign == "=="]
+            self._learn(await self._ask(list(islice(breaches(hypothesis, rule, sure), _PROBES))))
+
+    async def _widen_letters(self, text: Variable) -> None:
+        """Where many letters of a kind occur, ask about the last of that kind."""
+        letters = set("".join(self._evidence.values(text.name)))
+        for members in alphabets.CLASSES.values():
+            if members[-1] not in letters and len(letters.intersection(members)) > 1:
+                probes = self._edits(text, lambda old, last=members[-1]: old[:-1] + last)
+                self._learn(await self._ask(list(islice(probes, _PROBES))))
+
+    async def _widen(self, variable: Variable, sign: str) -> None:
+        """Find how far a value may go. Where the validator sets no limit, the evidence does."""
+        direction = 1 if sign == "<=" else -1
+        seen = self._hypothesis.ranges[variable.name]
+        step: Number = (
+            Decimal(f"{direction}e-{variable.decimals}") if variable.decimals else direction
+        )
+        good: Number = seen.high if direction > 0 else seen.low
+        accepted = await self._with_value(variable, good + step)
+        if accepted is None:
+            return
+        good += step
+        is_a_size = self._evidence.is_a_size(variable)
+        further = _round_numbers(good, direction, is_a_size)
+        has_a_limit = is_a_size and direction < 0
+        while further and self._has_time():
+            # A size grows by steps, since a probe far beyond its limit is slow.
+            place = min(3, len(further) - 1) if is_a_size else len(further) // 2
+            probe = await self._with_value(variable, further[place])
+            if probe is None:
+                has_a_limit = True
+                further = further[:place]
+            else:
+                good, accepted = further[place], probe
+                further = further[place + 1 :]
+        if has_a_limit:
+            self._learn(await self._exactly(variable, good, step) or accepted)
+        elif not further:
+            self.unbounded[f"{label_of(variable)} = {written(good)}"] = accepted
+
+    async def _exactly(self, variable: Variable, good: Number, step: Number) -> bytes | None:
+        """Return an input at the limit, if that lies beyond the round number `good`."""
+        if self._evidence.is_a_size(variable) and int(good) > _CHEAP_SIZE:
+            return None
+        accepted = None
+        stride, is_growing = 1, True
+        while stride and self._has_time() and -_HUGE_VALUE < good < _HUGE_VALUE:
+            probe = await self._with_value(variable, good + stride * step)
+            if probe:
+                good, accepted = good + stride * step, probe
+            is_growing = is_growing and probe is not None
+            stride = 2 * stride if is_growing else stride // 2
+        return accepted
+
+    async def _with_value(self, variable: Variable, value: Number) -> bytes | None:
+        """Return a valid input in which a name has this value."""
+        if not self._evidence.is_a_size(variable):
+            probes = self._edits(variable, lambda _: value)
+            return await self._ask(list(islice(probes, _PROBES)))
+        if value < 0:
+            return None
+        probes = self._of_a_size(variable, int(value))
+        return await self._ask(list(islice(probes, _PROBES if value <= _CHEAP_SIZE else 1)))
+
+    def _edits(self, variable: Variable, change: Callable[..., object]) -> Iterator[bytes]:
+        """Yield the evidence with one value changed, where that breaks no rule."""
+        hypothesis = self._hypothesis
+        examples = [one for one in self._evidence.examples if one.size <= _EDITED_BYTES]
+        # The middling ones leave more room than the least.
+        for example in [*examples[len(examples) // 4 :: 3], *examples][:_TRIES]:
+            column = example.columns[variable.name]
+            rows = [row for row, value in enumerate(column) if value is not None]
+            ends = [pick(rows, key=column.__getitem__) for pick in (max, min) if rows]
+            for row in dict.fromkeys(ends):
+                changed = [*column[:row], change(column[row]), *column[row + 1 :]]
+                edited = Example(example.size, example.columns | {variable.name: changed})
+                if all(hypothesis.holds(rule, edited) for rule in hypothesis.rules):
+                    yield write(Table(self._evidence.description, edited.columns))
+                    break
+
+    def _of_a_size(self, size: Variable, value: int) -> Iterator[bytes]:
+        """Yield inputs in which all else is small, but may go as far as this size needs."""
+        hypothesis = self._hypothesis
+        ranges = {}
+        for variable in filter(self._evidence.is_a_size, hypothesis.numbers):
+            low, high = hypothesis.ranges[variable.name]
+            if value > hypothesis.ranges[size.name].high:
+                ranges[variable.name] = Range(low, max(high, 2 * value))
+            else:
+                ranges[variable.name] = Range(min(low, max(value - 1, 0)), high)
+        ranges[size.name] = Range(value, value)
+        generator = hypothesis.generator(hypothesis.lines(hypothesis.rules, ranges))
+        for recipe in map(Recipe, (Size.LEAST, Size.TINY, Size.SMALL, Size.TINY)):
+            with suppress(RarelyMet, SpecError, Unmet):
+                if generator and generator.sizes_only(recipe).values <= _MOST_VALUES:
+                    yield generator.make(recipe, self._rng).data
+
+
+def _round_numbers(start: Number, direction: int, is_a_size: bool) -> list[int]:
+    """List the likely limits beyond a number, from the nearest."""
+    huge = _HUGE_SIZE if is_a_size else _HUGE_VALUE
+    numbers = {0, huge, *(factor * 10**power for factor in (1, 2, 3, 5) for power in range(19))}
+    if not is_a_size:
+        numbers.update(2**power - less for power in (30, 31, 32, 60, 62) for less in (0, 1))
+        numbers.update([-number for number in numbers])
+    beyond = [one for one in numbers if abs(one) <= huge and (one - start) * direction > 0]
+    return sorted(beyond, reverse=direction < 0)
