@@ -26,6 +26,7 @@ _COMMANDS = {
     "check": "Prove that the test set is valid, fresh and strong",
     "time": "Time a problem's solutions, and suggest a limit",
     "mutate": "Find mistakes that the test set would miss",
+    "audit": "Find the holes in anyone's tests, with nothing to write",
     "validate": "Say whether inputs obey the constraints and the format",
     "statement": "Build a statement or a contest's booklet, as PDF or HTML",
     "export": "Write a package for a contest system",

@@ -45,6 +45,9 @@ problem = click.option(
 spec = click.option(
     "--spec", "spec_file", type=PATH, metavar="FILE", help="A few lines that describe an input."
 )
+validator = click.option(
+    "--validator", metavar="PROGRAM", help="Exits with 0 or 42 if an input is valid."
+)
 no_samples = click.option(
     "--no-samples", is_flag=True, help="Neither run the samples, nor hold the spec to them."
 )

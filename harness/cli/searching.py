@@ -21,7 +21,7 @@ tools = options.several(
         "--gen", metavar="PROGRAM", help="Gets a seed as its argument, or where {seed} is."
     ),
     click.option("--brute", metavar="PROGRAM", help="A solution that is right, however slow."),
-    click.option("--validator", metavar="PROGRAM", help="Exits with 0 or 42 if an input is valid."),
+    options.validator,
     options.spec,
     options.where,
     options.no_samples,

@@ -5,6 +5,8 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -18,7 +20,14 @@ from harness.model.case import Case, CaseSet, MissingTest
 from harness.model.groups import Member, Subtask, require_order
 from harness.model.inputs import SAMPLE_FAMILY, LoadedFamily
 from harness.model.limits import MAX_FILE_MIB, Limits
-from harness.model.problem import Marking, Provenance, ResolvedProblem, SelfChecks, Solvers
+from harness.model.problem import (
+    KnownOutput,
+    Marking,
+    Provenance,
+    ResolvedProblem,
+    SelfChecks,
+    Solvers,
+)
 from harness.model.protocol import Protocol
 from harness.model.results import Severity
 from harness.model.solutions import AC, MLE, TLE, WA, KnownSolution, Promise
@@ -37,6 +46,7 @@ _TAGS = {
     "time-limit-exceeded-or-memory-limit-exceeded": {TLE, MLE},
     "rejected": FAILURES,
 }
+_CHECKER_VERDICTS = ("ok", "wrong-answer", "presentation-error")
 # For the types of source whose extension does not tell.
 _LANGUAGES = {
     r"cpp\..*\+\+20": "cpp20",
@@ -77,9 +87,7 @@ class PolygonPackage:
         memory_bytes = self._number(self._tests.findtext("memory-limit"), "memory-limit", 1)
         in_percent = self._judging.get("treat-points-from-checker-as-percent") == "true"
         main = self._xml.find("assets/solutions/solution[@tag='main']")
-        notes = []
-        if self._xml.find("assets/checker/testset/tests/test") is not None:
-            notes.append("the tests of the checker are not run")
+        notes: list[str] = []
         cases = self._cases()
         solutions = tuple(self._solutions(notes))
         return ResolvedProblem(
@@ -95,9 +103,13 @@ class PolygonPackage:
             marking=Marking(testlib_full_points=100 if in_percent else None),
             validators=self._validators(None),
             solvers=Solvers(main_solution=None if main is None else Program(self._source(main))),
+            generators=tuple(self._generators()),
             solutions=solutions,
             checks=SelfChecks(
-                malformed=tuple(self._malformed()), warnings=tuple(notes), repeats=Severity.WARNING
+                known_outputs=tuple(self._known_outputs(notes)),
+                malformed=tuple(self._malformed()),
+                warnings=tuple(notes),
+                repeats=Severity.WARNING,
             ),
         )
 
@@ -170,6 +182,27 @@ class PolygonPackage:
                     path = self._file(testset, "input", number)
                     validators = self._validators(test.get("group"), test.get("testset"))
                     yield Case(path.name, case_file(str(path)), validators=validators)
+
+    def _known_outputs(self, notes: list[str]) -> Iterator[KnownOutput]:
+        for testset in self._xml.findall("assets/checker/testset"):
+            for number, test in enumerate(testset.findall("tests/test"), 1):
+                name, verdict = f"its test {number}", test.get("verdict")
+                kinds = "input", "answer", "output"
+                data, answer, output = (self._read(self._file(testset, k, number)) for k in kinds)
+                if verdict not in _CHECKER_VERDICTS or data is None or output is None:
+                    notes.append(f"test {number} of the checker is not run")
+                else:
+                    yield KnownOutput(Case(name, data, answer), output, verdict == "ok")
+
+    def _generators(self) -> Iterator[LoadedFamily]:
+        """testlib takes its seed from all of its arguments, so one more gives another input."""
+        for test in self._tests.findall("tests/test"):
+            if test.get("cmd") and not test.get("from-file"):
+                with suppress(UsageError):
+                    family = self._input_source(test, "a test")
+                    assert isinstance(family.maker, Program)
+                    seeded = replace(family.maker, arguments=(*family.maker.arguments, "{seed}"))
+                    yield replace(family, name=test.get("cmd", ""), maker=seeded)
 
     def _cases(self) -> CaseSet:
         for other in self._judging.findall("testset"):

@@ -183,6 +183,7 @@ class ResolvedProblem:
     explainers: Explainers = field(default_factory=Explainers)
     # A function that gives the plan, which is slow to import and seldom needed.
     plan: Function | None = None
+    generators: tuple[LoadedFamily, ...] = ()
     tool_limits: Limits = TOOL_LIMITS
 
     solutions: tuple[KnownSolution, ...] = ()

@@ -203,12 +203,15 @@ class Severity(Enum):
 
 
 class Finding(NamedTuple):
-    """Something that `check` found."""
+    """Something that `check` or `audit` found. To `audit`, a warning is what it has not proved."""
 
     check: str
     message: str
     severity: Severity = Severity.FAILED
     solution: str = ""
+    # The input that shows it, and the run that fails on that.
+    case: Case | None = None
+    result: CaseResult | None = None
 
     @property
     def is_error(self) -> bool:

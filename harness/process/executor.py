@@ -110,9 +110,9 @@ class Executor:
         finally:
             self._sequences -= 1
 
-    def nested(self, work: Iterable[Work[T]]) -> InOrder[T]:
+    def nested(self, work: Iterable[Work[T]], at_once: int | None = None) -> InOrder[T]:
         """Run work that opens a sequence of its own, as a solution does for its cases."""
-        return InOrder(self.loop, work, lambda: self.size, _OUTER_LEAD)
+        return InOrder(self.loop, work, lambda: at_once or self.size, _OUTER_LEAD)
 
     async def gather(self, work: Iterable[Work[T]], *, nested: bool = False) -> list[T]:
         with self.nested(work) if nested else self.in_order(work) as results:

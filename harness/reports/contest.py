@@ -7,10 +7,12 @@ from harness.data.text import counted
 from harness.errors import Exit
 from harness.formats.contest import ContestEntry
 from harness.model.timings import Timings
+from harness.reports import audit as audit_report
 from harness.reports import json
 from harness.reports import timings as timings_report
 from harness.reports.console import Console, paint
 from harness.reports.summary import Report
+from harness.workflows.audit.state import Audit
 from harness.workflows.contest import ProblemOutcome
 
 T = TypeVar("T")
@@ -22,8 +24,8 @@ class ProblemRow(NamedTuple):
     name: str
     exit_code: Exit
     summary: str
-    # What `check` or `time` found.
-    report: Report | Timings | None = None
+    # What `check`, `time` or `audit` found.
+    report: Report | Timings | Audit | None = None
 
     @property
     def result(self) -> str:
@@ -48,7 +50,7 @@ def row_of(outcome: ProblemOutcome[T], sum_up: Callable[[T], tuple[Exit, str]]) 
     if outcome.error:
         return ProblemRow(outcome.entry, outcome.name, outcome.error.exit_code, str(outcome.error))
     assert outcome.value is not None
-    report = outcome.value if isinstance(outcome.value, Report | Timings) else None
+    report = outcome.value if isinstance(outcome.value, Report | Timings | Audit) else None
     return ProblemRow(outcome.entry, outcome.name, *sum_up(outcome.value), report)
 
 
@@ -79,13 +81,21 @@ def _problem(row: ProblemRow) -> dict[str, Any]:
         return document | json.document(row.report)
     if isinstance(row.report, Timings):
         return document | timings_report.document(row.report)
+    if isinstance(row.report, Audit):
+        return document | audit_report.document(row.report)
     return document | {"problem": row.name or None, "passed": False, "error": row.summary}
 
 
 def as_html(contest: ContestReport) -> str:
     from harness.reports.html import page
 
-    return page("contest.html", contest=contest, titles=TITLES, timings_report=timings_report)
+    return page(
+        "contest.html",
+        contest=contest,
+        titles=TITLES,
+        timings_report=timings_report,
+        audit_report=audit_report,
+    )
 
 
 def as_markdown(contest: ContestReport) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.data.blob import Blob, on_disk
+from harness.errors import HarnessError
 from harness.model.tools import Function, Program, Tool
 from harness.tools.calls import Complaint, ToolCall, last_words, on_input
 from harness.tools.toolset import Toolset
@@ -16,6 +17,10 @@ _LINE = re.compile(r"\(stdin, line (\d+)\)|^line (\d+):")
 
 
 _TAKES_OPTIONS = re.compile(rb"registerValidation\s*\(\s*\w+\s*,")
+
+
+class ValidatorFailed(HarnessError):
+    """It has passed a limit or could not be started, and so has said nothing about an input."""
 
 
 class Validation(NamedTuple):
@@ -77,7 +82,7 @@ async def _ask_program(
     if run is None or result.value is not None:
         return Validation(None, _bounds_in_log(bytes(result.value)) if has_log else {})
     if run.stopped or run.error:
-        raise result.error(on_input(name, data))
+        raise ValidatorFailed(str(result.error(on_input(name, data))))
     said = last_words(run.stdout[-300:] + run.stderr)
     match = _LINE.search(said)
     line = int(match[1] or match[2]) if match else 0

@@ -38,6 +38,7 @@ class ContestRun:
         self,
         workflow: Callable[[Toolset, ContestEntry], Work[T]],
         on_outcome: Callable[[ProblemOutcome[T]], object] = id,
+        at_once: int | None = None,
     ) -> list[ProblemOutcome[T]]:
         """Carry out a workflow on each problem. The outcomes come in the contest's order."""
 
@@ -49,7 +50,7 @@ class ContestRun:
         async def gather() -> list[ProblemOutcome[T]]:
             outcomes = []
             self.runner.emit(Stage("problems", len(self.loaded)))
-            with self.runner.executor.nested(map(attempt, self.loaded)) as results:
+            with self.runner.executor.nested(map(attempt, self.loaded), at_once) as results:
                 async for outcome in results:
                     self.runner.emit(Steps())
                     on_outcome(outcome)

@@ -19,11 +19,17 @@ from harness.model.limits import Limits
 from harness.model.problem import ExactLimits, ResolvedProblem
 from harness.model.protocol import Protocol
 from harness.model.tools import Program
-from harness.process.host import HostPool
 from harness.tools.runner import Runner
 from harness.tools.toolset import Hosts, Toolset
 from harness.workflows import bundled
-from harness.workflows.spec import SpecRequest, checked_by, find_spec, says_outputs, with_spec
+from harness.workflows.spec import (
+    SpecRequest,
+    checked_by,
+    find_spec,
+    hosts_for_a_spec,
+    says_outputs,
+    with_spec,
+)
 from harness.workflows.spec_answers import require_sound
 
 
@@ -105,8 +111,7 @@ async def _choose_with_spec(
         name = path.name if wanted.alone else None
         problem, hosts = bundled.bare(_cases_nearby(runner, request, path), name), None
     if path and hosts is None:
-        pool = HostPool(problem.root, writes_bytecode=True, is_contained=runner.options.contained)
-        hosts = Hosts(pool, pool)
+        hosts = hosts_for_a_spec(runner, problem)
     return with_spec(problem, wanted, path), hosts
 
 

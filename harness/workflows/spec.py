@@ -15,6 +15,9 @@ from harness.model.protocol import Protocol
 from harness.model.questions import Validate
 from harness.model.spec import SPEC_NAME, USUAL_CASES, InputSpec, SpecChecker
 from harness.model.tools import Program
+from harness.process.host import HostPool
+from harness.tools.runner import Runner
+from harness.tools.toolset import Hosts
 
 SAMPLES_FOR_THE_LAYOUT = 5
 _OUTPUT = re.compile(rb"(?i)(?:^|[\r\n])(?:[^>#\r\n]*:)?[ \t]*output(?:\s+one\s+of)?[ \t]*:")
@@ -95,6 +98,11 @@ def with_spec(problem: ResolvedProblem, request: SpecRequest, path: Path | None)
         validators=(spec.tool(Validate()), *others),
         solvers=problem.solvers._replace(reference=problem.solvers.reference or request.reference),
     )
+
+
+def hosts_for_a_spec(runner: Runner, problem: ResolvedProblem) -> Hosts:
+    pool = HostPool(problem.root, writes_bytecode=True, is_contained=runner.options.contained)
+    return Hosts(pool, pool)
 
 
 def checked_by(spec: InputSpec, protocol: Protocol) -> Protocol:

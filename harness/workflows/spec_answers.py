@@ -36,7 +36,7 @@ async def require_sound(toolset: Toolset, will_generate: bool = True) -> None:
         return
     # A rule that refuses a sample is quick to find, and may be why no input can be made.
     # The cases that `gen` wrote may be from an earlier spec.
-    samples = [case for case in problem.cases.cases if not case.family]
+    samples = [case for case in problem.cases.cases if not (case.family or spec.is_learnt)]
     await toolset.runner.executor.gather(_require_accepted(toolset, spec, case) for case in samples)
     await _require_no_mistake(toolset, spec, will_generate=True)
 

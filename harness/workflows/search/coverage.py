@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from harness.data.text import counted
-from harness.workflows.search.source import Input
+from harness.errors import HarnessError
+from harness.workflows.search.source import Input, Source
 
 
 @dataclass
@@ -23,6 +24,11 @@ class Coverage:
     unanswered: int = 0
     first_defeat: str = ""
     obstacles: Counter[str] = field(default_factory=Counter)
+    # For each source: how many of its inputs the validators were asked about, and have refused.
+    asked: Counter[Source] = field(default_factory=Counter)
+    refused: Counter[Source] = field(default_factory=Counter)
+    # How the problem's own tools have failed, where that does not end the search.
+    errors: list[HarnessError] = field(default_factory=list)
 
     def add(self, tried: Input, is_checked: bool) -> None:
         self.tried += 1

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from harness.data.blob import CHUNK, Blob, sha256, word_count
 from harness.data.text import counted
-from harness.errors import UsageError
+from harness.errors import HarnessError, UsageError
 from harness.model.comparison import Comparison
 from harness.model.events import Progress, Stage, Steps
 from harness.process.tasks import Work
@@ -60,7 +60,10 @@ async def prepared(toolset: Toolset, budget: Budget, preparing: Awaitable[T]) ->
 
 
 class Engine:
-    def __init__(self, toolset: Toolset, coverage: Coverage) -> None:
+    """One that `goes_on` passes over an input on which a tool fails, and notes the error."""
+
+    def __init__(self, toolset: Toolset, coverage: Coverage, goes_on: bool = False) -> None:
+        self._goes_on = goes_on
         self._toolset = toolset
         self._runner = toolset.runner
         self._coverage = coverage
@@ -253,6 +256,17 @@ class Engine:
         objective: Objective[Any],
         smaller_than: tuple[int, int, bytes] | None = None,
     ) -> _Attempt | Obstacle | _Repeat:
+        try:
+            return await self._run(draw, objective, smaller_than)
+        except HarnessError as error:
+            if not self._goes_on:
+                raise
+            self._coverage.errors.append(error)
+            return Obstacle("one of the problem's tools failed")
+
+    async def _run(
+        self, draw: Draw, objective: Objective[Any], smaller_than: tuple[int, int, bytes] | None
+    ) -> _Attempt | Obstacle | _Repeat:
         made = await draw()
         if isinstance(made, Obstacle):
             return made
@@ -273,6 +287,9 @@ class Engine:
         case = made.case
         validators = [each for each in self._toolset.problem.validators if each not in made.passed]
         complaint = (await validate(self._toolset, case.name, case.input, validators)).complaint
+        if not is_shrunk:
+            self._coverage.asked[made.source] += 1
+            self._coverage.refused[made.source] += complaint is not None
         if complaint:
             return Obstacle(str(complaint)) if is_shrunk else made.source.refused(made, complaint)
         # It is to be run as `judge` would read it back, once it has been saved.

@@ -17,6 +17,7 @@ from harness.workflows.prepare import look_over_cases, with_time_limit
 from harness.workflows.search.budget import Budget
 from harness.workflows.search.coverage import Coverage
 from harness.workflows.search.engine import Engine
+from harness.workflows.search.learning import with_a_source
 from harness.workflows.search.mutants import Mutant, grammar_of, kill, original_of
 from harness.workflows.search.objectives.survivors import Survivors
 from harness.workflows.search.own_tools import OwnTools, with_own_tools
@@ -38,8 +39,9 @@ async def mutation_test(
     toolset: Toolset, mutants: list[Mutant], names: Sequence[str], seed: int, seconds: float
 ) -> None:
     """`mutants` is filled in as it goes, so that an error loses nothing."""
+    toolset, seconds = await with_a_source(with_own_tools(toolset, names, OwnTools()), seconds)
     budget = Budget(seconds)
-    toolset = await with_time_limit(with_own_tools(toolset, names, OwnTools()))
+    toolset = await with_time_limit(toolset)
     problem = toolset.problem
     plan = await load_plan(toolset)
     if problem.spec and not problem.cases.cases:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness.data.files import shown
 from harness.data.text import counted
 from harness.errors import UsageError
 from harness.judging.trial import Trial
@@ -22,6 +21,7 @@ from harness.workflows.search.coverage import Coverage
 from harness.workflows.search.engine import Engine, prepared
 from harness.workflows.search.growth import Growth
 from harness.workflows.search.ladder import SMALLEST, Ladder
+from harness.workflows.search.learning import with_a_source
 from harness.workflows.search.objectives.cheap_cost import CheapCost
 from harness.workflows.search.objectives.cost import Cost, Timed
 from harness.workflows.search.own_tools import (
@@ -88,6 +88,8 @@ async def find_slowest(
     toolset: Toolset, search: SlowSearch, submission: Submission, own: OwnTools, seconds: float
 ) -> None:
     toolset = with_own_tools(toolset, [submission.name], own)
+    if not own.generator:
+        toolset, seconds = await with_a_source(toolset, seconds)
     problem = toolset.problem
     spec = None if own.generator else problem.spec
     if not (own.generator or problem.plan or spec):
@@ -103,7 +105,7 @@ async def find_slowest(
     limits = toolset.limits_for(built)
     cost = search.cost = Cost(Trial(toolset, built, limits, fresh=True))
     engine = Engine(toolset, search.coverage)
-    origin = shown(spec.path) if spec else own.generator.path if own.generator else problem.name
+    origin = spec.name if spec else own.generator.path if own.generator else problem.name
     toolset.runner.emit(Note(f"Trying inputs from {origin} within {limits}, --seed {search.seed}"))
     if problem.provenance.why_this_one and not (spec or own.generator):
         toolset.runner.emit(

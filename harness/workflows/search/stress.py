@@ -6,7 +6,6 @@ from functools import partial
 from itertools import islice
 
 from harness.data.blob import Blob
-from harness.data.files import shown
 from harness.data.text import counted
 from harness.errors import HarnessError, UsageError
 from harness.judging.checkers import reject_output
@@ -24,6 +23,7 @@ from harness.workflows.search.brute import require_right
 from harness.workflows.search.budget import Budget
 from harness.workflows.search.coverage import Coverage
 from harness.workflows.search.engine import Engine, prepared
+from harness.workflows.search.learning import with_a_source
 from harness.workflows.search.objectives.disagreement import Disagreement
 from harness.workflows.search.own_tools import (
     OwnTools,
@@ -119,6 +119,8 @@ async def stress_test(
     if toolset.problem.cases.missing:
         toolset = await with_all_cases(toolset)
     look_over_cases(toolset)
+    if not own.generator:
+        toolset, seconds = await with_a_source(toolset, seconds)
     # The source gets ready, and a generator is built, while the solution is.
     loop = toolset.runner.executor.loop
     preparing = loop.start(_fresh_source(toolset, own, stress.seed, submission))
@@ -179,7 +181,7 @@ def _announce(toolset: Toolset, own: OwnTools, seed: int) -> None:
     if own.generator:
         fresh = f"inputs from {own.generator.path}"
     elif problem.spec:
-        fresh = f"inputs from {shown(problem.spec.path)}"
+        fresh = f"inputs from {problem.spec.name}"
         if (
             problem.solvers.reference is None
             and problem.protocol.comparison

@@ -40,6 +40,12 @@ class Entrant(NamedTuple):
     # Whether it is to be run even if its results are in the cache.
     is_run_anew: bool
 
+    def submission(self, files: tuple[Path, ...]) -> Submission:
+        """Return one of its `builds`."""
+        return Submission(
+            self.candidate.name, files=files, area=self.area, data=self.candidate.data
+        )
+
 
 class KnownBuild(NamedTuple):
     """What is known of one build: how it came out, and its results by the digest of each case."""
@@ -91,9 +97,7 @@ class Examiner:
             lacking = tuple(case.name for case in cases if self._digests[case.name] not in known)
             if lacking:
                 self.run.add(entry.top)
-                name, data = entry.candidate.name, entry.candidate.data
-                submission = Submission(name, files=files, area=entry.area, data=data)
-                by_lack.setdefault(lacking, []).append(submission)
+                by_lack.setdefault(lacking, []).append(entry.submission(files))
         for lacking, submissions in by_lack.items():
             toolset = self._with_only(set(lacking))
             judged = await judge_all(

@@ -133,7 +133,9 @@ async def grade_class(
             rows[name] = row._replace(unfit=error)
             continue
         details = keep_details(runner.cache, Details(chosen.result, reason))
-        rows[name] = row._replace(result=chosen.result, reason=reason, details=details)
+        rows[name] = row._replace(
+            result=chosen.result, reason=reason, details=details, entrant=chosen.entry
+        )
     unchanged = len(entries) - len(examiner.run)
     if unchanged:
         runner.emit(Note(f"Not run again: {counted(unchanged, 'unchanged submission')}"))

@@ -16,7 +16,7 @@ from harness.model.results import SolutionResult
 from harness.model.verdict import Verdict
 from harness.tools.cache import ResultCache
 from harness.tools.toolset import Toolset
-from harness.workflows.submit.examiner import digest_of_the_judge
+from harness.workflows.submit.examiner import Entrant, digest_of_the_judge
 
 
 class Details(NamedTuple):
@@ -39,6 +39,8 @@ class StudentRow(NamedTuple):
     reason: str | None = None
     # What `recall_details` takes.
     details: str = ""
+    # The program that was judged.
+    entrant: Entrant | None = None
 
     @property
     def name(self) -> str:

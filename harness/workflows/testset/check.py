@@ -15,13 +15,13 @@ from harness.model.results import Finding, Severity, SolutionResult
 from harness.model.solutions import KnownSolution
 from harness.tools.toolset import Caching, Toolset
 from harness.workflows.prepare import look_over_cases, with_all_cases, with_time_limit
-from harness.workflows.testset.audit import Audit
 from harness.workflows.testset.findings import findings_on_solutions
 from harness.workflows.testset.gen import (
     expected_set,
     restore_uncommitted,
     whole_set_as_in,
 )
+from harness.workflows.testset.inspection import Inspection
 from harness.workflows.testset.plan import load_plan
 from harness.workflows.testset.solutions import judge_known, with_promises_of
 from harness.workflows.testset.statement import findings_on_statements
@@ -60,7 +60,7 @@ async def check_problem(toolset: Toolset, run_all: bool, allow_missing: bool) ->
 
     toolset = toolset.with_cases(cases._replace(warnings=()))
     look_over_cases(toolset)
-    findings += await Audit(toolset, plan).run()
+    findings += await Inspection(toolset, plan).run()
     results = await _judge_solutions(toolset, known, run_all) if known else []
     findings += findings_on_solutions(toolset.problem, known, results)
     if not any(finding.check == "inputs" and finding.is_error for finding in findings):

@@ -13,19 +13,17 @@ from harness.model.events import Note
 from harness.model.problem import LoadedPlan
 from harness.model.results import Finding, Severity
 from harness.model.spec import InputSpec
-from harness.model.spec_questions import BoundsReached, InputsAtBound
 from harness.model.tools import Function, Program, Tool
 from harness.programs.toolchain import UnsupportedError
 from harness.tools.calls import Complaint, ToolCall
 from harness.tools.toolset import Toolset
 from harness.tools.validation import Validation, validate
-from harness.workflows.testset import junk
+from harness.workflows.testset.bounds import input_at, survey
+from harness.workflows.testset.checker_tests import findings_on_the_checker
+from harness.workflows.testset.validator_tests import on_malformed, on_spoiled
 
-# How often the spec is asked for inputs at a bound, before that counts as out of reach.
-_ROUNDS = 6
 
-
-class Audit:
+class Inspection:
     def __init__(self, toolset: Toolset, plan: LoadedPlan | None) -> None:
         self._toolset = toolset
         self._problem = toolset.problem
@@ -50,21 +48,9 @@ class Audit:
             if self._problem.spec:
                 await self._check_bounds_of_spec(self._problem.spec, valid)
             await self._check_malformed()
-            self._findings += await junk.try_on_the_validator(
-                self._toolset, self._cases, self._validate
-            )
-        self._findings += await junk.try_on_the_checker(self._toolset, self._cases)
-        await self._check_known_outputs()
+            self._findings += await on_spoiled(self._toolset, self._cases, self._validate)
+        self._findings += await findings_on_the_checker(self._toolset)
         return [*self._findings, *self._check_variety()]
-
-    async def _check_known_outputs(self) -> None:
-        for case, output, is_right in self._problem.checks.known_outputs:
-            rejection = await reject_output(self._toolset, case, output)
-            if rejection and is_right:
-                fault = f"the checker rejects {case.name}: {rejection.reason}"
-                self._findings.append(Finding("checker", fault))
-            elif not rejection and not is_right:
-                self._findings.append(Finding("checker", f"the checker accepts {case.name}"))
 
     def _warn(self, check: str, message: str) -> None:
         self._findings.append(Finding(check, message, Severity.WARNING))
@@ -132,47 +118,15 @@ class Audit:
 
     async def _check_bounds_of_spec(self, spec: InputSpec, cases: Sequence[Case]) -> None:
         """Other rules may keep every input from a bound, so only one that can be reached counts."""
-
-        async def reached_by(case: Case) -> dict[str, bool]:
-            call = ToolCall(spec.tool(BoundsReached()), "bound", _raw(case.input), cached=True)
-            return dict((await self._toolset.call(call)).require_on(case.name))
-
-        surveys = await self._gather(map(reached_by, cases))
-        for bound in surveys[0] if surveys else ():
-            if not any(survey[bound] for survey in surveys):
-                if await self._can_reach(spec, bound, cases):
-                    self._findings.append(Finding("bounds", f"no case reaches the bound '{bound}'"))
-                else:
-                    self._toolset.runner.emit(Note(f"No valid input seems to reach {bound}"))
-
-    async def _can_reach(self, spec: InputSpec, bound: str, cases: Sequence[Case]) -> bool:
-        """The spec offers inputs at a bound, and it takes one that every validator accepts."""
-        tried: set[bytes] = set()
-        for seed, case in enumerate(_some_of(cases)):
-            call = ToolCall(spec.tool(InputsAtBound(bound, seed)), "bound", _raw(case.input))
-            result = await self._toolset.call(call)
-            inputs = result.require(f"while it looked for an input with {bound}")
-            if not inputs and not tried:
-                # The spec's own rules are in the way, and each search among large inputs is slow.
-                return False
-            for data in inputs:
-                if data not in tried:
-                    tried.add(data)
-                    validation = await self._validate(Case(f"an input with {bound}", data))
-                    if validation.complaint is None:
-                        return True
-        return False
+        for bound in (await survey(self._toolset, spec, cases)).unreached:
+            if await input_at(self._toolset, spec, bound, cases, self._validate):
+                self._findings.append(Finding("bounds", f"no case reaches the bound '{bound}'"))
+            else:
+                self._toolset.runner.emit(Note(f"No valid input seems to reach {bound}"))
 
     async def _check_malformed(self) -> None:
         cases = (*self._problem.checks.malformed, *(self._plan.malformed if self._plan else ()))
-        validations = await self._gather(map(self._validate, cases))
-        for case, validation in zip(cases, validations, strict=True):
-            if validation.complaint is None:
-                name = case.name if isinstance(case.input, File) else f"'{case.name}'"
-                accepts = "validators accept" if case.validators else "validator accepts"
-                self._findings.append(
-                    Finding("validator", f"the {accepts} the malformed input {name}")
-                )
+        self._findings += await on_malformed(self._toolset, cases, self._validate)
         if self._plan and not cases:
             self._warn("validator", "the plan has no malformed inputs to try it on")
 
@@ -192,11 +146,6 @@ class Audit:
         if len(answers) == 1 and self._problem.protocol.is_batch:
             message = "the answers are all the same, so a constant would pass"
             yield Finding("variety", message, severity)
-
-
-def _some_of(cases: Sequence[Case]) -> list[Case]:
-    """Return cases from all over a set. Those of a small set come several times."""
-    return [cases[turn * (len(cases) - 1) // (_ROUNDS - 1)] for turn in range(_ROUNDS)]
 
 
 def _invalid(case: Case, complaint: Complaint) -> Finding:

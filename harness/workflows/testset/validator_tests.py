@@ -1,73 +1,77 @@
-"""Trying a setter's validator and checker on what no right program would write."""
+"""Trying a problem's validators on inputs that are spoiled."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from harness.authoring.rng import Rng
+from harness.data.blob import File
 from harness.errors import HarnessError
-from harness.judging.checkers import check_output
 from harness.model.case import Case, input_size
 from harness.model.results import Finding, Severity
-from harness.model.verdict import Verdict
 from harness.process.tasks import Work
 from harness.tools.toolset import Toolset
 from harness.tools.validation import Validation
 
-_CASES_TRIED = 3
+Validate = Callable[[Case], Work[Validation]]
 
 
-def _random_bytes() -> bytes:
+def random_bytes() -> bytes:
     rng = Rng("junk")
     return bytes(rng.between(0, 255) for _ in range(200))
 
 
-async def try_on_the_validator(
-    toolset: Toolset, cases: Sequence[Case], validate: Callable[[Case], Work[Validation]]
+async def on_malformed(
+    toolset: Toolset, cases: Sequence[Case], validate: Validate
 ) -> list[Finding]:
-    case = min(cases, key=input_size)
-    junk = {
+    """These are inputs that the problem itself calls invalid."""
+    validations = await toolset.runner.executor.gather(map(validate, cases))
+    findings = []
+    for case, validation in zip(cases, validations, strict=True):
+        if validation.complaint is None:
+            name = case.name if isinstance(case.input, File) else f"'{case.name}'"
+            accepts = "validators accept" if case.validators else "validator accepts"
+            message = f"the {accepts} the malformed input {name}"
+            findings.append(Finding("validator", message, case=case))
+    return findings
+
+
+def junk_like(data: bytes) -> dict[str, bytes]:
+    return {
         "an empty input": b"",
-        "trailing words": bytes(toolset.runner.store.tidied(case.input)) + b"and more\n",
-        "random bytes": _random_bytes(),
+        "trailing words": data + b"and more\n",
+        "random bytes": random_bytes(),
     }
 
-    async def fault_on(what: str) -> str | None:
+
+def slips_in(data: bytes) -> dict[str, bytes]:
+    """Return what a faulty generator might write. Few problems allow any of it."""
+    slips = {"an input with no newline at its end": data.removesuffix(b"\n")}
+    first, _, rest = data.partition(b"\n")
+    if first[:1].isdigit():
+        slips["a number with a leading zero"] = b"0" + data
+        slips["a space at the end of a line"] = first + b" \n" + rest
+    if first[:1].isdigit() and rest:
+        slips["an input without its last line"] = data[: data.rfind(b"\n", 0, -1) + 1]
+    return {what: slip for what, slip in slips.items() if slip != data}
+
+
+async def on_spoiled(
+    toolset: Toolset,
+    cases: Sequence[Case],
+    validate: Validate,
+    spoil: Callable[[bytes], dict[str, bytes]] = junk_like,
+) -> list[Finding]:
+    smallest = min(cases, key=input_size)
+    spoiled = spoil(bytes(toolset.runner.store.tidied(smallest.input)))
+
+    async def finding_on(what: str) -> Finding | None:
+        case = replace(smallest, name=what, input=spoiled[what], answer=None)
         try:
-            validation = await validate(replace(case, name=what, input=junk[what]))
+            if (await validate(case)).complaint:
+                return None
+            fault = f"the validator accepts {what}"
         except HarnessError as error:
-            return f"the validator fails on {what}, where it should reject it: {error}"
-        return None if validation.complaint else f"the validator accepts {what}"
+            fault = f"the validator fails on {what}, where it should reject it: {error}"
+        return Finding("validator", fault, Severity.WARNING, case=case)
 
-    faults = await toolset.runner.executor.gather(map(fault_on, junk))
-    return [Finding("validator", fault, Severity.WARNING) for fault in faults if fault]
-
-
-async def try_on_the_checker(toolset: Toolset, cases: Sequence[Case]) -> list[Finding]:
-    problem = toolset.problem
-    checked = [case for case in cases if problem.protocol_of(case).comparison is None]
-    if not (checked and problem.protocol.is_batch):
-        return []
-    junk = {
-        "no output": b"",
-        "words": b"no such answer\n",
-        "random bytes": _random_bytes(),
-        "a huge number": b"9" * 100 + b"\n",
-        "negative numbers": b"-1234567 " * 1000 + b"\n",
-    }
-    smallest = sorted(checked, key=input_size)[:_CASES_TRIED]
-    tries = [(case, what) for case in smallest for what in junk]
-    rulings = await toolset.runner.executor.gather(
-        check_output(toolset, case, junk[what]) for case, what in tries
-    )
-    if not any(ruling.rejection or ruling.points for ruling in rulings):
-        return [Finding("checker", f"the checker accepts all junk: {', '.join(junk)}")]
-    crashes = {
-        what: ruling.rejection.reason
-        for (_, what), ruling in zip(tries, rulings, strict=True)
-        if ruling.rejection and ruling.rejection.verdict is Verdict.JE
-    }
-    if not crashes:
-        return []
-    first_reason = next(iter(crashes.values()))
-    message = f"the checker crashes on {', '.join(crashes)}: {first_reason}"
-    return [Finding("checker", message, Severity.WARNING)]
+    return list(filter(None, await toolset.runner.executor.gather(map(finding_on, spoiled))))

@@ -27,7 +27,7 @@ class Disagreement(Objective[CaseResult]):
         self.input: Input | None = None
         # How many parts of the outputs that have passed only a jury could confirm.
         self.unconfirmed = 0
-        self._trial = trial
+        self.trial = trial
         self._control = control
         self._retiming = Retiming(trial.limits, partial(trial.judge, alone=True))
         self._rare = RareAnswers()
@@ -37,7 +37,7 @@ class Disagreement(Objective[CaseResult]):
         return self._rare.inputs()
 
     async def attempt(self, tried: Input) -> CaseResult:
-        return await self._trial.judge(tried.case)
+        return await self.trial.judge(tried.case)
 
     async def is_met(self, tried: Input, outcome: CaseResult) -> bool:
         require_judged(outcome)

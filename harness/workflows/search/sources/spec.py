@@ -81,6 +81,11 @@ class SpecFamilies(Families):
     def draw(self) -> Iterator[Draw]:
         return interleaved(self._draws(self._light()), self._draws(self._heavy()), _GAP)
 
+    def large(self) -> Iterator[Draw]:
+        """Yield one input of each shape that has the greatest size."""
+        families = (*self._directed, *self._aimed)
+        return self._draws(iter([family for family in families if family.heavy]))
+
     def neighbours(self, best: Sequence[Input]) -> Iterable[Draw]:
         if self._has_makers:
             return ()

@@ -1,0 +1,127 @@
+"""The outcome of `audit`: one screen for the terminal, JSON, and a page."""
+
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from harness.data.excerpt import Excerpt
+from harness.data.text import capitalised, counted
+from harness.errors import Exit
+from harness.model.results import Finding
+from harness.reports import json
+from harness.reports.console import Console, paint
+from harness.reports.terminal import section
+from harness.workflows.audit.state import Audit
+
+# So many findings of each kind are listed, and so many in all have their input shown.
+_OF_A_KIND, _WITH_AN_INPUT, _INPUT_LINES, _NOTES = 3, 1, 6, 4
+
+
+def sum_up(audit: Audit) -> tuple[Exit, str]:
+    kinds = Counter(finding.check for finding in audit.proved)
+    proved = ", ".join(counted(times, kind) for kind, times in kinds.items())
+    suspected = f", {len(audit.suspected)} suspected" if audit.suspected else ""
+    if proved:
+        return Exit.FAILED, f"{len(audit.proved)} proved ({proved}){suspected}"
+    return Exit.PASSED, f"nothing proved{suspected}"
+
+
+def effort(audit: Audit) -> str:
+    words = (
+        f"Tried {counted(audit.coverage.tried, 'new input')} "
+        f"on {counted(len(audit.attacked), 'solution')}, "
+        f"and {counted(audit.variants, 'planted mistake')} on the cases, with --seed {audit.seed}."
+    )
+    if audit.learnt_spec and audit.drawn and audit.is_validated:
+        words += f" The validator accepts {audit.accepted / audit.drawn:.0%} of the learnt spec's."
+    return words
+
+
+def show(console: Console, audit: Audit) -> None:
+    _list(console, paint("Proved", "red", bold=True), audit.proved, _WITH_AN_INPUT)
+    inputs = 0 if audit.proved else _WITH_AN_INPUT
+    _list(console, paint("Suspected", "yellow", bold=True), audit.suspected, inputs)
+    console.line()
+    for note in audit.notes[:_NOTES]:
+        console.line(paint("Note: ", "yellow"), note)
+    if len(audit.notes) > _NOTES:
+        console.line(
+            f"… and {counted(len(audit.notes) - _NOTES, 'more note')}, in --html or --json"
+        )
+    console.line(effort(audit))
+
+
+def _list(console: Console, title: str, findings: Sequence[Finding], inputs: int) -> None:
+    if not findings:
+        return
+    console.line()
+    console.line(title)
+    listed: Counter[str] = Counter()
+    for place, finding in enumerate(findings):
+        listed[finding.check] += 1
+        if listed[finding.check] > _OF_A_KIND and finding.check != "solution":
+            continue
+        first, *rest = finding.message.split("\n")
+        console.line("  ", paint(f"{finding.check}: ", bold=True), first)
+        for line in rest:
+            console.line("    ", line)
+        if finding.case and place < inputs:
+            section(console, "Input", Excerpt.head(finding.case.input, _INPUT_LINES))
+    for kind, times in listed.items():
+        if times > _OF_A_KIND and kind != "solution":
+            console.line(
+                f"  … and {counted(times - _OF_A_KIND, f'more {kind}')}, in --html or --json"
+            )
+
+
+def document(audit: Audit) -> dict[str, Any]:
+    spec = {"text": audit.learnt_spec, "drawn": audit.drawn, "accepted": audit.accepted}
+    return {
+        "problem": audit.name,
+        "passed": not audit.proved,
+        "seed": audit.seed,
+        "findings": [_finding(finding) for finding in audit.worst_first],
+        "notes": audit.notes,
+        "learnt_spec": spec if audit.learnt_spec else None,
+        "attacked": audit.attacked,
+        "tried": audit.coverage.tried,
+        "variants": audit.variants,
+    }
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    fields: dict[str, Any] = {
+        "kind": finding.check,
+        "proved": finding.is_error,
+        "message": finding.message,
+    }
+    if finding.solution:
+        fields["solution"] = finding.solution
+    if finding.result:
+        fields["verdict"] = finding.result.verdict
+    if finding.case:
+        fields["input"] = bytes(finding.case.input).decode(errors="replace")
+    return fields
+
+
+def as_json(audit: Audit) -> str:
+    return json.dumps(document(audit))
+
+
+def sections(finding: Finding) -> list[tuple[str, Excerpt]]:
+    from harness.reports import summary
+
+    if finding.result:
+        return list(summary.sections(finding.result))
+    return [("Input", Excerpt.head(finding.case.input))] if finding.case else []
+
+
+def headline(audit: Audit) -> str:
+    return capitalised(sum_up(audit)[1])
+
+
+def as_html(audit: Audit) -> str:
+    from harness.reports.html import page
+
+    return page("audit.html", audit=audit, audit_report=sys.modules[__name__])

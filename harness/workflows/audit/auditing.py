@@ -1,0 +1,333 @@
+"""The steps of an audit, each with its part of the budget."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from harness.data.files import shown
+from harness.data.text import counted
+from harness.errors import HarnessError, UsageError
+from harness.model.case import Case
+from harness.model.events import Note, Stage
+from harness.model.limits import Limits
+from harness.model.problem import LoadedPlan
+from harness.model.results import Finding, Severity
+from harness.model.solutions import KnownSolution
+from harness.model.spec import NoSpec
+from harness.model.tools import Program
+from harness.process.tasks import Work
+from harness.programs.runnable import Runnable
+from harness.tools.toolset import Toolset
+from harness.tools.validation import Validation, ValidatorFailed, validate
+from harness.workflows.audit.attack import Attack, excuse
+from harness.workflows.audit.contenders import Contender, entrants, failure_on, without_twins
+from harness.workflows.audit.gaps import plant_mistakes, weakly_caught
+from harness.workflows.audit.jury import Jury
+from harness.workflows.audit.state import Audit
+from harness.workflows.prepare import build_known, look_over_cases, with_all_cases
+from harness.workflows.search import learning
+from harness.workflows.search.brute import require_right
+from harness.workflows.search.budget import Budget
+from harness.workflows.search.mutants import grammar_of
+from harness.workflows.search.own_tools import OwnTools, with_own_tools
+from harness.workflows.search.source import Input, Source
+from harness.workflows.search.sources.edits import Edits
+from harness.workflows.search.sources.families import Families
+from harness.workflows.search.sources.mixture import Mixture
+from harness.workflows.search.sources.spec import SpecFamilies, fresh_source
+from harness.workflows.search.sources.stored import Stored
+from harness.workflows.search.vetting import vetted
+from harness.workflows.testset.bounds import input_at, survey
+from harness.workflows.testset.checker_tests import findings_on_the_checker
+from harness.workflows.testset.plan import load_plan
+from harness.workflows.testset.validator_tests import junk_like, on_malformed, on_spoiled, slips_in
+
+T = TypeVar("T")
+
+# Each step's part of what is left of the budget by then.
+_TOOLS, _FIRST_CASES, _NAMED, _ACCEPTED, _BOUNDS, _WRONG = 0.1, 0.2, 0.7, 0.55, 0.35, 0.25
+# Of an attack, this part is for small inputs.
+_SMALL = 0.6
+_CASES_AT_FIRST = 6
+# In each turn, a spec gives so many inputs for each one of another source.
+_SPEC_DRAWS = 4
+
+
+class AuditRequest(NamedTuple):
+    # Solutions, or classes.
+    names: Sequence[str]
+    # The reference is its `brute`.
+    own: OwnTools
+    seconds: float
+
+
+async def audit_problem(toolset: Toolset, audit: Audit, request: AuditRequest) -> None:
+    toolset = await with_all_cases(toolset)
+    look_over_cases(toolset)
+    problem = toolset.problem
+    audit.name, audit.cases = problem.name, len(problem.cases.cases)
+    toolset.runner.emit(Note(f"Auditing {problem.name}, with {counted(audit.cases, 'case')}"))
+    await _Auditor(_with_tools(toolset, request), audit, request).run()
+
+
+def _with_tools(toolset: Toolset, request: AuditRequest) -> Toolset:
+    """Deriving a time limit would take all of the budget, so the usual one stands in."""
+    own = request.own
+    problem = with_own_tools(toolset, request.names, own).problem
+    if own.brute is None:
+        # An accepted solution is no authority here.
+        problem = replace(problem, solvers=toolset.problem.solvers)
+    if own.validator:
+        cases = tuple(replace(case, validators=None) for case in problem.cases.cases)
+        problem = replace(problem, cases=problem.cases._replace(cases=cases))
+    if problem.time_rule:
+        problem = replace(problem, limits=replace(problem.limits, seconds=Limits().seconds))
+    return replace(toolset, problem=problem)
+
+
+class _Auditor:
+    def __init__(self, toolset: Toolset, audit: Audit, request: AuditRequest) -> None:
+        self._toolset = toolset
+        self._runner = toolset.runner
+        self._audit = audit
+        self._request = request
+        self._cases = without_twins(toolset.problem.cases.cases)
+        self._budget = Budget(request.seconds)
+        # The same problem with a spec, if there is one. That may be narrower than the truth.
+        self._with_spec: Toolset | None = None
+
+    async def run(self) -> None:
+        audit = self._audit
+        contenders, excuses = await entrants(self._toolset, self._request.names)
+        audit.notes += excuses
+        wrong = await self._wrong_solutions()
+        await self._vet()
+        if self._request.own.brute:
+            await require_right(self._toolset, self._request.own.brute)
+        self._budget = Budget(self._request.seconds)
+        await self._step("the checker and the validator", _TOOLS, self._test_the_tools())
+        await self._learn()
+        contenders = await self._those_that_pass(contenders)
+        jury = Jury(self._toolset, contenders)
+        await self._step("the jury", _FIRST_CASES, self._try_the_jury(jury))
+        audit.attacked = [contender.name for contender in contenders]
+        await self._attack(jury, [one for one in contenders if one.is_named], _NAMED)
+        await self._attack(jury, [one for one in contenders if not one.is_named], _ACCEPTED)
+        await self._step("the bounds", _BOUNDS, self._list_the_bounds(jury))
+        await self._step("the wrong solutions", _WRONG, self._judge_the_wrong(wrong))
+        await self._plant_mistakes(jury)
+        self._note_errors(jury)
+
+    async def _step(self, what: str, share: float, work: Work[None]) -> None:
+        """A step that fails, or that runs out of time, is noted and costs no other its turn."""
+        budget = self._budget.share(share)
+
+        async def finished() -> bool:
+            await work
+            return True
+
+        try:
+            if not await self._runner.executor.until(lambda: not budget.left, finished()):
+                self._audit.notes.append(f"the time ran out for {what}: raise --budget")
+        except HarnessError as error:
+            self._audit.notes.append(f"{what} could not all be tested: {error}")
+
+    async def _wrong_solutions(self) -> dict[KnownSolution, Runnable]:
+        """With subtasks, a solution that fails may only be meant to get a part of the score."""
+        problem = self._toolset.problem
+        wrong = (
+            [] if problem.cases.scoring else [one for one in problem.solutions if not one.accepted]
+        )
+        builds = await self._runner.executor.gather(
+            build_known(self._toolset, one) for one in wrong
+        )
+        pairs = zip(wrong, builds, strict=True)
+        return {known: built for known, built in pairs if isinstance(built, Runnable)}
+
+    async def _vet(self) -> None:
+        audit = self._audit
+        self._toolset, audit.model, findings, audit.is_validated = await vetted(self._toolset)
+        audit.findings += findings
+        for program in self._toolset.problem.protocol.programs:
+            await self._toolset.build(program, "checker")
+        if not (findings or self._toolset.problem.validators):
+            audit.notes.append("there is no validator, so no new input is proved to be valid")
+
+    async def _validate(self, case: Case) -> Validation:
+        return await validate(self._toolset, case.name, case.input, None, case.files)
+
+    async def _test_the_tools(self) -> None:
+        toolset, audit = self._toolset, self._audit
+        self._runner.emit(Stage("tests of the tools"))
+        audit.findings += await findings_on_the_checker(toolset)
+        if not toolset.problem.validators:
+            return
+        assert audit.model is not None
+        of_the_group = [
+            case
+            for case in toolset.problem.cases.cases
+            if case.validators == audit.model.validators
+        ]
+        for spoil in (junk_like, slips_in):
+            audit.findings += await on_spoiled(toolset, of_the_group, self._validate, spoil)
+        if audit.is_validated:
+
+            async def by_its_own(case: Case) -> Validation:
+                return await validate(toolset, case.name, case.input, case.validators)
+
+            audit.findings += await on_malformed(
+                toolset, toolset.problem.checks.malformed, by_its_own
+            )
+
+    async def _learn(self) -> None:
+        audit, problem = self._audit, self._toolset.problem
+        if problem.spec:
+            self._with_spec = self._toolset
+            return
+        try:
+            lesson = await learning.learn_spec(self._toolset, self._budget.share(learning.SHARE))
+        except NoSpec:
+            if not problem.plan:
+                audit.notes.append(
+                    "no spec fits the cases: give one with --spec for a stronger audit"
+                )
+            return
+        audit.learnt_spec = lesson.learnt.text
+        self._with_spec = learning.with_learnt(self._toolset, lesson.learnt)
+        for what, data in lesson.learnt.unbounded.items():
+            message = f"the validator seems to lack a limit: it accepts {what}"
+            audit.add(Finding("validator", message, Severity.WARNING, case=Case(what, data)))
+
+    async def _those_that_pass(self, contenders: Sequence[Contender]) -> list[Contender]:
+        """A solution may have been written for another compiler, or need what is not here."""
+        self._runner.emit(Stage("solutions", len(contenders)))
+        passing = []
+
+        async def admit(contender: Contender) -> None:
+            try:
+                failure = await failure_on(contender, self._cases[:_CASES_AT_FIRST])
+            except UsageError as error:
+                self._audit.notes.append(f"{contender.name} is left out: {error}")
+                return
+            if failure:
+                self._audit.notes.append(excuse(contender, failure))
+            else:
+                passing.append(contender)
+
+        await self._runner.executor.gather(map(admit, contenders), nested=True)
+        if not passing:
+            self._audit.notes.append("there is no solution to attack: name one that passes")
+        return [contender for contender in contenders if contender in passing]
+
+    async def _try_the_jury(self, jury: Jury) -> None:
+        """A checker or an interactor may need answers that only a generator can write."""
+        if not (jury.standing and self._toolset.problem.protocol.programs):
+            return
+        jury.can_answer = False
+        trusted = Jury(self._toolset, jury.standing)
+        for stored in self._cases[:_CASES_AT_FIRST]:
+            case, _ = await trusted.answered(Input(stored, Stored(self._toolset, (), None)))
+            if stored.protocol and case.answer is not None:
+                case = replace(case, protocol=stored.protocol)
+            if (await jury.standing[0].trial.judge(case)).failure:
+                self._audit.notes.append("the answers are no outputs, so new inputs have none")
+                return
+        jury.can_answer = True
+
+    async def _sources(self, code: str) -> dict[Source, int]:
+        toolset, seed = self._toolset, self._audit.seed
+        problem = toolset.problem
+        shares: dict[Source, int] = {}
+        if self._with_spec:
+            plan = await load_plan(self._with_spec)
+            shares[await fresh_source(self._with_spec, plan, seed, code)] = _SPEC_DRAWS
+        if problem.plan and not (problem.spec and problem.spec.is_own):
+            own = replace(toolset, problem=replace(problem, spec=None))
+            shares[Families(own, await load_plan(own), seed)] = _SPEC_DRAWS
+        if problem.validators:
+            shares[Edits(toolset, seed)] = 1
+        if problem.generators and problem.validators:
+            shares[Families(toolset, LoadedPlan(problem.generators, {}), seed)] = 1
+        return shares
+
+    async def _attack(self, jury: Jury, targets: Sequence[Contender], share: float) -> None:
+        problem, audit = self._toolset.problem, self._audit
+        if not targets or not (jury.can_answer or problem.protocol.is_batch):
+            return
+        if problem.protocol.is_batch and jury.can_answer and not jury.can_compare:
+            audit.notes.append("with one solution and no --reference, few wrong answers can show")
+        budget = self._budget.share(share)
+        has_a_time_limit = problem.time_rule is None or bool(problem.exact.seconds)
+        attack = Attack(self._toolset, audit, jury, has_a_time_limit)
+        sources = await self._sources("\n".join(target.code for target in reversed(targets)))
+        spec = next((source for source in sources if isinstance(source, SpecFamilies)), None)
+        large = list(spec.large()) if spec else []
+        await attack.with_small(targets, Mixture(sources), budget.share(_SMALL if large else 1))
+        await attack.with_large(targets, iter(large), budget)
+        if spec:
+            audit.drawn += audit.coverage.asked[spec]
+            audit.accepted += audit.coverage.asked[spec] - audit.coverage.refused[spec]
+
+    async def _list_the_bounds(self, jury: Jury) -> None:
+        toolset, audit = self._with_spec, self._audit
+        if toolset is None or toolset.problem.spec is None or not audit.is_validated:
+            return
+        self._runner.emit(Stage("bounds"))
+        spec = toolset.problem.spec
+        small = [case for case in self._cases if len(case.input) < 1 << 14]
+        large = self._cases[len(small) :]
+        unreached, refused = await survey(toolset, spec, [*small, *reversed(large)])
+        if refused:
+            audit.notes.append(
+                f"the spec refuses {counted(len(refused), 'case')}, such as {refused[0].name}"
+            )
+        read = [case for case in small or large[:1] if case not in refused]
+        for bound in unreached if read else ():
+            case = await input_at(toolset, spec, bound, read, self._validate)
+            if case:
+                case, _ = await jury.answered(Input(case, Stored(toolset, (), None)))
+                severity = Severity.WARNING if refused else Severity.FAILED
+                message = f"no case has {bound}, which the validator allows"
+                audit.add(Finding("bound", message, severity, case=case))
+
+    async def _judge_the_wrong(self, wrong: dict[KnownSolution, Runnable]) -> None:
+        self._runner.emit(Stage("wrong solutions"))
+        for known in sorted(wrong, key=lambda known: known.is_meant_to_be_slow):
+            if known.is_meant_to_be_slow and self._toolset.problem.time_rule:
+                continue
+            finding = await weakly_caught(self._toolset, known, wrong[known], self._cases)
+            if finding:
+                self._audit.add(finding)
+
+    async def _plant_mistakes(self, jury: Jury) -> None:
+        path = self._right_source(jury)
+        if path is None or not jury.can_answer:
+            self._audit.notes.append("no mistakes were planted, for want of a right source")
+            return
+        source = Mixture(await self._sources(path.read_text(errors="replace")))
+        budget = self._budget.for_the_search()
+        try:
+            await plant_mistakes(self._toolset, self._audit, path, source, budget)
+        except HarnessError as error:
+            self._audit.notes.append(f"planting mistakes in {shown(path)} was stopped: {error}")
+
+    def _right_source(self, jury: Jury) -> Path | None:
+        """Python needs no compiler, and so many more of its variants can be tried."""
+        problem = self._toolset.problem
+        standing = {one.name for one in jury.standing if not one.is_slow_here}
+        paths = [known.path for known in problem.solutions if known.name in standing]
+        if isinstance(problem.solvers.reference, Program):
+            paths.insert(0, Path(problem.solvers.reference.path))
+        usable = [path for path in paths if path.is_file() and grammar_of(path)]
+        return min(usable, key=lambda path: grammar_of(path) != "python", default=None)
+
+    def _note_errors(self, jury: Jury) -> None:
+        errors = self._audit.coverage.errors
+        stalls = [error for error in errors if isinstance(error, ValidatorFailed)]
+        if stalls:
+            message = f"{stalls[0]}. That happened {counted(len(stalls), 'time')}"
+            self._audit.add(Finding("validator", message, Severity.WARNING))
+        others = [error for error in (*jury.errors, *errors) if error not in stalls]
+        if others:
+            self._audit.notes.append(f"{counted(len(others), 'input')} went unchecked: {others[0]}")

@@ -1,0 +1,98 @@
+"""Mistakes that the cases let through, or nearly do."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from harness.authoring.rng import Rng
+from harness.data.files import shown
+from harness.judging.trial import Trial
+from harness.model.case import Case
+from harness.model.events import Stage
+from harness.model.results import CaseResult, Finding, Severity
+from harness.model.solutions import KnownSolution
+from harness.model.tools import Program
+from harness.programs.runnable import Runnable
+from harness.tools.toolset import Toolset
+from harness.workflows.audit.contenders import without_twins
+from harness.workflows.audit.state import Audit
+from harness.workflows.search.budget import Budget
+from harness.workflows.search.coverage import Coverage
+from harness.workflows.search.engine import Engine
+from harness.workflows.search.mutants import Mutant, grammar_of, kill, original_of
+from harness.workflows.search.objectives.survivors import Survivors
+from harness.workflows.search.source import Source
+from harness.workflows.search.sources.stored import by_size
+from harness.workflows.search.variants import variants
+
+# The parts of what is left for the small cases, then for new inputs, and then for the large cases.
+_SMALL_SHARE, _SEARCH_SHARE, _LARGE_SHARE = 0.45, 0.45, 0.8
+
+
+async def plant_mistakes(
+    toolset: Toolset, audit: Audit, path: Path, source: Source, budget: Budget
+) -> None:
+    """Only a variant that some new input tells from the original has to meet the large cases."""
+    small, large = by_size(without_twins(toolset.problem.cases.cases))
+    solvers = toolset.problem.solvers._replace(reference=Program(path), reference_role="reference")
+    cases = toolset.problem.cases._replace(cases=tuple(small), scoring=None)
+    toolset = replace(toolset, problem=replace(toolset.problem, solvers=solvers, cases=cases))
+    engine = Engine(toolset, Coverage(), goes_on=True)
+    judging = budget.share(_SMALL_SHARE)
+    original = await original_of(toolset, shown(path), small, (), judging)
+    file = original.source.files[0]
+    changed = Rng("mutants", audit.seed).shuffled(variants(file.text, grammar_of(file.path) or ""))
+    mutants = [Mutant(variant, original) for variant in changed]
+    await engine.within(judging, kill(toolset, mutants, small, judging, are_large=False))
+    audit.variants = sum(mutant.judged for mutant in mutants)
+    if any(mutant.undistinguished for mutant in mutants):
+        toolset.runner.emit(Stage("inputs for the survivors"))
+        await engine.search(source.draw(), Survivors(mutants), budget.share(_SEARCH_SHARE))
+
+    gaps: list[Mutant] = []
+
+    async def confirm(mutant: Mutant) -> None:
+        trial = mutant.disagreement.trial
+        if await trial.find(large, retime=False) is None:
+            gaps.append(mutant)
+
+    async def confirm_all() -> None:
+        for mutant in mutants:
+            if mutant.gap:
+                await confirm(mutant)
+
+    await engine.within(budget.share(_LARGE_SHARE), confirm_all())
+    for place, mutant in enumerate(gaps):
+        failing = mutant.disagreement.input
+        assert failing is not None
+        await engine.shrink(failing, mutant.disagreement, budget.share(1 / (len(gaps) - place)))
+        audit.add(_gap(audit, mutant, path), mutant.disagreement.trial)
+
+
+def _gap(audit: Audit, mutant: Mutant, path: Path) -> Finding:
+    assert mutant.gap is not None
+    name = f"{path.parent.name}/{path.name}"
+    place = f"{name}:{mutant.variant.line}"
+    lines = [f"every case passes this mistake at {place}", *mutant.variant.difference]
+    severity = Severity.FAILED if audit.is_validated else Severity.WARNING
+    return Finding("gap", "\n".join(lines), severity, name, mutant.gap.case, mutant.gap)
+
+
+async def weakly_caught(
+    toolset: Toolset, known: KnownSolution, built: Runnable, cases: Sequence[Case]
+) -> Finding | None:
+    """Name a wrong solution that no two cases reject."""
+    trial = Trial(toolset, built, toolset.limits_for(built))
+    failures: list[CaseResult] = []
+
+    def go_on(result: CaseResult) -> bool:
+        if result.failure:
+            failures.append(result)
+        return len(failures) < 2
+
+    order = cases[::-1] if known.is_meant_to_be_slow else cases
+    await trial.judge_in_order(order, go_on, retime=False)
+    if len(failures) > 1:
+        return None
+    fault = f"is caught by only one case, {failures[0].name}" if failures else "passes every case"
+    return Finding("gap", f"the wrong solution {known.name} {fault}", Severity.WARNING, known.name)

@@ -1,0 +1,79 @@
+"""Closing the holes that an audit has found, with the fewest new cases."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from harness.data.blob import Blob, sha256
+from harness.data.files import shown
+from harness.errors import UsageError
+from harness.formats.cases.save import Destination, save_case
+from harness.model.case import Case
+from harness.model.problem import ResolvedProblem
+from harness.model.verdict import FAILURES
+from harness.tools.toolset import Toolset
+from harness.workflows.audit.state import Audit, Hole
+
+_PREFIX = "audit"
+# A larger case is not tried on the other holes.
+_SMALL_BYTES = 1 << 14
+
+
+def require_a_home(problem: ResolvedProblem) -> None:
+    """Refuse `--save` with no folder, where the cases lie in none that could be added to."""
+    places = (*problem.provenance.paths, *problem.cases.paths)
+    if any(path.is_file() for path in places) or problem.provenance.output_folder:
+        raise UsageError(f"no case can be added to {problem.cases.origin}: give --save a folder")
+
+
+async def save_holes(toolset: Toolset, audit: Audit, folder: Path | None) -> list[Path]:
+    """What is not proved is only saved to a folder that the user has named."""
+    holes = [hole for hole in audit.holes if hole.finding.is_error or folder]
+    tidied = toolset.runner.store.tidied
+    paths = []
+    for case in await _fewest(toolset, holes):
+        data, answer = tidied(case.input), tidied(case.answer or b"")
+        if folder:
+            paths.append(save_case(Destination(folder), _PREFIX, data, answer))
+        else:
+            assert audit.model is not None
+            paths.append(_add(toolset.problem, audit.model, data, answer))
+    return paths
+
+
+async def _fewest(toolset: Toolset, holes: Sequence[Hole]) -> list[Case]:
+    async def closes(case: Case, hole: Hole) -> bool:
+        if sha256(case.input) == sha256(hole.case.input):
+            return True
+        if hole.trial is None or len(case.input) > _SMALL_BYTES:
+            return False
+        return (await hole.trial.judge(case)).verdict in FAILURES
+
+    closed: list[set[int]] = []
+    for own in holes:
+        results = await toolset.runner.executor.gather(closes(own.case, hole) for hole in holes)
+        closed.append({place for place, is_closed in enumerate(results) if is_closed})
+    left = set(range(len(holes)))
+    cases = []
+    while left:
+        best = max(range(len(holes)), key=lambda place: len(closed[place] & left))
+        cases.append(holes[best].case)
+        left -= closed[best]
+    return cases
+
+
+def _add(problem: ResolvedProblem, model: Case, data: Blob, answer: Blob) -> Path:
+    """Add a case beside `model`, in the problem's own form."""
+    root = problem.root
+    is_its_own = problem.cases.folder.resolve() == problem.case_folder.resolve()
+    if is_its_own and problem.plan:
+        return save_case(Destination(Path(shown(problem.kept_folder))), _PREFIX, data, None)
+    if is_its_own and (root / "problem.yaml").is_file():
+        group = "secret" if model.is_sample else model.name.rpartition("/")[0]
+        return save_case(
+            Destination(Path(shown(problem.case_folder / group))), _PREFIX, data, answer
+        )
+    if is_its_own and (root / "problem.xml").is_file():
+        from harness.formats.polygon_tests import add_test
+
+        return add_test(root, model.group, data, answer)
+    return save_case(Destination(problem.cases.folder), _PREFIX, data, answer)

@@ -1,0 +1,64 @@
+"""What an audit has found so far."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from harness.judging.trial import Trial
+from harness.model.case import Case
+from harness.model.results import Finding
+from harness.workflows.search.coverage import Coverage
+
+# From the worst down.
+KINDS = ("solution", "checker", "validator", "gap", "bound")
+
+
+class Hole(NamedTuple):
+    """A finding that a new case would close. With a `trial`, any case on which that fails does."""
+
+    finding: Finding
+    # It has its answer.
+    case: Case
+    trial: Trial | None = None
+
+
+@dataclass
+class Audit:
+    """It is filled in as it goes, so that an error or a Ctrl-C loses nothing."""
+
+    seed: int
+    name: str = ""
+    cases: int = 0
+    findings: list[Finding] = field(default_factory=list)
+    holes: list[Hole] = field(default_factory=list)
+    # What could not be done, or not all of it.
+    notes: list[str] = field(default_factory=list)
+    # A case of the group in which new ones belong.
+    model: Case | None = None
+    # Whether a validator vouches for the new inputs.
+    is_validated: bool = False
+    learnt_spec: str | None = None
+    # How many inputs of the spec the validators were asked about, and have accepted.
+    drawn: int = 0
+    accepted: int = 0
+    attacked: list[str] = field(default_factory=list)
+    coverage: Coverage = field(default_factory=Coverage)
+    # How many planted mistakes were judged.
+    variants: int = 0
+
+    @property
+    def worst_first(self) -> list[Finding]:
+        return sorted(self.findings, key=lambda one: (not one.is_error, KINDS.index(one.check)))
+
+    @property
+    def proved(self) -> list[Finding]:
+        return [finding for finding in self.worst_first if finding.is_error]
+
+    @property
+    def suspected(self) -> list[Finding]:
+        return [finding for finding in self.worst_first if not finding.is_error]
+
+    def add(self, finding: Finding, trial: Trial | None = None) -> None:
+        """Its case closes it, if that has an answer."""
+        self.findings.append(finding)
+        if finding.case and finding.case.answer is not None:
+            self.holes.append(Hole(finding, finding.case, trial))
