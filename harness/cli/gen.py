@@ -21,6 +21,7 @@ from harness.workflows.contest import ProblemOutcome
 from harness.workflows.resolve import SampleSearch
 from harness.workflows.spec import SpecRequest
 from harness.workflows.submit.unanswered import write_answers
+from harness.workflows.testset import bapc
 from harness.workflows.testset import gen as workflow
 from harness.workflows.testset.gen import OwnSet, own_set
 from harness.workflows.testset.plan import load_plan
@@ -76,6 +77,8 @@ class _GenOptions(Options):
 @options.running
 def gen(**values: Any) -> Exit:
     """Write the test set. Every input is validated and every answer computed.
+
+    In an ICPC package, it writes data/ by BAPCtools' generators/generators.yaml.
 
     \b
     Examples:
@@ -141,6 +144,8 @@ def _gen_from_a_spec(console: Console, path: Path, given: _GenOptions) -> Exit:
 
 def _gen_problem(console: Console, judge: Judge, given: _GenOptions) -> Exit:
     problem = judge.problem
+    if bapc.has_generators_file(problem):
+        return _gen_package(console, judge, given)
     if given.list_families:
         families = judge.perform(load_plan).families
         rows = [(paint(one.name, bold=True), str(one.count), one.purpose) for one in families]
@@ -153,16 +158,35 @@ def _gen_problem(console: Console, judge: Judge, given: _GenOptions) -> Exit:
     selection = Selection(given.seed or 0, given.family, given.count, left_out)
     if not given.check:
         cases = judge.perform(workflow.write, out, selection)
-        console.line(f"Wrote {counted(len(cases), 'case')} of {problem.name} to {out}")
-        return Exit.PASSED
+        return _say_written(console, len(cases), problem.name, out)
     written = Manifest.read(out)
     if written and given.seed is None and given.family is None:
         selection = replace(written.selection, without=left_out)
     cases, faults = judge.perform(workflow.audit, out, selection)
+    return _say_faults(console, len(cases), faults, out)
+
+
+def _gen_package(console: Console, judge: Judge, given: _GenOptions) -> Exit:
+    if given.seed is not None or not given.is_for_the_whole_set:
+        others = "--out, --seed, --family, --without and --list"
+        raise UsageError(f"generators.yaml says all about this package's data: leave out {others}")
+    out = Path(shown(judge.problem.case_folder))
+    if given.check:
+        count, faults = judge.perform(bapc.audit)
+        return _say_faults(console, count, faults, out)
+    return _say_written(console, judge.perform(bapc.write), judge.problem.name, out)
+
+
+def _say_written(console: Console, count: int, problem: str, out: Path) -> Exit:
+    console.line(f"Wrote {counted(count, 'case')} of {problem} to {out}")
+    return Exit.PASSED
+
+
+def _say_faults(console: Console, count: int, faults: list[str], out: Path) -> Exit:
     for fault in faults:
         console.line(fault)
     state = "out of step: run `harness gen`" if faults else "up to date"
-    console.line(f"The {counted(len(cases), 'case')} in {out}: {state}")
+    console.line(f"The {counted(count, 'case')} in {out}: {state}")
     return Exit.FAILED if faults else Exit.PASSED
 
 

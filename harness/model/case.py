@@ -77,6 +77,8 @@ class CaseSet(NamedTuple):
     limits: Limits | None = None
     scoring: Subtask | None = None
     missing: tuple[MissingTest, ...] = ()
+    # A package's file that describes its cases, if it was never run. Then `cases` are not all.
+    ungenerated: Path | None = None
     # Inputs with no answer. They can be run, but not passed.
     unanswered: tuple[Case, ...] = ()
     # If they are one solution's, in a folder that others share: the stem of its name.
@@ -106,4 +108,9 @@ class CaseSet(NamedTuple):
         """Return the cases, or raise the reason why there are none."""
         if self.error:
             raise UsageError(self.error)
+        self.require_generated()
         return self.cases
+
+    def require_generated(self) -> None:
+        if self.ungenerated:
+            raise UsageError(f"the cases of {self.ungenerated} were never made: run `harness gen`")

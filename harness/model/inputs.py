@@ -26,6 +26,8 @@ class LoadedFamily:
     # The file that a program writes the input to, and all the files that one run of it writes.
     file: str | None = None
     files_written: tuple[str, ...] = ()
+    # The file that holds the input if the program writes it. Otherwise it prints the input.
+    optional_file: str | None = None
     # For a spec's: a case that repeats another, or that cannot be made, is left out.
     optional: bool = False
     # Whether it is aimed at a library, which the reference may use too.

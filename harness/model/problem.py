@@ -183,6 +183,8 @@ class ResolvedProblem:
     explainers: Explainers = field(default_factory=Explainers)
     # A function that gives the plan, which is slow to import and seldom needed.
     plan: Function | None = None
+    # A package's own generator commands that give a new input for a new seed.
+    generators: tuple[LoadedFamily, ...] = ()
     tool_limits: Limits = TOOL_LIMITS
 
     solutions: tuple[KnownSolution, ...] = ()

@@ -45,6 +45,9 @@ async def make_input(
     program = with_seed(maker, seed)
     if source.file:
         return MadeInput(await _from_file(toolset, source, program, source.file))
+    if source.optional_file:
+        data = await _written_or_printed(toolset, program, source.optional_file, repeat)
+        return MadeInput(data, ran_a_program=True)
     result = await toolset.call(ToolCall(program, "generator", cached=True, repeat=repeat))
     return MadeInput(result.require(with_arguments(program)), ran_a_program=result.run is not None)
 
@@ -61,6 +64,13 @@ def with_seed(program: Program, seed: Seed) -> Program:
 
 def with_arguments(program: Program) -> str:
     return f"with the arguments '{' '.join(program.arguments)}'"
+
+
+async def _written_or_printed(toolset: Toolset, program: Program, file: str, repeat: bool) -> Blob:
+    result = await toolset.call(ToolCall(program, "generator", collect=[file], repeat=repeat))
+    printed: Blob = result.require(with_arguments(program))
+    assert result.run is not None
+    return result.run.files.get(file, printed)
 
 
 async def _from_file(toolset: Toolset, source: LoadedFamily, program: Program, file: str) -> Blob:

@@ -26,10 +26,14 @@ from harness.tools.toolset import Caching, Toolset
 
 async def with_all_cases(toolset: Toolset) -> Toolset:
     """Make the tests that are missing, and keep them in the cache. Raises if there are no cases."""
+    loop = toolset.runner.executor.loop
+    if toolset.problem.cases.ungenerated:
+        from harness.workflows.testset.bapc import with_generated_cases
+
+        return await loop.once((with_all_cases, toolset), lambda: with_generated_cases(toolset))
     toolset.problem.cases.required()
     if not toolset.problem.cases.missing:
         return toolset
-    loop = toolset.runner.executor.loop
     return await loop.once((with_all_cases, toolset), lambda: _make_missing(toolset))
 
 
@@ -82,6 +86,8 @@ async def with_time_limit(toolset: Toolset) -> Toolset:
     rule = toolset.problem.time_rule
     if rule is None or toolset.problem.exact.seconds:
         return toolset
+    if toolset.problem.cases.ungenerated:
+        return await with_time_limit(await with_all_cases(toolset))
     loop = toolset.runner.executor.loop
     seconds = await loop.once((with_time_limit, toolset), lambda: _derive(toolset, rule))
     limits = replace(toolset.problem.limits, seconds=seconds)

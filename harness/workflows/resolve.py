@@ -249,6 +249,7 @@ def _with_protocols(
     problem: ResolvedProblem, change: Callable[[Protocol], Protocol]
 ) -> ResolvedProblem:
     """Change the problem's protocol, and that of every case that has its own."""
+    problem.cases.require_generated()
     cases = tuple(
         replace(case, protocol=change(case.protocol)) if case.protocol else case
         for case in problem.cases.cases

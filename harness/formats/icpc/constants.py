@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from harness.data.files import files_below
 from harness.formats.icpc.settings import Settings
 
 
@@ -32,7 +33,7 @@ class Constants:
             return root
         copy = new_folder()
         for name in folders:
-            for path in filter(Path.is_file, (root / name).rglob("*")):
+            for path in filter(Path.is_file, files_below(root / name)):
                 target = copy / path.relative_to(root)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 target.write_bytes(self.fill(path.read_bytes()))

@@ -58,6 +58,7 @@ def files_in(folder: Path, prefix: str = "") -> dict[str, Blob]:
 
 def copy_of(problem: ResolvedProblem) -> dict[str, Blob]:
     """Return a package's own files, and a time limit that only its contest has stated."""
+    problem.cases.require_generated()
     files = files_in(problem.root)
     settings = _settings(problem)
     limits = settings.table("limits")

@@ -9,6 +9,8 @@ from pathlib import Path
 from harness.data.files import programs_in, visible, walk
 from harness.data.text import did_you_mean
 from harness.errors import UsageError
+from harness.formats.bapc.description import Description
+from harness.formats.bapc.rules import GENERATORS_FILE, JUDGED_FOLDERS
 from harness.formats.cases.discover import case_file, not_judged
 from harness.formats.icpc import groups, keys, slips
 from harness.formats.icpc.constants import Constants
@@ -57,10 +59,30 @@ _PROVISIONAL_SECONDS = 60
 _VALIDATOR_KEYS = ("input_validator_args", "input_validator_flags")
 
 
+def load_package(root: Path, new_folder: Callable[[], Path]) -> ResolvedProblem:
+    """Where `gen` can mend the data, a fault in it only stops the commands that need the cases."""
+    try:
+        return IcpcPackage(root, new_folder).problem()
+    except UsageError as error:
+        if not (root / GENERATORS_FILE).is_file():
+            raise
+        fault = f"{error}, or run `harness gen`"
+        try:
+            problem = IcpcPackage(root, new_folder, new_folder() / "data").problem()
+        except UsageError:
+            raise error from None
+    data = root / "data"
+    return replace(problem, cases=CaseSet(data, (), str(data), error=fault), case_folder=data)
+
+
 class IcpcPackage:
-    def __init__(self, root: Path, new_folder: Callable[[], Path]) -> None:
+    def __init__(
+        self, root: Path, new_folder: Callable[[], Path], data: Path | None = None
+    ) -> None:
+        """`data` is a folder to read in place of the package's own, whatever its generators say."""
         self.root = root
-        self.case_folder = root / "data"
+        self.case_folder = data or root / "data"
+        self._new_folder = new_folder
         self._settings = settings = Settings.read(root / "problem.yaml")
         version = str(settings.values.get("problem_format_version", "legacy"))
         if version not in _LEGACY + _MODERN:
@@ -75,6 +97,25 @@ class IcpcPackage:
         self._limits = settings.table("limits")
         self._group_settings: dict[Path, Settings] = {}
         self._slips_in_data: set[str] = set()
+        self._description: Description | None = None
+        # Why generators.yaml cannot be read.
+        self._generators_error: str | None = None
+        if data is None and (root / GENERATORS_FILE).is_file():
+            self._read_generators()
+
+    def _read_generators(self) -> None:
+        present = {self._name_of(path) for path in self._judged_inputs()}
+        try:
+            self._description = Description(self.root, present)
+        except UsageError as error:
+            self._generators_error = str(error)
+
+    def validators_of(self, case: str) -> tuple[Program, ...]:
+        """Return the validators for the case that has this path below data/, without a suffix."""
+        return self._validators_with(self._settings_of(self.case_folder / f"{case}.in"))
+
+    def arguments_of(self, case: str) -> tuple[str, ...]:
+        return self._settings_of(self.case_folder / f"{case}.in").words("args")
 
     def problem(self) -> ResolvedProblem:
         warnings = [*slips.in_settings(self._settings, self._legacy)]
@@ -117,6 +158,7 @@ class IcpcPackage:
                 max_kib=self._limits.number("code", 0) or None,
             ),
             validators=self._validators_with(secret),
+            generators=self._description.families(self._new_folder) if self._description else (),
             solutions=tuple(solutions),
             solutions_error=error,
             checks=SelfChecks(
@@ -162,27 +204,26 @@ class IcpcPackage:
 
     def _cases(self, warnings: list[str]) -> CaseSet:
         folder = self.case_folder
-        cases = [self._case(path) for group in ("sample", "secret") for path in self._inputs(group)]
+        cases = [self._case(path) for path in self._judged_inputs()]
         warnings += not_judged(slips.half_cases(folder))
-        warnings += slips.ignored_names(self.root, folder, ".in")
+        warnings += slips.ignored_names(folder.parent, folder, ".in")
         warnings += sorted(self._slips_in_data)
+        if self._was_never_generated:
+            found = CaseSet(folder, tuple(cases), str(folder), tuple(warnings))
+            return found._replace(ungenerated=GENERATORS_FILE)
+        if self._description:
+            warnings += self._description.warnings
         error = None if cases else f"no cases in {folder}: add them under sample and secret"
-        if self._was_never_generated():
-            cure = "running it is not supported, so run `bt generate` first"
-            error = f"the cases of generators/generators.yaml were never made: {cure}"
+        if self._generators_error and not self._inputs("secret"):
+            error = self._generators_error
         scoring = self._scoring([case.name for case in cases], warnings)
         if scoring:
             cases = groups.with_twins(cases)
         return CaseSet(folder, tuple(cases), str(folder), tuple(warnings), error, scoring=scoring)
 
+    @property
     def _was_never_generated(self) -> bool:
-        """Whether secret cases are missing, unless BAPCtools' generators.yaml has only samples."""
-        path = self.root / "generators" / "generators.yaml"
-        if self._inputs("secret") or not path.is_file():
-            return False
-        described = Settings.read(path).table("data")
-        has_secret = described.table("secret").values.get("data")
-        return bool(has_secret or not described.values or not self._inputs("sample"))
+        return self._description is not None and self._description.was_never_run
 
     @property
     def _is_scored(self) -> bool:
@@ -287,8 +328,14 @@ class IcpcPackage:
         paths = [
             Path(path, name) for path, names in listing for name in names if name.endswith(".in")
         ]
-        paths = [path for path in paths if slips.counts(path, self.root)]
+        paths = [path for path in paths if slips.counts(path, self.case_folder)]
         return sorted(paths, key=lambda path: path.with_suffix("").parts)
+
+    def _judged_inputs(self) -> list[Path]:
+        return [path for group in JUDGED_FOLDERS for path in self._inputs(group)]
+
+    def _name_of(self, path: Path) -> str:
+        return str(path.relative_to(self.case_folder).with_suffix(""))
 
     def _settings_of(self, data: Path) -> Settings:
         """Return the settings of a case itself, over those of each group above it."""
@@ -302,13 +349,19 @@ class IcpcPackage:
 
     def _own_settings(self, folder: Path) -> Settings:
         if folder not in self._group_settings:
-            old, new = (
-                Settings.read(folder / name, self._constants.fill) for name in groups.GROUP_FILES
-            )
+            old, new = (self._group_file(folder / name) for name in groups.GROUP_FILES)
             for settings in (old, new):
                 self._slips_in_data.update(keys.unknown_in_data(settings))
             self._group_settings[folder] = new.over(old) if old.values else new
         return self._group_settings[folder]
+
+    def _group_file(self, path: Path) -> Settings:
+        """One that is yet to be generated counts already, as for cases from outside."""
+        if self._description and self._was_never_generated:
+            listed = self._description.group_files.get(str(path.relative_to(self.case_folder)))
+            if listed:
+                return Settings.parse(path, self._constants.fill(listed))
+        return Settings.read(path, self._constants.fill)
 
     def _protocol_with(self, settings: Settings) -> Protocol:
         flags = self._settings.words("validator_flags")
@@ -333,7 +386,7 @@ class IcpcPackage:
             raise UsageError(f"{path} has no answer: put {answer.name} beside it")
         extra = path.with_suffix(".files")
         return Case(
-            str(path.relative_to(self.case_folder).with_suffix("")),
+            self._name_of(path),
             case_file(str(path)),
             case_file(str(answer)),
             purpose=" ".join(settings.words("hint", "description")),

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,17 @@ _TEXT_KEY = re.compile(
 )
 
 
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn what goes wrong in reading a YAML file into an error that names it."""
+    try:
+        yield
+    except yaml.YAMLError as error:
+        raise UsageError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    except ValueError as error:
+        raise UsageError(f"cannot read {path}: {error}") from None
+
+
 @dataclass(frozen=True)
 class Settings:
     path: Path
@@ -30,12 +42,14 @@ class Settings:
     @classmethod
     def read(cls, path: Path, fill: Callable[[bytes], bytes] = bytes) -> Settings:
         """Read a file. One that is absent or empty has no keys."""
-        try:
-            values = parse_yaml(fill(read_settings(path))) if path.is_file() else None
-        except yaml.YAMLError as error:
-            raise UsageError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
-        except ValueError as error:
-            raise UsageError(f"cannot read {path}: {error}") from None
+        with reading(path):
+            content = read_settings(path) if path.is_file() else b""
+        return cls.parse(path, fill(content))
+
+    @classmethod
+    def parse(cls, path: Path, content: bytes) -> Settings:
+        with reading(path):
+            values = parse_yaml(content)
         if not isinstance(values, dict | None):
             raise UsageError(f"{path} must hold keys and values")
         return cls(path, values or {})
@@ -108,7 +122,7 @@ class Settings:
 class _Loader(yaml.SafeLoader):
     """Counts an alias as all that it stands for, since ten aliases of ten aliases soon add up."""
 
-    def __init__(self, text: bytes) -> None:
+    def __init__(self, text: bytes | str) -> None:
         super().__init__(text)
         self._keys: list[str] = []
         self._values = 0
@@ -147,6 +161,11 @@ class _Loader(yaml.SafeLoader):
 
 def parse_yaml(text: bytes) -> Any:
     return yaml.load(text, _Loader)
+
+
+def compose_yaml(text: str) -> yaml.Node | None:
+    """Return the nodes of a document, which know their places and their text as it was typed."""
+    return _Loader(text).get_single_node()
 
 
 class _Dumper(yaml.SafeDumper):

@@ -13,9 +13,13 @@ _ONLY_IN_MODERN = ("time_multipliers", "time_resolution")
 _NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}")
 
 
+def is_allowed_name(name: str) -> bool:
+    return _NAME.fullmatch(name) is not None
+
+
 def counts(path: Path, root: Path) -> bool:
     """Whether the format allows a path's names. It ignores a file or a folder with any other."""
-    return all(map(_NAME.fullmatch, path.relative_to(root).parts))
+    return all(map(is_allowed_name, path.relative_to(root).parts))
 
 
 def in_settings(settings: Settings, legacy: bool) -> Iterator[str]:

@@ -116,7 +116,7 @@ async def stress_test(
     toolset: Toolset, stress: Stress, submission: Submission, own: OwnTools, seconds: float
 ) -> None:
     toolset = with_own_tools(toolset, [submission.name], own)
-    if toolset.problem.cases.missing:
+    if toolset.problem.cases.missing or toolset.problem.cases.ungenerated:
         toolset = await with_all_cases(toolset)
     look_over_cases(toolset)
     # The source gets ready, and a generator is built, while the solution is.

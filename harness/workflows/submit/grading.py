@@ -80,6 +80,7 @@ class Graded(NamedTuple):
 
 
 async def open_grading(toolset: Toolset, request: GradeRequest) -> "Grading":
+    toolset.problem.cases.require_generated()
     named = request.named
     others = filter(None, (request.feedback, named.roster, named.overrides))
     private = [*named.outputs, *map(ownership.record_of, named.outputs), *others]

@@ -50,7 +50,9 @@ async def check_problem(toolset: Toolset, run_all: bool, allow_missing: bool) ->
         known = with_promises_of(plan, known)
         cases, findings = await _saved_cases(toolset, plan, case_folder)
     else:
-        cases = (await with_all_cases(replace(toolset, caching=caching))).problem.cases
+        problem = (await with_all_cases(replace(toolset, caching=caching))).problem
+        toolset = replace(toolset, problem=problem)
+        cases = problem.cases
     findings += [Finding("inputs", warning, Severity.WARNING) for warning in cases.warnings]
     findings += [
         Finding("solutions", warning, Severity.WARNING) for warning in problem.checks.warnings

@@ -95,7 +95,7 @@ async def export_package(toolset: Toolset, version: str, out: Path, is_scored: b
         note_if_kept(runner, out, deliver(conversion.copy_of(problem), out))
         runner.emit(Note("Copied as it is, since it is in this format already"))
         return len(problem.cases.cases)
-    toolset = await with_time_limit(toolset)
+    toolset = await with_time_limit(await with_all_cases(toolset))
     problem = toolset.problem
     converted = conversion.convert(problem, version, wants_groups=is_scored is not False)
     if is_scored is False and problem.cases.scoring:

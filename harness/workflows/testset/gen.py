@@ -17,7 +17,7 @@ from harness.model.events import Note, Stage, Steps
 from harness.model.problem import LoadedPlan
 from harness.model.spec import DRAWING
 from harness.tools.toolset import Caching, Toolset
-from harness.workflows.testset import earlier
+from harness.workflows.testset import bapc, earlier
 from harness.workflows.testset.attacks import with_omissions
 from harness.workflows.testset.generate import generate
 from harness.workflows.testset.groups import grouped
@@ -148,6 +148,12 @@ class OwnSet(NamedTuple):
 
 async def own_set(toolset: Toolset, seed: int | None, only_check: bool) -> OwnSet:
     """Do `gen` for one problem of a contest: its whole set, in its own folder."""
+    if bapc.has_generators_file(toolset.problem):
+        if seed is not None:
+            toolset.runner.warn("--seed is not used: a generators.yaml has its random_salt")
+        if only_check:
+            return OwnSet(*await bapc.audit(toolset))
+        return OwnSet(await bapc.write(toolset))
     if toolset.problem.plan is None:
         return OwnSet(is_a_package=True)
     out = Path(shown(toolset.problem.case_folder))
