@@ -13,6 +13,7 @@ from harness.model.results import Finding, SolutionResult
 from harness.reports.console import Console
 from harness.reports.summary import Report
 from harness.workflows.overwrite import require_writable
+from harness.workflows.prepare import with_all_cases
 from harness.workflows.submit.judge import explain_all, report_title
 
 
@@ -43,6 +44,8 @@ class Outputs:
         # JSON has no explanations.
         if summary or self.files.keys() - {"json"}:
             results = judge.perform(explain_all, results, draw="html" in self.files)
+        if cases is None and judge.problem.cases.ungenerated:
+            cases = judge.perform(with_all_cases).problem.cases
         report = Report(
             judge.perform(report_title), cases or judge.problem.cases, results, findings
         )

@@ -53,9 +53,9 @@ async def load(runner: Runner, path: Path) -> tuple[ResolvedProblem, Hosts | Non
 
 def _load_package(root: Path, workspace: Workspace) -> ResolvedProblem | None:
     if (root / "problem.yaml").is_file():
-        from harness.formats.icpc.load import load_package
+        from harness.formats.icpc.load import IcpcPackage
 
-        return load_package(root, workspace.readable_folder)
+        return IcpcPackage(root, workspace.readable_folder).problem()
     if (root / "problem.xml").is_file():
         from harness.formats.polygon import PolygonPackage
 

@@ -80,8 +80,8 @@ def test_what_the_format_allows(package, files):
 
 def test_cases_that_were_never_generated(package):
     (package.folder / "p/data/secret/group/1.in").unlink()
-    package.write("p/generators/generators.yaml", "data: {}")
-    assert package.submit("a.py", "print(3)").refused("bt generate")
+    package.write("p/generators/generators.yaml", "data: {secret: gen}")
+    assert package.submit("a.py", "print(3)").refused("generators.yaml:1", "must be a group")
 
 
 @pytest.mark.parametrize(
@@ -191,7 +191,7 @@ def test_generators_that_describe_only_samples_need_no_secret_cases(package):
     package.write("p/generators/generators.yaml", "data: {sample: {data: {'1': {in: 1 2}}}}")
     assert package.submit("a.py", SUM).verdict == "AC"
     package.write("p/generators/generators.yaml", "data: {secret: {data: [{'': gen 1}]}}")
-    assert package.judge("a.py").refused("bt generate")
+    assert "generators/gen, which does not exist" in package.judge("a.py").err
 
 
 def test_an_only_validator_that_cannot_be_run_is_a_warning(package):

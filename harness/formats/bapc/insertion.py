@@ -46,10 +46,11 @@ def _end_of(text: str, node: Node) -> int:
     """Return where a node's last value ends. Its own end lies past the comments that follow."""
     ends = []
     for token in yaml.scan(text, yaml.SafeLoader):
-        start, end = token.start_mark.index, token.end_mark.index
-        if start < node.end_mark.index and isinstance(token, _ENDINGS):
-            ends.append(end)
-    return int(max(ends))
+        assert token.start_mark is not None
+        assert token.end_mark is not None
+        if token.start_mark.index < node.end_mark.index and isinstance(token, _ENDINGS):
+            ends.append(token.end_mark.index)
+    return max(ends)
 
 
 def _with_lines(text: str, place: int, *lines: str) -> str:

@@ -32,7 +32,7 @@ _OF_CASES = (
 )
 _DESCRIBING_CASES = (
     *("hint", "description", "full_feedback", "input_visualizer_args", "output_visualizer_args"),
-    "static_validator_args",
+    *("static_validator_args", "answer_validator_args"),
 )
 _OF_SUBMISSIONS = (
     *("language", "entrypoint", "authors", "model_solution", "permitted", "required", "score"),

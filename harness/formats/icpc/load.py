@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from harness.data.blob import File
 from harness.data.files import programs_in, visible, walk
 from harness.data.text import did_you_mean
 from harness.errors import UsageError
@@ -59,20 +60,8 @@ _PROVISIONAL_SECONDS = 60
 _VALIDATOR_KEYS = ("input_validator_args", "input_validator_flags")
 
 
-def load_package(root: Path, new_folder: Callable[[], Path]) -> ResolvedProblem:
-    """Where `gen` can mend the data, a fault in it only stops the commands that need the cases."""
-    try:
-        return IcpcPackage(root, new_folder).problem()
-    except UsageError as error:
-        if not (root / GENERATORS_FILE).is_file():
-            raise
-        fault = f"{error}, or run `harness gen`"
-        try:
-            problem = IcpcPackage(root, new_folder, new_folder() / "data").problem()
-        except UsageError:
-            raise error from None
-    data = root / "data"
-    return replace(problem, cases=CaseSet(data, (), str(data), error=fault), case_folder=data)
+class _MissingFile(UsageError):
+    """A case lacks one of its files, which `gen` may be able to make."""
 
 
 class IcpcPackage:
@@ -123,7 +112,7 @@ class IcpcPackage:
         margins = time_margins(self._limits, self._legacy, is_derived=not seconds)
         if self._checker is None:
             keys.require_no_servers_program(self.root)
-        cases = self._cases(warnings)
+        cases, checks = self._data(warnings)
         rule = TimeRule(margins.accepted, margins.resolution or 1, cases.cases, cases.scoring)
         notes: list[str] = []
         solutions: list[KnownSolution] = []
@@ -161,9 +150,7 @@ class IcpcPackage:
             generators=self._description.families(self._new_folder) if self._description else (),
             solutions=tuple(solutions),
             solutions_error=error,
-            checks=SelfChecks(
-                known_outputs=tuple(self._known_outputs()),
-                malformed=tuple(map(self._malformed_case, self._inputs("invalid_input"))),
+            checks=checks._replace(
                 warnings=(*notes, *slips.ignored_names(self.root, self.root / "submissions")),
                 # The format allows both a sample that is also secret, and a constant answer.
                 repeats=Severity.WARNING,
@@ -189,18 +176,30 @@ class IcpcPackage:
         stated = (authors, values.get("source"), values.get("license"), values.get("uuid"))
         return Credits(*map(_names, stated))
 
+    def _data(self, warnings: list[str]) -> tuple[CaseSet, SelfChecks]:
+        """A missing file must not keep `gen` from running, since that would make it again."""
+        try:
+            cases = self._cases(warnings)
+            malformed = tuple(map(self._malformed_case, self._inputs("invalid_input")))
+            return cases, SelfChecks(malformed, tuple(self._known_outputs()))
+        except _MissingFile as missing:
+            if self._description is None:
+                raise
+            error = f"{missing}, or run `harness gen`"
+            return CaseSet(self.case_folder, (), str(self.case_folder), error=error), SelfChecks()
+
     def _known_outputs(self) -> Iterator[KnownOutput]:
         for group, is_right in (("valid_output", True), ("invalid_output", False)):
             for path in self._inputs(group):
                 case, output = self._case(path), path.with_suffix(".out")
                 if not output.is_file():
-                    raise UsageError(f"{path} has no output: put {output.name} beside it")
+                    raise _MissingFile(f"{path} has no output: put {output.name} beside it")
                 if case.protocol and case.protocol.is_batch:
                     yield KnownOutput(case, case_file(str(output)), is_right)
 
     def _malformed_case(self, path: Path) -> Case:
         validators = self._validators_with(self._settings_of(path))
-        return Case(path.name, case_file(str(path)), validators=validators)
+        return Case(path.name, _input_file(path), validators=validators)
 
     def _cases(self, warnings: list[str]) -> CaseSet:
         folder = self.case_folder
@@ -383,11 +382,11 @@ class IcpcPackage:
         settings = self._settings_of(path)
         answer = path.with_suffix(".ans")
         if not answer.exists():
-            raise UsageError(f"{path} has no answer: put {answer.name} beside it")
+            raise _MissingFile(f"{path} has no answer: put {answer.name} beside it")
         extra = path.with_suffix(".files")
         return Case(
             self._name_of(path),
-            case_file(str(path)),
+            _input_file(path),
             case_file(str(answer)),
             purpose=" ".join(settings.words("hint", "description")),
             heavy=bool(settings.words("hint")),
@@ -400,6 +399,12 @@ class IcpcPackage:
                 if file.is_file()
             },
         )
+
+
+def _input_file(path: Path) -> File:
+    if not path.exists():
+        raise _MissingFile(f"cannot read {path}, a link that leads nowhere: mend it")
+    return case_file(str(path))
 
 
 def _names(value: object) -> str | None:

@@ -16,7 +16,7 @@ from harness.formats.icpc.settings import as_yaml, parse_yaml
 from harness.process.tasks import Work
 from harness.tools.toolset import Toolset
 from harness.workflows.contest import ContestRun, ProblemOutcome
-from harness.workflows.prepare import with_time_limit
+from harness.workflows.prepare import with_all_cases, with_time_limit
 from harness.workflows.testset.export import export_package, export_problem, note_if_kept
 from harness.workflows.testset.plan import load_plan
 
@@ -66,6 +66,8 @@ def _is_scored(run: ContestRun) -> bool:
         return bool(stated == "score")
 
     async def has_groups(toolset: Toolset, entry: ContestEntry) -> bool:
+        if toolset.problem.cases.ungenerated:
+            toolset = await with_all_cases(toolset)
         problem = toolset.problem
         return bool((await load_plan(toolset)).groups if problem.plan else problem.cases.scoring)
 
