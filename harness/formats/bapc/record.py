@@ -1,4 +1,4 @@
-"""What `gen` has written into data/. It is noted beside that folder, which holds only cases."""
+"""What `gen` has written into data/. It is noted outside that folder, which holds only cases."""
 
 import json
 from pathlib import Path
@@ -7,13 +7,14 @@ from harness.data.blob import write_whole
 from harness.data.documents import parse_json
 from harness.errors import UsageError
 
-RECORD_NAME = ".harness-gen.json"
+# Kattis refuses a package with a name that begins with a dot.
+RECORD_FILE = Path("generators", "harness-gen.json")
 # The fingerprint of each file that was written. None is for one that was found there, and right.
 Record = dict[str, str | None]
 
 
 def read_record(root: Path) -> Record:
-    path = root / RECORD_NAME
+    path = root / RECORD_FILE
     if not path.exists():
         return {}
     try:
@@ -29,4 +30,4 @@ def read_record(root: Path) -> Record:
 def write_record(root: Path, record: Record) -> None:
     if record != read_record(root):
         text = json.dumps({"data": record}, indent=1, sort_keys=True)
-        write_whole(root / RECORD_NAME, f"{text}\n".encode())
+        write_whole(root / RECORD_FILE, f"{text}\n".encode())
