@@ -6,9 +6,12 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from harness.data.blob import File
 from harness.data.files import programs_in, visible, walk
 from harness.data.text import did_you_mean
 from harness.errors import UsageError
+from harness.formats.bapc.description import Description
+from harness.formats.bapc.rules import GENERATORS_FILE, JUDGED_FOLDERS
 from harness.formats.cases.discover import case_file, not_judged
 from harness.formats.icpc import groups, keys, slips
 from harness.formats.icpc.constants import Constants
@@ -57,10 +60,18 @@ _PROVISIONAL_SECONDS = 60
 _VALIDATOR_KEYS = ("input_validator_args", "input_validator_flags")
 
 
+class _MissingFile(UsageError):
+    """A case lacks one of its files, which `gen` may be able to make."""
+
+
 class IcpcPackage:
-    def __init__(self, root: Path, new_folder: Callable[[], Path]) -> None:
+    def __init__(
+        self, root: Path, new_folder: Callable[[], Path], data: Path | None = None
+    ) -> None:
+        """`data` is a folder to read in place of the package's own, whatever its generators say."""
         self.root = root
-        self.case_folder = root / "data"
+        self.case_folder = data or root / "data"
+        self._new_folder = new_folder
         self._settings = settings = Settings.read(root / "problem.yaml")
         version = str(settings.values.get("problem_format_version", "legacy"))
         if version not in _LEGACY + _MODERN:
@@ -75,6 +86,25 @@ class IcpcPackage:
         self._limits = settings.table("limits")
         self._group_settings: dict[Path, Settings] = {}
         self._slips_in_data: set[str] = set()
+        self._description: Description | None = None
+        # Why generators.yaml cannot be read.
+        self._generators_error: str | None = None
+        if data is None and (root / GENERATORS_FILE).is_file():
+            self._read_generators()
+
+    def _read_generators(self) -> None:
+        present = {self._name_of(path) for path in self._judged_inputs()}
+        try:
+            self._description = Description(self.root, present)
+        except UsageError as error:
+            self._generators_error = str(error)
+
+    def validators_of(self, case: str) -> tuple[Program, ...]:
+        """Return the validators for the case that has this path below data/, without a suffix."""
+        return self._validators_with(self._settings_of(self.case_folder / f"{case}.in"))
+
+    def arguments_of(self, case: str) -> tuple[str, ...]:
+        return self._settings_of(self.case_folder / f"{case}.in").words("args")
 
     def problem(self) -> ResolvedProblem:
         warnings = [*slips.in_settings(self._settings, self._legacy)]
@@ -82,7 +112,7 @@ class IcpcPackage:
         margins = time_margins(self._limits, self._legacy, is_derived=not seconds)
         if self._checker is None:
             keys.require_no_servers_program(self.root)
-        cases = self._cases(warnings)
+        cases, checks = self._data(warnings)
         rule = TimeRule(margins.accepted, margins.resolution or 1, cases.cases, cases.scoring)
         notes: list[str] = []
         solutions: list[KnownSolution] = []
@@ -117,11 +147,10 @@ class IcpcPackage:
                 max_kib=self._limits.number("code", 0) or None,
             ),
             validators=self._validators_with(secret),
+            generators=self._description.families(self._new_folder) if self._description else (),
             solutions=tuple(solutions),
             solutions_error=error,
-            checks=SelfChecks(
-                known_outputs=tuple(self._known_outputs()),
-                malformed=tuple(map(self._malformed_case, self._inputs("invalid_input"))),
+            checks=checks._replace(
                 warnings=(*notes, *slips.ignored_names(self.root, self.root / "submissions")),
                 # The format allows both a sample that is also secret, and a constant answer.
                 repeats=Severity.WARNING,
@@ -147,42 +176,53 @@ class IcpcPackage:
         stated = (authors, values.get("source"), values.get("license"), values.get("uuid"))
         return Credits(*map(_names, stated))
 
+    def _data(self, warnings: list[str]) -> tuple[CaseSet, SelfChecks]:
+        """A missing file must not keep `gen` from running, since that would make it again."""
+        try:
+            cases = self._cases(warnings)
+            malformed = tuple(map(self._malformed_case, self._inputs("invalid_input")))
+            return cases, SelfChecks(malformed, tuple(self._known_outputs()))
+        except _MissingFile as missing:
+            if self._description is None:
+                raise
+            error = f"{missing}, or run `harness gen`"
+            return CaseSet(self.case_folder, (), str(self.case_folder), error=error), SelfChecks()
+
     def _known_outputs(self) -> Iterator[KnownOutput]:
         for group, is_right in (("valid_output", True), ("invalid_output", False)):
             for path in self._inputs(group):
                 case, output = self._case(path), path.with_suffix(".out")
                 if not output.is_file():
-                    raise UsageError(f"{path} has no output: put {output.name} beside it")
+                    raise _MissingFile(f"{path} has no output: put {output.name} beside it")
                 if case.protocol and case.protocol.is_batch:
                     yield KnownOutput(case, case_file(str(output)), is_right)
 
     def _malformed_case(self, path: Path) -> Case:
         validators = self._validators_with(self._settings_of(path))
-        return Case(path.name, case_file(str(path)), validators=validators)
+        return Case(path.name, _input_file(path), validators=validators)
 
     def _cases(self, warnings: list[str]) -> CaseSet:
         folder = self.case_folder
-        cases = [self._case(path) for group in ("sample", "secret") for path in self._inputs(group)]
+        cases = [self._case(path) for path in self._judged_inputs()]
         warnings += not_judged(slips.half_cases(folder))
-        warnings += slips.ignored_names(self.root, folder, ".in")
+        warnings += slips.ignored_names(folder.parent, folder, ".in")
         warnings += sorted(self._slips_in_data)
+        if self._was_never_generated:
+            found = CaseSet(folder, tuple(cases), str(folder), tuple(warnings))
+            return found._replace(ungenerated=GENERATORS_FILE)
+        if self._description:
+            warnings += self._description.warnings
         error = None if cases else f"no cases in {folder}: add them under sample and secret"
-        if self._was_never_generated():
-            cure = "running it is not supported, so run `bt generate` first"
-            error = f"the cases of generators/generators.yaml were never made: {cure}"
+        if self._generators_error and not self._inputs("secret"):
+            error = self._generators_error
         scoring = self._scoring([case.name for case in cases], warnings)
         if scoring:
             cases = groups.with_twins(cases)
         return CaseSet(folder, tuple(cases), str(folder), tuple(warnings), error, scoring=scoring)
 
+    @property
     def _was_never_generated(self) -> bool:
-        """Whether secret cases are missing, unless BAPCtools' generators.yaml has only samples."""
-        path = self.root / "generators" / "generators.yaml"
-        if self._inputs("secret") or not path.is_file():
-            return False
-        described = Settings.read(path).table("data")
-        has_secret = described.table("secret").values.get("data")
-        return bool(has_secret or not described.values or not self._inputs("sample"))
+        return self._description is not None and self._description.was_never_run
 
     @property
     def _is_scored(self) -> bool:
@@ -287,8 +327,14 @@ class IcpcPackage:
         paths = [
             Path(path, name) for path, names in listing for name in names if name.endswith(".in")
         ]
-        paths = [path for path in paths if slips.counts(path, self.root)]
+        paths = [path for path in paths if slips.counts(path, self.case_folder)]
         return sorted(paths, key=lambda path: path.with_suffix("").parts)
+
+    def _judged_inputs(self) -> list[Path]:
+        return [path for group in JUDGED_FOLDERS for path in self._inputs(group)]
+
+    def _name_of(self, path: Path) -> str:
+        return str(path.relative_to(self.case_folder).with_suffix(""))
 
     def _settings_of(self, data: Path) -> Settings:
         """Return the settings of a case itself, over those of each group above it."""
@@ -302,13 +348,19 @@ class IcpcPackage:
 
     def _own_settings(self, folder: Path) -> Settings:
         if folder not in self._group_settings:
-            old, new = (
-                Settings.read(folder / name, self._constants.fill) for name in groups.GROUP_FILES
-            )
+            old, new = (self._group_file(folder / name) for name in groups.GROUP_FILES)
             for settings in (old, new):
                 self._slips_in_data.update(keys.unknown_in_data(settings))
             self._group_settings[folder] = new.over(old) if old.values else new
         return self._group_settings[folder]
+
+    def _group_file(self, path: Path) -> Settings:
+        """One that is yet to be generated counts already, as for cases from outside."""
+        if self._description and self._was_never_generated:
+            listed = self._description.group_files.get(str(path.relative_to(self.case_folder)))
+            if listed:
+                return Settings.parse(path, self._constants.fill(listed))
+        return Settings.read(path, self._constants.fill)
 
     def _protocol_with(self, settings: Settings) -> Protocol:
         flags = self._settings.words("validator_flags")
@@ -330,11 +382,11 @@ class IcpcPackage:
         settings = self._settings_of(path)
         answer = path.with_suffix(".ans")
         if not answer.exists():
-            raise UsageError(f"{path} has no answer: put {answer.name} beside it")
+            raise _MissingFile(f"{path} has no answer: put {answer.name} beside it")
         extra = path.with_suffix(".files")
         return Case(
-            str(path.relative_to(self.case_folder).with_suffix("")),
-            case_file(str(path)),
+            self._name_of(path),
+            _input_file(path),
             case_file(str(answer)),
             purpose=" ".join(settings.words("hint", "description")),
             heavy=bool(settings.words("hint")),
@@ -347,6 +399,12 @@ class IcpcPackage:
                 if file.is_file()
             },
         )
+
+
+def _input_file(path: Path) -> File:
+    if not path.exists():
+        raise _MissingFile(f"cannot read {path}, a link that leads nowhere: mend it")
+    return case_file(str(path))
 
 
 def _names(value: object) -> str | None:
