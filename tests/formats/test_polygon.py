@@ -176,3 +176,28 @@ def test_an_invalid_test_is_named(polygon):
     done = polygon("check", "--problem", "p")
     assert done.code == 1
     assert "01 is invalid" in done.out
+
+
+def test_the_checkers_own_tests_are_run(polygon):
+    tests = """<testset><input-path-pattern>own/%02d</input-path-pattern>
+    <output-path-pattern>own/%02d.o</output-path-pattern><answer-path-pattern>own/%02d.a</answer-path-pattern>
+    <tests><test verdict="ok"/><test verdict="wrong-answer"/></tests></testset></checker>"""
+    polygon.replace("p/problem.xml", "</checker>", tests)
+    for name in ("01", "01.o", "01.a", "02", "02.o", "02.a"):
+        polygon.write(f"p/own/{name}", "3\n")
+    done = polygon("check", "--problem", "p")
+    assert done.code == 1
+    assert "the checker accepts its test 2" in done.out
+    assert "its test 1" not in done.out
+
+
+def test_an_audit_adds_its_case_to_the_widest_group(polygon):
+    validator = "import re, sys; exit(not re.fullmatch(r'\\d\\d? \\d\\n', sys.stdin.read()))"
+    polygon.write("p/files/val.py", validator)
+    polygon.write("suspect.py", SOLUTION.format("a + b if b else -1"))
+    assert polygon("audit", "suspect.py", "--problem", "p", "--budget", 6, "--save").code == 1
+    xml = (polygon.folder / "p/problem.xml").read_text()
+    assert '\n    <test method="manual" group="large" points="0"/>\n  </tests>' in xml
+    assert (polygon.folder / "p/tests/05.a").exists()
+    assert polygon.judge("suspect.py").code == 1
+    assert polygon.judge("p/solutions/main.py").solution["score"] == 100

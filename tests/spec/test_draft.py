@@ -17,6 +17,23 @@ from harness.spec.syntax.parser import parse
         (["3\n2\nab\n1\nc\n3\nxyz\n"], "t; t times:;     n;     s", "s matches [a-z]{n}"),
         (["3\n1 5 6\n2 4\n1 1 1\n"], "q; q times one of:;     1 x y;     2 z", "1 <= z <= 10"),
         (["2\n3 1 2 3\n1 9\n"], "n; n times: m a[m]", "1 <= m <= 10"),
+        (["4\n1010\n", "6\n110100\n"], "n; s", "s matches [01]{n}"),
+        (["3\n1000\n", "2\n100000\n"], "n; k", "1 <= k <= 10^5"),
+        (
+            ["1 2\n5 6\n7 8\n1 1\n", "3 1\n1 2\n3 4\n2 2\n9 9\n"],
+            "n m; n times: x y; m times: z w",
+            "1 <= n <= 10",
+        ),
+        (
+            ["2\n\n4 2\n1 3\n4 1\n2 3\n3 4\n\n3 1\n2\n1 2\n2 3\n"],
+            "t; t times:;     blank;     n m;     a[m];     n - 1 times: x y",
+            "tree(n, x, y)",
+        ),
+        (
+            ["2\nhello there\nbye\n", "1\nsee you soon\n"],
+            "n; n times: s",
+            "s matches [a-z ]{1,100}",
+        ),
         (["0.25 -3\n"], "n k", "decimals(n) <= 2"),
     ],
 )

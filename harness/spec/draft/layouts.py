@@ -218,6 +218,8 @@ def _kinds(partial: Partial, lines: Sequence[Tokens]) -> Iterator[Kinds]:
     widths = {line[0]: len(line) for line in lines}
     if not 1 < len(widths) <= _MAX_KINDS:
         return
+    if len(widths) == len(lines) and all(word.isalpha() for line in lines for word in line):
+        return
     columns = zip(*lines, strict=False)
     if len(set(widths.values())) < 2 and not any(map(_mixes_words_and_numbers, columns)):
         return

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
+from functools import partial
 from itertools import islice
 
 from harness.authoring.rng import Rng
@@ -112,53 +113,61 @@ class Prober:
         direction = 1 if sign == "<=" else -1
         seen = self._hypothesis.ranges[variable.name]
         step: Number = (
-            Decimal(f"{direction}e-{variable.decimals}") if variable.decimals else direction
+            Decimal(direction).scaleb(-variable.decimals) if variable.decimals else direction
         )
-        good: Number = seen.high if direction > 0 else seen.low
-        accepted = await self._with_value(variable, good + step)
+        good = (seen.high if direction > 0 else seen.low) + step
+        is_a_size = self._shapes_the_input(variable, good)
+        input_with = partial(self._of_a_size if is_a_size else self._edited_to, variable)
+        accepted = await input_with(good)
         if accepted is None:
             return
-        good += step
-        is_a_size = self._evidence.is_a_size(variable)
         further = _round_numbers(good, direction, is_a_size)
         has_a_limit = is_a_size and direction < 0
         while further and self._has_time():
             # A size grows by steps, since a probe far beyond its limit is slow.
             place = min(3, len(further) - 1) if is_a_size else len(further) // 2
-            probe = await self._with_value(variable, further[place])
+            probe = await input_with(further[place])
             if probe is None:
                 has_a_limit = True
                 further = further[:place]
             else:
                 good, accepted = further[place], probe
                 further = further[place + 1 :]
-        if has_a_limit:
-            self._learn(await self._exactly(variable, good, step) or accepted)
-        elif not further:
-            self.unbounded[f"{label_of(variable)} = {written(good)}"] = accepted
+        if not has_a_limit:
+            if not further:
+                self.unbounded[f"{label_of(variable)} = {written(good)}"] = accepted
+        elif is_a_size and good > _CHEAP_SIZE:
+            self._learn(accepted)
+        else:
+            self._learn(await self._at_the_limit(input_with, good, step) or accepted)
 
-    async def _exactly(self, variable: Variable, good: Number, step: Number) -> bytes | None:
+    def _shapes_the_input(self, variable: Variable, value: Number) -> bool:
+        """Whether other values must change with it, as with the width of a grid."""
+        if self._evidence.is_a_size(variable):
+            return True
+        is_single = variable.level.parent is None and variable.is_integer
+        is_small = 0 <= value < _HUGE_SIZE
+        return is_single and is_small and not any(self._edits(variable, lambda _: value))
+
+    async def _at_the_limit(
+        self, input_with: Callable[[Number], Awaitable[bytes | None]], good: Number, step: Number
+    ) -> bytes | None:
         """Return an input at the limit, if that lies beyond the round number `good`."""
-        if self._evidence.is_a_size(variable) and int(good) > _CHEAP_SIZE:
-            return None
         accepted = None
         stride, is_growing = 1, True
-        while stride and self._has_time() and -_HUGE_VALUE < good < _HUGE_VALUE:
-            probe = await self._with_value(variable, good + stride * step)
+        while stride and self._has_time():
+            probe = await input_with(good + stride * step)
             if probe:
                 good, accepted = good + stride * step, probe
             is_growing = is_growing and probe is not None
             stride = 2 * stride if is_growing else stride // 2
         return accepted
 
-    async def _with_value(self, variable: Variable, value: Number) -> bytes | None:
-        """Return a valid input in which a name has this value."""
-        if not self._evidence.is_a_size(variable):
-            probes = self._edits(variable, lambda _: value)
-            return await self._ask(list(islice(probes, _PROBES)))
-        if value < 0:
-            return None
-        probes = self._of_a_size(variable, int(value))
+    async def _edited_to(self, variable: Variable, value: Number) -> bytes | None:
+        return await self._ask(list(islice(self._edits(variable, lambda _: value), _PROBES)))
+
+    async def _of_a_size(self, variable: Variable, value: Number) -> bytes | None:
+        probes = self._drawn_with(variable, int(value)) if value >= 0 else ()
         return await self._ask(list(islice(probes, _PROBES if value <= _CHEAP_SIZE else 1)))
 
     def _edits(self, variable: Variable, change: Callable[..., object]) -> Iterator[bytes]:
@@ -177,7 +186,7 @@ class Prober:
                     yield write(Table(self._evidence.description, edited.columns))
                     break
 
-    def _of_a_size(self, size: Variable, value: int) -> Iterator[bytes]:
+    def _drawn_with(self, size: Variable, value: int) -> Iterator[bytes]:
         """Yield inputs in which all else is small, but may go as far as this size needs."""
         hypothesis = self._hypothesis
         ranges = {}

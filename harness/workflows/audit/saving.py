@@ -6,7 +6,9 @@ from pathlib import Path
 from harness.data.blob import Blob, sha256
 from harness.data.files import shown
 from harness.errors import UsageError
+from harness.formats.bapc.adding import add_case
 from harness.formats.cases.save import Destination, save_case
+from harness.formats.polygon_tests import add_test
 from harness.model.case import Case
 from harness.model.problem import ResolvedProblem
 from harness.model.verdict import FAILURES
@@ -69,11 +71,8 @@ def _add(problem: ResolvedProblem, model: Case, data: Blob, answer: Blob) -> Pat
         return save_case(Destination(Path(shown(problem.kept_folder))), _PREFIX, data, None)
     if is_its_own and (root / "problem.yaml").is_file():
         group = "secret" if model.is_sample else model.name.rpartition("/")[0]
-        return save_case(
-            Destination(Path(shown(problem.case_folder / group))), _PREFIX, data, answer
-        )
+        name = f"{_PREFIX}-{sha256(data)[:8]}"
+        return Path(shown(add_case(root, group, name, data, answer)))
     if is_its_own and (root / "problem.xml").is_file():
-        from harness.formats.polygon_tests import add_test
-
         return add_test(root, model.group, data, answer)
     return save_case(Destination(problem.cases.folder), _PREFIX, data, answer)

@@ -1,0 +1,88 @@
+"""Learning a spec from a few valid inputs and a validator, which here is another spec."""
+
+import asyncio
+
+import pytest
+
+from harness import Rng
+from harness.authoring.reader import InvalidInput
+from harness.spec.check.validator import validate
+from harness.spec.draft.draft import learn
+from harness.spec.draw.catalogue import MEDIUM, SMALL, SMALL_WIDE
+from harness.spec.draw.generator import Generator
+from harness.spec.syntax.parser import parse
+
+
+def draws(text, count, *more_rules):
+    generator = Generator(parse(text, "a spec", more_rules))
+    kinds = [SMALL, MEDIUM, SMALL_WIDE]
+    return [generator.make(kinds[n % 3].recipes[0], Rng(n)).data for n in range(count)]
+
+
+def is_valid(text, data):
+    try:
+        validate(parse(text, "a spec"), data)
+    except InvalidInput:
+        return False
+    return True
+
+
+def learnt_of(truth, inputs, has_time=True):
+    async def first_valid(probes):
+        return next((data for data in probes if is_valid(truth, data)), None)
+
+    return asyncio.run(learn(inputs, first_valid, lambda: has_time))
+
+
+@pytest.mark.parametrize(
+    ("truth", "weakness", "rules"),
+    [
+        (
+            "n k\na[n]\nwhere\n1 <= k <= n <= 2000\n-10^9 <= a <= 10^9",
+            ["3 <= n <= 9", "0 < a < 50", "nondecreasing(a)"],
+            ["1 <= n <= 2000", "1 <= k <= n", "-10^9 <= a <= 10^9"],
+        ),
+        ("n\nwhere\n7 <= n <= 1234567", ["100 <= n <= 200"], ["7 <= n <= 1234567"]),
+        (
+            "n\np[n]\nwhere\n1 <= n <= 500\npermutation(p)",
+            [],
+            ["1 <= n <= 500", "1 <= a <= n", "permutation(a)"],
+        ),
+        (
+            "h w\nh times: s\nwhere\n2 <= h, w <= 50\ns matches [.#S]{w}\nsum(s.count('S')) == 1",
+            [],
+            ["2 <= n <= 50", "2 <= k <= 50", "s matches [#.S]{k}", "sum(s.count('S')) == 1"],
+        ),
+    ],
+    ids=["a list", "a bound that is not round", "a permutation", "a grid"],
+)
+def test_the_validator_corrects_what_weak_cases_suggest(truth, weakness, rules):
+    text = learnt_of(truth, draws(truth, 12, *weakness)).text
+    assert text.partition("where\n")[2].splitlines() == rules
+
+
+@pytest.mark.parametrize(
+    "truth",
+    [
+        "n\nn - 1 times: u v\nwhere\n2 <= n <= 300\n0 <= u, v < n\ntree(n, u, v)",
+        "n m\nm times: u v w\nwhere\n2 <= n <= 99\n1 <= m <= 99\nconnected(n, u, v)\n"
+        "simple(u, v)\n1 <= w <= 1000",
+        "t\nt times:\n    n\n    a[n]\nwhere\n1 <= t <= 20\n1 <= n <= 50\n1 <= a <= 99\ndistinct(a)",
+        "n q\nq times one of:\n    1 l r\n    2 x\nwhere\n1 <= n, q <= 99\n1 <= l <= r <= n\n1 <= x <= n",
+    ],
+    ids=["a tree from 0", "a graph", "several tests", "queries"],
+)
+def test_a_learnt_spec_and_the_validator_accept_each_others_inputs(truth):
+    text = learnt_of(truth, draws(truth, 24)).text
+    assert all(is_valid(truth, data) for data in draws(text, 30)), text
+    assert all(is_valid(text, data) for data in draws(truth, 60)), text
+
+
+def test_where_the_validator_has_no_limit_the_cases_set_it():
+    learnt = learnt_of("n\nwhere\n1 <= n", [b"3\n", b"40\n"])
+    assert "1 <= n <= 40\n" in learnt.text
+    assert list(learnt.unbounded.values()) == [b"%d\n" % (2**63 - 1)]
+
+
+def test_with_no_time_the_spec_keeps_to_the_cases():
+    assert "3 <= n <= 40\n" in learnt_of("n\nwhere\n1 <= n <= 99", [b"3\n", b"40\n"], False).text
