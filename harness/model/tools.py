@@ -41,6 +41,13 @@ class Checker(Program):
 
 
 @dataclass(frozen=True)
+class ValidatorOfGroups(Program):
+    """An input is valid if it is so with the arguments of any one group."""
+
+    other_arguments: tuple[tuple[str, ...], ...] = ()
+
+
+@dataclass(frozen=True)
 class Function:
     """One of the setter's functions. It stays in a host process, which knows it by the question."""
 

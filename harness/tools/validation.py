@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from harness.data.blob import Blob, on_disk
 from harness.errors import HarnessError
-from harness.model.tools import Function, Program, Tool
+from harness.model.tools import Function, Program, Tool, ValidatorOfGroups
 from harness.tools.calls import Complaint, ToolCall, last_words, on_input
 from harness.tools.toolset import Toolset
 
@@ -40,7 +41,7 @@ async def validate(
     reached: dict[str, Sequence[bool]] = {}
     for validator in toolset.problem.validators if validators is None else validators:
         if isinstance(validator, Program):
-            validation = await _ask_program(toolset, validator, name, data, files or {})
+            validation = await _ask_for_any_group(toolset, validator, name, data, files or {})
         else:
             validation = await _ask_function(toolset, validator, name, data)
         if validation.complaint:
@@ -58,6 +59,19 @@ async def _ask_function(toolset: Toolset, validator: Function, name: str, data: 
     if result.complaint:
         return Validation(result.complaint)
     return Validation(None, result.require_on(name))
+
+
+async def _ask_for_any_group(
+    toolset: Toolset, validator: Program, name: str, data: Blob, files: Mapping[str, Blob]
+) -> Validation:
+    first = await _ask_program(toolset, validator, name, data, files)
+    if first.complaint and isinstance(validator, ValidatorOfGroups):
+        for arguments in validator.other_arguments:
+            of_the_group = replace(validator, arguments=arguments)
+            other = await _ask_program(toolset, of_the_group, name, data, files)
+            if other.complaint is None:
+                return other
+    return first
 
 
 async def _ask_program(

@@ -42,7 +42,7 @@ def _small_inputs(hypothesis: Hypothesis, generator: Generator, rng: Rng) -> Ite
                 if edited:
                     yield edited
             if can_draw:
-                yield generator.make(_RECIPES[turn % len(_RECIPES)], rng)
+                yield generator.make(_RECIPES[turn % len(_RECIPES)], rng, is_hasty=True)
         except (RarelyMet, SpecError):
             can_draw = False
 
@@ -51,6 +51,10 @@ def without_needless(hypothesis: Hypothesis, doubtful: Sequence[Rule]) -> list[R
     """Return the rules, less those of the `doubtful` that seem to follow from the others."""
     rules = hypothesis.rules
     for rule in reversed(doubtful):
+        # A small graph is seldom drawn in two parts, and yet a large one often is.
+        is_a_tree = any(other.text.startswith("tree(") for other in rules)
+        if rule.text.startswith("connected(") and not is_a_tree:
+            continue
         if rule in rules and not hypothesis.is_a_reached_limit(rule):
             others = [other for other in rules if other != rule]
             if not any(breaches(hypothesis, rule, others)):

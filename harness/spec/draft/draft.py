@@ -19,6 +19,7 @@ _LEARNT = "# Learnt from the cases and the validator, which may have more rules.
 def draft(samples: Sequence[bytes]) -> str:
     """Raises NoSpec."""
     hypothesis = Hypothesis(evidence_of(samples), has_a_validator=False)
+    hypothesis.meet_the_large()
     hypothesis.let_limits_stand_alone()
     lines = _usable_lines(hypothesis, hypothesis.rules)
     width = max(map(len, lines), default=0)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
@@ -78,9 +78,16 @@ class _Guesser:
         outer = [other for other in self._before(variable) if other.level is not variable.level]
         return [other for other in outer if other in self._integers]
 
+    def _lists_before(self, variable: Variable) -> list[Variable]:
+        earlier = self._variables[: self._variables.index(variable)]
+        lists = self._listed([other for other in earlier if other in self._integers])
+        return [other for other in lists if other.level.parent is variable.level]
+
     def limits(self, variable: Variable) -> Iterator[Guess]:
         values = self._values[variable.name]
         is_a_length = variable.name.startswith("_len_")
+        if is_a_length and set(values) == {1}:
+            return
         for other in self._before(variable):
             name = label_of(other)
             is_outer = other.level is not variable.level or self._evidence.is_a_size(other)
@@ -102,7 +109,12 @@ class _Guesser:
             yield _limits(variable, "<=", None, ["i - 1", "i", "i + 1"])
             yield _limits(variable, "!=", None, ["i"])
             yield _limits(variable, "!=", None, ["i - 1"])
-        if self._evidence.is_a_size(variable):
+        for listed in self._lists_before(variable):
+            greatest, least = f"max({listed.name})", f"min({listed.name})"
+            yield _limits(variable, ">=", None, [f"{greatest} + 1", greatest])
+            yield _limits(variable, "<=", None, [f"{least} - 1", least])
+            yield _limits(variable, "<=", None, [f"sum({listed.name})"])
+        if self._evidence.is_a_size(variable) and not is_a_length:
             for one, other in combinations(self._before(variable), 2):
                 yield _limits(variable, "<=", None, [f"{label_of(one)}*{label_of(other)}"])
 
@@ -146,6 +158,8 @@ class _Guesser:
                 yield _plain(f"parents({name})")
                 yield _plain(f"sum({name}) == 0")
                 yield _plain(f"sum({name} == 0) == 1")
+                yield from self._of_the_ends(variable)
+                yield from self._of_the_sum(variable)
             for size in map(label_of, self._sizes_before(variable)):
                 yield _plain(f"sum({name}) == {size}", f"sum({name}) <= {size}")
         for one, other in combinations(lists, 2):
@@ -156,15 +170,36 @@ class _Guesser:
             for choice in kind.choices:
                 yield _plain(f"any({kind.name} == {choice!r})")
 
+    def _of_the_ends(self, listed: Variable) -> Iterator[Guess]:
+        """A list may begin or end with one and the same value, or with any but zero."""
+        values = self._values[listed.name]
+        if len(set(values)) > 1 and listed.level.count.names:
+            for place, value in (("1", values[0]), (listed.level.count.source, values[-1])):
+                end = f"{listed.name}[{place}]"
+                yield _plain(f"{end} == {value}", *([f"{end} != 0"] if 0 in values else []))
+
+    def _of_the_sum(self, listed: Variable) -> Iterator[Guess]:
+        """A limit on a sum shows in that no list adds up to much more than one value may be."""
+        columns = (example.columns[listed.name] for example in self._evidence.examples)
+        most = max(sum(filter(None, column)) for column in columns)
+        if _MANY_VALUES < most < 2 * max(self._values[listed.name]):
+            yield _plain(f"sum({listed.name}) <= {most}")
+
     def of_pairs(self) -> Iterator[Guess]:
         lists = self._listed([one for one in self._variables if not one.is_kind])
         for one, other in pairwise(lists):
             if one.line is not other.line or one.level is not other.level:
                 continue
             ends = f"{one.name}, {other.name}"
-            if one.is_integer and other.is_integer:
+            if self._may_be_nodes(one, other):
                 yield from self._of_edges(one, ends)
             yield _plain(f"distinct(({ends}))")
+
+    def _may_be_nodes(self, one: Variable, other: Variable) -> bool:
+        if not (one.is_integer and other.is_integer):
+            return False
+        low, high = sorted(max(self._values[end.name], default=0) for end in (one, other))
+        return high <= 4 * low
 
     def _of_edges(self, start: Variable, ends: str) -> Iterator[Guess]:
         values = self._values[start.name]
@@ -174,6 +209,7 @@ class _Guesser:
                 yield _plain(f"tree({nodes}, {ends})", is_usual=len(values) >= _FEW_VALUES)
             yield _plain(f"connected({nodes}, {ends})")
         yield _plain(f"simple({ends})", is_usual=len(values) >= _MANY_VALUES and len(sizes) > 1)
+        yield _plain(f"distinct((min({ends}), max({ends})))")
         yield _plain(f"acyclic({ends})")
         yield _plain(f"convex({ends})")
 
@@ -182,13 +218,23 @@ class _Guesser:
             name = text.name
             letters = Counter("".join(self._values[name]))
             if text.level.parent:
+                yield _plain(f"increasing({name})", f"nondecreasing({name})")
                 yield _plain(f"distinct({name})")
+            if max(map(len, self._values[name]), default=0) > 1:
+                yield _plain(f"len(set({name})) == len({name})")
+                yield from self._of_the_outer_letters(name, letters)
             if "(" in letters:
                 yield _plain(f"balanced({name})")
             for letter in sorted(letters) if 1 < len(letters) <= _MOST_LETTERS else ():
                 times = f"{name}.count({letter!r})"
                 times = f"sum({times})" if text.level.parent else times
                 yield _plain(f"{times} == 1", f"{times} >= 1")
+
+    def _of_the_outer_letters(self, name: str, letters: Collection[str]) -> Iterator[Guess]:
+        text = max(self._values[name], key=len)
+        for place in (0, -1) if len(letters) > 1 else ():
+            never = [f"{name}[{place}] != {letter!r}" for letter in " 0" if letter in letters]
+            yield _plain(f"{name}[{place}] == {text[place]!r}", *never)
 
 
 def _limits(

@@ -1,5 +1,6 @@
 """The narrowest rules that all the evidence meets, and the spec that says them."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
@@ -18,6 +19,9 @@ Number = int | Decimal
 
 # With fewer inputs than this, and no validator, only the usual rules are believed.
 _ENOUGH_INPUTS = 8
+_SMALL_BYTES = 40_000
+# The limits of a real number have at most so many digits after the point.
+REAL_PLACES = 6
 
 
 class Range(NamedTuple):
@@ -40,13 +44,24 @@ class Hypothesis:
         if self._is_from_samples:
             self._guesses = [[rule for rule in guess if rule.is_usual] for guess in self._guesses]
         for guess in self._guesses:
-            self._settle(guess, evidence.examples)
+            self._settle(guess, self._small)
         # By name and sign: the limits that need no number beside them.
         self._follows: dict[tuple[str, str], Rule] = {}
 
     @property
     def rules(self) -> list[Rule]:
         return [guess[0] for guess in self._guesses if guess]
+
+    @property
+    def _small(self) -> list[Example]:
+        examples = self.evidence.examples
+        return [one for one in examples if one.size <= _SMALL_BYTES] or examples[:1]
+
+    def meet_the_large(self) -> None:
+        """Large examples take long to check, so that waits until few rules are left."""
+        for guess in self._guesses:
+            while guess and not all(self.holds(guess[0], one) for one in self.evidence.examples):
+                del guess[0]
 
     def learn(self, example: Example) -> None:
         """Take note of one more valid input."""
@@ -63,20 +78,20 @@ class Hypothesis:
         if variable is None or not self.evidence.is_a_size(variable):
             return False
         strict = Rule(rule.text.replace("<=", "<").replace(">=", ">"))
-        return not all(self.holds(strict, example) for example in self.evidence.examples)
+        return not all(self.holds(strict, example) for example in self._small)
 
     def _widen(self, example: Example) -> None:
         for variable in self.numbers:
             values = [value for value in example.columns[variable.name] if value is not None]
             values += self.ranges.get(variable.name, ())
             if values:
-                self.ranges[variable.name] = Range(min(values), max(values))
+                self.ranges[variable.name] = _outward(min(values), max(values))
 
     def _settle(self, guess: Guess, examples: Sequence[Example]) -> None:
         """Remove the strongest alternatives, until one is left that the evidence meets."""
         while guess and not all(self.holds(guess[0], example) for example in examples):
             del guess[0]
-            examples = self.evidence.examples
+            examples = self._small
 
     def holds(self, rule: Rule, example: Example) -> bool:
         """A rule that cannot be said of this layout never holds."""
@@ -112,13 +127,22 @@ class Hypothesis:
             if not rule.other or rule.sign == "!=" or f"{rule.other}*" in rule.limit:
                 continue
             own, other = self.ranges[rule.name], self.ranges[rule.other]
-            is_near = 2 * own.high >= other.high or self._is_from_samples
+            is_near = self._is_from_samples or self._comes_near(rule)
             if rule.sign == "==" or (rule.sign == "<=" and is_near):
                 earlier = self._follows.get((rule.name, "<="))
                 if earlier is None or self._is_tighter(rule, earlier):
                     self._follows[rule.name, "<="] = rule
             elif rule.sign == ">=" and "-" in rule.limit[:3] and -2 * own.low >= other.high:
                 self._follows.setdefault((rule.name, ">="), rule)
+
+    def _comes_near(self, rule: Rule) -> bool:
+        """Whether a name has its greatest value where the one that limits it is not far above."""
+        high = self.ranges[rule.name].high
+        for example in self.evidence.examples:
+            limits = filter(None, example.columns[rule.other])
+            if 2 * high >= max(limits, default=0) and high in example.columns[rule.name]:
+                return 10 * high >= self.ranges[rule.other].high
+        return False
 
     def _is_tighter(self, rule: Rule, than: Rule) -> bool:
         if "==" in (rule.sign, than.sign):
@@ -223,6 +247,14 @@ class Hypothesis:
             return Generator(parse(self.evidence.layout, "the draft", lines))
         except SpecError:
             return None
+
+
+def _outward(low: Number, high: Number) -> Range:
+    """The last digits of a real number are chance, and say nothing of its limits."""
+    if isinstance(low, int) and isinstance(high, int):
+        return Range(low, high)
+    scale = 10**REAL_PLACES
+    return Range(Decimal(math.floor(low * scale)) / scale, Decimal(math.ceil(high * scale)) / scale)
 
 
 def written(number: Number) -> str:

@@ -5,6 +5,7 @@ Each part has a cost, which is the higher the rarer it is in real problems.
 
 import heapq
 import re
+import string
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, count, islice
@@ -169,7 +170,8 @@ def _forms(partial: Partial, cursors: Sequence[Cursor]) -> Iterator[tuple[float,
 
 
 def _mixes_words_and_numbers(tokens: Sequence[str]) -> bool:
-    return any(map(str.isdigit, tokens)) and any(map(str.isalpha, tokens))
+    numbers = [token for token in tokens if token.isdigit()]
+    return bool(numbers) and any(set(token).isdisjoint(string.digits) for token in tokens)
 
 
 def _with_a_line(partial: Partial) -> Iterator[Partial]:

@@ -14,7 +14,7 @@ from harness.spec.draft import alphabets
 from harness.spec.draft.breaches import breaches
 from harness.spec.draft.evidence import Example
 from harness.spec.draft.guesses import Rule, label_of
-from harness.spec.draft.hypothesis import Hypothesis, Number, Range, written
+from harness.spec.draft.hypothesis import REAL_PLACES, Hypothesis, Number, Range, written
 from harness.spec.draw.generator import RarelyMet
 from harness.spec.draw.recipe import Recipe
 from harness.spec.syntax.description import Variable
@@ -32,6 +32,7 @@ _HUGE_VALUE, _HUGE_SIZE = 2**63 - 1, 10**6 + 1
 _MOST_VALUES = 4 * 10**6
 # Beyond this, an exact size is not worth the time, and one probe must do.
 _CHEAP_SIZE = 3000
+_RECIPES = tuple(map(Recipe, (Size.TINY, Size.LEAST, Size.SMALL, Size.TINY)))
 
 
 class Prober:
@@ -48,6 +49,7 @@ class Prober:
     async def correct(self) -> None:
         """A wider range may let a rule be tested, and a rule that falls may let a range widen."""
         await self._test_rules()
+        self._hypothesis.meet_the_large()
         for text in self._evidence.variables:
             if text.pattern:
                 await self._widen_letters(text)
@@ -56,6 +58,7 @@ class Prober:
         await self._test_rules()
         if rules != self._hypothesis.rules:
             await self._widen_all()
+            self._hypothesis.meet_the_large()
         self._hypothesis.let_limits_stand_alone()
 
     @property
@@ -112,9 +115,8 @@ class Prober:
         """Find how far a value may go. Where the validator sets no limit, the evidence does."""
         direction = 1 if sign == "<=" else -1
         seen = self._hypothesis.ranges[variable.name]
-        step: Number = (
-            Decimal(direction).scaleb(-variable.decimals) if variable.decimals else direction
-        )
+        places = min(variable.decimals or 0, REAL_PLACES)
+        step: Number = Decimal(direction).scaleb(-places) if places else direction
         good = (seen.high if direction > 0 else seen.low) + step
         is_a_size = self._shapes_the_input(variable, good)
         input_with = partial(self._of_a_size if is_a_size else self._edited_to, variable)
@@ -198,10 +200,12 @@ class Prober:
                 ranges[variable.name] = Range(min(low, max(value - 1, 0)), high)
         ranges[size.name] = Range(value, value)
         generator = hypothesis.generator(hypothesis.lines(hypothesis.rules, ranges))
-        for recipe in map(Recipe, (Size.LEAST, Size.TINY, Size.SMALL, Size.TINY)):
+        for recipe in _RECIPES if value <= _CHEAP_SIZE else _RECIPES[:2]:
             with suppress(RarelyMet, SpecError, Unmet):
                 if generator and generator.sizes_only(recipe).values <= _MOST_VALUES:
-                    yield generator.make(recipe, self._rng).data
+                    data, table = generator.make(recipe, self._rng, is_hasty=True)
+                    if value in table.columns[size.name]:
+                        yield data
 
 
 def _round_numbers(start: Number, direction: int, is_a_size: bool) -> list[int]:

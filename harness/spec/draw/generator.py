@@ -35,8 +35,8 @@ _MAX_WASTED_VALUES = 1_500_000
 # drawn again, a few times.
 _ROOM = {Size.TINY: 300, Size.SMALL: 1000, Size.MEDIUM: 3000, Size.MIDDLING: 30_000}
 _MAX_OVERGROWN = 10
-# A shape leaves little to chance, so that one more attempt seldom helps.
-_MAX_WASTED_ON_A_SHAPE = 50_000
+# A shape leaves little to chance, so that one more attempt seldom helps: it is made in haste.
+_MAX_WASTED_IN_HASTE = 50_000
 _FAILURES_TO_WIDEN = 20
 _TRIES_WITH_STATE = 20
 # The sizes at which to try for a bound. One on a size may need the others at either end.
@@ -74,7 +74,9 @@ class Generator:
         self.blueprint = Blueprint(description)
         self._description = description
 
-    def make(self, recipe: Recipe, rng: Rng, hints: Hints = NO_HINTS) -> Drawn:
+    def make(
+        self, recipe: Recipe, rng: Rng, hints: Hints = NO_HINTS, *, is_hasty: bool = False
+    ) -> Drawn:
         """Raises RarelyMet, with the rule that most often stood in the way, if it gives up."""
         if recipe.goal:
             reaching = self.reach(recipe.goal, rng)
@@ -83,7 +85,7 @@ class Generator:
             recipe = recipe._replace(pins={recipe.goal.variable.name: recipe.goal.upper})
         obstacles: Counter[SourceLine] = Counter()
         wasted = overgrown = 0
-        most_wasted = _MAX_WASTED_ON_A_SHAPE if recipe.by_name else _MAX_WASTED_VALUES
+        most_wasted = _MAX_WASTED_IN_HASTE if is_hasty or recipe.by_name else _MAX_WASTED_VALUES
         while obstacles.total() < _MAX_ATTEMPTS and wasted < most_wasted:
             room = None
             if overgrown < _MAX_OVERGROWN and not recipe.pins:

@@ -13,6 +13,7 @@ from harness.model.case import Case
 from harness.model.problem import ResolvedProblem
 from harness.model.verdict import FAILURES
 from harness.tools.toolset import Toolset
+from harness.tools.validation import validate
 from harness.workflows.audit.state import Audit, Hole
 
 _PREFIX = "audit"
@@ -38,7 +39,8 @@ async def save_holes(toolset: Toolset, audit: Audit, folder: Path | None) -> lis
             paths.append(save_case(Destination(folder), _PREFIX, data, answer))
         else:
             assert audit.model is not None
-            paths.append(_add(toolset.problem, audit.model, data, answer))
+            model = await _of_its_group(toolset, audit.model, data)
+            paths.append(_add(toolset.problem, model, data, answer))
     return paths
 
 
@@ -61,6 +63,16 @@ async def _fewest(toolset: Toolset, holes: Sequence[Hole]) -> list[Case]:
         cases.append(holes[best].case)
         left -= closed[best]
     return cases
+
+
+async def _of_its_group(toolset: Toolset, widest: Case, data: Blob) -> Case:
+    """Return a case of the group in which an input is valid."""
+    secret = (case for case in toolset.problem.cases.cases if not case.is_sample)
+    by_group = {case.validators: case for case in secret}
+    for case in (widest, *by_group.values()) if len(by_group) > 1 else ():
+        if (await validate(toolset, "a new case", data, case.validators)).complaint is None:
+            return case
+    return widest
 
 
 def _add(problem: ResolvedProblem, model: Case, data: Blob, answer: Blob) -> Path:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from harness.errors import HarnessError
 from harness.model.case import Case, input_size
+from harness.model.problem import ResolvedProblem
 from harness.model.results import Finding, Severity
-from harness.model.tools import Program, Tool
+from harness.model.tools import Program, Tool, ValidatorOfGroups
 from harness.tools.toolset import Toolset
 from harness.tools.validation import validate
 from harness.workflows.testset.validator_tests import random_bytes
@@ -16,6 +17,8 @@ from harness.workflows.testset.validator_tests import random_bytes
 # What a validator gets for a small input, and for any.
 _QUICK_SECONDS, _SECONDS = 3, 20
 _TRIED_BYTES = 1 << 17
+
+Validators = tuple[Tool, ...]
 
 
 class Vetted(NamedTuple):
@@ -30,12 +33,8 @@ class Vetted(NamedTuple):
 
 async def vetted(toolset: Toolset) -> Vetted:
     problem = toolset.problem
-    groups: dict[tuple[Tool, ...], list[Case]] = {}
-    for case in sorted(problem.cases.cases, key=lambda case: (input_size(case), case.name)):
-        of_the_spec = problem.validators[:1] if problem.spec and case.validators else ()
-        own = (*of_the_spec, *case.validators) if case.validators else problem.validators
-        groups.setdefault(own, []).append(case)
-    widest = await _widest(toolset, groups) if len(groups) > 1 else next(iter(groups))
+    groups = _groups_of(problem)
+    widest, *others = await _widest(toolset, groups) if len(groups) > 1 else groups
     cases = groups[widest]
     findings = []
     usable = []
@@ -44,36 +43,59 @@ async def vetted(toolset: Toolset) -> Vetted:
         if finding:
             findings.append(finding)
         else:
-            usable.append(_limited(toolset, validator, _SECONDS))
+            usable.append(_limited(toolset, _for_all(validator, others), _SECONDS))
     model = max(cases, key=lambda case: (not case.is_sample, case.name))
     problem = replace(problem, validators=tuple(usable), protocol=problem.protocol_of(model))
     is_proof = bool(usable) and not findings
     return Vetted(replace(toolset, problem=problem), model, findings, is_proof)
 
 
-async def _widest(toolset: Toolset, groups: dict[tuple[Tool, ...], list[Case]]) -> tuple[Tool, ...]:
-    """Return the validators that accept the most of the other groups' cases."""
-    tried = [case for cases in groups.values() for case in _a_few(cases)]
+def _groups_of(problem: ResolvedProblem) -> dict[Validators, list[Case]]:
+    """Return the cases that have the same validators, from the smallest up."""
+    groups: dict[Validators, list[Case]] = {}
+    for case in sorted(problem.cases.cases, key=lambda case: (input_size(case), case.name)):
+        of_the_spec = problem.validators[:1] if problem.spec and case.validators else ()
+        own = (*of_the_spec, *case.validators) if case.validators else problem.validators
+        groups.setdefault(own, []).append(case)
+    return groups
 
-    async def accepts(validators: tuple[Tool, ...], case: Case) -> bool:
+
+async def _widest(toolset: Toolset, groups: dict[Validators, list[Case]]) -> list[Validators]:
+    """Return the validators of the groups that lie in no other. Mostly that is one."""
+
+    async def accepts(validators: Validators, case: Case) -> bool:
         quick = [_limited(toolset, tool, _QUICK_SECONDS) for tool in validators]
         try:
             return not await _complaint(toolset, quick, case)
         except HarnessError:
             return False
 
-    def promise(validators: tuple[Tool, ...]) -> tuple[int, str]:
+    async def holds(wide: Validators, narrow: Validators) -> bool:
+        work = (accepts(wide, case) for case in _a_few(groups[narrow]))
+        return all(await toolset.runner.executor.gather(work))
+
+    def promise(validators: Validators) -> tuple[bool, int, str]:
         """The widest mostly comes last, and has inputs of the greatest size."""
         largest = groups[validators][-1]
-        return input_size(largest).bit_length() // 3, largest.name
+        return not largest.is_sample, input_size(largest).bit_length() // 3, largest.name
 
-    accepted = {}
-    for validators in sorted(groups, key=promise, reverse=True):
-        work = (accepts(validators, case) for case in tried)
-        accepted[validators] = sum(await toolset.runner.executor.gather(work))
-        if accepted[validators] == len(tried):
-            break
-    return max(accepted, key=accepted.__getitem__)
+    widest: list[Validators] = []
+    for group in sorted(groups, key=promise, reverse=True):
+        # The samples need not be in any group, and no case can be added to them.
+        if widest and all(case.is_sample for case in groups[group]):
+            continue
+        if not any([await holds(wide, group) for wide in widest]):
+            widest = [wide for wide in widest if not await holds(group, wide)] + [group]
+    return widest
+
+
+def _for_all(validator: Tool, other_groups: Sequence[Validators]) -> Tool:
+    """Where each group has one program, with arguments of its own, let it speak for them all."""
+    programs = [[tool for tool in group if isinstance(tool, Program)] for group in other_groups]
+    if not isinstance(validator, Program) or {len(own) for own in programs} != {1}:
+        return validator
+    others = tuple(program.arguments for [program] in programs)
+    return ValidatorOfGroups(validator.path, validator.style, None, validator.arguments, others)
 
 
 def _a_few(by_size: Sequence[Case]) -> list[Case]:
