@@ -291,3 +291,9 @@ def test_a_number_that_no_row_allows_is_only_tried_once(monkeypatch):
     least = Recipe(Size.MOST, Trait("least", style=values.least))
     assert generator.make(least, Rng(1)).data.endswith(b" 7919\n")
     assert len(tries) < 20_000
+
+
+@pytest.mark.parametrize("rule", ["s[0] == 'b'", "s[-1] >= 'b'", "s[:2] == 'ba'", "s > 'b'"])
+def test_a_rule_may_compare_letters(rule):
+    text = generator_of(f"s\nwhere\ns matches [ab]{{2,9}}\n{rule}").example().columns["s"][0]
+    assert eval(rule, {"s": text})

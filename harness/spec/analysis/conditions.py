@@ -159,6 +159,9 @@ class Analysis:
         needs = self.needs[text.name]
         needs.tests.append(Condition(test, rule))
         for inequality in algebra.inequalities(test, text.name):
+            if isinstance(inequality.subject.tree, (ast.Name, ast.Subscript)):
+                # It compares letters, and counts none.
+                continue
             limit = self._inclusive(inequality)
             needs.totals.append(
                 Total(inequality.subject, text.level, inequality.upper, limit, rule)

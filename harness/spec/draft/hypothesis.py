@@ -122,18 +122,17 @@ class Hypothesis:
 
     def let_limits_stand_alone(self) -> None:
         """Where the evidence comes near a limit such as `n`, do without a number beside it."""
-        self._follows.clear()
         for rule in self.rules:
             if not rule.other or rule.sign == "!=" or f"{rule.other}*" in rule.limit:
                 continue
             own, other = self.ranges[rule.name], self.ranges[rule.other]
             is_near = self._is_from_samples or self._comes_near(rule)
             if rule.sign == "==" or (rule.sign == "<=" and is_near):
-                earlier = self._follows.get((rule.name, "<="))
+                earlier = self.follows(rule.name, "<=")
                 if earlier is None or self._is_tighter(rule, earlier):
                     self._follows[rule.name, "<="] = rule
             elif rule.sign == ">=" and "-" in rule.limit[:3] and -2 * own.low >= other.high:
-                self._follows.setdefault((rule.name, ">="), rule)
+                self._follows[rule.name, ">="] = self.follows(rule.name, ">=") or rule
 
     def _comes_near(self, rule: Rule) -> bool:
         """Whether a name has its greatest value where the one that limits it is not far above."""

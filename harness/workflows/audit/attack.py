@@ -1,5 +1,6 @@
 """Attacking the solutions that have passed, with each other as the jury."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -22,6 +23,7 @@ _SHRINKING_SECONDS, _CONFIRMING_SECONDS = 3, 4
 # An input is only to blame for a time that is this many times the worst on the stored cases.
 _SLOWER = 2
 _LARGEST_CASES = 3
+_ASSERTION = re.compile(r"AssertionError|Assertion .* failed|assertion failed")
 
 
 class Attack:
@@ -63,30 +65,50 @@ class Attack:
             await self._settle_a_limit(accused, result)
             return
         judgment = await self._jury.judgment(accused, result)
+        if not (self._audit.is_validated or (judgment and judgment.against)):
+            # Nothing speaks for this input, and no solution can deal with it.
+            return
         if judgment is None:
             self._blame_the_checker(accused, result)
             dissent.verdicts.discard(Verdict.JE)
             return
         judgment = await self._shrunk(found, accused, result.verdict, judgment)
-        culprit = judgment.culprit
-        self._jury.standing.remove(culprit)
-        rejected = culprit.trial.find(self._cases, _is_wrong, retime=False)
-        stored = await self._engine.within(Budget(_CONFIRMING_SECONDS), rejected)
-        if stored:
-            self._audit.notes.append(excuse(culprit, stored))
-        else:
-            self._report(judgment)
+        for culprit, own in judgment.culprits.items():
+            if own.verdict in culprit.excused:
+                continue
+            stored = await self._wrong_on_a_stored_case(culprit)
+            if stored:
+                self._jury.standing.remove(culprit)
+                self._audit.notes.append(excuse(culprit, stored))
+            else:
+                self._report(culprit, judgment)
+
+    async def _wrong_on_a_stored_case(self, culprit: Contender) -> CaseResult | None:
+        """It is taken to have passed them, so it only gets a little while to show otherwise."""
+        found: list[CaseResult] = []
+
+        def go_on(result: CaseResult) -> bool:
+            if result.failure and result.verdict not in EXHAUSTED:
+                found.append(result)
+            return not found
+
+        judging = culprit.trial.judge_in_order(self._cases, go_on, retime=False)
+        await self._engine.within(Budget(_CONFIRMING_SECONDS), judging)
+        return found[0] if found else None
 
     async def _shrunk(
         self, found: Input, accused: Contender, verdict: Verdict, first: Judgment
     ) -> Judgment:
+        """A smaller input must not make the finding weaker."""
         smaller = Dissent(self._jury, [accused], [verdict])
         await self._engine.shrink(found, smaller, Budget(_SHRINKING_SECONDS))
         last = await self._jury.judgment(*smaller.failure) if smaller.failure else None
-        is_the_same = (
-            last and last.culprit is first.culprit and last.is_disputed == first.is_disputed
+        culprit = first.first[0]
+        if last is None or last.first[0] is not culprit or last.is_disputed > first.is_disputed:
+            return first
+        return (
+            last if len(self._doubts(culprit, last)) <= len(self._doubts(culprit, first)) else first
         )
-        return last if last and is_the_same else first
 
     def _blame_the_checker(self, accused: Contender, result: CaseResult) -> None:
         assert result.failure is not None
@@ -111,48 +133,57 @@ class Attack:
         is_near = _SLOWER * slowest.cpu_seconds > accused.trial.limits.seconds
         if seen[-1].failure or (result.verdict is Verdict.TLE and is_near):
             accused.is_slow_here = True
-            self._audit.notes.append(
-                f"{accused.name} is not attacked for time: here it takes "
-                f"{slowest.cpu_seconds:.1f} s on {slowest.name}"
-            )
+            accused.excused.update(EXHAUSTED)
+            took = f"here it takes {slowest.cpu_seconds:.1f} s on {slowest.name}"
+            self._audit.notes.append(f"{accused.name} is not attacked for time: {took}")
             return
         judgment = await self._jury.judgment(accused, result)
         assert judgment is not None
-        self._jury.standing.remove(accused)
-        self._report(judgment, f" Its slowest case takes {slowest.cpu_seconds:.2f} s.")
+        worst = f"On the stored cases it takes {slowest.cpu_seconds:.2f} s"
+        self._report(accused, judgment._replace(culprits={accused: judgment.first[1]}), worst)
 
-    def _report(self, judgment: Judgment, more: str = "") -> None:
-        culprit, result, *_ = judgment
+    def _report(self, culprit: Contender, judgment: Judgment, *facts: str) -> None:
+        result = judgment.culprits[culprit]
         assert result.failure is not None
-        doubts = list(self._doubts(judgment))
-        message = f"{culprit.name} gets {result.verdict} on a new input: {result.failure.reason}."
         case: Case = result.case
+        others = first_few(judgment.against)
+        sentences = [f"{culprit.name} gets {result.verdict}: {result.failure.reason}", *facts]
         if judgment.is_disputed:
-            rivals = first_few(judgment.against)
-            message = f"{culprit.name} disagrees with {rivals}: {result.failure.reason}."
-            more = " One side is wrong, and --reference would tell which."
+            sentences[0] = f"{culprit.name} disagrees with {others}: {result.failure.reason}"
+            sentences.append("One side is wrong, and --reference would tell which")
             case = replace(case, answer=None)
-        elif judgment.against:
-            more += f" It is passed by {first_few(judgment.against)}."
-        if judgment.alike:
-            more += f" It also fails {first_few(judgment.alike)}."
-        message += more + "".join(f" {doubt}." for doubt in doubts)
+        elif others:
+            sentences.append(f"That input is solved by {others}")
+        doubts = self._doubts(culprit, judgment)
+        if doubts and self._audit.is_validated and result.verdict not in EXHAUSTED:
+            # Another kind of failure may yet be proved.
+            culprit.excused.add(result.verdict)
+        else:
+            self._jury.standing.remove(culprit)
+        message = " ".join(f"{sentence.rstrip('.')}." for sentence in (*sentences, *doubts))
         severity = Severity.WARNING if doubts else Severity.FAILED
         self._toolset.runner.emit(Progress(f"  Found {result.verdict} for {culprit.name}"))
         finding = Finding("solution", message, severity, culprit.name, case, result)
         self._audit.add(finding, culprit.trial)
 
-    def _doubts(self, judgment: Judgment) -> Iterator[str]:
+    def _doubts(self, culprit: Contender, judgment: Judgment) -> list[str]:
+        """Many a validator allows more than the statement does, and the solutions may show that."""
+        result = judgment.culprits[culprit]
+        assert result.failure is not None
+        doubts = []
+        too_lax = "so the validator may allow more than the statement"
+        are_many = sum(one.votes and not one.is_named for one in judgment.culprits) > 1
         if not self._audit.is_validated:
-            yield "The input is unproved, since no validator vouches for it"
-        elif judgment.alike and not judgment.against and judgment.result.case.answer is None:
-            yield "No solution passes it, so the validator may allow more than the statement"
-        if judgment.result.verdict is Verdict.TLE and not self._has_a_time_limit:
-            yield "The problem states no time limit: give it with -t"
-
-
-def _is_wrong(result: CaseResult) -> bool:
-    return result.failure is not None and result.verdict not in EXHAUSTED
+            doubts.append("The input is unproved, since no validator vouches for it")
+        elif not judgment.against:
+            doubts.append(f"No solution solves that input, {too_lax}")
+        elif _ASSERTION.search(result.failure.stderr.text) and not culprit.is_named:
+            doubts.append(f"It fails an assertion of its own, {too_lax}")
+        elif are_many and result.verdict not in EXHAUSTED:
+            doubts.append(f"Other accepted solutions fail too, {too_lax}")
+        if result.verdict is Verdict.TLE and not self._has_a_time_limit:
+            doubts.append("The problem states no time limit: give it with -t")
+        return doubts
 
 
 def excuse(contender: Contender, result: CaseResult) -> str:

@@ -1,7 +1,7 @@
 """The solutions that are taken to have passed, and what they do on the stored cases here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,6 +33,8 @@ class Contender:
     # Its time on a small case, and whether it is too slow here for the large ones.
     start_up: float = 0
     is_slow_here: bool = False
+    # The verdicts that say nothing more about it, since one such has been reported in doubt.
+    excused: set[Verdict] = field(default_factory=set)
 
 
 class Entrants(NamedTuple):
@@ -104,16 +106,12 @@ async def _best_students(toolset: Toolset, folder: Path) -> list[Contender]:
 
 async def failure_on(contender: Contender, cases: Sequence[Case]) -> CaseResult | None:
     """Return its first failure on some small cases, and note how long it takes to start."""
-    result = await contender.trial.judge_solution(cases, lambda one: not _rejects(one))
+    result = await contender.trial.judge_solution(cases)
     if result.error:
         raise UsageError(result.error)
     contender.start_up = min((one.cpu_seconds for one in result.cases), default=0)
     contender.trial.toolset.runner.emit(Steps())
-    return next(filter(_rejects, result.cases), None)
-
-
-def _rejects(result: CaseResult) -> bool:
-    return result.failure is not None
+    return result.first_failure
 
 
 def without_twins(cases: Sequence[Case]) -> list[Case]:

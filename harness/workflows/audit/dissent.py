@@ -1,17 +1,20 @@
 """The objective of an attack: an input on which one of several solutions fails."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from harness.model.results import CaseResult
-from harness.model.verdict import EXHAUSTED, FAILURES, Verdict
+from harness.model.verdict import FAILURES, Verdict
 from harness.workflows.audit.contenders import Contender
 from harness.workflows.audit.jury import Jury, Results
 from harness.workflows.search.answers import RareAnswers
 from harness.workflows.search.objective import Objective
 from harness.workflows.search.source import Input
 
-# A solution that takes this long to start is only given every so many inputs, after the first.
-_SLOW_START_SECONDS, _FIRST_INPUTS, _EVERY = 0.03, 60, 6
+# Every solution gets so many inputs. Then each gets the same time, so a quick one sees more.
+_FIRST_INPUTS = 30
+# What a run costs beside its own time.
+_OVERHEAD_SECONDS = 0.005
 
 
 class Dissent(Objective[Results]):
@@ -30,6 +33,7 @@ class Dissent(Objective[Results]):
         self.verdicts = set(verdicts)
         self._rare = RareAnswers()
         self._attempts = 0
+        self._seconds: defaultdict[Contender, float] = defaultdict(float)
         self.failure: tuple[Contender, CaseResult] | None = None
 
     @property
@@ -45,21 +49,25 @@ class Dissent(Objective[Results]):
         for target in targets:
             if target not in results:
                 results[target] = await target.trial.judge(case)
+            self._seconds[target] += results[target].wall_seconds + _OVERHEAD_SECONDS
         return results
 
     def _whose_turn(self, tried: Input) -> list[Contender]:
         self._attempts += 1
         if tried.case.heavy:
             return [one for one in self.targets if not one.is_slow_here]
-        quick = [one for one in self.targets if one.start_up < _SLOW_START_SECONDS]
-        is_for_all = self._attempts <= _FIRST_INPUTS or self._attempts % _EVERY == 0
-        return self.targets if is_for_all or len(quick) < 2 else quick
+        targets = self.targets
+        if self._attempts <= _FIRST_INPUTS:
+            return targets
+        others = [self._seconds[one] for one in targets if one is not self._jury.foreman]
+        least = min(others, default=0)
+        return [one for one in targets if self._seconds[one] <= 2 * least or not others]
 
     async def is_met(self, tried: Input, outcome: Results) -> bool:
         for contender, result in outcome.items():
             if contender not in self.targets or result.verdict not in self.verdicts:
                 continue
-            if result.verdict in EXHAUSTED and contender.is_slow_here:
+            if result.verdict in contender.excused:
                 continue
             if result.borderline:
                 result = await contender.trial.judge(result.case, alone=True)

@@ -43,7 +43,9 @@ async def plant_mistakes(
     file = original.source.files[0]
     changed = Rng("mutants", audit.seed).shuffled(variants(file.text, grammar_of(file.path) or ""))
     mutants = [Mutant(variant, original) for variant in changed]
-    await engine.within(judging, kill(toolset, mutants, small, judging, are_large=False))
+    await engine.within(
+        judging, kill(toolset, mutants, small, judging, are_large=False, goes_on=True)
+    )
     audit.variants = sum(mutant.judged for mutant in mutants)
     if any(mutant.undistinguished for mutant in mutants):
         toolset.runner.emit(Stage("inputs for the survivors"))

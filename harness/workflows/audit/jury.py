@@ -22,15 +22,18 @@ _TOLERANCES_APART = 2.1
 
 
 class Judgment(NamedTuple):
-    """One solution's failure, with what the others make of the same input."""
+    """What all the solutions make of an input on which one has failed."""
 
-    culprit: Contender
-    result: CaseResult
-    # Those that pass, and those that fail in the same way.
+    # That one comes first, and then those that fail in the same way.
+    culprits: Results
+    # The names of those that pass.
     against: list[str]
-    alike: list[str]
     # Whether as many say one thing as the other.
     is_disputed: bool = False
+
+    @property
+    def first(self) -> tuple[Contender, CaseResult]:
+        return next(iter(self.culprits.items()))
 
 
 class Jury:
@@ -100,17 +103,17 @@ class Jury:
         if case.answer is None and self._problem.protocol.is_batch:
             return await self._with_an_answer(accused, results)
         if not (is_about_the_answer and foreman and self._problem.protocol.is_batch):
-            return _against(accused, results)
+            return self._against(accused, results)
         if foreman is accused:
             return await self._with_an_answer(accused, results)
         # Each side's output takes its turn as the answer.
         turned = await self._heard(self._with(case, output))
         is_a_contest = not turned[accused].failure and turned[foreman].verdict is Verdict.WA
         if not is_a_contest:
-            return _against(accused, results)
+            return self._against(accused, results)
         if result.verdict is Verdict.JE or _votes(turned) > _votes(results):
-            return _against(foreman, turned)
-        judgment = _against(accused, results)
+            return self._against(foreman, turned)
+        judgment = self._against(accused, results)
         return judgment and judgment._replace(is_disputed=_votes(turned) == _votes(results))
 
     async def _with_an_answer(self, accused: Contender, results: Results) -> Judgment | None:
@@ -118,9 +121,19 @@ class Jury:
         for other, result in results.items():
             if other.votes and result.transcript and not result.failure:
                 case = self._with(result.case, result.transcript.output)
-                results[accused] = replace(results[accused], case=case)
+                results = {one: replace(own, case=case) for one, own in results.items()}
                 break
-        return _against(accused, results)
+        return self._against(accused, results)
+
+    def _against(self, culprit: Contender, results: Results) -> Judgment | None:
+        result = results[culprit]
+        if result.verdict is Verdict.JE:
+            return None
+        passing = [one.name for one, own in results.items() if not own.failure]
+        if self._oracle and result.case.answer is not None:
+            passing.insert(0, "the reference")
+        alike = {one: own for one, own in results.items() if own.verdict is result.verdict}
+        return Judgment({culprit: result} | alike, passing)
 
     async def _heard(self, case: Case, but: Contender | None = None) -> Results:
         others = [one for one in self.standing if one is not but]
@@ -133,15 +146,6 @@ class Jury:
 
 def _votes(results: Results) -> int:
     return sum(one.votes and not result.failure for one, result in results.items())
-
-
-def _against(culprit: Contender, results: Results) -> Judgment | None:
-    result = results[culprit]
-    if result.verdict is Verdict.JE:
-        return None
-    passing = [one.name for one, own in results.items() if not own.failure]
-    failing = [one for one, own in results.items() if own.verdict is result.verdict]
-    return Judgment(culprit, result, passing, [one.name for one in failing if one is not culprit])
 
 
 def _between_solutions(comparison: Comparison) -> Comparison:

@@ -172,13 +172,25 @@ class Engine:
                     barren = 0
                     self._count(attempt)
                     self._deciding.add(objective)
-                    is_met = await objective.is_met(attempt.input, attempt.outcome)
+                    is_met = await self._is_met(objective, attempt)
                     self._deciding.remove(objective)
                     if is_met:
                         return attempt.input
                 if barren >= _BARREN:
                     break
         return None
+
+    async def _is_met(self, objective: Objective[Any], attempt: _Attempt) -> bool:
+        try:
+            return await objective.is_met(attempt.input, attempt.outcome)
+        except HarnessError as error:
+            self._pass_over(error)
+            return False
+
+    def _pass_over(self, error: HarnessError) -> None:
+        if not self._goes_on:
+            raise error
+        self._coverage.errors.append(error)
 
     def _is_new(self, tried: Input, objective: Objective[Any]) -> bool:
         key = sha256(self._runner.store.tidied(tried.case.input))
@@ -232,7 +244,7 @@ class Engine:
                 self._show_shrinking(words=size[0])
                 if not isinstance(attempt, _Attempt) or not self._is_new(attempt.input, objective):
                     continue
-                if await objective.is_met(attempt.input, attempt.outcome):
+                if await self._is_met(objective, attempt):
                     return position, attempt.input
         return position, None
 
@@ -259,9 +271,7 @@ class Engine:
         try:
             return await self._run(draw, objective, smaller_than)
         except HarnessError as error:
-            if not self._goes_on:
-                raise
-            self._coverage.errors.append(error)
+            self._pass_over(error)
             return Obstacle("one of the problem's tools failed")
 
     async def _run(

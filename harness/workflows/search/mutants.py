@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.errors import UsageError
-from harness.judging.trial import Trial
+from harness.judging.trial import JudgeError, Trial
 from harness.model.case import Case
 from harness.model.events import Stage, Steps
 from harness.model.limits import Limits
@@ -117,9 +117,17 @@ async def _build(toolset: Toolset, mutant: Mutant) -> Runnable | None:
 
 
 async def kill(
-    toolset: Toolset, mutants: list[Mutant], cases: Sequence[Case], budget: Budget, are_large: bool
+    toolset: Toolset,
+    mutants: list[Mutant],
+    cases: Sequence[Case],
+    budget: Budget,
+    are_large: bool,
+    goes_on: bool = False,
 ) -> None:
-    """Judge each living mutant on these cases, with those that have caught the most first."""
+    """Judge each living mutant on these cases, with those that have caught the most first.
+
+    With `goes_on`, an output on which the checker fails has not passed, and ends nothing else.
+    """
     runner = toolset.runner
     catches: Counter[str] = Counter()
 
@@ -136,7 +144,12 @@ async def kill(
         limits = mutant.original.large_limits if are_large else mutant.original.small_limits
         trial = Trial(toolset, mutant.program, limits)
         order = sorted(cases, key=lambda case: -catches[case.name])
-        mutant.killer = await trial.find(budget.spend_on(order), fails, retime=False)
+        try:
+            mutant.killer = await trial.find(budget.spend_on(order), fails, retime=False)
+        except JudgeError as error:
+            if not goes_on:
+                raise
+            mutant.killer = error.result
         passed_all = mutant.passed == len(toolset.problem.cases.cases)
         mutant.judged = mutant.killer is not None or passed_all
         if mutant.killer:
