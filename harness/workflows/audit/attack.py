@@ -7,6 +7,7 @@ from dataclasses import replace
 from harness.data.text import first_few
 from harness.model.case import Case
 from harness.model.events import Progress, Stage
+from harness.model.problem import ResolvedProblem
 from harness.model.results import CaseResult, Finding, Severity
 from harness.model.verdict import EXHAUSTED, Verdict
 from harness.tools.toolset import Toolset
@@ -27,11 +28,10 @@ _ASSERTION = re.compile(r"AssertionError|Assertion .* failed|assertion failed")
 
 
 class Attack:
-    def __init__(self, toolset: Toolset, audit: Audit, jury: Jury, has_a_time_limit: bool) -> None:
+    def __init__(self, toolset: Toolset, audit: Audit, jury: Jury) -> None:
         self._toolset = toolset
         self._audit = audit
         self._jury = jury
-        self._has_a_time_limit = has_a_time_limit
         self._engine = Engine(toolset, audit.coverage, goes_on=True)
         self._cases = without_twins(toolset.problem.cases.cases)
 
@@ -70,20 +70,24 @@ class Attack:
             return
         if judgment is None:
             self._blame_the_checker(accused, result)
-            dissent.verdicts.discard(Verdict.JE)
+            for contender in self._jury.standing:
+                contender.excused.add(Verdict.JE)
             return
         judgment = await self._shrunk(found, accused, result.verdict, judgment)
-        for culprit, own in judgment.culprits.items():
-            if own.verdict in culprit.excused:
-                continue
-            stored = await self._wrong_on_a_stored_case(culprit)
+        culprits = [one for one, own in judgment.culprits.items() if own.verdict not in one.excused]
+        for culprit in culprits:
+            stored = await self._wrong_on_a_stored_case(
+                culprit, _CONFIRMING_SECONDS / len(culprits)
+            )
             if stored:
                 self._jury.standing.remove(culprit)
                 self._audit.notes.append(excuse(culprit, stored))
             else:
                 self._report(culprit, judgment)
 
-    async def _wrong_on_a_stored_case(self, culprit: Contender) -> CaseResult | None:
+    async def _wrong_on_a_stored_case(
+        self, culprit: Contender, seconds: float
+    ) -> CaseResult | None:
         """It is taken to have passed them, so it only gets a little while to show otherwise."""
         found: list[CaseResult] = []
 
@@ -93,7 +97,7 @@ class Attack:
             return not found
 
         judging = culprit.trial.judge_in_order(self._cases, go_on, retime=False)
-        await self._engine.within(Budget(_CONFIRMING_SECONDS), judging)
+        await self._engine.within(Budget(seconds), judging)
         return found[0] if found else None
 
     async def _shrunk(
@@ -181,9 +185,14 @@ class Attack:
             doubts.append(f"It fails an assertion of its own, {too_lax}")
         elif are_many and result.verdict not in EXHAUSTED:
             doubts.append(f"Other accepted solutions fail too, {too_lax}")
-        if result.verdict is Verdict.TLE and not self._has_a_time_limit:
+        if result.verdict is Verdict.TLE and not _has_a_time_limit(self._toolset.problem):
             doubts.append("The problem states no time limit: give it with -t")
         return doubts
+
+
+def _has_a_time_limit(problem: ResolvedProblem) -> bool:
+    is_stated = problem.provenance.paths and problem.time_rule is None
+    return bool(is_stated or problem.exact.seconds or problem.cases.limits)
 
 
 def excuse(contender: Contender, result: CaseResult) -> str:

@@ -258,8 +258,7 @@ class _Auditor:
         if problem.protocol.is_batch and jury.can_answer and not jury.can_compare:
             audit.notes.append("with one solution and no --reference, few wrong answers can show")
         budget = self._budget.share(share)
-        has_a_time_limit = problem.time_rule is None or bool(problem.exact.seconds)
-        attack = Attack(self._toolset, audit, jury, has_a_time_limit)
+        attack = Attack(self._toolset, audit, jury)
         sources = await self._sources("\n".join(target.code for target in reversed(targets)))
         spec = next((source for source in sources if isinstance(source, SpecFamilies)), None)
         large = list(spec.large()) if spec else []

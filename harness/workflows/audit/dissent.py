@@ -30,7 +30,7 @@ class Dissent(Objective[Results]):
     ) -> None:
         self._jury = jury
         self._targets = targets
-        self.verdicts = set(verdicts)
+        self._verdicts = set(verdicts)
         self._rare = RareAnswers()
         self._attempts = 0
         self._seconds: defaultdict[Contender, float] = defaultdict(float)
@@ -65,13 +65,13 @@ class Dissent(Objective[Results]):
 
     async def is_met(self, tried: Input, outcome: Results) -> bool:
         for contender, result in outcome.items():
-            if contender not in self.targets or result.verdict not in self.verdicts:
+            if contender not in self.targets or result.verdict not in self._verdicts:
                 continue
             if result.verdict in contender.excused:
                 continue
             if result.borderline:
                 result = await contender.trial.judge(result.case, alone=True)
-            if result.verdict in self.verdicts:
+            if result.verdict in self._verdicts:
                 self.failure = contender, result
                 return True
         for result in list(outcome.values())[:1]:

@@ -1,12 +1,13 @@
 """Mistakes that the cases let through, or nearly do."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from harness.authoring.rng import Rng
 from harness.data.files import shown
-from harness.judging.trial import Trial
+from harness.judging.trial import JudgeError, Trial
 from harness.model.case import Case
 from harness.model.events import Stage
 from harness.model.results import CaseResult, Finding, Severity
@@ -51,19 +52,20 @@ async def plant_mistakes(
         toolset.runner.emit(Stage("inputs for the survivors"))
         await engine.search(source.draw(), Survivors(mutants), budget.share(_SEARCH_SHARE))
 
+    suspects = [mutant for mutant in mutants if mutant.gap]
     gaps: list[Mutant] = []
 
-    async def confirm(mutant: Mutant) -> None:
-        trial = mutant.disagreement.trial
-        if await trial.find(large, retime=False) is None:
-            gaps.append(mutant)
+    async def confirm() -> None:
+        while suspects:
+            with suppress(JudgeError):
+                if await suspects[-1].disagreement.trial.find(large, retime=False) is None:
+                    gaps.append(suspects[-1])
+            suspects.pop()
 
-    async def confirm_all() -> None:
-        for mutant in mutants:
-            if mutant.gap:
-                await confirm(mutant)
-
-    await engine.within(budget.share(_LARGE_SHARE), confirm_all())
+    await engine.within(budget.share(_LARGE_SHARE), confirm())
+    unsettled = len(suspects) + sum(not one.judged or one.unsearched for one in mutants)
+    if unsettled:
+        audit.notes.append(f"the time ran out for {unsettled} of {len(mutants)} planted mistakes")
     for place, mutant in enumerate(gaps):
         failing = mutant.disagreement.input
         assert failing is not None
