@@ -81,7 +81,7 @@ class Attack:
             )
             if stored:
                 self._jury.standing.remove(culprit)
-                self._audit.notes.append(excuse(culprit, stored))
+                set_aside(self._audit, culprit, stored)
             else:
                 self._report(culprit, judgment)
 
@@ -195,5 +195,12 @@ def _has_a_time_limit(problem: ResolvedProblem) -> bool:
     return bool(is_stated or problem.exact.seconds or problem.cases.limits)
 
 
-def excuse(contender: Contender, result: CaseResult) -> str:
-    return f"{contender.name} is left out: here it gets {result.verdict} on {result.name}"
+def set_aside(audit: Audit, contender: Contender, stored: CaseResult) -> None:
+    """Say that a solution fails a stored case. Of one that the user has named, that is the news."""
+    fault = f"gets {stored.verdict} on {stored.name}"
+    if contender.is_named and not contender.votes:
+        message = f"{contender.name} does not pass the cases as they are: it {fault}"
+        finding = Finding("solution", message, Severity.FAILED, contender.name, stored.case, stored)
+        audit.findings.append(finding)
+    else:
+        audit.notes.append(f"{contender.name} is left out: here it {fault}")

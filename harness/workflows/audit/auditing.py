@@ -20,10 +20,11 @@ from harness.process.tasks import Work
 from harness.programs.runnable import Runnable
 from harness.tools.toolset import Toolset
 from harness.tools.validation import Validation, ValidatorFailed, validate
-from harness.workflows.audit.attack import Attack, excuse
+from harness.workflows.audit.attack import Attack, set_aside
 from harness.workflows.audit.contenders import Contender, entrants, failure_on, without_twins
 from harness.workflows.audit.gaps import plant_mistakes, weakly_caught
 from harness.workflows.audit.jury import Jury
+from harness.workflows.audit.luck import undefined_behaviour
 from harness.workflows.audit.state import Audit
 from harness.workflows.prepare import build_known, look_over_cases, with_all_cases
 from harness.workflows.search import learning
@@ -46,7 +47,8 @@ from harness.workflows.testset.validator_tests import junk_like, on_malformed, o
 T = TypeVar("T")
 
 # Each step's part of what is left of the budget by then.
-_TOOLS, _FIRST_CASES, _NAMED, _ACCEPTED, _BOUNDS, _WRONG = 0.1, 0.2, 0.7, 0.55, 0.35, 0.25
+_TOOLS, _FIRST_CASES, _NAMED, _LUCK = 0.1, 0.2, 0.7, 0.2
+_ACCEPTED, _BOUNDS, _WRONG = 0.55, 0.35, 0.25
 # Of an attack, this part is for small inputs.
 _SMALL = 0.6
 _CASES_AT_FIRST = 6
@@ -113,6 +115,7 @@ class _Auditor:
         await self._step("the jury", _FIRST_CASES, self._try_the_jury(jury))
         audit.attacked = [contender.name for contender in contenders]
         await self._attack(jury, [one for one in contenders if one.is_named], _NAMED)
+        await self._look_for_luck([one for one in jury.standing if one.checked])
         await self._attack(jury, [one for one in contenders if not one.is_named], _ACCEPTED)
         await self._step("the bounds", _BOUNDS, self._list_the_bounds(jury))
         await self._step("the wrong solutions", _WRONG, self._judge_the_wrong(wrong))
@@ -211,12 +214,12 @@ class _Auditor:
                 self._audit.notes.append(f"{contender.name} is left out: {error}")
                 return
             if failure:
-                self._audit.notes.append(excuse(contender, failure))
+                set_aside(self._audit, contender, failure)
             else:
                 passing.append(contender)
 
         await self._runner.executor.gather(map(admit, contenders), nested=True)
-        if not passing:
+        if not contenders:
             self._audit.notes.append("there is no solution to attack: name one that passes")
         return [contender for contender in contenders if contender in passing]
 
@@ -267,6 +270,14 @@ class _Auditor:
         if spec:
             audit.drawn += audit.coverage.asked[spec]
             audit.accepted += audit.coverage.asked[spec] - audit.coverage.refused[spec]
+
+    async def _look_for_luck(self, contenders: Sequence[Contender]) -> None:
+        for contender in contenders:
+            source = Mixture(await self._sources(contender.code))
+            budget = self._budget.share(_LUCK / len(contenders))
+            finding = await undefined_behaviour(self._toolset, contender, source, budget)
+            if finding:
+                self._audit.findings.append(finding)
 
     async def _list_the_bounds(self, jury: Jury) -> None:
         toolset, audit = self._with_spec, self._audit

@@ -19,7 +19,7 @@ from harness.tools.toolset import Toolset
 from harness.workflows.prepare import build_known
 from harness.workflows.search.sources.hints import code_of
 from harness.workflows.submit.grade import find_class, grade_class
-from harness.workflows.submit.submission import Submission, build_all
+from harness.workflows.submit.submission import Submission, build_all, with_checks
 
 
 @dataclass(eq=False)
@@ -30,6 +30,8 @@ class Contender:
     # Whether the user has asked about it, and whether its answers count in a vote.
     is_named: bool = False
     votes: bool = True
+    # The same program, built with sanitizers.
+    checked: Trial | None = None
     # Its time on a small case, and whether it is too slow here for the large ones.
     start_up: float = 0
     is_slow_here: bool = False
@@ -54,7 +56,9 @@ async def entrants(toolset: Toolset, names: Sequence[str]) -> Entrants:
     for name, built in zip(files, await build_all(toolset, [*map(Submission, files)]), strict=True):
         if isinstance(built, FailedBuild):
             raise built.error or UsageError(f"{name} does not compile: `harness judge` shows why")
-        found.contenders.append(_contender(toolset, name, built, name, is_named=True, votes=False))
+        contender = _contender(toolset, name, built, name, is_named=True, votes=False)
+        contender.checked = await with_checks(toolset, Submission(name), built)
+        found.contenders.append(contender)
     for name in filter(is_a_class, names):
         found.contenders.extend(await _best_students(toolset, Path(name)))
     named = {Path(name).resolve() for name in files}

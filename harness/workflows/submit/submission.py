@@ -126,15 +126,20 @@ async def diagnosed(
     toolset: Toolset, submission: Submission, built: Runnable | FailedBuild, result: CaseResult
 ) -> CaseResult:
     """Add to the crash of a C or C++ program the line at which a build with checks stops."""
+    trial = await with_checks(toolset, submission, built) if is_killed_by_a_signal(result) else None
+    return with_faulty_line(result, await trial.judge(result.case)) if trial else result
+
+
+async def with_checks(
+    toolset: Toolset, submission: Submission, built: Runnable | FailedBuild
+) -> Trial | None:
+    """Build a C or C++ program anew with sanitizers, unless it has them."""
     row = built.language if isinstance(built, Runnable) else None
-    lacks_checks = row and row.has_sanitizers and "-g" not in row.flags
-    if not (lacks_checks and is_killed_by_a_signal(result)):
-        return result
-    checked = await _build(
-        toolset, submission, toolset.runner.options.tuning._replace(checked=True)
-    )
+    if not (row and row.has_sanitizers and "-g" not in row.flags):
+        return None
+    tuning = toolset.runner.options.tuning._replace(checked=True)
+    checked = await _build(toolset, submission, tuning)
     if isinstance(checked, FailedBuild) or checked.language in (row, None):
-        return result
+        return None
     assert checked.language is not None
-    trial = Trial(toolset, checked, checked.language.allow(toolset.problem.limits))
-    return with_faulty_line(result, await trial.judge(result.case))
+    return Trial(toolset, checked, checked.language.allow(toolset.problem.limits))

@@ -173,3 +173,25 @@ def test_a_checker_that_ignores_part_of_the_output_is_caught(weak, command, read
     done = weak(command, "--problem", "p", *budget, "--json", "-")
     messages = [finding["message"] for finding in done.json["findings"]]
     assert any("ignores part of the output" in message for message in messages) == is_caught
+
+
+def test_a_named_solution_that_fails_a_stored_case_is_not_passed_over(weak):
+    weak.write("suspect.py", "print(3)")
+    done = audit(weak, "suspect.py", "--problem", "p", budget=2)
+    assert done.code == 1
+    assert "does not pass the cases as they are" in of_kind(done, "solution")[0]["message"]
+
+
+@pytest.mark.needs("gcc")
+def test_a_solution_that_passes_by_luck_is_suspected(weak):
+    lines = [
+        "#include <stdio.h>",
+        "int n, a, best = -99;",
+        'int main() { scanf("%d", &n); while (n--) {',
+        '    scanf("%d", &a); if (a > best) best = a; }',
+        '  volatile int unused = best << 1; printf("%d", best); }',
+    ]
+    weak.write("suspect.c", "\n".join(lines))
+    [found] = of_kind(audit(weak, "suspect.c", "--problem", "p", budget=8), "solution")
+    assert "suspect.c:5" in found["message"]
+    assert not found["proved"]

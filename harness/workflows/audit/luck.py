@@ -1,0 +1,35 @@
+"""Finding the undefined behaviour of a C or C++ solution that passes by luck."""
+
+from itertools import chain
+
+from harness.model.results import Finding, Severity
+from harness.model.verdict import Verdict
+from harness.tools.toolset import Toolset
+from harness.workflows.audit.contenders import Contender, without_twins
+from harness.workflows.search.budget import Budget
+from harness.workflows.search.coverage import Coverage
+from harness.workflows.search.engine import Engine
+from harness.workflows.search.objectives.disagreement import Disagreement
+from harness.workflows.search.source import Source
+from harness.workflows.search.sources.stored import Stored, by_size
+
+
+async def undefined_behaviour(
+    toolset: Toolset, contender: Contender, source: Source, budget: Budget
+) -> Finding | None:
+    """No case could reject it for that, so it is no proof of a hole."""
+    assert contender.checked is not None
+    crash = Disagreement(contender.checked)
+    crash.verdicts = {Verdict.RTE}
+    crash.needs_answers = False
+    small, _ = by_size(without_twins(toolset.problem.cases.cases))
+    draws = chain(Stored(toolset, small, None).draw(), source.draw())
+    await Engine(toolset, Coverage(), goes_on=True).search(draws, crash, budget)
+    result = crash.failure
+    if result is None or result.failure is None:
+        return None
+    fault = result.failure.hint or result.failure.reason
+    message = (
+        f"{contender.name} passes by luck: a build with checks stops on {result.name}. {fault}"
+    )
+    return Finding("solution", message, Severity.WARNING, contender.name, result.case, result)
