@@ -121,7 +121,7 @@ class Attack:
         self._audit.add(Finding("checker", message, Severity.WARNING, accused.name, case, result))
 
     async def _settle_a_limit(self, accused: Contender, result: CaseResult) -> None:
-        """A solution that is as slow on the stored cases is only slow on this machine."""
+        """A solution that is nearly as slow on the stored cases is only slow on this machine."""
         seen: list[CaseResult] = []
 
         def note(stored: CaseResult) -> bool:
@@ -134,13 +134,19 @@ class Attack:
             rest = accused.trial.judge_in_order(largest_first[_LARGEST_CASES:], note)
             await self._engine.within(Budget(_CONFIRMING_SECONDS), rest)
         slowest = max(seen, key=lambda stored: stored.cpu_seconds)
-        is_near = _SLOWER * slowest.cpu_seconds > accused.trial.limits.seconds
-        if seen[-1].failure or (result.verdict is Verdict.TLE and is_near):
+        if seen[-1].failure:
             accused.is_slow_here = True
             accused.excused.update(EXHAUSTED)
-            took = f"here it takes {slowest.cpu_seconds:.1f} s on {slowest.name}"
-            self._audit.notes.append(f"{accused.name} is not attacked for time: {took}")
+            stored = f"here it gets {seen[-1].verdict} on {seen[-1].name}"
+            self._audit.notes.append(f"{accused.name} is not attacked for time: {stored}")
             return
+        limits = accused.trial.limits
+        if result.verdict is Verdict.TLE and _SLOWER * slowest.cpu_seconds > limits.seconds:
+            longer = replace(limits, seconds=round(_SLOWER * slowest.cpu_seconds + 0.05, 1))
+            accused.trial = accused.trial._replace(limits=longer)
+            result = await accused.trial.judge(result.case, alone=True)
+            if result.verdict not in EXHAUSTED:
+                return
         judgment = await self._jury.judgment(accused, result)
         assert judgment is not None
         worst = f"On the stored cases it takes {slowest.cpu_seconds:.2f} s"
