@@ -91,7 +91,7 @@ def _audit_problem(outputs: Outputs, given: _AuditOptions) -> Exit:
     request = given.request()
     found = Audit(given.seed)
     near = session.near([name for name in given.solutions if not is_a_class(name)])
-    # With a reference, the cases are never taken for those of the bundled problem.
+    # Audit makes inputs for any cases, so they are never taken for the bundled problem's.
     near = near._replace(own_generator=bool(given.cases))
     spec = SpecRequest(given.spec_file, may_search=True)
     with session.open_judge(console, given, near=near, spec=spec) as judge:

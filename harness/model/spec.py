@@ -1,5 +1,6 @@
 """An input spec, as the judge knows it. Like a setter's code, it is only run in a host."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -58,7 +59,9 @@ class Learnt(NamedTuple):
 
     text: str
     # Inputs that the validator accepts with an absurd value, by what they show.
-    unbounded: dict[str, bytes]
+    unbounded: Mapping[str, bytes] = {}
+    # Structures that the cases have and the validator does not ask for, each with a spec of it.
+    habits: Mapping[str, str] = {}
 
 
 class NoSpec(UsageError):

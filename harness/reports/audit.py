@@ -33,8 +33,8 @@ def effort(audit: Audit) -> str:
         f"on {counted(len(audit.attacked), 'solution')}, "
         f"and {counted(audit.variants, 'planted mistake')} on the cases, with --seed {audit.seed}."
     )
-    if audit.learnt_spec and audit.drawn and audit.is_validated:
-        words += f" The validator accepts {audit.accepted / audit.drawn:.0%} of the learnt spec's."
+    if audit.learnt and audit.drawn and audit.is_validated:
+        words += f" {audit.accepted / audit.drawn:.0%} of the learnt spec's inputs were valid."
     return words
 
 
@@ -76,14 +76,16 @@ def _list(console: Console, title: str, findings: Sequence[Finding], inputs: int
 
 
 def document(audit: Audit) -> dict[str, Any]:
-    spec = {"text": audit.learnt_spec, "drawn": audit.drawn, "accepted": audit.accepted}
+    spec = None
+    if audit.learnt:
+        spec = {"text": audit.learnt.text, "drawn": audit.drawn, "accepted": audit.accepted}
     return {
         "problem": audit.name,
         "passed": not audit.proved,
         "seed": audit.seed,
         "findings": [_finding(finding) for finding in audit.worst_first],
         "notes": audit.notes,
-        "learnt_spec": spec if audit.learnt_spec else None,
+        "learnt_spec": spec,
         "attacked": audit.attacked,
         "tried": audit.coverage.tried,
         "variants": audit.variants,

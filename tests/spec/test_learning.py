@@ -7,7 +7,7 @@ import pytest
 from harness import Rng
 from harness.authoring.reader import InvalidInput
 from harness.spec.check.validator import validate
-from harness.spec.draft.draft import learn
+from harness.spec.draft.draft import broken_habit, learn
 from harness.spec.draw.catalogue import MEDIUM, SMALL, SMALL_WIDE
 from harness.spec.draw.generator import Generator
 from harness.spec.syntax.parser import parse
@@ -86,3 +86,11 @@ def test_where_the_validator_has_no_limit_the_cases_set_it():
 
 def test_with_no_time_the_spec_keeps_to_the_cases():
     assert "3 <= n <= 40\n" in learnt_of("n\nwhere\n1 <= n <= 99", [b"3\n", b"40\n"], False).text
+
+
+def test_a_structure_that_only_the_cases_have_is_remembered():
+    truth = "n\na[n]\nwhere\n1 <= n <= 50\n1 <= a <= 10^6"
+    learnt = learnt_of(truth, draws(truth, 12, "distinct(a)"))
+    assert "distinct" not in learnt.text
+    assert broken_habit(learnt, b"2\n5 5\n") == "distinct(a)"
+    assert broken_habit(learnt, b"2\n5 6\n") is None

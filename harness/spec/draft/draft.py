@@ -1,19 +1,27 @@
 """A spec that accepts some inputs and, if there is a validator, agrees with that."""
 
+import re
 from collections.abc import Callable, Sequence
 
+from harness.authoring.reader import InvalidInput
 from harness.model.spec import Learnt, NoSpec
+from harness.spec.check.validator import validate
 from harness.spec.draft.breaches import without_needless
 from harness.spec.draft.evidence import evidence_of
 from harness.spec.draft.guesses import Rule
 from harness.spec.draft.hypothesis import Hypothesis
 from harness.spec.draft.probes import Ask, Prober
 from harness.spec.draw.catalogue import Catalogue
+from harness.spec.syntax.parser import parse
 from harness.spec.syntax.source import SpecError
 
 GUESSED = "# guessed"
 _DRAFTED = "# Drafted from the samples. Check each rule against the statement, and remove its mark."
 _LEARNT = "# Learnt from the cases and the validator, which may have more rules."
+_STRUCTURE = re.compile(
+    r"(?:distinct|simple|connected|tree|acyclic|permutation|convex|balanced)\(|sum\(.*\) == 1$"
+)
+_CASES_FOR_A_HABIT = 10
 
 
 def draft(samples: Sequence[bytes]) -> str:
@@ -31,9 +39,32 @@ async def learn(inputs: Sequence[bytes], ask: Ask, has_time: Callable[[], object
     """Raises NoSpec. When the time is up, what has not been asked stays as the inputs show it."""
     hypothesis = Hypothesis(evidence_of(inputs), has_a_validator=True)
     prober = Prober(hypothesis, ask, has_time)
+    structures = [rule for rule in hypothesis.rules if _STRUCTURE.match(rule.text)]
+    habits = {rule: hypothesis.spec_of(rule) for rule in structures}
+    stored = list(hypothesis.evidence.examples)
     await prober.correct()
+    refuted = {
+        rule.text: text
+        for rule, text in habits.items()
+        if rule not in hypothesis.rules and all(hypothesis.holds(rule, one) for one in stored)
+    }
     rules = "".join(f"{line}\n" for line in _usable_lines(hypothesis, prober.untested))
-    return Learnt(f"{_LEARNT}\n{hypothesis.evidence.layout}where\n{rules}", prober.unbounded)
+    return Learnt(
+        f"{_LEARNT}\n{hypothesis.evidence.layout}where\n{rules}",
+        prober.unbounded,
+        refuted if len(inputs) >= _CASES_FOR_A_HABIT else {},
+    )
+
+
+def broken_habit(learnt: Learnt, data: bytes) -> str | None:
+    """Return a structure that all the cases have, and that this input lacks."""
+    for rule, text in learnt.habits.items():
+        try:
+            validate(parse(text, "a habit"), data)
+        except InvalidInput as fault:
+            if rule in str(fault):
+                return rule
+    return None
 
 
 def _usable_lines(hypothesis: Hypothesis, doubtful: Sequence[Rule]) -> list[str]:

@@ -41,12 +41,9 @@ class Evidence:
     def __init__(self, layout: str, types: dict[str, str]) -> None:
         self.layout = layout
         self.types = types
-        self.description = self.parsed(())
+        self.description = parse(layout, "the draft", list(types.values()))
         # From the smallest up.
         self.examples: list[Example] = []
-
-    def parsed(self, rules: Sequence[str]) -> Description:
-        return parse(self.layout, "the draft", [*self.types.values(), *rules])
 
     def read(self, data: bytes) -> Example | None:
         gathered = scanned(self.description, data)
@@ -56,10 +53,6 @@ class Evidence:
 
     def add(self, example: Example) -> None:
         insort(self.examples, example, key=lambda one: one.size)
-
-    def tables(self, description: Description | None = None) -> Iterator[Table]:
-        for example in self.examples:
-            yield Table(description or self.description, example.columns)
 
     def values(self, name: str) -> list[Any]:
         found = [value for example in self.examples for value in example.columns[name]]

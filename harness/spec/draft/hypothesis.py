@@ -107,15 +107,18 @@ class Hypothesis:
 
     def _description_of(self, rule: Rule) -> Description | None:
         if rule.text not in self._descriptions:
-            # These say where the nodes of a graph, or a permutation, begin.
-            zeros = [f"0 <= {label_of(one)}" for one in self.numbers if self._begins_at_zero(one)]
             try:
-                is_about_lists = "(" in rule.text
-                rules = [*zeros, rule.text] if is_about_lists else [rule.text]
-                self._descriptions[rule.text] = self.evidence.parsed(rules)
+                self._descriptions[rule.text] = parse(self.spec_of(rule), "the draft")
             except SpecError:
                 self._descriptions[rule.text] = None
         return self._descriptions[rule.text]
+
+    def spec_of(self, rule: Rule) -> str:
+        """Return a spec that says no more than this rule needs."""
+        # These say where the nodes of a graph, or a permutation, begin.
+        zeros = [f"0 <= {label_of(one)}" for one in self.numbers if self._begins_at_zero(one)]
+        rules = [*self.evidence.types.values(), *(zeros if "(" in rule.text else ()), rule.text]
+        return "\n".join([f"{self.evidence.layout}where", *rules])
 
     def _begins_at_zero(self, variable: Variable) -> bool:
         return self.ranges[variable.name].low == 0 and not self.evidence.is_a_size(variable)

@@ -8,7 +8,8 @@ from harness.data.text import first_few
 from harness.model.case import Case
 from harness.model.events import Progress, Stage
 from harness.model.problem import ResolvedProblem
-from harness.model.results import CaseResult, Finding, Severity
+from harness.model.rejection import Cause
+from harness.model.results import CaseResult, Failure, Finding, Severity
 from harness.model.verdict import EXHAUSTED, Verdict
 from harness.tools.toolset import Toolset
 from harness.workflows.audit.contenders import Contender, without_twins
@@ -25,6 +26,7 @@ _SHRINKING_SECONDS, _CONFIRMING_SECONDS = 3, 4
 _SLOWER = 2
 _LARGEST_CASES = 3
 _ASSERTION = re.compile(r"AssertionError|Assertion .* failed|assertion failed")
+_ABORTED_BY_A_LIBRARY = re.compile(r"terminate called|malloc|free\(\)|corrupt|\*\*\* ")
 
 
 class Attack:
@@ -75,6 +77,12 @@ class Attack:
             return
         judgment = await self._shrunk(found, accused, result.verdict, judgment)
         culprits = [one for one, own in judgment.culprits.items() if own.verdict not in one.excused]
+        if culprits and self._audit.is_validated and self._doubts(culprits[0], judgment):
+            # The input is in doubt, and one finding says enough about that.
+            for other in culprits[1:]:
+                if not other.is_named:
+                    other.excused.add(judgment.culprits[other].verdict)
+                    culprits.remove(other)
         for culprit in culprits:
             stored = await self._wrong_on_a_stored_case(
                 culprit, _CONFIRMING_SECONDS / len(culprits)
@@ -187,13 +195,21 @@ class Attack:
             doubts.append("The input is unproved, since no validator vouches for it")
         elif not judgment.against:
             doubts.append(f"No solution solves that input, {too_lax}")
-        elif _ASSERTION.search(result.failure.stderr.text) and not culprit.is_named:
+        elif _gives_up_on_purpose(result.failure) and not culprit.is_named:
             doubts.append(f"It fails an assertion of its own, {too_lax}")
         elif are_many and result.verdict not in EXHAUSTED:
             doubts.append(f"Other accepted solutions fail too, {too_lax}")
+        elif not culprit.is_named:
+            doubts += filter(None, [self._audit.doubt_about(result.case)])
         if result.verdict is Verdict.TLE and not _has_a_time_limit(self._toolset.problem):
             doubts.append("The problem states no time limit: give it with -t")
         return doubts
+
+
+def _gives_up_on_purpose(failure: Failure) -> bool:
+    said = failure.stderr.text
+    is_aborted = failure.rejection.cause is Cause.ABORTED and not _ABORTED_BY_A_LIBRARY.search(said)
+    return is_aborted or _ASSERTION.search(said) is not None
 
 
 def _has_a_time_limit(problem: ResolvedProblem) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from harness.data.files import shown
 from harness.data.text import counted
@@ -19,35 +19,30 @@ from harness.model.tools import Program
 from harness.process.tasks import Work
 from harness.programs.runnable import Runnable
 from harness.tools.toolset import Toolset
-from harness.tools.validation import Validation, ValidatorFailed, validate
+from harness.tools.validation import ValidatorFailed
 from harness.workflows.audit.attack import Attack, set_aside
+from harness.workflows.audit.bounds import list_the_bounds
 from harness.workflows.audit.contenders import Contender, entrants, failure_on, without_twins
 from harness.workflows.audit.gaps import plant_mistakes, weakly_caught
 from harness.workflows.audit.jury import Jury
 from harness.workflows.audit.luck import undefined_behaviour
 from harness.workflows.audit.state import Audit
+from harness.workflows.audit.tools import try_the_reference, try_the_tools
 from harness.workflows.prepare import build_known, look_over_cases, with_all_cases
 from harness.workflows.search import learning
-from harness.workflows.search.brute import require_right
 from harness.workflows.search.budget import Budget
 from harness.workflows.search.mutants import grammar_of
 from harness.workflows.search.own_tools import OwnTools, with_own_tools
-from harness.workflows.search.source import Input, Source
+from harness.workflows.search.source import Source
 from harness.workflows.search.sources.edits import Edits
 from harness.workflows.search.sources.families import Families
 from harness.workflows.search.sources.mixture import Mixture
 from harness.workflows.search.sources.spec import SpecFamilies, fresh_source
-from harness.workflows.search.sources.stored import Stored
 from harness.workflows.search.vetting import vetted
-from harness.workflows.testset.bounds import input_at, survey
-from harness.workflows.testset.checker_tests import findings_on_the_checker
 from harness.workflows.testset.plan import load_plan
-from harness.workflows.testset.validator_tests import junk_like, on_malformed, on_spoiled, slips_in
-
-T = TypeVar("T")
 
 # Each step's part of what is left of the budget by then.
-_TOOLS, _FIRST_CASES, _NAMED, _LUCK = 0.1, 0.2, 0.7, 0.2
+_REFERENCE, _TOOLS, _JURY, _NAMED, _LUCK = 0.05, 0.1, 0.2, 0.7, 0.2
 _ACCEPTED, _BOUNDS, _WRONG = 0.55, 0.35, 0.25
 # Of an attack, this part is for small inputs.
 _SMALL = 0.6
@@ -105,33 +100,44 @@ class _Auditor:
         audit.notes += excuses
         wrong = await self._wrong_solutions()
         await self._vet()
-        if self._request.own.brute:
-            await require_right(self._toolset, self._request.own.brute)
+        reference = self._request.own.brute
+        if reference:
+            await self._toolset.build(reference, "reference")
         self._budget = Budget(self._request.seconds)
-        await self._step("the checker and the validator", _TOOLS, self._test_the_tools())
+        if reference:
+            await self._within(_REFERENCE, try_the_reference(self._toolset, reference, self._cases))
+        await self._step(
+            "the checker and the validator", _TOOLS, try_the_tools(self._toolset, audit)
+        )
         await self._learn()
         contenders = await self._those_that_pass(contenders)
         jury = Jury(self._toolset, contenders)
-        await self._step("the jury", _FIRST_CASES, self._try_the_jury(jury))
+        await self._step("the jury", _JURY, self._try_the_jury(jury))
+        audit.standing = jury.standing
         audit.attacked = [contender.name for contender in contenders]
         await self._attack(jury, [one for one in contenders if one.is_named], _NAMED)
         await self._look_for_luck([one for one in jury.standing if one.checked])
         await self._attack(jury, [one for one in contenders if not one.is_named], _ACCEPTED)
-        await self._step("the bounds", _BOUNDS, self._list_the_bounds(jury))
+        bounds = list_the_bounds(self._with_spec or self._toolset, audit, jury, self._cases)
+        await self._step("the bounds", _BOUNDS, bounds)
         await self._step("the wrong solutions", _WRONG, self._judge_the_wrong(wrong))
         await self._plant_mistakes(jury)
         self._note_errors(jury)
 
-    async def _step(self, what: str, share: float, work: Work[None]) -> None:
-        """A step that fails, or that runs out of time, is noted and costs no other its turn."""
+    async def _within(self, share: float, work: Work[None]) -> bool:
+        """Do some work with a part of what is left. Returns whether it was finished."""
         budget = self._budget.share(share)
 
         async def finished() -> bool:
             await work
             return True
 
+        return bool(await self._runner.executor.until(lambda: not budget.left, finished()))
+
+    async def _step(self, what: str, share: float, work: Work[None]) -> None:
+        """A step that fails, or that runs out of time, is noted and costs no other its turn."""
         try:
-            if not await self._runner.executor.until(lambda: not budget.left, finished()):
+            if not await self._within(share, work):
                 self._audit.notes.append(f"the time ran out for {what}: raise --budget")
         except HarnessError as error:
             self._audit.notes.append(f"{what} could not all be tested: {error}")
@@ -139,12 +145,11 @@ class _Auditor:
     async def _wrong_solutions(self) -> dict[KnownSolution, Runnable]:
         """With subtasks, a solution that fails may only be meant to get a part of the score."""
         problem = self._toolset.problem
-        wrong = (
-            [] if problem.cases.scoring else [one for one in problem.solutions if not one.accepted]
-        )
-        builds = await self._runner.executor.gather(
-            build_known(self._toolset, one) for one in wrong
-        )
+        if problem.cases.scoring:
+            return {}
+        wrong = [known for known in problem.solutions if not known.accepted]
+        work = (build_known(self._toolset, known) for known in wrong)
+        builds = await self._runner.executor.gather(work)
         pairs = zip(wrong, builds, strict=True)
         return {known: built for known, built in pairs if isinstance(built, Runnable)}
 
@@ -156,32 +161,6 @@ class _Auditor:
             await self._toolset.build(program, "checker")
         if not (findings or self._toolset.problem.validators):
             audit.notes.append("there is no validator, so no new input is proved to be valid")
-
-    async def _validate(self, case: Case) -> Validation:
-        return await validate(self._toolset, case.name, case.input, None, case.files)
-
-    async def _test_the_tools(self) -> None:
-        toolset, audit = self._toolset, self._audit
-        self._runner.emit(Stage("tests of the tools"))
-        audit.findings += await findings_on_the_checker(toolset)
-        if not toolset.problem.validators:
-            return
-        assert audit.model is not None
-        of_the_group = [
-            case
-            for case in toolset.problem.cases.cases
-            if case.validators == audit.model.validators
-        ]
-        for spoil in (junk_like, slips_in):
-            audit.findings += await on_spoiled(toolset, of_the_group, self._validate, spoil)
-        if audit.is_validated:
-
-            async def by_its_own(case: Case) -> Validation:
-                return await validate(toolset, case.name, case.input, case.validators)
-
-            audit.findings += await on_malformed(
-                toolset, toolset.problem.checks.malformed, by_its_own
-            )
 
     async def _learn(self) -> None:
         audit, problem = self._audit, self._toolset.problem
@@ -196,7 +175,7 @@ class _Auditor:
                     "no spec fits the cases: give one with --spec for a stronger audit"
                 )
             return
-        audit.learnt_spec = lesson.learnt.text
+        audit.learnt = lesson.learnt
         self._with_spec = learning.with_learnt(self._toolset, lesson.learnt)
         for what, data in lesson.learnt.unbounded.items():
             message = f"the validator seems to lack a limit: it accepts {what}"
@@ -230,7 +209,7 @@ class _Auditor:
         jury.can_answer = False
         trusted = Jury(self._toolset, jury.standing)
         for stored in self._cases[:_CASES_AT_FIRST]:
-            case, _ = await trusted.answered(Input(stored, Stored(self._toolset, (), None)))
+            case = await trusted.with_an_answer(stored)
             if stored.protocol and case.answer is not None:
                 case = replace(case, protocol=stored.protocol)
             if (await jury.standing[0].trial.judge(case)).failure:
@@ -278,28 +257,6 @@ class _Auditor:
             finding = await undefined_behaviour(self._toolset, contender, source, budget)
             if finding:
                 self._audit.findings.append(finding)
-
-    async def _list_the_bounds(self, jury: Jury) -> None:
-        toolset, audit = self._with_spec, self._audit
-        if toolset is None or toolset.problem.spec is None or not audit.is_validated:
-            return
-        self._runner.emit(Stage("bounds"))
-        spec = toolset.problem.spec
-        small = [case for case in self._cases if len(case.input) < 1 << 14]
-        large = self._cases[len(small) :]
-        unreached, refused = await survey(toolset, spec, [*small, *reversed(large)])
-        if refused:
-            audit.notes.append(
-                f"the spec refuses {counted(len(refused), 'case')}, such as {refused[0].name}"
-            )
-        read = [case for case in small or large[:1] if case not in refused]
-        for bound in unreached if read else ():
-            case = await input_at(toolset, spec, bound, read, self._validate)
-            if case:
-                case, _ = await jury.answered(Input(case, Stored(toolset, (), None)))
-                severity = Severity.WARNING if refused else Severity.FAILED
-                message = f"no case has {bound}, which the validator allows"
-                audit.add(Finding("bound", message, severity, case=case))
 
     async def _judge_the_wrong(self, wrong: dict[KnownSolution, Runnable]) -> None:
         self._runner.emit(Stage("wrong solutions"))

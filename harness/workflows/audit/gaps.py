@@ -77,8 +77,10 @@ def _gap(audit: Audit, mutant: Mutant, path: Path) -> Finding:
     assert mutant.gap is not None
     name = f"{path.parent.name}/{path.name}"
     place = f"{name}:{mutant.variant.line}"
-    lines = [f"every case passes this mistake at {place}", *mutant.variant.difference]
-    severity = Severity.FAILED if audit.is_validated else Severity.WARNING
+    doubt = audit.doubt_about(mutant.gap.case)
+    fault = ". ".join(filter(None, [f"every case passes this mistake at {place}", doubt]))
+    lines = [fault, *mutant.variant.difference]
+    severity = Severity.FAILED if audit.is_validated and not doubt else Severity.WARNING
     return Finding("gap", "\n".join(lines), severity, name, mutant.gap.case, mutant.gap)
 
 

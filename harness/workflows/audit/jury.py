@@ -14,6 +14,7 @@ from harness.tools.toolset import Toolset
 from harness.workflows.audit.contenders import Contender
 from harness.workflows.search.oracle import Answer, Oracle
 from harness.workflows.search.source import Input
+from harness.workflows.search.sources.stored import Stored
 
 Results = dict[Contender, CaseResult]
 
@@ -78,6 +79,10 @@ class Jury:
         known = {foreman: result} if protocol.comparison else {}
         return self._with(bare, result.transcript.output), known
 
+    async def with_an_answer(self, case: Case) -> Case:
+        answered, _ = await self.answered(Input(case, Stored(self._toolset, [case], None)))
+        return answered
+
     async def _of_the_reference(self, oracle: Oracle, asked: Input) -> Blob | None:
         try:
             reply = await oracle.ask(asked._replace(case=replace(asked.case, protocol=None)))
@@ -101,11 +106,11 @@ class Jury:
         is_about_the_answer = result.verdict in (Verdict.WA, Verdict.JE)
         foreman = self.foreman
         if case.answer is None and self._problem.protocol.is_batch:
-            return await self._with_an_answer(accused, results)
+            return await self._answered_by_another(accused, results)
         if not (is_about_the_answer and foreman and self._problem.protocol.is_batch):
             return self._against(accused, results)
         if foreman is accused:
-            return await self._with_an_answer(accused, results)
+            return await self._answered_by_another(accused, results)
         # Each side's output takes its turn as the answer.
         turned = await self._heard(self._with(case, output))
         is_a_contest = not turned[accused].failure and turned[foreman].verdict is Verdict.WA
@@ -116,7 +121,7 @@ class Jury:
         judgment = self._against(accused, results)
         return judgment and judgment._replace(is_disputed=_votes(turned) == _votes(results))
 
-    async def _with_an_answer(self, accused: Contender, results: Results) -> Judgment | None:
+    async def _answered_by_another(self, accused: Contender, results: Results) -> Judgment | None:
         """Where the foreman has failed, another's output is the answer."""
         for other, result in results.items():
             if other.votes and result.transcript and not result.failure:

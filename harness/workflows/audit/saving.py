@@ -11,7 +11,7 @@ from harness.formats.cases.save import Destination, save_case
 from harness.formats.polygon_tests import add_test
 from harness.model.case import Case
 from harness.model.problem import ResolvedProblem
-from harness.model.verdict import FAILURES
+from harness.model.verdict import EXHAUSTED, FAILURES
 from harness.tools.toolset import Toolset
 from harness.tools.validation import validate
 from harness.workflows.audit.state import Audit, Hole
@@ -31,6 +31,7 @@ def require_a_home(problem: ResolvedProblem) -> None:
 async def save_holes(toolset: Toolset, audit: Audit, folder: Path | None) -> list[Path]:
     """What is not proved is only saved to a folder that the user has named."""
     holes = [hole for hole in audit.holes if hole.finding.is_error or folder]
+    holes = [hole for hole in holes if await _is_agreed(audit, hole)]
     tidied = toolset.runner.store.tidied
     paths = []
     for case in await _fewest(toolset, holes):
@@ -42,6 +43,20 @@ async def save_holes(toolset: Toolset, audit: Audit, folder: Path | None) -> lis
             model = await _of_its_group(toolset, audit.model, data)
             paths.append(_add(toolset.problem, model, data, answer))
     return paths
+
+
+async def _is_agreed(audit: Audit, hole: Hole) -> bool:
+    """The answer at a bound or a gap is only one solution's, so the others must confirm it."""
+    if hole.finding.check == "solution":
+        return True
+    for contender in audit.standing:
+        result = await contender.trial.judge(hole.case)
+        if result.failure and not (contender.is_slow_here and result.verdict in EXHAUSTED):
+            about = hole.finding.message.partition("\n")[0]
+            fault = f"{contender.name} gets {result.verdict} on it"
+            contender.trial.toolset.runner.warn(f"not saved, since {fault}: {about}")
+            return False
+    return True
 
 
 async def _fewest(toolset: Toolset, holes: Sequence[Hole]) -> list[Case]:

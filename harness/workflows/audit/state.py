@@ -6,6 +6,9 @@ from typing import NamedTuple
 from harness.judging.trial import Trial
 from harness.model.case import Case
 from harness.model.results import Finding
+from harness.model.spec import Learnt
+from harness.spec.draft.draft import broken_habit
+from harness.workflows.audit.contenders import Contender
 from harness.workflows.search.coverage import Coverage
 
 # From the worst down.
@@ -36,11 +39,13 @@ class Audit:
     model: Case | None = None
     # Whether a validator vouches for the new inputs.
     is_validated: bool = False
-    learnt_spec: str | None = None
+    learnt: Learnt | None = None
     # How many inputs of the spec the validators were asked about, and have accepted.
     drawn: int = 0
     accepted: int = 0
     attacked: list[str] = field(default_factory=list)
+    # Those that have not been shown to be wrong. A new case must not reject them.
+    standing: list[Contender] = field(default_factory=list)
     coverage: Coverage = field(default_factory=Coverage)
     # How many planted mistakes were judged.
     variants: int = 0
@@ -56,6 +61,11 @@ class Audit:
     @property
     def suspected(self) -> list[Finding]:
         return [finding for finding in self.worst_first if not finding.is_error]
+
+    def doubt_about(self, case: Case) -> str | None:
+        """Say why the statement may forbid an input that the validator accepts."""
+        habit = broken_habit(self.learnt, bytes(case.input)) if self.learnt else None
+        return habit and f"Every case has `{habit}`, which the statement may promise"
 
     def add(self, finding: Finding, trial: Trial | None = None) -> None:
         """Its case closes it, if that has an answer."""

@@ -4,7 +4,7 @@ from harness.data.blob import Blob
 from harness.errors import HarnessError, UsageError
 from harness.judging.answers import solve
 from harness.judging.checkers import reject_output
-from harness.model.case import input_size
+from harness.model.case import Case, input_size
 from harness.model.comparison import Comparison
 from harness.model.tools import Program
 from harness.model.verdict import Verdict
@@ -27,23 +27,28 @@ async def require_right(toolset: Toolset, brute: Program) -> None:
     case = min(answered, key=input_size, default=None)
     if case is None or len(case.input) > _SAMPLE_BYTES or not problem.protocol.is_batch:
         return
+    await require_right_on(toolset, brute, case, BRUTE_FORCE)
+
+
+async def require_right_on(toolset: Toolset, brute: Program, case: Case, role: str) -> None:
+    problem = toolset.problem
     tidied = toolset.runner.store.tidied
-    output = await solve(toolset, brute, BRUTE_FORCE, case.name, tidied(case.input))
+    output = await solve(toolset, brute, role, case.name, tidied(case.input))
     rejection = await reject_output(toolset, case, output)
     if rejection is None:
         return
     fault = f"{on_input(case.name, tidied(case.input))}: {rejection.reason}"
     if rejection.verdict is Verdict.JE:
-        raise HarnessError(f"the brute force could not be judged {fault}")
+        raise HarnessError(f"the {role} could not be judged {fault}")
     if problem.protocol_of(case).comparison is None:
-        raise brute.blame(f"the brute force is wrong {fault}")
+        raise brute.blame(f"the {role} is wrong {fault}")
     option = _option_that_accepts(tidied(case.answer or b""), output)
     if option:
         raise UsageError(
             f"{brute.path} differs from the answer {fault}. If that is fine, give {option}"
         )
     raise brute.blame(
-        f"the brute force is wrong {fault}. If several answers are right, say so under "
+        f"the {role} is wrong {fault}. If several answers are right, say so under "
         "`output:` in a spec, or give --checker"
     )
 

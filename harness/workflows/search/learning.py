@@ -37,7 +37,7 @@ async def learn_spec(toolset: Toolset, budget: Budget) -> Lesson:
 
     inputs = _inputs(toolset)
     if not toolset.problem.validators:
-        return Lesson(Learnt(draft(inputs), {}), len(inputs), 0)
+        return Lesson(Learnt(draft(inputs)), len(inputs), 0)
     runner = toolset.runner
     answers: dict[str, bool] = {}
 

@@ -195,3 +195,10 @@ def test_a_solution_that_passes_by_luck_is_suspected(weak):
     [found] = of_kind(audit(weak, "suspect.c", "--problem", "p", budget=8), "solution")
     assert "suspect.c:5" in found["message"]
     assert not found["proved"]
+
+
+def test_a_reference_that_fails_a_case_accuses_nobody(weak):
+    weak.write("wrong.py", READ + "print(a[0])")
+    done = weak("audit", "--problem", "p", "--reference", "wrong.py")
+    assert done.code == 3
+    assert "the reference is wrong on secret/3" in done.err
