@@ -10,7 +10,7 @@ from harness.cli.given import Options
 from harness.cli.outputs import Outputs
 from harness.data.outputs import require_folder
 from harness.data.text import counted, first_few
-from harness.errors import Exit, UsageError
+from harness.errors import Exit, HarnessError, UsageError
 from harness.formats.contest import Contest, ContestEntry
 from harness.reports import audit as report
 from harness.reports.console import Console, paint
@@ -102,13 +102,11 @@ def _audit_problem(outputs: Outputs, given: _AuditOptions) -> Exit:
             require_a_home(judge.problem)
         try:
             judge.perform(audit_problem, found, request)
-        finally:
-            if found.model:
-                report.show(console, found)
-                if given.json_file:
-                    write_file(given.json_file, report.as_json(found))
-                if given.html_file:
-                    write_file(given.html_file, report.as_html(found))
+        except (HarnessError, KeyboardInterrupt):
+            if found.findings or found.attacked:
+                _report(outputs, found)
+            raise
+        _report(outputs, found)
         if given.save is not None:
             folder = Path(given.save) if given.save else None
             _show_saved(console, found, judge.perform(save_holes, found, folder))
@@ -117,13 +115,20 @@ def _audit_problem(outputs: Outputs, given: _AuditOptions) -> Exit:
     return code
 
 
+def _report(outputs: Outputs, found: Audit) -> None:
+    report.show(outputs.console, found)
+    renderers = {"json": report.as_json, "html": report.as_html}
+    for kind, name in outputs.files.items():
+        write_file(name, renderers[kind](found))
+
+
 def _show_saved(console: Console, found: Audit, paths: list[Path]) -> None:
     if paths:
         console.line(f"Saved {counted(len(paths), 'case')}: {first_few(paths)}")
-    elif found.holes:
-        console.line("Saved nothing, since no input is proved: `--save DIR` keeps those too")
+    elif any(not hole.finding.is_error for hole in found.holes):
+        console.line("Saved nothing. `--save DIR` also keeps the inputs that are only suspected")
     else:
-        console.line("Saved nothing, since no finding has an input with a known answer")
+        console.line("Saved nothing")
 
 
 def _audit_contest(console: Console, contest: Contest, given: _AuditOptions) -> Exit:

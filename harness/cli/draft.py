@@ -12,11 +12,11 @@ from harness.data.text import counted
 from harness.errors import Exit, UsageError
 from harness.formats.problems import is_problem
 from harness.model.spec import SPEC_NAME
-from harness.reports.console import Console
+from harness.reports.console import Console, warn
 from harness.spec.draft.draft import draft as draft_from
 from harness.tools.toolset import Toolset
 from harness.workflows.search.budget import Budget
-from harness.workflows.search.learning import Lesson, learn_spec, with_usable_validators
+from harness.workflows.search.learning import CUT_SHORT, Lesson, learn_spec, with_usable_validators
 from harness.workflows.testset.samples import samples_for_a_draft
 
 
@@ -65,9 +65,11 @@ def _from_samples(cases: Path | None) -> tuple[str, str]:
 
 def _from_a_problem(console: Console, given: Options, seconds: float) -> tuple[str, str]:
     async def learn(toolset: Toolset) -> Lesson:
-        return await learn_spec(await with_usable_validators(toolset), Budget(seconds))
+        return await learn_spec(await with_usable_validators(toolset, seconds), Budget(seconds))
 
     with session.open_judge(console, given) as judge:
-        learnt, cases, questions = judge.perform(learn)
+        learnt, cases, questions, is_cut_short, _ = judge.perform(learn)
+    if is_cut_short:
+        warn(CUT_SHORT)
     asked = f" and {counted(questions, 'question')} to the validator" if questions else ""
     return learnt.text, counted(cases, "case") + asked

@@ -60,6 +60,8 @@ class Learnt(NamedTuple):
     text: str
     # Inputs that the validator accepts with an absurd value, by what they show.
     unbounded: Mapping[str, bytes] = {}
+    # The bounds beyond which the validator was seen to refuse, such as "n = 1000".
+    bounds: frozenset[str] = frozenset()
     # Structures that the cases have and the validator does not ask for, each with a spec of it.
     habits: Mapping[str, str] = {}
 

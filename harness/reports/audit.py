@@ -14,8 +14,8 @@ from harness.reports.console import Console, paint
 from harness.reports.terminal import section
 from harness.workflows.audit.state import Audit
 
-# So many findings of each kind are listed, and so many in all have their input shown.
-_OF_A_KIND, _WITH_AN_INPUT, _INPUT_LINES, _NOTES = 3, 1, 6, 4
+# So many findings of each kind are listed. The worst, and so many solutions, show their input.
+_OF_A_KIND, _INPUT_LINES, _NOTES = 3, 6, 4
 
 
 def sum_up(audit: Audit) -> tuple[Exit, str]:
@@ -24,7 +24,8 @@ def sum_up(audit: Audit) -> tuple[Exit, str]:
     suspected = f", {len(audit.suspected)} suspected" if audit.suspected else ""
     if proved:
         return Exit.FAILED, f"{len(audit.proved)} proved ({proved}){suspected}"
-    return Exit.PASSED, f"nothing proved{suspected}"
+    caveat = ", but the time ran short" if audit.is_cut_short else ""
+    return Exit.PASSED, f"nothing proved{suspected}{caveat}"
 
 
 def effort(audit: Audit) -> str:
@@ -39,10 +40,14 @@ def effort(audit: Audit) -> str:
 
 
 def show(console: Console, audit: Audit) -> None:
-    _list(console, paint("Proved", "red", bold=True), audit.proved, _WITH_AN_INPUT)
-    inputs = 0 if audit.proved else _WITH_AN_INPUT
-    _list(console, paint("Suspected", "yellow", bold=True), audit.suspected, inputs)
+    worst = audit.worst_first
+    with_inputs = [*worst[:1], *(one for one in worst[:_OF_A_KIND] if one.check == "solution")]
+    _list(console, paint("Proved", "red", bold=True), audit.proved, with_inputs)
+    _list(console, paint("Suspected", "yellow", bold=True), audit.suspected, with_inputs)
     console.line()
+    if audit.learnt and any(finding.check == "bound" for finding in worst):
+        layout = audit.learnt.text.partition("\nwhere\n")[0].splitlines()[1:]
+        console.line(f"The names are those of the layout `{' / '.join(map(str.strip, layout))}`")
     for note in audit.notes[:_NOTES]:
         console.line(paint("Note: ", "yellow"), note)
     if len(audit.notes) > _NOTES:
@@ -52,13 +57,15 @@ def show(console: Console, audit: Audit) -> None:
     console.line(effort(audit))
 
 
-def _list(console: Console, title: str, findings: Sequence[Finding], inputs: int) -> None:
+def _list(
+    console: Console, title: str, findings: Sequence[Finding], with_inputs: Sequence[Finding]
+) -> None:
     if not findings:
         return
     console.line()
     console.line(title)
     listed: Counter[str] = Counter()
-    for place, finding in enumerate(findings):
+    for finding in findings:
         listed[finding.check] += 1
         if listed[finding.check] > _OF_A_KIND and finding.check != "solution":
             continue
@@ -66,7 +73,7 @@ def _list(console: Console, title: str, findings: Sequence[Finding], inputs: int
         console.line("  ", paint(f"{finding.check}: ", bold=True), first)
         for line in rest:
             console.line("    ", line)
-        if finding.case and place < inputs:
+        if finding.case and finding in with_inputs:
             section(console, "Input", Excerpt.head(finding.case.input, _INPUT_LINES))
     for kind, times in listed.items():
         if times > _OF_A_KIND and kind != "solution":

@@ -27,11 +27,11 @@ def is_valid(text, data):
     return True
 
 
-def learnt_of(truth, inputs, has_time=True):
+def learnt_of(truth, inputs, time_left=1):
     async def first_valid(probes):
         return next((data for data in probes if is_valid(truth, data)), None)
 
-    return asyncio.run(learn(inputs, first_valid, lambda: has_time))
+    return asyncio.run(learn(inputs, first_valid, lambda: time_left))
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_where_the_validator_has_no_limit_the_cases_set_it():
 
 
 def test_with_no_time_the_spec_keeps_to_the_cases():
-    assert "3 <= n <= 40\n" in learnt_of("n\nwhere\n1 <= n <= 99", [b"3\n", b"40\n"], False).text
+    assert "3 <= n <= 40\n" in learnt_of("n\nwhere\n1 <= n <= 99", [b"3\n", b"40\n"], 0).text
 
 
 def test_a_structure_that_only_the_cases_have_is_remembered():
@@ -94,3 +94,8 @@ def test_a_structure_that_only_the_cases_have_is_remembered():
     assert "distinct" not in learnt.text
     assert broken_habit(learnt, b"2\n5 5\n") == "distinct(a)"
     assert broken_habit(learnt, b"2\n5 6\n") is None
+
+
+def test_only_a_limit_that_the_validator_keeps_is_a_bound():
+    learnt = learnt_of("n k\nwhere\n1 <= n <= 100\nk <= n", [b"5 1\n", b"9 9\n", b"40 3\n"])
+    assert learnt.bounds == {"n = 100", "k = n"}

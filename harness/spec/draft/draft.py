@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from harness.authoring.reader import InvalidInput
 from harness.model.spec import Learnt, NoSpec
+from harness.spec.analysis.bounds import label_of
 from harness.spec.check.validator import validate
 from harness.spec.draft.breaches import without_needless
 from harness.spec.draft.evidence import evidence_of
@@ -35,10 +36,10 @@ def draft(samples: Sequence[bytes]) -> str:
     return f"{_DRAFTED}\n{hypothesis.evidence.layout}where\n{marked}"
 
 
-async def learn(inputs: Sequence[bytes], ask: Ask, has_time: Callable[[], object]) -> Learnt:
+async def learn(inputs: Sequence[bytes], ask: Ask, time_left: Callable[[], float]) -> Learnt:
     """Raises NoSpec. When the time is up, what has not been asked stays as the inputs show it."""
     hypothesis = Hypothesis(evidence_of(inputs), has_a_validator=True)
-    prober = Prober(hypothesis, ask, has_time)
+    prober = Prober(hypothesis, ask, time_left)
     structures = [rule for rule in hypothesis.rules if _STRUCTURE.match(rule.text)]
     habits = {rule: hypothesis.spec_of(rule) for rule in structures}
     stored = list(hypothesis.evidence.examples)
@@ -48,10 +49,14 @@ async def learn(inputs: Sequence[bytes], ask: Ask, has_time: Callable[[], object
         for rule, text in habits.items()
         if rule not in hypothesis.rules and all(hypothesis.holds(rule, one) for one in stored)
     }
-    rules = "".join(f"{line}\n" for line in _usable_lines(hypothesis, prober.untested))
+    lines = _usable_lines(hypothesis, prober.untested if time_left() else ())
+    generator = hypothesis.generator(lines)
+    assert generator is not None
+    firm = filter(prober.is_firm, generator.blueprint.bounds)
     return Learnt(
-        f"{_LEARNT}\n{hypothesis.evidence.layout}where\n{rules}",
+        "\n".join([_LEARNT, f"{hypothesis.evidence.layout}where", *lines, ""]),
         prober.unbounded,
+        frozenset(label_of(generator.blueprint.description, bound) for bound in firm),
         refuted if len(inputs) >= _CASES_FOR_A_HABIT else {},
     )
 

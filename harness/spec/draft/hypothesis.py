@@ -70,6 +70,13 @@ class Hypothesis:
         for guess in self._guesses:
             self._settle(guess, [example])
 
+    def drop(self, rules: Sequence[Rule]) -> None:
+        """Give up these rules. A weaker one that is usual may take the place of each."""
+        for guess in self._guesses:
+            if guess and guess[0] in rules and guess[0] not in self._follows.values():
+                guess[:] = [rule for rule in guess[1:] if rule.is_usual]
+                self._settle(guess, self._small)
+
     def is_a_reached_limit(self, rule: Rule) -> bool:
         """Whether it is a limit of a size, or the only one of a value, that some input reaches."""
         if rule in self._follows.values():

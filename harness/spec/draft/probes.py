@@ -1,5 +1,6 @@
 """Inputs that go just beyond a hypothesis. One that the validator accepts corrects it."""
 
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
@@ -7,7 +8,7 @@ from functools import partial
 from itertools import islice
 
 from harness.authoring.rng import Rng
-from harness.spec.analysis.needs import Unmet
+from harness.spec.analysis.needs import Bound, Unmet
 from harness.spec.check.table import Table
 from harness.spec.check.writer import write
 from harness.spec.draft import alphabets
@@ -32,30 +33,35 @@ _HUGE_VALUE, _HUGE_SIZE = 2**63 - 1, 10**6 + 1
 _MOST_VALUES = 4 * 10**6
 # Beyond this, an exact size is not worth the time, and one probe must do.
 _CHEAP_SIZE = 3000
+# This part of the time is kept for the ranges, however many rules there are to test.
+_FOR_THE_RANGES = 0.4
 _RECIPES = tuple(map(Recipe, (Size.TINY, Size.LEAST, Size.SMALL, Size.TINY)))
 
 
 class Prober:
-    def __init__(self, hypothesis: Hypothesis, ask: Ask, has_time: Callable[[], object]) -> None:
+    def __init__(self, hypothesis: Hypothesis, ask: Ask, time_left: Callable[[], float]) -> None:
+        """`time_left` gives the part of the time that is left, from 1 down to 0."""
         self._hypothesis = hypothesis
         self._evidence = hypothesis.evidence
         self._ask = ask
-        self._has_time = has_time
+        self._time_left = time_left
         self._rng = Rng("probes")
         self._confirmed: set[Rule] = set()
+        # For each name: the values with which the validator has refused every probe.
+        self._refused: defaultdict[str, list[Number]] = defaultdict(list)
         # Inputs that the validator accepts with an absurd value, by what they show.
         self.unbounded: dict[str, bytes] = {}
 
     async def correct(self) -> None:
         """A wider range may let a rule be tested, and a rule that falls may let a range widen."""
-        await self._test_rules()
+        await self._test_rules(until=_FOR_THE_RANGES)
         self._hypothesis.meet_the_large()
         for text in self._evidence.variables:
             if text.pattern:
                 await self._widen_letters(text)
         await self._widen_all()
         rules = self._hypothesis.rules
-        await self._test_rules()
+        await self._test_rules(until=0)
         if rules != self._hypothesis.rules:
             await self._widen_all()
             self._hypothesis.meet_the_large()
@@ -66,12 +72,29 @@ class Prober:
         """The rules that no input was found to break alone. Most follow from the others."""
         return [rule for rule in self._hypothesis.rules if rule not in self._confirmed]
 
+    def is_firm(self, bound: Bound) -> bool:
+        """Whether the validator has refused what lies just beyond a bound of the learnt spec."""
+        name = bound.variable.name
+        if bound.limit.names:
+            names = {name, *bound.limit.names}
+            return any({rule.name, rule.other} == names for rule in self._confirmed)
+        limit = bound.limit.function()
+        if limit % 1:
+            # It may stand for a strict limit, which no input can reach.
+            return False
+        beyond = [
+            abs(value - limit) for value in self._refused[name] if (value > limit) == bound.upper
+        ]
+        # Beyond a large size, only the next round number is asked about.
+        is_large = self._evidence.is_a_size(bound.variable) and limit > _CHEAP_SIZE
+        return any(0 < distance <= (limit if is_large else 1) for distance in beyond)
+
     async def _widen_all(self) -> None:
         self._hypothesis.let_limits_stand_alone()
         # What is quick comes first, in case the time runs out.
         for variable in sorted(self._hypothesis.numbers, key=self._evidence.is_a_size):
             for sign in (">=", "<="):
-                if self._has_time() and not self._is_settled(variable, sign):
+                if self._time_left() and not self._is_settled(variable, sign):
                     await self._widen(variable, sign)
 
     def _is_settled(self, variable: Variable, sign: str) -> bool:
@@ -84,19 +107,21 @@ class Prober:
             self._hypothesis.learn(example)
         return example is not None
 
-    async def _test_rules(self) -> None:
+    async def _test_rules(self, until: float) -> None:
         """Put each rule to the test of inputs that break it, and if they can, no other."""
         hypothesis = self._hypothesis
         tried: set[Rule] = set()
-        while self._has_time():
-            rule = next((rule for rule in self.untested if rule not in tried), None)
-            if rule is None:
+        while untried := [rule for rule in self.untested if rule not in tried]:
+            if self._time_left() <= until:
+                # A spec that is too wide wastes draws, and one that is too narrow hides mistakes.
+                hypothesis.drop([rule for rule in untried if not rule.is_usual])
                 return
+            rule = untried[0]
             tried.add(rule)
             others = [other for other in hypothesis.rules if other != rule]
             probes = list(islice(breaches(hypothesis, rule, others), _PROBES))
             if probes:
-                if not self._learn(await self._ask(probes)):
+                if not self._learn(await self._ask(probes)) and self._time_left():
                     self._confirmed.add(rule)
                 continue
             # Rules that are accidents of the evidence may shield each other.
@@ -125,7 +150,7 @@ class Prober:
             return
         further = _round_numbers(good, direction, is_a_size)
         has_a_limit = is_a_size and direction < 0
-        while further and self._has_time():
+        while further and self._time_left():
             # A size grows by steps, since a probe far beyond its limit is slow.
             place = min(3, len(further) - 1) if is_a_size else len(further) // 2
             probe = await input_with(further[place])
@@ -157,7 +182,7 @@ class Prober:
         """Return an input at the limit, if that lies beyond the round number `good`."""
         accepted = None
         stride, is_growing = 1, True
-        while stride and self._has_time():
+        while stride and self._time_left():
             probe = await input_with(good + stride * step)
             if probe:
                 good, accepted = good + stride * step, probe
@@ -166,11 +191,21 @@ class Prober:
         return accepted
 
     async def _edited_to(self, variable: Variable, value: Number) -> bytes | None:
-        return await self._ask(list(islice(self._edits(variable, lambda _: value), _PROBES)))
+        probes = self._edits(variable, lambda _: value)
+        return await self._ask_about(variable, value, list(islice(probes, _PROBES)))
 
     async def _of_a_size(self, variable: Variable, value: Number) -> bytes | None:
         probes = self._drawn_with(variable, int(value)) if value >= 0 else ()
-        return await self._ask(list(islice(probes, _PROBES if value <= _CHEAP_SIZE else 1)))
+        count = _PROBES if value <= _CHEAP_SIZE else 1
+        return await self._ask_about(variable, value, list(islice(probes, count)))
+
+    async def _ask_about(
+        self, variable: Variable, value: Number, probes: Sequence[bytes]
+    ) -> bytes | None:
+        accepted = await self._ask(probes)
+        if probes and accepted is None and self._time_left():
+            self._refused[variable.name].append(value)
+        return accepted
 
     def _edits(self, variable: Variable, change: Callable[..., object]) -> Iterator[bytes]:
         """Yield the evidence with one value changed, where that breaks no rule."""

@@ -77,12 +77,10 @@ class Attack:
             return
         judgment = await self._shrunk(found, accused, result.verdict, judgment)
         culprits = [one for one, own in judgment.culprits.items() if own.verdict not in one.excused]
-        if culprits and self._audit.is_validated and self._doubts(culprits[0], judgment):
-            # The input is in doubt, and one finding says enough about that.
+        if culprits and self._is_one_finding(culprits[0], judgment):
             for other in culprits[1:]:
-                if not other.is_named:
-                    other.excused.add(judgment.culprits[other].verdict)
-                    culprits.remove(other)
+                other.excused.add(judgment.culprits[other].verdict)
+            del culprits[1:]
         for culprit in culprits:
             stored = await self._wrong_on_a_stored_case(
                 culprit, _CONFIRMING_SECONDS / len(culprits)
@@ -92,6 +90,11 @@ class Attack:
                 set_aside(self._audit, culprit, stored)
             else:
                 self._report(culprit, judgment)
+
+    def _is_one_finding(self, culprit: Contender, judgment: Judgment) -> bool:
+        """Whether the news is of the input or of two sides, and not of each solution."""
+        is_in_doubt = self._audit.is_validated and bool(self._doubts(culprit, judgment))
+        return judgment.is_disputed or is_in_doubt
 
     async def _wrong_on_a_stored_case(
         self, culprit: Contender, seconds: float
@@ -167,14 +170,17 @@ class Attack:
         others = first_few(judgment.against)
         sentences = [f"{culprit.name} gets {result.verdict}: {result.failure.reason}", *facts]
         if judgment.is_disputed:
-            sentences[0] = f"{culprit.name} disagrees with {others}: {result.failure.reason}"
+            side = first_few([one.name for one in judgment.culprits])
+            sentences[0] = f"two sides disagree, {side} against {others}: {result.failure.reason}"
             sentences.append("One side is wrong, and --reference would tell which")
             case = replace(case, answer=None)
         elif others:
             sentences.append(f"That input is solved by {others}")
         doubts = self._doubts(culprit, judgment)
-        if doubts and self._audit.is_validated and result.verdict not in EXHAUSTED:
-            # Another kind of failure may yet be proved.
+        if not (doubts or culprit.is_named):
+            sentences.append("If the statement forbids it, the validator is at fault")
+        if self._is_one_finding(culprit, judgment) and result.verdict not in EXHAUSTED:
+            # It may be right, and another kind of failure may yet be proved.
             culprit.excused.add(result.verdict)
         else:
             self._jury.standing.remove(culprit)
@@ -201,6 +207,8 @@ class Attack:
             doubts.append(f"Other accepted solutions fail too, {too_lax}")
         elif not culprit.is_named:
             doubts += filter(None, [self._audit.doubt_about(result.case)])
+        if judgment.is_disputed and not self._jury.has_authority:
+            doubts.append("Only students have voted")
         if result.verdict is Verdict.TLE and not _has_a_time_limit(self._toolset.problem):
             doubts.append("The problem states no time limit: give it with -t")
         return doubts

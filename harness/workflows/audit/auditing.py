@@ -47,6 +47,8 @@ _ACCEPTED, _BOUNDS, _WRONG = 0.55, 0.35, 0.25
 # Of an attack, this part is for small inputs.
 _SMALL = 0.6
 _CASES_AT_FIRST = 6
+# An attack with fewer inputs than this says little.
+_FEW_INPUTS = 100
 # In each turn, a spec gives so many inputs for each one of another source.
 _SPEC_DRAWS = 4
 
@@ -155,7 +157,8 @@ class _Auditor:
 
     async def _vet(self) -> None:
         audit = self._audit
-        self._toolset, audit.model, findings, audit.is_validated = await vetted(self._toolset)
+        vetting = await vetted(self._toolset, self._request.seconds)
+        self._toolset, audit.model, findings, audit.is_validated = vetting
         audit.findings += findings
         for program in self._toolset.problem.protocol.programs:
             await self._toolset.build(program, "checker")
@@ -176,6 +179,9 @@ class _Auditor:
                 )
             return
         audit.learnt = lesson.learnt
+        audit.coverage.errors += lesson.stalls
+        if lesson.is_cut_short:
+            audit.notes.append(learning.CUT_SHORT)
         self._with_spec = learning.with_learnt(self._toolset, lesson.learnt)
         for what, data in lesson.learnt.unbounded.items():
             message = f"the validator seems to lack a limit: it accepts {what}"
@@ -244,8 +250,13 @@ class _Auditor:
         sources = await self._sources("\n".join(target.code for target in reversed(targets)))
         spec = next((source for source in sources if isinstance(source, SpecFamilies)), None)
         large = list(spec.large()) if spec else []
+        tried_before = audit.coverage.tried
         await attack.with_small(targets, Mixture(sources), budget.share(_SMALL if large else 1))
         await attack.with_large(targets, iter(large), budget)
+        tried = audit.coverage.tried - tried_before
+        if tried < _FEW_INPUTS and not budget.left:
+            inputs = counted(tried, "input")
+            audit.notes.append(f"the time ran out for an attack after {inputs}: raise --budget")
         if spec:
             audit.drawn += audit.coverage.asked[spec]
             audit.accepted += audit.coverage.asked[spec] - audit.coverage.refused[spec]

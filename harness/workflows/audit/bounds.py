@@ -32,18 +32,10 @@ async def list_the_bounds(
         audit.notes.append(f"the spec refuses {how_many}, such as {refused[0].name}")
     severity = Severity.WARNING if refused else Severity.FAILED
     read = [case for case in small or large[:1] if case not in refused]
-    stated = [bound for bound in unreached if not (spec.is_learnt and _is_by_chance(bound))]
+    stated = [bound for bound in unreached if not audit.learnt or bound in audit.learnt.bounds]
     for bound in stated if read else ():
         case = await input_at(toolset, spec, bound, read, validation_of)
         if case:
             message = f"no case has {bound}, which the validator allows"
-            audit.add(Finding("bound", message, severity, case=await jury.with_an_answer(case)))
-
-
-def _is_by_chance(bound: str) -> bool:
-    """Whether a learnt limit is no round number, and so only how far the questions have come."""
-    digits = bound.rpartition(" = ")[2].lstrip("-")
-    if not digits.isdigit():
-        return False
-    near = [int(digits) + offset for offset in (-1, 0, 1)]
-    return not any(len(str(one).rstrip("0")) <= 3 or one.bit_count() == 1 for one in near)
+            case = await jury.with_an_answer(case) if jury.has_authority else case
+            audit.add(Finding("bound", message, severity, case=case))

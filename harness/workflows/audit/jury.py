@@ -29,7 +29,7 @@ class Judgment(NamedTuple):
     culprits: Results
     # The names of those that pass.
     against: list[str]
-    # Whether as many say one thing as the other.
+    # Whether it is only known that one of the two sides is wrong.
     is_disputed: bool = False
 
     @property
@@ -55,6 +55,11 @@ class Jury:
         voters = [one for one in self.standing if one.votes] or self.standing
         able = sorted(voters, key=lambda one: one.is_slow_here)
         return able[0] if able and self._oracle is None else None
+
+    @property
+    def has_authority(self) -> bool:
+        """Most of a class may share one mistake, so a vote of students settles nothing."""
+        return self._oracle is not None or not all(one.is_named for one in self.standing)
 
     @property
     def can_compare(self) -> bool:
@@ -119,7 +124,9 @@ class Jury:
         if result.verdict is Verdict.JE or _votes(turned) > _votes(results):
             return self._against(foreman, turned)
         judgment = self._against(accused, results)
-        return judgment and judgment._replace(is_disputed=_votes(turned) == _votes(results))
+        if judgment and _votes(turned) == _votes(results):
+            return judgment._replace(is_disputed=True)
+        return judgment
 
     async def _answered_by_another(self, accused: Contender, results: Results) -> Judgment | None:
         """Where the foreman has failed, another's output is the answer."""
@@ -138,7 +145,8 @@ class Jury:
         if self._oracle and result.case.answer is not None:
             passing.insert(0, "the reference")
         alike = {one: own for one, own in results.items() if own.verdict is result.verdict}
-        return Judgment({culprit: result} | alike, passing)
+        is_disputed = result.verdict is Verdict.WA and not self.has_authority
+        return Judgment({culprit: result} | alike, passing, is_disputed and bool(passing))
 
     async def _heard(self, case: Case, but: Contender | None = None) -> Results:
         others = [one for one in self.standing if one is not but]

@@ -42,7 +42,14 @@ async def save_holes(toolset: Toolset, audit: Audit, folder: Path | None) -> lis
             assert audit.model is not None
             model = await _of_its_group(toolset, audit.model, data)
             paths.append(_add(toolset.problem, model, data, answer))
-    return paths
+    return list(map(_where_it_is_now, paths))
+
+
+def _where_it_is_now(path: Path) -> Path:
+    """With a generators.yaml, each new case may give the earlier ones other numbers."""
+    if path.exists():
+        return path
+    return next(path.parent.glob(f"*{path.name[path.name.index(_PREFIX) :]}"), path)
 
 
 async def _is_agreed(audit: Audit, hole: Hole) -> bool:

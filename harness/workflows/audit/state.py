@@ -62,6 +62,10 @@ class Audit:
     def suspected(self) -> list[Finding]:
         return [finding for finding in self.worst_first if not finding.is_error]
 
+    @property
+    def is_cut_short(self) -> bool:
+        return any(note.startswith("the time ran out") for note in self.notes)
+
     def doubt_about(self, case: Case) -> str | None:
         """Say why the statement may forbid an input that the validator accepts."""
         habit = broken_habit(self.learnt, bytes(case.input)) if self.learnt else None

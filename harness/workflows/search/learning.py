@@ -21,6 +21,7 @@ _SMALL_BYTES, _MOST_SMALL = 1 << 14, 300
 _LARGE_BYTES = 6 * MIB
 # The part of a search's budget that learning may take.
 SHARE = 0.35
+CUT_SHORT = "the time ran out for learning, so the spec may be too narrow: raise --budget"
 
 
 class Lesson(NamedTuple):
@@ -28,6 +29,9 @@ class Lesson(NamedTuple):
     # How many cases it was learnt from, and how many inputs the validators were asked about.
     cases: int
     questions: int
+    is_cut_short: bool = False
+    # How the validators have failed to answer.
+    stalls: Sequence[ValidatorFailed] = ()
 
 
 async def learn_spec(toolset: Toolset, budget: Budget) -> Lesson:
@@ -40,13 +44,15 @@ async def learn_spec(toolset: Toolset, budget: Budget) -> Lesson:
         return Lesson(Learnt(draft(inputs)), len(inputs), 0)
     runner = toolset.runner
     answers: dict[str, bool] = {}
+    stalls: list[ValidatorFailed] = []
 
     async def is_valid(data: bytes) -> bool:
         key = sha256(data)
         if key not in answers:
             try:
                 answers[key] = await complaint_about(toolset, "a probe", data) is None
-            except ValidatorFailed:
+            except ValidatorFailed as stall:
+                stalls.append(stall)
                 answers[key] = False
             runner.emit(Steps())
         return answers[key]
@@ -57,8 +63,8 @@ async def learn_spec(toolset: Toolset, budget: Budget) -> Lesson:
         return probes[in_time.index(True)] if in_time and True in in_time else None
 
     runner.emit(Stage("questions to the validator"))
-    learnt = await learn(inputs, first_valid, lambda: budget.left)
-    return Lesson(learnt, len(inputs), len(answers))
+    learnt = await learn(inputs, first_valid, lambda: budget.left and budget.left / budget.seconds)
+    return Lesson(learnt, len(inputs), len(answers), not budget.left, stalls)
 
 
 def _inputs(toolset: Toolset) -> list[bytes]:
@@ -108,15 +114,17 @@ async def with_a_source(toolset: Toolset, seconds: float) -> tuple[Toolset, floa
     """Give a spec to a problem that has only cases. Returns the time that is left too."""
     if not _has_only_cases(toolset.problem):
         return toolset, seconds
-    toolset = await with_usable_validators(toolset)
+    toolset = await with_usable_validators(toolset, seconds)
     budget = Budget(seconds)
     lesson = await learn_spec(toolset, budget.share(SHARE))
     toolset.runner.emit(Note("Learnt a spec from the cases, which `harness draft` shows"))
+    if lesson.is_cut_short:
+        toolset.runner.warn(CUT_SHORT)
     return with_learnt(toolset, lesson.learnt), budget.for_the_search().seconds
 
 
-async def with_usable_validators(toolset: Toolset) -> Toolset:
-    toolset, _, findings, _ = await vetted(await with_all_cases(toolset))
+async def with_usable_validators(toolset: Toolset, budget_seconds: float) -> Toolset:
+    toolset, _, findings, _ = await vetted(await with_all_cases(toolset), budget_seconds)
     for finding in findings:
         toolset.runner.warn(finding.message)
     return toolset

@@ -14,8 +14,8 @@ from harness.tools.toolset import Toolset
 from harness.tools.validation import validate
 from harness.workflows.testset.validator_tests import random_bytes
 
-# What a validator gets for a small input, and for any.
-_QUICK_SECONDS, _SECONDS = 3, 20
+# What a validator gets for a small case. On a new input it may take this part of the budget.
+_QUICK_SECONDS, _SHARE, _LEAST_SECONDS = 3, 1 / 8, 1
 _TRIED_BYTES = 1 << 17
 
 Validators = tuple[Tool, ...]
@@ -31,7 +31,8 @@ class Vetted(NamedTuple):
     is_proof: bool
 
 
-async def vetted(toolset: Toolset) -> Vetted:
+async def vetted(toolset: Toolset, budget_seconds: float) -> Vetted:
+    seconds = max(_SHARE * budget_seconds, _LEAST_SECONDS)
     problem = toolset.problem
     groups = _groups_of(problem)
     widest, *others = await _widest(toolset, groups) if len(groups) > 1 else groups
@@ -43,7 +44,7 @@ async def vetted(toolset: Toolset) -> Vetted:
         if finding:
             findings.append(finding)
         else:
-            usable.append(_limited(toolset, _for_all(validator, others), _SECONDS))
+            usable.append(_limited(toolset, _for_all(validator, others), seconds))
     model = max(cases, key=lambda case: (not case.is_sample, case.name))
     problem = replace(problem, validators=tuple(usable), protocol=problem.protocol_of(model))
     is_proof = bool(usable) and not findings

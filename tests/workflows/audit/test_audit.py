@@ -69,7 +69,7 @@ def test_saved_cases_close_the_holes_in_the_packages_own_form(weak):
 def test_two_that_disagree_are_named_and_their_case_is_not_saved(weak):
     weak.write("p/submissions/accepted/sorting.py", FROM_ZERO)
     [found] = of_kind(audit(weak, "--problem", "p"), "solution")
-    assert "disagrees with" in found["message"]
+    assert "two sides disagree" in found["message"]
     assert found["proved"]
 
 
@@ -202,3 +202,26 @@ def test_a_reference_that_fails_a_case_accuses_nobody(weak):
     done = weak("audit", "--problem", "p", "--reference", "wrong.py")
     assert done.code == 3
     assert "the reference is wrong on secret/3" in done.err
+
+
+def test_a_vote_of_students_accuses_nobody_and_writes_no_answer(weak):
+    weak.write("class/amy.py", RIGHT)
+    for name in ("bob", "cid"):
+        weak.write(f"class/{name}.py", FROM_ZERO)
+    before = weak.snapshot("p")
+    validator = "p/input_validators/validate.py"
+    done = audit(weak, "class", "--cases", "p/data/secret", "--validator", validator, "--save")
+    [found] = of_kind(done, "solution")
+    assert "amy against bob, cid" in found["message"].replace("cid, bob", "bob, cid")
+    assert not found["proved"]
+    assert weak.snapshot("p") == before
+
+
+def test_a_validator_that_hangs_on_new_inputs_is_named(weak):
+    weak.replace(
+        "p/input_validators/validate.py",
+        "sys.exit(",
+        "while found and '-' in found[2]: pass\nsys.exit(",
+    )
+    [named] = of_kind(audit(weak, "--problem", "p", budget=8), "validator")
+    assert "ran out of time" in named["message"]
