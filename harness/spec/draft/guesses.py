@@ -162,9 +162,13 @@ class _Guesser:
                 yield from self._of_the_sum(variable)
             for size in map(label_of, self._sizes_before(variable)):
                 yield _plain(f"sum({name}) == {size}", f"sum({name}) <= {size}")
+                yield _plain(f"len(set({name})) == {size}")
+                if variable.level.count.source == f"{size} - 1":
+                    yield _plain(f"tree({size}, {name}, i)", f"tree({size}, {name}, i + 1)")
         for one, other in combinations(lists, 2):
             if one.level.parent is other.level.parent:
-                yield _plain(f"sum({one.name}) == sum({other.name})")
+                sums = f"sum({other.name}) {{}} sum({one.name})"
+                yield _plain(*(sums.format(sign) for sign in ("==", "<=", ">=")))
                 yield _plain(f"distinct({one.name}, {other.name})")
         for kind in (one for one in self._variables if one.is_kind and one.level.parent):
             for choice in kind.choices:
