@@ -69,8 +69,9 @@ def test_the_validator_corrects_what_weak_cases_suggest(truth, weakness, rules):
         "simple(u, v)\n1 <= w <= 1000",
         "t\nt times:\n    n\n    a[n]\nwhere\n1 <= t <= 20\n1 <= n <= 50\n1 <= a <= 99\ndistinct(a)",
         "n q\nq times one of:\n    1 l r\n    2 x\nwhere\n1 <= n, q <= 99\n1 <= l <= r <= n\n1 <= x <= n",
+        "n\ns[n]\nwhere\n1 <= n <= 40\ns matches [A-G]#?[1-9][0-9]{0,2}",
     ],
-    ids=["a tree from 0", "a graph", "several tests", "queries"],
+    ids=["a tree from 0", "a graph", "several tests", "queries", "notes"],
 )
 def test_a_learnt_spec_and_the_validator_accept_each_others_inputs(truth):
     text = learnt_of(truth, draws(truth, 24)).text

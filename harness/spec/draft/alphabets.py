@@ -3,6 +3,7 @@
 import re
 import string
 from collections.abc import Collection, Sequence
+from itertools import groupby
 
 INTEGER = re.compile(r"0|-?[1-9]\d{0,300}")
 REAL = re.compile(r"-?(?:0|[1-9]\d{0,18})(?:\.\d{1,99})?")
@@ -10,7 +11,7 @@ CLASSES = {"a-z": string.ascii_lowercase, "A-Z": string.ascii_uppercase, "0-9": 
 _BITS = re.compile(r"[01]+")
 # A round number has only zeros and ones too.
 _MIXED_BITS = re.compile(r"1[01]{3,}1[01]*|1[01]*1[01]{3,}")
-_LONGEST_WITH_PLACES = 12
+_TEXTS_FOR_A_FORM, _LONGEST_WITH_A_FORM = 8, 20
 
 
 def is_text(tokens: Sequence[str]) -> bool:
@@ -43,9 +44,41 @@ def _class(letters: Collection[str], whole: Sequence[str]) -> str:
     return "[" + "".join([*whole, *escaped]) + "]"
 
 
-def letters_by_place(texts: Sequence[str]) -> str | None:
-    """Return a pattern for texts of one form, such as times of day."""
-    if len(set(map(len, texts))) != 1 or len(texts[0]) > _LONGEST_WITH_PLACES:
+def form_of(texts: Sequence[str]) -> str | None:
+    """Return a pattern for short texts of one form, such as times of day or squares of a board."""
+    different = sorted(set(texts))
+    if len(different) < _TEXTS_FOR_A_FORM or max(map(len, different)) > _LONGEST_WITH_A_FORM:
+        return None
+    return _by_place(different) or _by_run(different)
+
+
+def _by_run(texts: Sequence[str]) -> str | None:
+    """Letters, digits and signs each stand together, and in the same order in every text."""
+    runs = [[(sort, "".join(run)) for sort, run in groupby(text, _sort_of)] for text in texts]
+    order = [sort for sort, _ in max(runs, key=len)]
+    if len(order) < 2 or len(set(order)) < len(order):
+        return None
+    by_sort = [dict(own) for own in runs]
+    for own, found in zip(runs, by_sort, strict=True):
+        if [sort for sort, _ in own] != [sort for sort in order if sort in found]:
+            return None
+    pattern = ""
+    for sort in order:
+        pieces = [found.get(sort, "") for found in by_sort]
+        shortest, longest = min(map(len, pieces)), max(map(len, pieces))
+        if sort == "digits" and all(piece[:1] not in ("", "0") for piece in pieces) and longest > 1:
+            pattern += f"[1-9][0-9]{{{shortest - 1},{longest - 1}}}"
+        else:
+            pattern += f"{letters_seen(set(''.join(pieces)))}{{{shortest},{longest}}}"
+    return pattern
+
+
+def _sort_of(letter: str) -> str:
+    return "digits" if letter.isdigit() else "letters" if letter.isalpha() else "signs"
+
+
+def _by_place(texts: Sequence[str]) -> str | None:
+    if len(set(map(len, texts))) != 1:
         return None
     places = [set(letters) for letters in zip(*texts, strict=True)]
     has_a_separator = any(letters <= set(":-/.") and len(letters) == 1 for letters in places)

@@ -1,5 +1,6 @@
 """Inputs that are known to be valid, read by the one layout that fits them all."""
 
+import re
 from bisect import insort
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -21,7 +22,8 @@ from harness.spec.syntax.source import SpecError
 # The search for a layout goes by so many inputs, and by short ones if there are some.
 _GUIDES, _GUIDE_BYTES = 12, 1500
 _MOST_SEARCHES = 8
-_MOST_CHOICES, _USES_OF_A_CHOICE = 8, 4
+_WORD = re.compile(r"(?=.*[A-Za-z])[\w+-]{2,20}", re.ASCII)
+_MOST_CHOICES, _USES_OF_A_CHOICE = 24, 4
 # The shortest row of digits that is taken for a text because a count gives its length.
 _SHORTEST_COUNTED = 4
 _NO_LAYOUT = (
@@ -125,7 +127,7 @@ def _type_of(variable: Variable, tables: Sequence[Table]) -> str | None:
     different = sorted(set(tokens))
     if alphabets.is_text(different) or _has_a_counted_length(variable, tables):
         are_few = len(different) <= min(_MOST_CHOICES, len(tokens) // _USES_OF_A_CHOICE)
-        if are_few and all(word.isalpha() and len(word) > 1 for word in different):
+        if are_few and all(map(_WORD.fullmatch, different)):
             return f"{name} in ({', '.join(map(repr, different))},)"
         return f"{name} matches {alphabets.letters_seen(set(''.join(different)))}+"
     places = max((len(token.partition(".")[2]) for token in different), default=0)

@@ -37,8 +37,9 @@ def label_of(variable: Variable) -> str:
     return variable.name if text == variable.name else f"len({text})"
 
 
-def guesses(evidence: Evidence) -> list[Guess]:
-    guesser = _Guesser(evidence)
+def guesses(evidence: Evidence, with_a_form: Collection[str]) -> list[Guess]:
+    """The pattern of a text `with_a_form` says all about its letters and its length."""
+    guesser = _Guesser(evidence, with_a_form)
     found: list[Guess] = []
     for variable in guesser.numbers:
         found += guesser.limits(variable)
@@ -55,11 +56,13 @@ def _plain(*texts: str, is_usual: bool = False) -> Guess:
 
 
 class _Guesser:
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: Evidence, with_a_form: Collection[str]) -> None:
+        self._with_a_form = with_a_form
         self._evidence = evidence
         self._variables = evidence.variables
         self._texts = [one for one in self._variables if one.pattern]
-        self.numbers = [one for one in self._variables if not (one.is_text or one.choices)]
+        numbers = [one for one in self._variables if not (one.is_text or one.choices)]
+        self.numbers = [one for one in numbers if one.name.removeprefix("_len_") not in with_a_form]
         self._integers = [one for one in self.numbers if one.is_integer]
         self._values = {one.name: evidence.values(one.name) for one in self._variables}
 
@@ -224,6 +227,8 @@ class _Guesser:
             if text.level.parent:
                 yield _plain(f"increasing({name})", f"nondecreasing({name})")
                 yield _plain(f"distinct({name})")
+            if name in self._with_a_form:
+                continue
             if max(map(len, self._values[name]), default=0) > 1:
                 yield _plain(f"len(set({name})) == len({name})")
                 yield from self._of_the_outer_letters(name, letters)

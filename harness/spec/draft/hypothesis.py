@@ -40,7 +40,12 @@ class Hypothesis:
         for variable in self.numbers:
             self.ranges.setdefault(variable.name, Range(1, 1))
         self._descriptions: dict[str, Description | None] = {}
-        self._guesses = guesses(evidence)
+        self._forms: dict[str, str] = {}
+        for text in evidence.variables:
+            form = text.pattern and alphabets.form_of(evidence.values(text.name))
+            if form and not self._is_from_samples:
+                self._forms[text.name] = form
+        self._guesses = guesses(evidence, self._forms)
         if self._is_from_samples:
             self._guesses = [[rule for rule in guess if rule.is_usual] for guess in self._guesses]
         for guess in self._guesses:
@@ -201,9 +206,8 @@ class Hypothesis:
 
     def _pattern(self, text: Variable, lengths: Range, rules: list[Rule]) -> str:
         texts = self.evidence.values(text.name)
-        by_place = None if self._is_from_samples else alphabets.letters_by_place(texts)
-        if by_place:
-            return f"{text.name} matches {by_place}"
+        if text.name in self._forms:
+            return f"{text.name} matches {self._forms[text.name]}"
         letters = set("".join(texts))
         spell = alphabets.letters_likely if self._is_from_samples else alphabets.letters_seen
         rule = self._follows.get((text.length, "<="))

@@ -70,14 +70,14 @@ async def plant_mistakes(
         failing = mutant.disagreement.input
         assert failing is not None
         await engine.shrink(failing, mutant.disagreement, budget.share(1 / (len(gaps) - place)))
-        audit.add(_gap(audit, mutant, path), mutant.disagreement.trial)
+        audit.add(await _gap(audit, mutant, path), mutant.disagreement.trial)
 
 
-def _gap(audit: Audit, mutant: Mutant, path: Path) -> Finding:
+async def _gap(audit: Audit, mutant: Mutant, path: Path) -> Finding:
     assert mutant.gap is not None
     name = f"{path.parent.name}/{path.name}"
     place = f"{name}:{mutant.variant.line}"
-    doubt = audit.doubt_about(mutant.gap.case)
+    doubt = audit.doubt_about(mutant.gap.case) or await audit.failure_of_another(mutant.gap.case)
     fault = ". ".join(filter(None, [f"every case passes this mistake at {place}", doubt]))
     lines = [fault, *mutant.variant.difference]
     severity = Severity.FAILED if audit.is_validated and not doubt else Severity.WARNING

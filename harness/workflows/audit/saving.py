@@ -11,7 +11,7 @@ from harness.formats.cases.save import Destination, save_case
 from harness.formats.polygon_tests import add_test
 from harness.model.case import Case
 from harness.model.problem import ResolvedProblem
-from harness.model.verdict import EXHAUSTED, FAILURES
+from harness.model.verdict import FAILURES
 from harness.tools.toolset import Toolset
 from harness.tools.validation import validate
 from harness.workflows.audit.state import Audit, Hole
@@ -31,7 +31,7 @@ def require_a_home(problem: ResolvedProblem) -> None:
 async def save_holes(toolset: Toolset, audit: Audit, folder: Path | None) -> list[Path]:
     """What is not proved is only saved to a folder that the user has named."""
     holes = [hole for hole in audit.holes if hole.finding.is_error or folder]
-    holes = [hole for hole in holes if await _is_agreed(audit, hole)]
+    holes = [hole for hole in holes if await _is_agreed(toolset, audit, hole)]
     tidied = toolset.runner.store.tidied
     paths = []
     for case in await _fewest(toolset, holes):
@@ -52,18 +52,13 @@ def _where_it_is_now(path: Path) -> Path:
     return next(path.parent.glob(f"*{path.name[path.name.index(_PREFIX) :]}"), path)
 
 
-async def _is_agreed(audit: Audit, hole: Hole) -> bool:
-    """The answer at a bound or a gap is only one solution's, so the others must confirm it."""
-    if hole.finding.check == "solution":
-        return True
-    for contender in audit.standing:
-        result = await contender.trial.judge(hole.case)
-        if result.failure and not (contender.is_slow_here and result.verdict in EXHAUSTED):
-            about = hole.finding.message.partition("\n")[0]
-            fault = f"{contender.name} gets {result.verdict} on it"
-            contender.trial.toolset.runner.warn(f"not saved, since {fault}: {about}")
-            return False
-    return True
+async def _is_agreed(toolset: Toolset, audit: Audit, hole: Hole) -> bool:
+    is_heard = hole.finding.check == "solution"
+    failure = None if is_heard else await audit.failure_of_another(hole.case)
+    if failure:
+        about, _, _ = hole.finding.message.partition("\n")
+        toolset.runner.warn(f"not saved, since {failure}: {about}")
+    return failure is None
 
 
 async def _fewest(toolset: Toolset, holes: Sequence[Hole]) -> list[Case]:

@@ -7,6 +7,7 @@ from harness.judging.trial import Trial
 from harness.model.case import Case
 from harness.model.results import Finding
 from harness.model.spec import Learnt
+from harness.model.verdict import EXHAUSTED
 from harness.spec.draft.draft import broken_habit
 from harness.workflows.audit.contenders import Contender
 from harness.workflows.search.coverage import Coverage
@@ -65,6 +66,15 @@ class Audit:
     @property
     def is_cut_short(self) -> bool:
         return any(note.startswith("the time ran out") for note in self.notes)
+
+    async def failure_of_another(self, case: Case) -> str | None:
+        """The answer at a bound or a gap is only one solution's, so the others must confirm it."""
+        for contender in self.standing:
+            if not (contender.is_slow_here and case.heavy):
+                result = await contender.trial.judge(case)
+                if result.failure and not (contender.is_slow_here and result.verdict in EXHAUSTED):
+                    return f"{contender.name} gets {result.verdict} on its input"
+        return None
 
     def doubt_about(self, case: Case) -> str | None:
         """Say why the statement may forbid an input that the validator accepts."""
