@@ -7,6 +7,7 @@ from harness.model.spec import NO_HINTS
 from harness.spec.check.table import Table
 from harness.spec.draft.guesses import Rule
 from harness.spec.draft.hypothesis import Hypothesis
+from harness.spec.draft.lines import generator_of, rule_lines
 from harness.spec.draw.generator import Drawn, Generator, RarelyMet
 from harness.spec.draw.recipe import Recipe
 from harness.spec.edit.nearby import Editor
@@ -19,7 +20,7 @@ _RECIPES = (Recipe(Size.SMALL, reach=6), Recipe(Size.TINY, reach=3), Recipe(Size
 
 
 def breaches(hypothesis: Hypothesis, rule: Rule, kept: Sequence[Rule]) -> Iterator[bytes]:
-    generator = hypothesis.generator(hypothesis.lines(kept))
+    generator = generator_of(hypothesis, rule_lines(hypothesis, kept))
     seen = set()
     for drawn in _small_inputs(hypothesis, generator, Rng(rule.text)) if generator else ():
         example = hypothesis.evidence.read(drawn.data)

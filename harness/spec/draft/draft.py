@@ -11,6 +11,7 @@ from harness.spec.draft.breaches import without_needless
 from harness.spec.draft.evidence import evidence_of
 from harness.spec.draft.guesses import Rule
 from harness.spec.draft.hypothesis import Hypothesis
+from harness.spec.draft.lines import generator_of, rule_lines, totals_of
 from harness.spec.draft.probes import Ask, Prober
 from harness.spec.draw.catalogue import Catalogue
 from harness.spec.syntax.parser import parse
@@ -50,7 +51,7 @@ async def learn(inputs: Sequence[bytes], ask: Ask, time_left: Callable[[], float
         if rule not in hypothesis.rules and all(hypothesis.holds(rule, one) for one in stored)
     }
     lines = _usable_lines(hypothesis, prober.untested if time_left() else ())
-    generator = hypothesis.generator(lines)
+    generator = generator_of(hypothesis, lines)
     assert generator is not None
     firm = filter(prober.is_firm, generator.blueprint.bounds)
     return Learnt(
@@ -74,13 +75,13 @@ def broken_habit(learnt: Learnt, data: bytes) -> str | None:
 
 def _usable_lines(hypothesis: Hypothesis, doubtful: Sequence[Rule]) -> list[str]:
     """Leave out the rules that say nothing new, and those by which no input can be drawn."""
-    totals = list(hypothesis.totals())
+    totals = list(totals_of(hypothesis))
 
     def lines_with(rules: Sequence[Rule]) -> list[str]:
-        return [*hypothesis.lines(rules), *totals]
+        return [*rule_lines(hypothesis, rules), *totals]
 
     def can_draw(rules: Sequence[Rule]) -> bool:
-        generator = hypothesis.generator(lines_with(rules))
+        generator = generator_of(hypothesis, lines_with(rules))
         try:
             return bool(generator and Catalogue(generator) and generator.example())
         except SpecError:

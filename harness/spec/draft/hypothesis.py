@@ -1,7 +1,7 @@
-"""The narrowest rules that all the evidence meets, and the spec that says them."""
+"""The narrowest rules that all the evidence meets."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -10,7 +10,6 @@ from harness.spec.check.validator import first_broken_row
 from harness.spec.draft import alphabets
 from harness.spec.draft.evidence import Evidence, Example
 from harness.spec.draft.guesses import Guess, Rule, guesses, label_of
-from harness.spec.draw.generator import Generator
 from harness.spec.syntax.description import Description, Variable
 from harness.spec.syntax.parser import parse
 from harness.spec.syntax.source import SpecError
@@ -32,7 +31,7 @@ class Range(NamedTuple):
 class Hypothesis:
     def __init__(self, evidence: Evidence, has_a_validator: bool) -> None:
         self.evidence = evidence
-        self._is_from_samples = not has_a_validator and len(evidence.examples) < _ENOUGH_INPUTS
+        self.is_from_samples = not has_a_validator and len(evidence.examples) < _ENOUGH_INPUTS
         self.numbers = [one for one in evidence.variables if not (one.is_text or one.choices)]
         self.ranges: dict[str, Range] = {}
         for example in evidence.examples:
@@ -40,13 +39,14 @@ class Hypothesis:
         for variable in self.numbers:
             self.ranges.setdefault(variable.name, Range(1, 1))
         self._descriptions: dict[str, Description | None] = {}
-        self._forms: dict[str, str] = {}
+        # The patterns of the texts that have one form.
+        self.forms: dict[str, str] = {}
         for text in evidence.variables:
             form = text.pattern and alphabets.form_of(evidence.values(text.name))
-            if form and not self._is_from_samples:
-                self._forms[text.name] = form
-        self._guesses = guesses(evidence, self._forms)
-        if self._is_from_samples:
+            if form and not self.is_from_samples:
+                self.forms[text.name] = form
+        self._guesses = guesses(evidence, self.forms)
+        if self.is_from_samples:
             self._guesses = [[rule for rule in guess if rule.is_usual] for guess in self._guesses]
         for guess in self._guesses:
             self._settle(guess, self._small)
@@ -141,7 +141,7 @@ class Hypothesis:
             if not rule.other or rule.sign == "!=" or f"{rule.other}*" in rule.limit:
                 continue
             own, other = self.ranges[rule.name], self.ranges[rule.other]
-            is_near = self._is_from_samples or self._comes_near(rule)
+            is_near = self.is_from_samples or self._comes_near(rule)
             if rule.sign == "==" or (rule.sign == "<=" and is_near):
                 earlier = self.follows(rule.name, "<=")
                 if earlier is None or self._is_tighter(rule, earlier):
@@ -164,102 +164,9 @@ class Hypothesis:
         return self.ranges[rule.other].high < self.ranges[than.other].high
 
     def follows(self, name: str, sign: str) -> Rule | None:
+        """Return the limit of a name that needs no number beside it, if it has one."""
         rule = self._follows.get((name, sign))
         return rule if rule in self.rules else None
-
-    def lines(self, rules: Iterable[Rule], ranges: dict[str, Range] | None = None) -> list[str]:
-        """Return the rules of a spec: one for the range of each name, and then these."""
-        ranges = self.ranges | (ranges or {})
-        rules = list(rules)
-        lines = []
-        for variable in self.evidence.variables:
-            if variable.pattern:
-                lines.append(self._pattern(variable, ranges[variable.length], rules))
-                continue
-            if variable in self.numbers and not variable.name.startswith("_len_"):
-                low, high = self._ends(variable.name, ranges[variable.name], rules)
-                lines.append(f"{low} <= {variable.name} <= {high}")
-            if variable.name in self.evidence.types:
-                lines.append(self.evidence.types[variable.name].replace(",)", ")"))
-        return lines + [rule.text for rule in rules]
-
-    def _ends(self, name: str, seen: Range, rules: list[Rule]) -> tuple[str, str]:
-        """A limit that takes the place of a number is removed from the `rules`."""
-        if self._is_from_samples:
-            seen = self._likely(name, seen)
-        ends = []
-        for sign, number in ((">=", seen.low), ("<=", seen.high)):
-            rule = self._follows.get((name, sign))
-            if rule and rule in rules:
-                rules.remove(rule)
-                ends.append(rule.limit)
-            else:
-                ends.append(written(number))
-        return ends[0], ends[1]
-
-    def _likely(self, name: str, seen: Range) -> Range:
-        high = 10 ** len(str(max(int(max(-seen.low, seen.high)) - 1, 1)))
-        levels = self.evidence.description.levels.values()
-        if any(level.count.source == f"{name} - 1" for level in levels):
-            return Range(min(seen.low, 2), high)
-        return Range(-high if seen.low < 0 else min(int(seen.low), 1), high)
-
-    def _pattern(self, text: Variable, lengths: Range, rules: list[Rule]) -> str:
-        texts = self.evidence.values(text.name)
-        if text.name in self._forms:
-            return f"{text.name} matches {self._forms[text.name]}"
-        letters = set("".join(texts))
-        spell = alphabets.letters_likely if self._is_from_samples else alphabets.letters_seen
-        rule = self._follows.get((text.length, "<="))
-        if rule and rule.sign == "==" and rule in rules:
-            rules[:] = [other for other in rules if other.name != text.length]
-            count = rule.limit
-        elif lengths.low == lengths.high and len(texts) > 2:
-            count = str(lengths.high)
-        else:
-            count = ",".join(self._ends(text.length, lengths, rules))
-        return f"{text.name} matches {spell(letters)}{{{count}}}"
-
-    def totals(self) -> Iterator[str]:
-        """Yield limits on sizes that multiply, where the evidence stays far below their product."""
-        if self._is_from_samples:
-            return
-        for variable in filter(self.evidence.is_a_size, self.numbers):
-            yield from self._total_of(variable)
-
-    def _total_of(self, size: Variable) -> Iterator[str]:
-        high = self.ranges[size.name].high
-        if size.level.parent and not self.follows(size.name, "<="):
-            total = label_of(size)
-            for _ in size.level.path[1:]:
-                total = f"sum({total})"
-            most = max(sum(filter(None, one.columns[size.name])) for one in self.evidence.examples)
-            rows = max(len(one.columns[size.name]) for one in self.evidence.examples)
-            if 2 * most < high * rows:
-                yield f"{total} <= {written(most)}"
-        for other in self._crossed_with(size):
-            pairs = [(one.columns[other], one.columns[size.name]) for one in self.evidence.examples]
-            most = max(a * b for pair in pairs for a, b in zip(*pair, strict=True))
-            if 2 * most < high * self.ranges[other].high:
-                yield f"{other}*{size.name} <= {written(most)}"
-
-    def _crossed_with(self, width: Variable) -> set[str]:
-        """Return the heights of the grids that have this width."""
-        description = self.evidence.description
-        grids = [level for level in description.levels.values() if width.name in level.count.names]
-        grids = [level.outer for level in grids]
-        for rule in self.rules:
-            if rule.sign == "==" and rule.other == width.name:
-                grids.append(description.level_of(rule.name))
-        heights = {name for level in grids for name in level.count.names} - {width.name}
-        return {name for name in heights if description.level_of(name) is width.level}
-
-    def generator(self, lines: Sequence[str]) -> Generator | None:
-        """Return None if these rules cannot stand together."""
-        try:
-            return Generator(parse(self.evidence.layout, "the draft", lines))
-        except SpecError:
-            return None
 
 
 def _outward(low: Number, high: Number) -> Range:
@@ -268,15 +175,3 @@ def _outward(low: Number, high: Number) -> Range:
         return Range(low, high)
     scale = 10**REAL_PLACES
     return Range(Decimal(math.floor(low * scale)) / scale, Decimal(math.ceil(high * scale)) / scale)
-
-
-def written(number: Number) -> str:
-    """Write a round number as a statement does."""
-    if isinstance(number, Decimal):
-        return format(number.normalize(), "f")
-    digits = str(abs(number))
-    first = digits.rstrip("0")
-    if len(digits) < 5 or len(first) > 1:
-        return str(number)
-    factor = "" if first == "1" else f"{first}*"
-    return f"{'-' if number < 0 else ''}{factor}10^{len(digits) - 1}"

@@ -15,7 +15,8 @@ from harness.spec.draft import alphabets
 from harness.spec.draft.breaches import breaches
 from harness.spec.draft.evidence import Example
 from harness.spec.draft.guesses import Rule, label_of
-from harness.spec.draft.hypothesis import REAL_PLACES, Hypothesis, Number, Range, written
+from harness.spec.draft.hypothesis import REAL_PLACES, Hypothesis, Number, Range
+from harness.spec.draft.lines import generator_of, rule_lines, written
 from harness.spec.draw.generator import RarelyMet
 from harness.spec.draw.recipe import Recipe
 from harness.spec.syntax.description import Variable
@@ -234,7 +235,7 @@ class Prober:
             else:
                 ranges[variable.name] = Range(min(low, max(value - 1, 0)), high)
         ranges[size.name] = Range(value, value)
-        generator = hypothesis.generator(hypothesis.lines(hypothesis.rules, ranges))
+        generator = generator_of(hypothesis, rule_lines(hypothesis, hypothesis.rules, ranges))
         for recipe in _RECIPES if value <= _CHEAP_SIZE else _RECIPES[:2]:
             with suppress(RarelyMet, SpecError, Unmet):
                 if generator and generator.sizes_only(recipe).values <= _MOST_VALUES:

@@ -1,17 +1,13 @@
 """Attacking the solutions that have passed, with each other as the jury."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from harness.data.text import first_few
-from harness.model.case import Case
 from harness.model.events import Progress, Stage
-from harness.model.problem import ResolvedProblem
-from harness.model.rejection import Cause
-from harness.model.results import CaseResult, Failure, Finding, Severity
+from harness.model.results import CaseResult, Finding, Severity
 from harness.model.verdict import EXHAUSTED, Verdict
 from harness.tools.toolset import Toolset
+from harness.workflows.audit.accusation import accusation, doubts_about
 from harness.workflows.audit.contenders import Contender, without_twins
 from harness.workflows.audit.dissent import Dissent
 from harness.workflows.audit.jury import Judgment, Jury
@@ -25,8 +21,6 @@ _SHRINKING_SECONDS, _CONFIRMING_SECONDS = 3, 4
 # An input is only to blame for a time that is this many times the worst on the stored cases.
 _SLOWER = 2
 _LARGEST_CASES = 3
-_ASSERTION = re.compile(r"AssertionError|Assertion .* failed|assertion failed")
-_ABORTED_BY_A_LIBRARY = re.compile(r"terminate called|malloc|free\(\)|corrupt|\*\*\* ")
 
 
 class Attack:
@@ -93,7 +87,9 @@ class Attack:
 
     def _is_one_finding(self, culprit: Contender, judgment: Judgment) -> bool:
         """Whether the news is of the input or of two sides, and not of each solution."""
-        is_in_doubt = self._audit.is_validated and bool(self._doubts(culprit, judgment))
+        is_in_doubt = self._audit.is_validated and bool(
+            doubts_about(self._audit, culprit, judgment)
+        )
         return judgment.is_disputed or is_in_doubt
 
     async def _wrong_on_a_stored_case(
@@ -121,9 +117,8 @@ class Attack:
         culprit = first.first[0]
         if last is None or last.first[0] is not culprit or last.is_disputed > first.is_disputed:
             return first
-        return (
-            last if len(self._doubts(culprit, last)) <= len(self._doubts(culprit, first)) else first
-        )
+        before, after = (doubts_about(self._audit, culprit, one) for one in (first, last))
+        return last if len(after) <= len(before) else first
 
     def _blame_the_checker(self, accused: Contender, result: CaseResult) -> None:
         assert result.failure is not None
@@ -164,65 +159,14 @@ class Attack:
         self._report(accused, judgment._replace(culprits={accused: judgment.first[1]}), worst)
 
     def _report(self, culprit: Contender, judgment: Judgment, *facts: str) -> None:
-        result = judgment.culprits[culprit]
-        assert result.failure is not None
-        case: Case = result.case
-        others = first_few(judgment.against)
-        sentences = [f"{culprit.name} gets {result.verdict}: {result.failure.reason}", *facts]
-        if judgment.is_disputed:
-            side = first_few([one.name for one in judgment.culprits])
-            sentences[0] = f"two sides disagree, {side} against {others}: {result.failure.reason}"
-            sentences.append("One side is wrong, and --reference would tell which")
-            case = replace(case, answer=None)
-        elif others:
-            sentences.append(f"That input is solved by {others}")
-        doubts = self._doubts(culprit, judgment)
-        if not (doubts or culprit.is_named):
-            sentences.append("If the statement forbids it, the validator is at fault")
-        if self._is_one_finding(culprit, judgment) and result.verdict not in EXHAUSTED:
+        verdict = judgment.culprits[culprit].verdict
+        self._audit.add(accusation(self._audit, culprit, judgment, *facts), culprit.trial)
+        self._toolset.runner.emit(Progress(f"  Found {verdict} for {culprit.name}"))
+        if self._is_one_finding(culprit, judgment) and verdict not in EXHAUSTED:
             # It may be right, and another kind of failure may yet be proved.
-            culprit.excused.add(result.verdict)
+            culprit.excused.add(verdict)
         else:
             self._jury.standing.remove(culprit)
-        message = " ".join(f"{sentence.rstrip('.')}." for sentence in (*sentences, *doubts))
-        severity = Severity.WARNING if doubts else Severity.FAILED
-        self._toolset.runner.emit(Progress(f"  Found {result.verdict} for {culprit.name}"))
-        finding = Finding("solution", message, severity, culprit.name, case, result)
-        self._audit.add(finding, culprit.trial)
-
-    def _doubts(self, culprit: Contender, judgment: Judgment) -> list[str]:
-        """Many a validator allows more than the statement does, and the solutions may show that."""
-        result = judgment.culprits[culprit]
-        assert result.failure is not None
-        doubts = []
-        too_lax = "so the validator may allow more than the statement"
-        are_many = sum(one.votes and not one.is_named for one in judgment.culprits) > 1
-        if not self._audit.is_validated:
-            doubts.append("The input is unproved, since no validator vouches for it")
-        elif not judgment.against:
-            doubts.append(f"No solution solves that input, {too_lax}")
-        elif _gives_up_on_purpose(result.failure) and not culprit.is_named:
-            doubts.append(f"It fails an assertion of its own, {too_lax}")
-        elif are_many and result.verdict not in EXHAUSTED:
-            doubts.append(f"Other accepted solutions fail too, {too_lax}")
-        elif not culprit.is_named:
-            doubts += filter(None, [self._audit.doubt_about(result.case)])
-        if judgment.is_disputed and not self._jury.has_authority:
-            doubts.append("Only students have voted")
-        if result.verdict is Verdict.TLE and not _has_a_time_limit(self._toolset.problem):
-            doubts.append("The problem states no time limit: give it with -t")
-        return doubts
-
-
-def _gives_up_on_purpose(failure: Failure) -> bool:
-    said = failure.stderr.text
-    is_aborted = failure.rejection.cause is Cause.ABORTED and not _ABORTED_BY_A_LIBRARY.search(said)
-    return is_aborted or _ASSERTION.search(said) is not None
-
-
-def _has_a_time_limit(problem: ResolvedProblem) -> bool:
-    is_stated = problem.provenance.paths and problem.time_rule is None
-    return bool(is_stated or problem.exact.seconds or problem.cases.limits)
 
 
 def set_aside(audit: Audit, contender: Contender, stored: CaseResult) -> None:

@@ -1,0 +1,132 @@
+"""Writing a hypothesis as the rules of a spec."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+
+from harness.spec.draft import alphabets
+from harness.spec.draft.guesses import Rule, label_of
+from harness.spec.draft.hypothesis import Hypothesis, Number, Range
+from harness.spec.draw.generator import Generator
+from harness.spec.syntax.description import Variable
+from harness.spec.syntax.parser import parse
+from harness.spec.syntax.source import SpecError
+
+
+def rule_lines(
+    hypothesis: Hypothesis, rules: Iterable[Rule], ranges: dict[str, Range] | None = None
+) -> list[str]:
+    """Return the rules of a spec: one for the range of each name, and then these."""
+    ranges = hypothesis.ranges | (ranges or {})
+    rules = list(rules)
+    lines = []
+    for variable in hypothesis.evidence.variables:
+        if variable.pattern:
+            lines.append(_pattern(hypothesis, variable, ranges[variable.length], rules))
+            continue
+        if variable in hypothesis.numbers and not variable.name.startswith("_len_"):
+            low, high = _ends(hypothesis, variable.name, ranges[variable.name], rules)
+            lines.append(f"{low} <= {variable.name} <= {high}")
+        if variable.name in hypothesis.evidence.types:
+            lines.append(hypothesis.evidence.types[variable.name].replace(",)", ")"))
+    return lines + [rule.text for rule in rules]
+
+
+def _ends(hypothesis: Hypothesis, name: str, seen: Range, rules: list[Rule]) -> tuple[str, str]:
+    """A limit that takes the place of a number is removed from the `rules`."""
+    if hypothesis.is_from_samples:
+        seen = _likely(hypothesis, name, seen)
+    ends = []
+    for sign, number in ((">=", seen.low), ("<=", seen.high)):
+        rule = hypothesis.follows(name, sign)
+        if rule and rule in rules:
+            rules.remove(rule)
+            ends.append(rule.limit)
+        else:
+            ends.append(written(number))
+    return ends[0], ends[1]
+
+
+def _likely(hypothesis: Hypothesis, name: str, seen: Range) -> Range:
+    high = 10 ** len(str(max(int(max(-seen.low, seen.high)) - 1, 1)))
+    levels = hypothesis.evidence.description.levels.values()
+    if any(level.count.source == f"{name} - 1" for level in levels):
+        return Range(min(seen.low, 2), high)
+    return Range(-high if seen.low < 0 else min(int(seen.low), 1), high)
+
+
+def _pattern(hypothesis: Hypothesis, text: Variable, lengths: Range, rules: list[Rule]) -> str:
+    texts = hypothesis.evidence.values(text.name)
+    if text.name in hypothesis.forms:
+        return f"{text.name} matches {hypothesis.forms[text.name]}"
+    letters = set("".join(texts))
+    spell = alphabets.letters_likely if hypothesis.is_from_samples else alphabets.letters_seen
+    rule = hypothesis.follows(text.length, "<=")
+    if rule and rule.sign == "==" and rule in rules:
+        rules[:] = [other for other in rules if other.name != text.length]
+        count = rule.limit
+    elif lengths.low == lengths.high and len(texts) > 2:
+        count = str(lengths.high)
+    else:
+        count = ",".join(_ends(hypothesis, text.length, lengths, rules))
+    return f"{text.name} matches {spell(letters)}{{{count}}}"
+
+
+def totals_of(hypothesis: Hypothesis) -> Iterator[str]:
+    """Yield limits on sizes that multiply, where the evidence stays far below their product."""
+    if hypothesis.is_from_samples:
+        return
+    for variable in filter(hypothesis.evidence.is_a_size, hypothesis.numbers):
+        yield from _total_of(hypothesis, variable)
+
+
+def _total_of(hypothesis: Hypothesis, size: Variable) -> Iterator[str]:
+    high = hypothesis.ranges[size.name].high
+    if size.level.parent and not hypothesis.follows(size.name, "<="):
+        total = label_of(size)
+        for _ in size.level.path[1:]:
+            total = f"sum({total})"
+        most = max(
+            sum(filter(None, one.columns[size.name])) for one in hypothesis.evidence.examples
+        )
+        rows = max(len(one.columns[size.name]) for one in hypothesis.evidence.examples)
+        if 2 * most < high * rows:
+            yield f"{total} <= {written(most)}"
+    for other in _crossed_with(hypothesis, size):
+        pairs = [
+            (one.columns[other], one.columns[size.name]) for one in hypothesis.evidence.examples
+        ]
+        most = max(a * b for pair in pairs for a, b in zip(*pair, strict=True))
+        if 2 * most < high * hypothesis.ranges[other].high:
+            yield f"{other}*{size.name} <= {written(most)}"
+
+
+def _crossed_with(hypothesis: Hypothesis, width: Variable) -> set[str]:
+    """Return the heights of the grids that have this width."""
+    description = hypothesis.evidence.description
+    grids = [level for level in description.levels.values() if width.name in level.count.names]
+    grids = [level.outer for level in grids]
+    for rule in hypothesis.rules:
+        if rule.sign == "==" and rule.other == width.name:
+            grids.append(description.level_of(rule.name))
+    heights = {name for level in grids for name in level.count.names} - {width.name}
+    return {name for name in heights if description.level_of(name) is width.level}
+
+
+def generator_of(hypothesis: Hypothesis, lines: Sequence[str]) -> Generator | None:
+    """Return None if these rules cannot stand together."""
+    try:
+        return Generator(parse(hypothesis.evidence.layout, "the draft", lines))
+    except SpecError:
+        return None
+
+
+def written(number: Number) -> str:
+    """Write a round number as a statement does."""
+    if isinstance(number, Decimal):
+        return format(number.normalize(), "f")
+    digits = str(abs(number))
+    first = digits.rstrip("0")
+    if len(digits) < 5 or len(first) > 1:
+        return str(number)
+    factor = "" if first == "1" else f"{first}*"
+    return f"{'-' if number < 0 else ''}{factor}10^{len(digits) - 1}"
