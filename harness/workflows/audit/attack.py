@@ -7,6 +7,7 @@ from harness.model.events import Progress, Stage
 from harness.model.results import CaseResult, Finding, Severity
 from harness.model.verdict import EXHAUSTED, Verdict
 from harness.tools.toolset import Toolset
+from harness.tools.validation import ValidatorFailed, complaint_about
 from harness.workflows.audit.accusation import accusation, doubts_about
 from harness.workflows.audit.contenders import Contender, without_twins
 from harness.workflows.audit.dissent import Dissent
@@ -57,6 +58,8 @@ class Attack:
     async def _settle(self, found: Input, dissent: Dissent) -> None:
         assert dissent.failure is not None
         accused, result = dissent.failure
+        if not await self._is_valid(found):
+            return
         if result.verdict in EXHAUSTED:
             await self._settle_a_limit(accused, result)
             return
@@ -84,6 +87,18 @@ class Attack:
                 set_aside(self._audit, culprit, stored)
             else:
                 self._report(culprit, judgment)
+
+    async def _is_valid(self, found: Input) -> bool:
+        """Its source may have been trusted. If it is refused, that ends."""
+        coverage = self._audit.coverage
+        try:
+            if await complaint_about(self._toolset, found.case.name, found.case.input) is None:
+                return True
+        except ValidatorFailed as error:
+            coverage.errors.append(error)
+        coverage.asked[found.source] += 1
+        coverage.refused[found.source] += 1
+        return False
 
     def _is_one_finding(self, culprit: Contender, judgment: Judgment) -> bool:
         """Whether the news is of the input or of two sides, and not of each solution."""

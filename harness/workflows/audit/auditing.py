@@ -11,7 +11,6 @@ from harness.errors import HarnessError, UsageError
 from harness.model.case import Case
 from harness.model.events import Note, Stage
 from harness.model.limits import Limits
-from harness.model.problem import LoadedPlan
 from harness.model.results import Finding, Severity
 from harness.model.solutions import KnownSolution
 from harness.model.spec import NoSpec
@@ -26,20 +25,16 @@ from harness.workflows.audit.contenders import Contender, entrants, failure_on, 
 from harness.workflows.audit.gaps import plant_mistakes, weakly_caught
 from harness.workflows.audit.jury import Jury
 from harness.workflows.audit.luck import undefined_behaviour
+from harness.workflows.audit.mixture import Mixture, sources_of
 from harness.workflows.audit.state import Audit
 from harness.workflows.audit.tools import try_the_reference, try_the_tools
 from harness.workflows.prepare import build_known, look_over_cases, with_all_cases
 from harness.workflows.search import learning
 from harness.workflows.search.budget import Budget
+from harness.workflows.search.coverage import Coverage
 from harness.workflows.search.mutants import grammar_of
 from harness.workflows.search.own_tools import OwnTools, with_own_tools
-from harness.workflows.search.source import Source
-from harness.workflows.search.sources.edits import Edits
-from harness.workflows.search.sources.families import Families
-from harness.workflows.search.sources.mixture import Mixture
-from harness.workflows.search.sources.spec import SpecFamilies, fresh_source
 from harness.workflows.search.vetting import vetted
-from harness.workflows.testset.plan import load_plan
 
 # Each step's part of what is left of the budget by then.
 _REFERENCE, _TOOLS, _JURY, _NAMED, _LUCK = 0.05, 0.1, 0.2, 0.7, 0.2
@@ -49,8 +44,6 @@ _SMALL = 0.6
 _CASES_AT_FIRST = 6
 # An attack with fewer inputs than this says little.
 _FEW_INPUTS = 100
-# In each turn, a spec gives so many inputs for each one of another source.
-_SPEC_DRAWS = 4
 
 
 class AuditRequest(NamedTuple):
@@ -223,21 +216,9 @@ class _Auditor:
                 return
         jury.can_answer = True
 
-    async def _sources(self, code: str) -> dict[Source, int]:
-        toolset, seed = self._toolset, self._audit.seed
-        problem = toolset.problem
-        shares: dict[Source, int] = {}
-        if self._with_spec:
-            plan = await load_plan(self._with_spec)
-            shares[await fresh_source(self._with_spec, plan, seed, code)] = _SPEC_DRAWS
-        if problem.plan and not (problem.spec and problem.spec.is_own):
-            own = replace(toolset, problem=replace(problem, spec=None))
-            shares[Families(own, await load_plan(own), seed)] = _SPEC_DRAWS
-        if problem.validators:
-            shares[Edits(toolset, seed)] = 1
-        if problem.generators and problem.validators:
-            shares[Families(toolset, LoadedPlan(problem.generators, {}), seed)] = 1
-        return shares
+    async def _mixture(self, code: str, coverage: Coverage | None = None) -> Mixture:
+        sources = await sources_of(self._toolset, self._with_spec, self._audit.seed, code)
+        return Mixture(self._toolset, sources, coverage)
 
     async def _attack(self, jury: Jury, targets: Sequence[Contender], share: float) -> None:
         problem, audit = self._toolset.problem, self._audit
@@ -247,11 +228,12 @@ class _Auditor:
             audit.notes.append("with one solution and no --reference, few wrong answers can show")
         budget = self._budget.share(share)
         attack = Attack(self._toolset, audit, jury)
-        sources = await self._sources("\n".join(target.code for target in reversed(targets)))
-        spec = next((source for source in sources if isinstance(source, SpecFamilies)), None)
+        code = "\n".join(target.code for target in reversed(targets))
+        mixture = await self._mixture(code, audit.coverage)
+        spec = mixture.spec
         large = list(spec.large()) if spec else []
         tried_before = audit.coverage.tried
-        await attack.with_small(targets, Mixture(sources), budget.share(_SMALL if large else 1))
+        await attack.with_small(targets, mixture, budget.share(_SMALL if large else 1))
         await attack.with_large(targets, iter(large), budget)
         tried = audit.coverage.tried - tried_before
         if tried < _FEW_INPUTS and not budget.left:
@@ -263,7 +245,7 @@ class _Auditor:
 
     async def _look_for_luck(self, contenders: Sequence[Contender]) -> None:
         for contender in contenders:
-            source = Mixture(await self._sources(contender.code))
+            source = await self._mixture(contender.code)
             budget = self._budget.share(_LUCK / len(contenders))
             finding = await undefined_behaviour(self._toolset, contender, source, budget)
             if finding:
@@ -283,7 +265,7 @@ class _Auditor:
         if path is None or not jury.can_answer:
             self._audit.notes.append("no mistakes were planted, for want of a right source")
             return
-        source = Mixture(await self._sources(path.read_text(errors="replace")))
+        source = await self._mixture(path.read_text(errors="replace"))
         budget = self._budget.for_the_search()
         try:
             await plant_mistakes(self._toolset, self._audit, path, source, budget)

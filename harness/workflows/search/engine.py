@@ -297,7 +297,7 @@ class Engine:
         case = made.case
         validators = [each for each in self._toolset.problem.validators if each not in made.passed]
         complaint = (await validate(self._toolset, case.name, case.input, validators)).complaint
-        if not is_shrunk:
+        if validators and not is_shrunk:
             self._coverage.asked[made.source] += 1
             self._coverage.refused[made.source] += complaint is not None
         if complaint:

@@ -225,3 +225,15 @@ def test_a_validator_that_hangs_on_new_inputs_is_named(weak):
     )
     [named] = of_kind(audit(weak, "--problem", "p", budget=8), "validator")
     assert "ran out of time" in named["message"]
+
+
+def test_a_rare_input_that_the_validator_refuses_is_no_finding_either(weak):
+    rare = "len(a) > 2 and a[0] == a[1] + a[2] > 20"
+    refusal = (
+        f"a = [*map(int, found[2].split())] if found else []\nif {rare}: sys.exit(43)\nsys.exit("
+    )
+    weak.replace("p/input_validators/validate.py", "sys.exit(", refusal)
+    weak.write("suspect.py", READ + f"print(0 if {rare} else max(a))")
+    done = audit(weak, "suspect.py", "--problem", "p", budget=10)
+    assert "suspect.py" in done.json["attacked"]
+    assert of_kind(done, "solution") == []
