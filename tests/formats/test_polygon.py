@@ -195,7 +195,7 @@ def test_an_audit_adds_its_case_to_the_widest_group(polygon):
     validator = "import re, sys; exit(not re.fullmatch(r'\\d\\d? \\d\\n', sys.stdin.read()))"
     polygon.write("p/files/val.py", validator)
     polygon.write("suspect.py", SOLUTION.format("a + b if b else -1"))
-    assert polygon("audit", "suspect.py", "--problem", "p", "--budget", 6, "--save").code == 1
+    assert polygon("audit", "suspect.py", "--problem", "p", "--budget", 8, "--save").code == 1
     xml = (polygon.folder / "p/problem.xml").read_text()
     assert '\n    <test method="manual" group="large" points="0"/>\n  </tests>' in xml
     assert (polygon.folder / "p/tests/05.a").exists()

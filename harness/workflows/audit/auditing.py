@@ -39,6 +39,7 @@ from harness.workflows.search.vetting import vetted
 # Each step's part of what is left of the budget by then.
 _REFERENCE, _TOOLS, _JURY, _NAMED, _LUCK = 0.05, 0.1, 0.2, 0.7, 0.2
 _ACCEPTED, _BOUNDS, _WRONG = 0.55, 0.35, 0.25
+_LEAST_SECONDS = 4
 # Of an attack, this part is for small inputs.
 _SMALL = 0.6
 _CASES_AT_FIRST = 6
@@ -119,9 +120,13 @@ class _Auditor:
         await self._plant_mistakes(jury)
         self._note_errors(jury)
 
+    def _part(self, share: float) -> Budget:
+        """Return a part of what is left, but enough to be of use after a step that overran."""
+        return self._budget.share(share).at_least(min(_LEAST_SECONDS, self._request.seconds / 2))
+
     async def _within(self, share: float, work: Work[None]) -> bool:
         """Do some work with a part of what is left. Returns whether it was finished."""
-        budget = self._budget.share(share)
+        budget = self._part(share)
 
         async def finished() -> bool:
             await work
@@ -164,7 +169,7 @@ class _Auditor:
             self._with_spec = self._toolset
             return
         try:
-            lesson = await learning.learn_spec(self._toolset, self._budget.share(learning.SHARE))
+            lesson = await learning.learn_spec(self._toolset, self._part(learning.SHARE))
         except NoSpec:
             if not problem.plan:
                 audit.notes.append(
@@ -226,7 +231,7 @@ class _Auditor:
             return
         if problem.protocol.is_batch and jury.can_answer and not jury.can_compare:
             audit.notes.append("with one solution and no --reference, few wrong answers can show")
-        budget = self._budget.share(share)
+        budget = self._part(share)
         attack = Attack(self._toolset, audit, jury)
         code = "\n".join(target.code for target in reversed(targets))
         mixture = await self._mixture(code, audit.coverage)
@@ -246,7 +251,7 @@ class _Auditor:
     async def _look_for_luck(self, contenders: Sequence[Contender]) -> None:
         for contender in contenders:
             source = await self._mixture(contender.code)
-            budget = self._budget.share(_LUCK / len(contenders))
+            budget = self._part(_LUCK).share(1 / len(contenders))
             finding = await undefined_behaviour(self._toolset, contender, source, budget)
             if finding:
                 self._audit.findings.append(finding)
@@ -266,7 +271,7 @@ class _Auditor:
             self._audit.notes.append("no mistakes were planted, for want of a right source")
             return
         source = await self._mixture(path.read_text(errors="replace"))
-        budget = self._budget.for_the_search()
+        budget = self._part(1)
         try:
             await plant_mistakes(self._toolset, self._audit, path, source, budget)
         except HarnessError as error:

@@ -31,16 +31,18 @@ class Budget:
         """Return a budget of this part of what is left."""
         return Budget(self.left * fraction, self._clock)
 
+    def at_least(self, seconds: float) -> Budget:
+        return Budget(max(self.left, seconds), self._clock)
+
     def at_most(self, seconds: float) -> Budget:
         return Budget(min(self.left, seconds), self._clock)
 
     def for_the_search(self) -> Budget:
-        least = min(self.seconds, _LEAST_FOR_A_SEARCH)
-        return Budget(max(self.left, least), self._clock)
+        return self.at_least(min(self.seconds, _LEAST_FOR_A_SEARCH))
 
     def for_the_find(self) -> Budget:
         """Return the time for shrinking a failure, or for measuring it."""
-        return Budget(max(self.left, _LEAST_FOR_A_FIND), self._clock)
+        return self.at_least(_LEAST_FOR_A_FIND)
 
     def spend_on(self, items: Iterable[T]) -> Iterator[T]:
         """Yield the items, until the time is up."""

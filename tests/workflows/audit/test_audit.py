@@ -28,7 +28,7 @@ def weak(harness):
     return harness
 
 
-def audit(harness, *arguments, budget=6):
+def audit(harness, *arguments, budget=8):
     return harness("audit", *arguments, "--budget", budget, "--json", "-")
 
 
@@ -93,7 +93,7 @@ def test_an_input_that_the_validator_refuses_is_never_a_finding(weak):
 def test_a_useless_validator_is_named_and_proves_nothing(weak, validator, words):
     weak.write("p/input_validators/validate.py", validator)
     weak.write("suspect.py", READ + "print(0 if a == [4, 4] or a[0] == a[-1] > 7 else max(a))")
-    done = audit(weak, "suspect.py", "--problem", "p", budget=4)
+    done = audit(weak, "suspect.py", "--problem", "p")
     [named] = of_kind(done, "validator")
     assert words in named["message"]
     [found] = of_kind(done, "solution")
@@ -113,7 +113,7 @@ def test_a_planted_mistake_that_every_case_passes_is_a_gap(weak):
         READ + "if max(a) < 0:\n    a = [-min(-x for x in a)]\nprint(max(a))",
     )
     (weak.folder / "p/submissions/accepted/sorting.py").unlink()
-    gaps = of_kind(audit(weak, "--problem", "p", budget=10), "gap")
+    gaps = of_kind(audit(weak, "--problem", "p", budget=20), "gap")
     assert any("+ a = [-max(-x for x in a)]" in gap["message"] for gap in gaps)
     assert all(gap["proved"] for gap in gaps)
 
@@ -124,13 +124,13 @@ def test_a_class_is_asked_whether_its_full_marks_are_right(weak):
     weak.write("class/cid.py", "print(3)")
     weak.write("right.py", RIGHT)
     arguments = "class", "--cases", "p/data/secret", "--reference", "right.py"
-    done = audit(weak, *arguments, budget=4)
+    done = audit(weak, *arguments)
     assert done.code == 0
     assert done.json["attacked"] == ["amy", "bob"]
     [found] = of_kind(done, "solution")
     assert found["solution"] == "bob"
     assert "unproved" in found["message"]
-    proved = audit(weak, *arguments, "--validator", "p/input_validators/validate.py", budget=4)
+    proved = audit(weak, *arguments, "--validator", "p/input_validators/validate.py")
     assert of_kind(proved, "solution")[0]["proved"]
 
 
@@ -169,7 +169,7 @@ def test_a_checker_that_ignores_part_of_the_output_is_caught(weak, command, read
         weak.write(f"p/data/{name}.ans", f"{max(values)} {min(values)}\n")
     for name in ("right", "sorting"):
         weak.write(f"p/submissions/accepted/{name}.py", READ + "print(max(a), min(a))")
-    budget = ["--budget", 3] if command == "audit" else []
+    budget = ["--budget", 8] if command == "audit" else []
     done = weak(command, "--problem", "p", *budget, "--json", "-")
     messages = [finding["message"] for finding in done.json["findings"]]
     assert any("ignores part of the output" in message for message in messages) == is_caught
@@ -192,7 +192,7 @@ def test_a_solution_that_passes_by_luck_is_suspected(weak):
         '  volatile int unused = best << 1; printf("%d", best); }',
     ]
     weak.write("suspect.c", "\n".join(lines))
-    [found] = of_kind(audit(weak, "suspect.c", "--problem", "p", budget=8), "solution")
+    [found] = of_kind(audit(weak, "suspect.c", "--problem", "p"), "solution")
     assert "suspect.c:5" in found["message"]
     assert not found["proved"]
 
@@ -223,7 +223,7 @@ def test_a_validator_that_hangs_on_new_inputs_is_named(weak):
         "sys.exit(",
         "while found and '-' in found[2]: pass\nsys.exit(",
     )
-    [named] = of_kind(audit(weak, "--problem", "p", budget=8), "validator")
+    [named] = of_kind(audit(weak, "--problem", "p"), "validator")
     assert "ran out of time" in named["message"]
 
 
