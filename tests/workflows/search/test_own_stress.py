@@ -27,7 +27,7 @@ def test_a_failure_shrinks_with_no_validator(harness, name):
 
 
 def test_a_fixed_number_of_tests_is_cut_down_to_one(harness):
-    generator = "import random\nprint(6)\nfor _ in range(6): n = random.randint(1, 3); print(n); print(*random.choices('12', k=n))"
+    generator = "import random, sys\nrandom.seed(sys.argv[-1])\nprint(6)\nfor _ in range(6): n = random.randint(1, 3); print(n); print(*random.choices('12', k=n))"
     wrong = "for _ in range(int(input())): input(); print(len(input().split()))"
     done = stress(harness, MANY._replace(generator=("gen.py", generator), wrong=wrong))
     assert done.json["failure"]["input"] in ("1\n2\n1 1\n", "1\n2\n2 2\n")
