@@ -100,3 +100,10 @@ def test_a_structure_that_only_the_cases_have_is_remembered():
 def test_only_a_limit_that_the_validator_keeps_is_a_bound():
     learnt = learnt_of("n k\nwhere\n1 <= n <= 100\nk <= n", [b"5 1\n", b"9 9\n", b"40 3\n"])
     assert learnt.bounds == {"n = 100", "k = n"}
+
+
+def test_an_input_lacks_a_structure_whatever_its_letters_are():
+    truth = "4 times: s x\nwhere\ns matches [A-Z]\n1 <= x <= 13"
+    cases = [b"H %d\nK %d\nH 12\nK 13\n" % (value, value) for value in range(1, 12)]
+    learnt = learnt_of(truth, cases)
+    assert broken_habit(learnt, b"A 2\nA 2\nB 3\nC 4\n") is not None

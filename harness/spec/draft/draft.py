@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from harness.authoring.reader import InvalidInput
 from harness.model.spec import Learnt, NoSpec
 from harness.spec.analysis.bounds import label_of
-from harness.spec.check.validator import validate
+from harness.spec.check.reader import read
 from harness.spec.draft.breaches import without_needless
 from harness.spec.draft.evidence import evidence_of
 from harness.spec.draft.guesses import Rule
-from harness.spec.draft.hypothesis import Hypothesis
+from harness.spec.draft.hypothesis import Hypothesis, meets
 from harness.spec.draft.lines import generator_of, rule_lines, totals_of
 from harness.spec.draft.probes import Ask, Prober
 from harness.spec.draw.catalogue import Catalogue
@@ -45,12 +46,12 @@ async def learn(inputs: Sequence[bytes], ask: Ask, time_left: Callable[[], float
     habits = {rule: hypothesis.spec_of(rule) for rule in structures}
     stored = list(hypothesis.evidence.examples)
     await prober.correct()
-    refuted = {
+    lines = _usable_lines(hypothesis, prober.untested if time_left() else ())
+    unsaid = {
         rule.text: text
         for rule, text in habits.items()
-        if rule not in hypothesis.rules and all(hypothesis.holds(rule, one) for one in stored)
+        if rule.text not in lines and all(hypothesis.holds(rule, one) for one in stored)
     }
-    lines = _usable_lines(hypothesis, prober.untested if time_left() else ())
     generator = generator_of(hypothesis, lines)
     assert generator is not None
     firm = filter(prober.is_firm, generator.blueprint.bounds)
@@ -58,17 +59,16 @@ async def learn(inputs: Sequence[bytes], ask: Ask, time_left: Callable[[], float
         "\n".join([_LEARNT, f"{hypothesis.evidence.layout}where", *lines, ""]),
         prober.unbounded,
         frozenset(label_of(generator.blueprint.description, bound) for bound in firm),
-        refuted if len(inputs) >= _CASES_FOR_A_HABIT else {},
+        unsaid if len(inputs) >= _CASES_FOR_A_HABIT else {},
     )
 
 
 def broken_habit(learnt: Learnt, data: bytes) -> str | None:
     """Return a structure that all the cases have, and that this input lacks."""
     for rule, text in learnt.habits.items():
-        try:
-            validate(parse(text, "a habit"), data)
-        except InvalidInput as fault:
-            if rule in str(fault):
+        description = parse(text, "a habit")
+        with suppress(InvalidInput):
+            if not meets(description, rule, read(description, data)):
                 return rule
     return None
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from harness.spec.check.table import Table
+from harness.spec.check.table import Column, Table
 from harness.spec.check.validator import first_broken_row
 from harness.spec.draft import alphabets
 from harness.spec.draft.evidence import Evidence, Example
@@ -108,14 +108,7 @@ class Hypothesis:
     def holds(self, rule: Rule, example: Example) -> bool:
         """A rule that cannot be said of this layout never holds."""
         description = self._description_of(rule)
-        if description is None:
-            return False
-        table = Table(description, example.columns)
-        own = (one for one in description.conditions if one.rule.text == rule.text)
-        try:
-            return all(first_broken_row(table, condition) is None for condition in own)
-        except SpecError:
-            return False
+        return description is not None and meets(description, rule.text, example.columns)
 
     def _description_of(self, rule: Rule) -> Description | None:
         if rule.text not in self._descriptions:
@@ -167,6 +160,16 @@ class Hypothesis:
         """Return the limit of a name that needs no number beside it, if it has one."""
         rule = self._follows.get((name, sign))
         return rule if rule in self.rules else None
+
+
+def meets(description: Description, rule: str, columns: dict[str, Column]) -> bool:
+    """Whether an input meets one of the rules of a spec, whatever it makes of the others."""
+    table = Table(description, columns)
+    own = (one for one in description.conditions if one.rule.text == rule)
+    try:
+        return all(first_broken_row(table, condition) is None for condition in own)
+    except SpecError:
+        return False
 
 
 def _outward(low: Number, high: Number) -> Range:
