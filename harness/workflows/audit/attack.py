@@ -3,15 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from harness.model.case import Case
 from harness.model.events import Progress, Stage
 from harness.model.results import CaseResult, Finding, Severity
 from harness.model.verdict import EXHAUSTED, Verdict
 from harness.tools.toolset import Toolset
 from harness.tools.validation import ValidatorFailed, complaint_about
 from harness.workflows.audit.accusation import accusation, doubts_about
-from harness.workflows.audit.contenders import Contender, without_twins
+from harness.workflows.audit.contenders import Contender
 from harness.workflows.audit.dissent import Dissent
 from harness.workflows.audit.jury import Judgment, Jury
+from harness.workflows.audit.record import Record
 from harness.workflows.audit.state import Audit
 from harness.workflows.search.budget import Budget
 from harness.workflows.search.engine import Engine
@@ -25,12 +27,12 @@ _LARGEST_CASES = 3
 
 
 class Attack:
-    def __init__(self, toolset: Toolset, audit: Audit, jury: Jury) -> None:
+    def __init__(self, toolset: Toolset, audit: Audit, jury: Jury, cases: Sequence[Case]) -> None:
         self._toolset = toolset
         self._audit = audit
         self._jury = jury
         self._engine = Engine(toolset, audit.coverage, goes_on=True)
-        self._cases = without_twins(toolset.problem.cases.cases)
+        self._cases = cases
 
     async def with_small(
         self, targets: Sequence[Contender], source: Source, budget: Budget
@@ -111,16 +113,9 @@ class Attack:
         self, culprit: Contender, seconds: float
     ) -> CaseResult | None:
         """It is taken to have passed them, so it only gets a little while to show otherwise."""
-        found: list[CaseResult] = []
-
-        def go_on(result: CaseResult) -> bool:
-            if result.failure and result.verdict not in EXHAUSTED:
-                found.append(result)
-            return not found
-
-        judging = culprit.trial.judge_in_order(self._cases, go_on, retime=False)
-        await self._engine.within(Budget(seconds), judging)
-        return found[0] if found else None
+        record = Record(culprit.trial, pardoned=EXHAUSTED)
+        await self._engine.within(Budget(seconds), record.judge(self._cases, retime=False))
+        return next(iter(record.failures), None)
 
     async def _shrunk(
         self, found: Input, accused: Contender, verdict: Verdict, first: Judgment
@@ -143,22 +138,17 @@ class Attack:
 
     async def _settle_a_limit(self, accused: Contender, result: CaseResult) -> None:
         """A solution that is nearly as slow on the stored cases is only slow on this machine."""
-        seen: list[CaseResult] = []
-
-        def note(stored: CaseResult) -> bool:
-            seen.append(stored)
-            return stored.failure is None
-
+        record = Record(accused.trial)
         largest_first = self._cases[::-1]
-        await accused.trial.judge_in_order(largest_first[:_LARGEST_CASES], note)
-        if not seen[-1].failure:
-            rest = accused.trial.judge_in_order(largest_first[_LARGEST_CASES:], note)
-            await self._engine.within(Budget(_CONFIRMING_SECONDS), rest)
-        slowest = max(seen, key=lambda stored: stored.cpu_seconds)
-        if seen[-1].failure:
+        await record.judge(largest_first[:_LARGEST_CASES], retime=True)
+        rest = record.judge(largest_first[_LARGEST_CASES:], retime=True)
+        await self._engine.within(Budget(_CONFIRMING_SECONDS), rest)
+        slowest = max(record.results, key=lambda stored: stored.cpu_seconds)
+        if record.failures:
+            [failure] = record.failures
             accused.is_slow_here = True
             accused.excused.update(EXHAUSTED)
-            stored = f"here it gets {seen[-1].verdict} on {seen[-1].name}"
+            stored = f"here it gets {failure.verdict} on {failure.name}"
             self._audit.notes.append(f"{accused.name} is not attacked for time: {stored}")
             return
         limits = accused.trial.limits

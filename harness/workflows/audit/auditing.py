@@ -101,7 +101,8 @@ class _Auditor:
             await self._toolset.build(reference, "reference")
         self._budget = Budget(self._request.seconds)
         if reference:
-            await self._within(_REFERENCE, try_the_reference(self._toolset, reference, self._cases))
+            trying = try_the_reference(self._toolset, reference, self._cases)
+            await self._part(_REFERENCE).within(self._runner.executor, trying)
         await self._step(
             "the checker and the validator", _TOOLS, try_the_tools(self._toolset, audit)
         )
@@ -124,21 +125,16 @@ class _Auditor:
         """Return a part of what is left, but enough to be of use after a step that overran."""
         return self._budget.share(share).at_least(min(_LEAST_SECONDS, self._request.seconds / 2))
 
-    async def _within(self, share: float, work: Work[None]) -> bool:
-        """Do some work with a part of what is left. Returns whether it was finished."""
-        budget = self._part(share)
+    async def _step(self, what: str, share: float, work: Work[None]) -> None:
+        """A step that fails, or that runs out of time, is noted and costs no other its turn."""
 
         async def finished() -> bool:
             await work
             return True
 
-        return bool(await self._runner.executor.until(lambda: not budget.left, finished()))
-
-    async def _step(self, what: str, share: float, work: Work[None]) -> None:
-        """A step that fails, or that runs out of time, is noted and costs no other its turn."""
         try:
-            if not await self._within(share, work):
-                self._audit.notes.append(f"the time ran out for {what}: raise --budget")
+            if not await self._part(share).within(self._runner.executor, finished()):
+                self._audit.note_lack_of_time(f"the time ran out for {what}: raise --budget")
         except HarnessError as error:
             self._audit.notes.append(f"{what} could not all be tested: {error}")
 
@@ -179,7 +175,7 @@ class _Auditor:
         audit.learnt = lesson.learnt
         audit.coverage.errors += lesson.stalls
         if lesson.is_cut_short:
-            audit.notes.append(learning.CUT_SHORT)
+            audit.note_lack_of_time(learning.CUT_SHORT)
         self._with_spec = learning.with_learnt(self._toolset, lesson.learnt)
         for what, data in lesson.learnt.unbounded.items():
             message = f"the validator seems to lack a limit: it accepts {what}"
@@ -232,7 +228,7 @@ class _Auditor:
         if problem.protocol.is_batch and jury.can_answer and not jury.can_compare:
             audit.notes.append("with one solution and no --reference, few wrong answers can show")
         budget = self._part(share)
-        attack = Attack(self._toolset, audit, jury)
+        attack = Attack(self._toolset, audit, jury, self._cases)
         code = "\n".join(target.code for target in reversed(targets))
         mixture = await self._mixture(code, audit.coverage)
         spec = mixture.spec
@@ -243,7 +239,9 @@ class _Auditor:
         tried = audit.coverage.tried - tried_before
         if tried < _FEW_INPUTS and not budget.left:
             inputs = counted(tried, "input")
-            audit.notes.append(f"the time ran out for an attack after {inputs}: raise --budget")
+            audit.note_lack_of_time(
+                f"the time ran out for an attack after {inputs}: raise --budget"
+            )
         if spec:
             audit.drawn += audit.coverage.asked[spec]
             audit.accepted += audit.coverage.asked[spec] - audit.coverage.refused[spec]
@@ -252,7 +250,9 @@ class _Auditor:
         for contender in contenders:
             source = await self._mixture(contender.code)
             budget = self._part(_LUCK).share(1 / len(contenders))
-            finding = await undefined_behaviour(self._toolset, contender, source, budget)
+            finding = await undefined_behaviour(
+                self._toolset, contender, self._cases, source, budget
+            )
             if finding:
                 self._audit.findings.append(finding)
 
@@ -273,7 +273,7 @@ class _Auditor:
         source = await self._mixture(path.read_text(errors="replace"))
         budget = self._part(1)
         try:
-            await plant_mistakes(self._toolset, self._audit, path, source, budget)
+            await plant_mistakes(self._toolset, self._audit, self._cases, path, source, budget)
         except HarnessError as error:
             self._audit.notes.append(f"planting mistakes in {shown(path)} was stopped: {error}")
 

@@ -10,12 +10,12 @@ from harness.data.files import shown
 from harness.judging.trial import JudgeError, Trial
 from harness.model.case import Case
 from harness.model.events import Stage
-from harness.model.results import CaseResult, Finding, Severity
+from harness.model.results import Finding, Severity
 from harness.model.solutions import KnownSolution
 from harness.model.tools import Program
 from harness.programs.runnable import Runnable
 from harness.tools.toolset import Toolset
-from harness.workflows.audit.contenders import without_twins
+from harness.workflows.audit.record import Record
 from harness.workflows.audit.state import Audit
 from harness.workflows.search.budget import Budget
 from harness.workflows.search.coverage import Coverage
@@ -31,10 +31,15 @@ _SMALL_SHARE, _SEARCH_SHARE, _LARGE_SHARE = 0.45, 0.45, 0.8
 
 
 async def plant_mistakes(
-    toolset: Toolset, audit: Audit, path: Path, source: Source, budget: Budget
+    toolset: Toolset,
+    audit: Audit,
+    stored: Sequence[Case],
+    path: Path,
+    source: Source,
+    budget: Budget,
 ) -> None:
     """Only a variant that some new input tells from the original has to meet the large cases."""
-    small, large = by_size(without_twins(toolset.problem.cases.cases))
+    small, large = by_size(stored)
     solvers = toolset.problem.solvers._replace(reference=Program(path), reference_role="reference")
     cases = toolset.problem.cases._replace(cases=tuple(small), scoring=None)
     toolset = replace(toolset, problem=replace(toolset.problem, solvers=solvers, cases=cases))
@@ -65,7 +70,9 @@ async def plant_mistakes(
     await engine.within(budget.share(_LARGE_SHARE), confirm())
     unsettled = len(suspects) + sum(not one.judged or one.unsearched for one in mutants)
     if unsettled:
-        audit.notes.append(f"the time ran out for {unsettled} of {len(mutants)} planted mistakes")
+        audit.note_lack_of_time(
+            f"the time ran out for {unsettled} of {len(mutants)} planted mistakes"
+        )
     for place, mutant in enumerate(gaps):
         failing = mutant.disagreement.input
         assert failing is not None
@@ -88,16 +95,10 @@ async def weakly_caught(
     toolset: Toolset, known: KnownSolution, built: Runnable, cases: Sequence[Case]
 ) -> Finding | None:
     """Name a wrong solution that no two cases reject."""
-    trial = Trial(toolset, built, toolset.limits_for(built))
-    failures: list[CaseResult] = []
-
-    def go_on(result: CaseResult) -> bool:
-        if result.failure:
-            failures.append(result)
-        return len(failures) < 2
-
+    record = Record(Trial(toolset, built, toolset.limits_for(built)))
     order = cases[::-1] if known.is_meant_to_be_slow else cases
-    await trial.judge_in_order(order, go_on, retime=False)
+    await record.judge(order, retime=False, most_failures=2)
+    failures = record.failures
     if len(failures) > 1:
         return None
     fault = f"is caught by only one case, {failures[0].name}" if failures else "passes every case"

@@ -1,11 +1,13 @@
 """Finding the undefined behaviour of a C or C++ solution that passes by luck."""
 
+from collections.abc import Sequence
 from itertools import chain
 
+from harness.model.case import Case
 from harness.model.results import Finding, Severity
 from harness.model.verdict import Verdict
 from harness.tools.toolset import Toolset
-from harness.workflows.audit.contenders import Contender, without_twins
+from harness.workflows.audit.contenders import Contender
 from harness.workflows.search.budget import Budget
 from harness.workflows.search.coverage import Coverage
 from harness.workflows.search.engine import Engine
@@ -15,14 +17,14 @@ from harness.workflows.search.sources.stored import Stored, by_size
 
 
 async def undefined_behaviour(
-    toolset: Toolset, contender: Contender, source: Source, budget: Budget
+    toolset: Toolset, contender: Contender, cases: Sequence[Case], source: Source, budget: Budget
 ) -> Finding | None:
     """No case could reject it for that, so it is no proof of a hole."""
     assert contender.checked is not None
     crash = Disagreement(contender.checked)
     crash.verdicts = {Verdict.RTE}
     crash.needs_answers = False
-    small, _ = by_size(without_twins(toolset.problem.cases.cases))
+    small, _ = by_size(cases)
     draws = chain(Stored(toolset, small, None).draw(), source.draw())
     await Engine(toolset, Coverage(), goes_on=True).search(draws, crash, budget)
     result = crash.failure

@@ -36,6 +36,8 @@ class Audit:
     holes: list[Hole] = field(default_factory=list)
     # What could not be done, or not all of it.
     notes: list[str] = field(default_factory=list)
+    # Whether the time ran out for some step.
+    is_cut_short: bool = False
     # A case of the group in which new ones belong.
     model: Case | None = None
     # Whether a validator vouches for the new inputs.
@@ -63,9 +65,9 @@ class Audit:
     def suspected(self) -> list[Finding]:
         return [finding for finding in self.worst_first if not finding.is_error]
 
-    @property
-    def is_cut_short(self) -> bool:
-        return any(note.startswith("the time ran out") for note in self.notes)
+    def note_lack_of_time(self, note: str) -> None:
+        self.notes.append(note)
+        self.is_cut_short = True
 
     async def failure_of_another(self, case: Case) -> str | None:
         """The answer at a bound or a gap is only one solution's, so the others must confirm it."""

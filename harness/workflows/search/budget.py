@@ -6,6 +6,9 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+from harness.process.executor import Executor
+from harness.process.tasks import Work
+
 T = TypeVar("T")
 Clock = Callable[[], float]
 
@@ -43,6 +46,10 @@ class Budget:
     def for_the_find(self) -> Budget:
         """Return the time for shrinking a failure, or for measuring it."""
         return self.at_least(_LEAST_FOR_A_FIND)
+
+    async def within(self, executor: Executor, work: Work[T]) -> T | None:
+        """Do some work, but stop it and return None when the time is up."""
+        return await executor.until(lambda: not self.left, work)
 
     def spend_on(self, items: Iterable[T]) -> Iterator[T]:
         """Yield the items, until the time is up."""

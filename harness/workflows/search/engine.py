@@ -146,8 +146,7 @@ class Engine:
         return shrinking.hindrance
 
     async def within(self, budget: Budget, work: Work[T]) -> T | None:
-        """Do some work, but stop it when the budget ends."""
-        return await self._runner.executor.until(lambda: not budget.left, work)
+        return await budget.within(self._runner.executor, work)
 
     async def make(self, draw: Draw, objective: Objective[Any]) -> Input | None:
         """Return an input that is ready to be run, outside any search."""

@@ -6,6 +6,7 @@ no problem could allow, such as a word in place of a number.
 
 import re
 from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 from harness.data.blob import Blob
@@ -31,15 +32,31 @@ _JUNK = {
 }
 
 
+class _Meaning(Enum):
+    """What it says of a checker that it accepts an output."""
+
+    # It may be right, but hardly on every case.
+    DOUBTFUL = auto()
+    # Many a problem allows any order.
+    HARMLESS = auto()
+    # No problem allows it.
+    FORBIDDEN = auto()
+    # Either is only doubtful, but both together show that the last token is not read.
+    NO_LAST_TOKEN = auto()
+    ANY_LAST_TOKEN = auto()
+
+
 class _Try(NamedTuple):
     case: Case
     what: str
     output: bytes
+    meaning: _Meaning = _Meaning.DOUBTFUL
 
 
 class _Outcome(NamedTuple):
     case: Case
     what: str
+    meaning: _Meaning
     ruling: Ruling
     # Whether it does as well as the answer.
     passes: bool
@@ -66,25 +83,26 @@ async def _on_spoiled(toolset: Toolset) -> list[Finding]:
     cases = [case for case in problem.cases.cases if problem.protocol_of(case).comparison is None]
     if not (cases and problem.protocol.is_batch):
         return []
-    cases = _telling(toolset, cases)
+    telling = _telling(toolset, cases)
+    cases = [case for case, _ in telling]
     gather = toolset.runner.executor.gather
-    answers = {case.name: _answer(toolset, case) for case in cases}
+    answers = {case.name: answer for case, answer in telling}
     own = await gather(check_output(toolset, case, answers[case.name]) for case in cases)
     by_name = dict(zip(answers, own, strict=True))
     tries = [_Try(case, *junk) for case in cases for junk in _JUNK.items()]
     for case in cases:
         # The answer of a package need not be an output.
         if by_name[case.name].rejection is None:
-            tries += [_Try(case, *spoiled) for spoiled in _spoiled(answers[case.name])]
+            tries += _spoiled(case, answers[case.name])
             others = [text for text in answers.values() if text != answers[case.name]]
             tries += [_Try(case, "the answer of another case", other) for other in others]
     rulings = await gather(check_output(toolset, one.case, one.output) for one in tries)
     outcomes = []
-    for (case, what, _), ruling in zip(tries, rulings, strict=True):
+    for (case, what, _, meaning), ruling in zip(tries, rulings, strict=True):
         passes = ruling.rejection is None and ruling.points == by_name[case.name].points
         if ruling.points and not ruling.points.value:
             passes = False
-        outcomes.append(_Outcome(case, what, ruling, passes))
+        outcomes.append(_Outcome(case, what, meaning, ruling, passes))
     return [*_leniencies(outcomes, answers), *_crashes(outcomes)]
 
 
@@ -93,35 +111,39 @@ def _answer(toolset: Toolset, case: Case) -> bytes:
     return bytes(answer) if len(answer) <= _MOST_BYTES else b""
 
 
-def _telling(toolset: Toolset, cases: Sequence[Case]) -> list[Case]:
-    """Choose small cases whose answers have different lengths, the longest first."""
+def _telling(toolset: Toolset, cases: Sequence[Case]) -> list[tuple[Case, bytes]]:
+    """Choose small cases with answers of different lengths. Returns both, the longest first."""
     smallest = sorted(cases, key=input_size)[:_SMALLEST]
     smallest = [case for case in smallest if len(case.input) <= _MOST_BYTES] or smallest[:1]
     by_answer = {_answer(toolset, case): case for case in reversed(smallest)}
     longest_first = sorted(by_answer, key=lambda answer: -len(answer.split()))
     step = max(len(longest_first) // _CASES, 1)
-    return [by_answer[answer] for answer in longest_first[::step][:_CASES]]
+    return [(by_answer[answer], answer) for answer in longest_first[::step][:_CASES]]
 
 
-def _spoiled(answer: bytes) -> Iterator[tuple[str, bytes]]:
+def _spoiled(case: Case, answer: bytes) -> Iterator[_Try]:
     tokens = list(re.finditer(rb"\S+", answer))
     if not tokens:
         return
-    yield "the answer twice", answer + answer
-    yield "the answer's lines in reverse", b"\n".join(answer.splitlines()[::-1]) + b"\n"
-    yield "the answer without its last token", answer[: tokens[-1].start()].rstrip() + b"\n"
+    yield _Try(case, "the answer twice", answer + answer)
+    in_reverse = b"\n".join(answer.splitlines()[::-1]) + b"\n"
+    yield _Try(case, "the answer's lines in reverse", in_reverse, _Meaning.HARMLESS)
+    cut = answer[: tokens[-1].start()].rstrip() + b"\n"
+    yield _Try(case, "the answer without its last token", cut, _Meaning.NO_LAST_TOKEN)
     places = {"first": 0, "last": len(tokens) - 1, "second": 1, "middle": len(tokens) // 2}
     for place, index in places.items():
         if index >= len(tokens) or (len(tokens) < 4 and place == "middle"):
             continue
         token = tokens[index]
         before, after = answer[: token.start()], answer[token.end() :]
+        worded = before + _WORD + after
+        meaning = _Meaning.ANY_LAST_TOKEN if place == "last" else _Meaning.DOUBTFUL
         if _NUMBER.fullmatch(token[0]):
-            yield f"a word as the {place} number", before + _WORD + after
+            yield _Try(case, f"a word as the {place} number", worded, _Meaning.FORBIDDEN)
             for number in _ABSURD:
-                yield f"any number as the {place} one", before + number + after
+                yield _Try(case, f"any number as the {place} one", before + number + after, meaning)
         else:
-            yield f"any word as the {place} one", before + _WORD + after
+            yield _Try(case, f"any word as the {place} one", worded, meaning)
 
 
 def _leniencies(outcomes: Sequence[_Outcome], answers: dict[str, bytes]) -> Iterator[Finding]:
@@ -131,16 +153,17 @@ def _leniencies(outcomes: Sequence[_Outcome], answers: dict[str, bytes]) -> Iter
     if all(outcome.passes for what in _JUNK for outcome in by_what[what]):
         yield Finding("checker", f"the checker accepts all junk: {', '.join(_JUNK)}")
         return
-    cut = by_what.get("the answer without its last token", [])
+    cut = [one for one in outcomes if one.meaning is _Meaning.NO_LAST_TOKEN]
     may_be_cut = {one.case.name for one in cut if one.passes}
     ignored, doubtful = [], []
-    for what, tried in by_what.items():
+    for tried in by_what.values():
+        meaning = tried[0].meaning
         passed = [one for one in tried if one.passes and answers[one.case.name].split()]
-        if what.startswith("a word as"):
+        if meaning is _Meaning.FORBIDDEN:
             ignored += passed
-        elif what.endswith("the last one"):
+        elif meaning is _Meaning.ANY_LAST_TOKEN:
             ignored += [one for one in passed if one.case.name in may_be_cut]
-        if len(passed) == len(tried) > 1 and not what.endswith("in reverse"):
+        if len(passed) == len(tried) > 1 and meaning is not _Meaning.HARMLESS:
             doubtful.append(tried[0])
     if ignored:
         case, what, *_ = ignored[0]
@@ -155,7 +178,7 @@ def _leniencies(outcomes: Sequence[_Outcome], answers: dict[str, bytes]) -> Iter
 
 def _crashes(outcomes: Sequence[_Outcome]) -> Iterator[Finding]:
     reasons: dict[str, tuple[Case, str]] = {}
-    for case, what, ruling, _ in outcomes:
+    for case, what, _, ruling, _ in outcomes:
         if ruling.rejection and ruling.rejection.verdict is Verdict.JE:
             reasons.setdefault(what, (case, ruling.rejection.reason))
     if reasons:
