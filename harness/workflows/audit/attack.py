@@ -1,69 +1,118 @@
 """Attacking the solutions that have passed, with each other as the jury."""
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from harness.model.case import Case
 from harness.model.events import Progress, Stage
 from harness.model.results import CaseResult, Finding, Severity
 from harness.model.verdict import EXHAUSTED, Verdict
 from harness.tools.toolset import Toolset
-from harness.tools.validation import ValidatorFailed, complaint_about
 from harness.workflows.audit.accusation import accusation, doubts_about
 from harness.workflows.audit.contenders import Contender
 from harness.workflows.audit.dissent import Dissent
+from harness.workflows.audit.fronts import Front, fronts_of
 from harness.workflows.audit.jury import Judgment, Jury
 from harness.workflows.audit.record import Record
 from harness.workflows.audit.state import Audit
 from harness.workflows.search.budget import Budget
 from harness.workflows.search.engine import Engine
-from harness.workflows.search.source import Draw, Input, Source
+from harness.workflows.search.source import Draw, Input, Obstacle, Source
 
 # What shrinking a failure gets, and looking whether the stored cases show it too.
 _SHRINKING_SECONDS, _CONFIRMING_SECONDS = 3, 4
 # An input is only to blame for a time that is this many times the worst on the stored cases.
 _SLOWER = 2
 _LARGEST_CASES = 3
+# A turn of a front takes this long, or else this part of a short attack.
+_TURN_SECONDS, _TURN_SHARE = 0.4, 0.03
 
 
 class Attack:
-    def __init__(self, toolset: Toolset, audit: Audit, jury: Jury, cases: Sequence[Case]) -> None:
+    def __init__(
+        self,
+        toolset: Toolset,
+        audit: Audit,
+        jury: Jury,
+        cases: Sequence[Case],
+        targets: Sequence[Contender],
+        sources: Sequence[Source],
+    ) -> None:
         self._toolset = toolset
         self._audit = audit
         self._jury = jury
         self._engine = Engine(toolset, audit.coverage, goes_on=True)
         self._cases = cases
+        self._dissent = Dissent(toolset, jury, targets)
+        self._fronts = fronts_of(sources, self._dissent)
 
-    async def with_small(
-        self, targets: Sequence[Contender], source: Source, budget: Budget
-    ) -> None:
+    async def press(self, budget: Budget) -> None:
+        """Let the fronts take turns. A later call goes on from where this one has stopped."""
         self._toolset.runner.emit(Stage("inputs"))
-        dissent = Dissent(self._jury, targets)
-        draws = source.draw()
-        while dissent.targets:
-            found = await self._engine.explore(draws, source, dissent, budget)
-            if found is None:
+        coverage = self._audit.coverage
+        seconds = min(_TURN_SECONDS, _TURN_SHARE * budget.seconds)
+        # Those that had nothing to give. The edits of the best inputs may have, after new ones.
+        waiting: set[Front] = set()
+        while budget.left and self._dissent.targets:
+            ready = [
+                front for front in self._fronts if self._can_go(front) and front not in waiting
+            ]
+            if not ready:
                 return
-            await self._settle(found, dissent)
+            front = min(ready, key=lambda front: front.time_used)
+            drawn, tried = coverage.drawn, coverage.tried
+            found = await self._turn(front, Budget(seconds), budget)
+            if coverage.drawn == drawn:
+                waiting.add(front)
+            elif coverage.tried > tried:
+                waiting.clear()
+            if found:
+                await self._settle(found)
+                self._toolset.runner.emit(Stage("inputs"))
 
-    async def with_large(
-        self, targets: Sequence[Contender], draws: Iterator[Draw], budget: Budget
-    ) -> None:
-        self._toolset.runner.emit(Stage("largest inputs"))
-        dissent = Dissent(self._jury, targets)
-        while any(not target.is_slow_here for target in dissent.targets):
-            found = await self._engine.search_large(draws, dissent, budget)
-            if found is None:
-                return
-            await self._settle(found, dissent)
+    def _can_go(self, front: Front) -> bool:
+        are_all_slow = all(target.is_slow_here for target in self._dissent.targets)
+        return not front.is_dry and not (front.is_large and are_all_slow)
 
-    async def _settle(self, found: Input, dissent: Dissent) -> None:
-        assert dissent.failure is not None
-        accused, result = dissent.failure
-        if not await self._is_valid(found):
-            return
+    async def _turn(self, front: Front, turn: Budget, budget: Budget) -> Input | None:
+        coverage = self._audit.coverage
+        # A reference has no tight limits, and is blamed if it fails, so it gets no doubtful input.
+        trusts = front.is_quicker_on_trust and not (front.refused and self._jury.has_a_reference)
+        draws = _during(turn, front.draws())
+        if trusts:
+            draws = (partial(self._on_trust, draw, front) for draw in draws)
+        search = self._engine.search_large if front.is_large else self._engine.search
+        drawn, tried = coverage.drawn, coverage.tried
+        asked, refused = coverage.asked.total(), coverage.refused.total()
+        started = time.monotonic()
+        found = await search(draws, self._dissent, budget)
+        drawn, tried = coverage.drawn - drawn, coverage.tried - tried
+        pace = front.trusting if trusts else front.asking
+        pace.seconds += time.monotonic() - started
+        pace.draws += drawn
+        front.asked += coverage.asked.total() - asked
+        front.refused += coverage.refused.total() - refused
+        front.barren = 0 if tried else front.barren + drawn
+        if trusts:
+            # The report must not boast of inputs that were likely invalid.
+            coverage.tried -= int(tried * (1 - front.valid_part))
+        return found
+
+    async def _on_trust(self, draw: Draw, front: Front) -> Input | Obstacle:
+        made = await draw()
+        if isinstance(made, Obstacle):
+            return made
+        return made._replace(passed=self._toolset.problem.validators, is_doubtful=front.refused > 0)
+
+    async def _settle(self, found: Input) -> None:
+        assert self._dissent.failure is not None
+        accused, result = self._dissent.failure
+        # The case that it was made from is the likeliest to show the same.
+        original = [case for case in self._cases if case is found.edited_from]
         if result.verdict in EXHAUSTED:
-            await self._settle_a_limit(accused, result)
+            await self._settle_a_limit(accused, result, original)
             return
         judgment = await self._jury.judgment(accused, result)
         if not (self._audit.is_validated or (judgment and judgment.against)):
@@ -82,25 +131,13 @@ class Attack:
             del culprits[1:]
         for culprit in culprits:
             stored = await self._wrong_on_a_stored_case(
-                culprit, _CONFIRMING_SECONDS / len(culprits)
+                culprit, original, _CONFIRMING_SECONDS / len(culprits)
             )
             if stored:
                 self._jury.standing.remove(culprit)
                 set_aside(self._audit, culprit, stored)
             else:
                 self._report(culprit, judgment)
-
-    async def _is_valid(self, found: Input) -> bool:
-        """Its source may have been trusted. If it is refused, that ends."""
-        coverage = self._audit.coverage
-        try:
-            if await complaint_about(self._toolset, found.case.name, found.case.input) is None:
-                return True
-        except ValidatorFailed as error:
-            coverage.errors.append(error)
-        coverage.asked[found.source] += 1
-        coverage.refused[found.source] += 1
-        return False
 
     def _is_one_finding(self, culprit: Contender, judgment: Judgment) -> bool:
         """Whether the news is of the input or of two sides, and not of each solution."""
@@ -110,10 +147,11 @@ class Attack:
         return judgment.is_disputed or is_in_doubt
 
     async def _wrong_on_a_stored_case(
-        self, culprit: Contender, seconds: float
+        self, culprit: Contender, first: Sequence[Case], seconds: float
     ) -> CaseResult | None:
         """It is taken to have passed them, so it only gets a little while to show otherwise."""
         record = Record(culprit.trial, pardoned=EXHAUSTED)
+        await record.judge(first, retime=False)
         await self._engine.within(Budget(seconds), record.judge(self._cases, retime=False))
         return next(iter(record.failures), None)
 
@@ -121,7 +159,7 @@ class Attack:
         self, found: Input, accused: Contender, verdict: Verdict, first: Judgment
     ) -> Judgment:
         """A smaller input must not make the finding weaker."""
-        smaller = Dissent(self._jury, [accused], [verdict])
+        smaller = Dissent(self._toolset, self._jury, [accused], [verdict])
         await self._engine.shrink(found, smaller, Budget(_SHRINKING_SECONDS))
         last = await self._jury.judgment(*smaller.failure) if smaller.failure else None
         culprit = first.first[0]
@@ -136,11 +174,13 @@ class Attack:
         case = replace(result.case, answer=None)
         self._audit.add(Finding("checker", message, Severity.WARNING, accused.name, case, result))
 
-    async def _settle_a_limit(self, accused: Contender, result: CaseResult) -> None:
+    async def _settle_a_limit(
+        self, accused: Contender, result: CaseResult, first: Sequence[Case]
+    ) -> None:
         """A solution that is nearly as slow on the stored cases is only slow on this machine."""
         record = Record(accused.trial)
         largest_first = self._cases[::-1]
-        await record.judge(largest_first[:_LARGEST_CASES], retime=True)
+        await record.judge([*first, *largest_first[:_LARGEST_CASES]], retime=True)
         rest = record.judge(largest_first[_LARGEST_CASES:], retime=True)
         await self._engine.within(Budget(_CONFIRMING_SECONDS), rest)
         slowest = max(record.results, key=lambda stored: stored.cpu_seconds)
@@ -172,6 +212,14 @@ class Attack:
             culprit.excused.add(verdict)
         else:
             self._jury.standing.remove(culprit)
+
+
+def _during(turn: Budget, draws: Iterator[Draw]) -> Iterator[Draw]:
+    """Yield at least one draw, and lose none when the turn ends."""
+    for draw in draws:
+        yield draw
+        if not turn.left:
+            return
 
 
 def set_aside(audit: Audit, contender: Contender, stored: CaseResult) -> None:

@@ -31,17 +31,15 @@ from harness.workflows.audit.tools import try_the_reference, try_the_tools
 from harness.workflows.prepare import build_known, look_over_cases, with_all_cases
 from harness.workflows.search import learning
 from harness.workflows.search.budget import Budget
-from harness.workflows.search.coverage import Coverage
 from harness.workflows.search.mutants import grammar_of
 from harness.workflows.search.own_tools import OwnTools, with_own_tools
+from harness.workflows.search.source import Source
 from harness.workflows.search.vetting import vetted
 
 # Each step's part of what is left of the budget by then.
 _REFERENCE, _TOOLS, _JURY, _NAMED, _LUCK = 0.05, 0.1, 0.2, 0.7, 0.2
 _ACCEPTED, _BOUNDS, _WRONG = 0.55, 0.35, 0.25
 _LEAST_SECONDS = 4
-# Of an attack, this part is for small inputs.
-_SMALL = 0.6
 _CASES_AT_FIRST = 6
 # An attack with fewer inputs than this says little.
 _FEW_INPUTS = 100
@@ -112,13 +110,15 @@ class _Auditor:
         await self._step("the jury", _JURY, self._try_the_jury(jury))
         audit.standing = jury.standing
         audit.attacked = [contender.name for contender in contenders]
-        await self._attack(jury, [one for one in contenders if one.is_named], _NAMED)
+        on_the_named = await self._attack(jury, [one for one in contenders if one.is_named], _NAMED)
         await self._look_for_luck([one for one in jury.standing if one.checked])
         await self._attack(jury, [one for one in contenders if not one.is_named], _ACCEPTED)
         bounds = list_the_bounds(self._with_spec or self._toolset, audit, jury, self._cases)
         await self._step("the bounds", _BOUNDS, bounds)
         await self._step("the wrong solutions", _WRONG, self._judge_the_wrong(wrong))
         await self._plant_mistakes(jury)
+        if on_the_named:
+            await on_the_named.press(self._budget)
         self._note_errors(jury)
 
     def _part(self, share: float) -> Budget:
@@ -217,38 +217,33 @@ class _Auditor:
                 return
         jury.can_answer = True
 
-    async def _mixture(self, code: str, coverage: Coverage | None = None) -> Mixture:
-        sources = await sources_of(self._toolset, self._with_spec, self._audit.seed, code)
-        return Mixture(self._toolset, sources, coverage)
+    async def _sources(self, code: str) -> list[Source]:
+        return await sources_of(self._toolset, self._with_spec, self._cases, self._audit.seed, code)
 
-    async def _attack(self, jury: Jury, targets: Sequence[Contender], share: float) -> None:
+    async def _attack(
+        self, jury: Jury, targets: Sequence[Contender], share: float
+    ) -> Attack | None:
         problem, audit = self._toolset.problem, self._audit
         if not targets or not (jury.can_answer or problem.protocol.is_batch):
-            return
+            return None
         if problem.protocol.is_batch and jury.can_answer and not jury.can_compare:
             audit.notes.append("with one solution and no --reference, few wrong answers can show")
         budget = self._part(share)
-        attack = Attack(self._toolset, audit, jury, self._cases)
-        code = "\n".join(target.code for target in reversed(targets))
-        mixture = await self._mixture(code, audit.coverage)
-        spec = mixture.spec
-        large = list(spec.large()) if spec else []
+        sources = await self._sources("\n".join(target.code for target in reversed(targets)))
+        attack = Attack(self._toolset, audit, jury, self._cases, targets, sources)
         tried_before = audit.coverage.tried
-        await attack.with_small(targets, mixture, budget.share(_SMALL if large else 1))
-        await attack.with_large(targets, iter(large), budget)
+        await attack.press(budget)
         tried = audit.coverage.tried - tried_before
         if tried < _FEW_INPUTS and not budget.left:
             inputs = counted(tried, "input")
             audit.note_lack_of_time(
                 f"the time ran out for an attack after {inputs}: raise --budget"
             )
-        if spec:
-            audit.drawn += audit.coverage.asked[spec]
-            audit.accepted += audit.coverage.asked[spec] - audit.coverage.refused[spec]
+        return attack
 
     async def _look_for_luck(self, contenders: Sequence[Contender]) -> None:
         for contender in contenders:
-            source = await self._mixture(contender.code)
+            source = Mixture(await self._sources(contender.code))
             budget = self._part(_LUCK).share(1 / len(contenders))
             finding = await undefined_behaviour(
                 self._toolset, contender, self._cases, source, budget
@@ -270,7 +265,7 @@ class _Auditor:
         if path is None or not jury.can_answer:
             self._audit.notes.append("no mistakes were planted, for want of a right source")
             return
-        source = await self._mixture(path.read_text(errors="replace"))
+        source = Mixture(await self._sources(path.read_text(errors="replace")))
         budget = self._part(1)
         try:
             await plant_mistakes(self._toolset, self._audit, self._cases, path, source, budget)

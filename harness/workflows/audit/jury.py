@@ -57,6 +57,10 @@ class Jury:
         return able[0] if able and self._oracle is None else None
 
     @property
+    def has_a_reference(self) -> bool:
+        return self._oracle is not None
+
+    @property
     def has_authority(self) -> bool:
         """Most of a class may share one mistake, so a vote of students settles nothing."""
         return self._oracle is not None or not all(one.is_named for one in self.standing)

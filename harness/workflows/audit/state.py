@@ -1,5 +1,6 @@
 """What an audit has found so far."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from harness.model.verdict import EXHAUSTED
 from harness.spec.draft.draft import broken_habit
 from harness.workflows.audit.contenders import Contender
 from harness.workflows.search.coverage import Coverage
+from harness.workflows.search.source import Source
+from harness.workflows.search.sources.spec import SpecFamilies
 
 # From the worst down.
 KINDS = ("solution", "checker", "validator", "gap", "bound")
@@ -43,15 +46,21 @@ class Audit:
     # Whether a validator vouches for the new inputs.
     is_validated: bool = False
     learnt: Learnt | None = None
-    # How many inputs of the spec the validators were asked about, and have accepted.
-    drawn: int = 0
-    accepted: int = 0
     attacked: list[str] = field(default_factory=list)
     # Those that have not been shown to be wrong. A new case must not reject them.
     standing: list[Contender] = field(default_factory=list)
     coverage: Coverage = field(default_factory=Coverage)
     # How many planted mistakes were judged.
     variants: int = 0
+
+    @property
+    def drawn(self) -> int:
+        """How many inputs of the spec the validators were asked about."""
+        return _of_the_spec(self.coverage.asked)
+
+    @property
+    def accepted(self) -> int:
+        return self.drawn - _of_the_spec(self.coverage.refused)
 
     @property
     def worst_first(self) -> list[Finding]:
@@ -88,3 +97,7 @@ class Audit:
         self.findings.append(finding)
         if finding.case and finding.case.answer is not None:
             self.holes.append(Hole(finding, finding.case, trial))
+
+
+def _of_the_spec(counts: Counter[Source]) -> int:
+    return sum(count for source, count in counts.items() if isinstance(source, SpecFamilies))

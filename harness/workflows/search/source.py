@@ -38,6 +38,8 @@ class Input(NamedTuple):
     size: tuple[str, int] | None = None
     # The case that it is an edit of.
     edited_from: Case | None = None
+    # Whether it is only taken to pass the validators, though they have refused others like it.
+    is_doubtful: bool = False
 
     def changed(self, name: str, data: bytes) -> Input:
         """Return another text from the same source, of which nothing more is known."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count, cycle, islice
+from itertools import chain, count, cycle, islice
 
 from harness.authoring.rng import Rng
 from harness.data.blob import Blob
@@ -26,6 +26,7 @@ from harness.workflows.spec_answers import ask_spec
 _FIRST = ("tiny",) * 8 + ("small",) * 8
 _ROUND = ("tiny", "small", "small-wide", "small", "medium", "small-wide", "medium-wide", "medium")
 _CHEAP_ROUND = ("tiny", "small", "tiny", "small", "small-wide", "tiny", "small", "medium")
+_TINY_ROUND = ("tiny", "small", "tiny", "small-wide", "small")
 _ROUNDS_TO_GROW, _MAX_CHEAP_ROUNDS = 2, 4
 # The gaps between heavy inputs grow by so many light ones.
 _GAP = 300
@@ -79,12 +80,19 @@ class SpecFamilies(Families):
         self._edit_turns = count()
 
     def draw(self) -> Iterator[Draw]:
-        return interleaved(self._draws(self._light()), self._draws(self._heavy()), _GAP)
+        return interleaved(self.small(), self._draws(self._heavy()), _GAP)
+
+    def tiny(self) -> Iterator[Draw]:
+        """Yield only the inputs that are cheapest to make and to run."""
+        return self._draws(cycle(self._random[name] for name in _TINY_ROUND))
+
+    def small(self) -> Iterator[Draw]:
+        return self._draws(self._light())
 
     def large(self) -> Iterator[Draw]:
-        """Yield one input of each shape that has the greatest size."""
-        families = (*self._directed, *self._aimed)
-        return self._draws(iter([family for family in families if family.heavy]))
+        """Yield one input of each shape that has the greatest size, and then ever more."""
+        shapes = [family for family in (*self._directed, *self._aimed) if family.heavy]
+        return self._draws(chain(shapes, self._heavy()))
 
     def neighbours(self, best: Sequence[Input]) -> Iterable[Draw]:
         if self._has_makers:
