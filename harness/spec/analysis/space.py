@@ -21,6 +21,8 @@ from harness.spec.syntax.source import SourceLine
 FAR = 10**40 + 7
 _PROBES = 12
 FAULTS = (ArithmeticError, LookupError, ValueError)
+# These are mistakes in the rule itself, which the check of the whole input then names.
+_MISUSES = (TypeError, AttributeError)
 
 
 class RowFunction:
@@ -46,6 +48,8 @@ class RowFunction:
             result = self._function(*arguments)
         except FAULTS:
             return False
+        except _MISUSES:
+            return True
         return True if result is None else result
 
     def over(self, values: Column) -> Column:
@@ -53,7 +57,7 @@ class RowFunction:
         arguments = [values if column is None else column for column, _ in self._sources]
         try:
             results = list(map(self._function, *arguments))
-        except FAULTS:
+        except (*FAULTS, *_MISUSES):
             return [self(row, value) for row, value in enumerate(values)]
         return [True if result is None else result for result in results]
 

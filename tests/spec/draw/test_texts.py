@@ -11,6 +11,7 @@ from harness.spec.check.validator import validate
 from harness.spec.draw.generator import Generator, RarelyMet
 from harness.spec.draw.recipe import Recipe
 from harness.spec.syntax.parser import parse
+from harness.spec.syntax.source import SpecError
 from harness.spec.traits.trait import Size
 
 LONGEST = 4
@@ -75,3 +76,9 @@ def test_every_valid_text_is_drawn(alphabet, rules):
 def test_a_turn_of_a_group_may_be_long():
     description = described("s matches (a+b)+; len(s) <= 14")
     assert never_drawn(description, [b"a" * 13 + b"b\n"], Size.MEDIUM) == set()
+
+
+def test_a_rule_that_misuses_a_text_is_named():
+    description = parse("s\nwhere\ns matches [ab]{2}\nset(s) <= 'a'", "a spec")
+    with pytest.raises(SpecError, match="cannot work this rule out"):
+        Generator(description).example()
