@@ -7,7 +7,7 @@ import pytest
 from harness import Rng
 from harness.authoring.reader import InvalidInput
 from harness.spec.check.validator import validate
-from harness.spec.draft.draft import broken_habit, learn
+from harness.spec.draft.draft import broken_habit, draft, learn
 from harness.spec.draw.catalogue import MEDIUM, SMALL, SMALL_WIDE
 from harness.spec.draw.generator import Generator
 from harness.spec.syntax.parser import parse
@@ -107,3 +107,55 @@ def test_an_input_lacks_a_structure_whatever_its_letters_are():
     cases = [b"H %d\nK %d\nH 12\nK 13\n" % (value, value) for value in range(1, 12)]
     learnt = learnt_of(truth, cases)
     assert broken_habit(learnt, b"A 2\nA 2\nB 3\nC 4\n") is not None
+
+
+@pytest.mark.parametrize(
+    ("truth", "rule"),
+    [
+        (
+            "n m\nn times: x y\nm times: z w\nwhere\n1 <= n, m <= 50\n0 <= x, y, z, w <= 999\n"
+            "distinct((x, y), (z, w))",
+            "distinct((x, y), (z, w))",
+        ),
+        (
+            "n\nn times: m a[m]\nwhere\n2 <= n <= 30\n0 <= m <= 4\n1 <= a <= n\ni not in a",
+            "i not in a",
+        ),
+        ("h w\nh times: s\nwhere\n2 <= h, w <= 30\ns matches [.#]{w}\ns_{1,1} = '.'", "s_{1,1}"),
+        ("n\nn times: x y\nwhere\n1 <= n <= 30\n1 <= x, y <= 99\ngcd(x, y) == 1", "gcd(x, y) == 1"),
+        (
+            "n m\nn times: s\nm times: t\nwhere\n1 <= n, m <= 20\ns, t matches [a-z]{1,8}\n"
+            "holds(lambda s, t: set(t) <= set(s), s, t)\nt from rng.choice(s)",
+            "t from rng.choice(s)",
+        ),
+    ],
+    ids=["two lists of points", "no loop", "a free corner", "coprime", "known names"],
+)
+def test_a_rare_rule_is_learnt_from_the_inputs_that_are_refused(truth, rule):
+    text = learnt_of(truth, draws(truth, 24)).text
+    assert rule in text
+    assert all(is_valid(truth, data) for data in draws(text, 30)), text
+
+
+def test_accidents_do_not_take_the_place_of_a_rule_that_cannot_be_said():
+    truth = "n\na[n]\nwhere\n3 <= n <= 30\n1 <= a <= 999\nholds(lambda a: sum(a) % 11 == 7, a)"
+    text = learnt_of(truth, draws(truth, 24)).text
+    assert all(is_valid(text, data) for data in draws(truth, 90)), text
+
+
+def test_the_cases_that_are_read_last_widen_the_spec():
+    assert "3 <= n <= 77 " in draft([b"%d\n" % n for n in range(3, 20)], [b"5\n", b"77\n"])
+
+
+@pytest.mark.parametrize(
+    ("pattern", "stranger"),
+    [
+        ("[A-Z][a-z]{2,8}", "ABc"),
+        ("([01][0-9]|2[0-3]):[0-5][0-9]", "29:00"),
+        ("[a-z]{1,5}( [a-z]{1,5}){1,3}", "a  b"),
+    ],
+    ids=["names", "times", "words"],
+)
+def test_texts_keep_their_form(pattern, stranger):
+    truth = f"n\nn times: s\nwhere\n1 <= n <= 30\ns matches {pattern}"
+    assert not is_valid(learnt_of(truth, draws(truth, 24)).text, f"1\n{stranger}\n".encode())

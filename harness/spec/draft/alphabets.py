@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import groupby
 
 INTEGER = re.compile(r"0|-?[1-9]\d{0,300}")
@@ -49,12 +49,12 @@ def form_of(texts: Sequence[str]) -> str | None:
     different = sorted(set(texts))
     if len(different) < _TEXTS_FOR_A_FORM or max(map(len, different)) > _LONGEST_WITH_A_FORM:
         return None
-    return _by_place(different) or _by_run(different)
+    return _by_place(different) or _by_run(different, _case_of) or _by_run(different, _sort_of)
 
 
-def _by_run(texts: Sequence[str]) -> str | None:
+def _by_run(texts: Sequence[str], sort_of: Callable[[str], str]) -> str | None:
     """Letters, digits and signs each stand together, and in the same order in every text."""
-    runs = [[(sort, "".join(run)) for sort, run in groupby(text, _sort_of)] for text in texts]
+    runs = [[(sort, "".join(run)) for sort, run in groupby(text, sort_of)] for text in texts]
     order = [sort for sort, _ in max(runs, key=len)]
     if len(order) < 2 or len(set(order)) < len(order):
         return None
@@ -77,11 +77,36 @@ def _sort_of(letter: str) -> str:
     return "digits" if letter.isdigit() else "letters" if letter.isalpha() else "signs"
 
 
+def _case_of(letter: str) -> str:
+    return "capitals" if letter.isupper() else _sort_of(letter)
+
+
 def _by_place(texts: Sequence[str]) -> str | None:
     if len(set(map(len, texts))) != 1:
         return None
     places = [set(letters) for letters in zip(*texts, strict=True)]
     has_a_separator = any(letters <= set(":-/.") and len(letters) == 1 for letters in places)
-    if has_a_separator and any(map(str.isalnum, texts[0])):
-        return "".join(map(letters_seen, places))
-    return None
+    if not (has_a_separator and any(map(str.isalnum, texts[0]))):
+        return None
+    pattern = ""
+    for field in re.finditer(r"(?<!\d)\d\d(?!\d)|.", texts[0]):
+        pieces = [text[field.start() : field.end()] for text in texts]
+        if len(field[0]) == 2 and all(map(str.isdigit, pieces)):
+            pattern += _two_digits(int(min(pieces)), int(max(pieces)))
+        else:
+            pattern += "".join(map(letters_seen, places[field.start() : field.end()]))
+    return pattern
+
+
+def _two_digits(low: int, high: int) -> str:
+    """Return a pattern for such numbers as the hours from 00 to 23."""
+    choices = []
+    for tens, numbers in groupby(range(low, high + 1), lambda number: number // 10):
+        ones = [number % 10 for number in numbers]
+        choices.append(f"{tens}[{ones[0]}-{ones[-1]}]")
+    return f"({'|'.join(choices)})"
+
+
+def are_words(texts: Sequence[str]) -> bool:
+    """Whether the texts have spaces, but only single ones between words."""
+    return any(" " in text for text in texts) and all(all(text.split(" ")) for text in texts)

@@ -1,7 +1,7 @@
 """A spec that accepts some inputs and, if there is a validator, agrees with that."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 from harness.authoring.reader import InvalidInput
@@ -15,6 +15,7 @@ from harness.spec.draft.hypothesis import Hypothesis, meets
 from harness.spec.draft.lines import generator_of, rule_lines, totals_of
 from harness.spec.draft.probes import Ask, Prober
 from harness.spec.draw.catalogue import Catalogue
+from harness.spec.samples import require_valid_sample
 from harness.spec.syntax.parser import parse
 from harness.spec.syntax.source import SpecError
 
@@ -27,26 +28,28 @@ _STRUCTURE = re.compile(
 _CASES_FOR_A_HABIT = 10
 
 
-def draft(samples: Sequence[bytes]) -> str:
-    """Raises NoSpec."""
+def draft(samples: Sequence[bytes], others: Iterable[bytes] = ()) -> str:
+    """Raises NoSpec. The `others` are valid too, and are only read to correct the spec."""
     hypothesis = Hypothesis(evidence_of(samples), has_a_validator=False)
     hypothesis.meet_the_large()
     hypothesis.let_limits_stand_alone()
-    lines = _usable_lines(hypothesis, hypothesis.rules)
+    lines = _lines_for(hypothesis, hypothesis.rules, others)
     width = max(map(len, lines), default=0)
     marked = "".join(f"{line:{width}}  {GUESSED}\n" for line in lines)
     return f"{_DRAFTED}\n{hypothesis.evidence.layout}where\n{marked}"
 
 
-async def learn(inputs: Sequence[bytes], ask: Ask, time_left: Callable[[], float]) -> Learnt:
-    """Raises NoSpec. When the time is up, what has not been asked stays as the inputs show it."""
+async def learn(
+    inputs: Sequence[bytes], ask: Ask, time_left: Callable[[], float], others: Iterable[bytes] = ()
+) -> Learnt:
+    """As `draft`. When the time is up, what has not been asked stays as the inputs show it."""
     hypothesis = Hypothesis(evidence_of(inputs), has_a_validator=True)
     prober = Prober(hypothesis, ask, time_left)
     structures = [rule for rule in hypothesis.rules if _STRUCTURE.match(rule.text)]
     habits = {rule: hypothesis.spec_of(rule) for rule in structures}
     stored = list(hypothesis.evidence.examples)
     await prober.correct()
-    lines = _usable_lines(hypothesis, prober.untested if time_left() else ())
+    lines = _lines_for(hypothesis, prober.untested if time_left() else (), others)
     unsaid = {
         rule.text: text
         for rule, text in habits.items()
@@ -61,6 +64,27 @@ async def learn(inputs: Sequence[bytes], ask: Ask, time_left: Callable[[], float
         frozenset(label_of(generator.blueprint.description, bound) for bound in firm),
         unsaid if len(inputs) >= _CASES_FOR_A_HABIT else {},
     )
+
+
+def _lines_for(
+    hypothesis: Hypothesis, doubtful: Sequence[Rule], valid: Iterable[bytes]
+) -> list[str]:
+    """Return the rules of the spec, widened until they accept these inputs too."""
+    lines = _usable_lines(hypothesis, doubtful)
+    for data in valid:
+        example = None if _accepts(hypothesis, lines, data) else hypothesis.evidence.read(data)
+        if example:
+            hypothesis.learn(example)
+            lines = _usable_lines(hypothesis, doubtful)
+    return lines
+
+
+def _accepts(hypothesis: Hypothesis, lines: Sequence[str], data: bytes) -> bool:
+    try:
+        require_valid_sample(parse(hypothesis.evidence.layout, "the draft", lines), data)
+    except InvalidInput:
+        return False
+    return True
 
 
 def broken_habit(learnt: Learnt, data: bytes) -> str | None:

@@ -25,6 +25,8 @@ class Rule(NamedTuple):
     other: str = ""
     # Whether a few samples are reason enough to believe it.
     is_usual: bool = False
+    # The `from` rule that builds its values, if drawing alone would seldom meet it.
+    maker: str = ""
 
 
 # The alternatives for one rule, from the strongest. The first that nothing refutes is taken.

@@ -50,6 +50,8 @@ class Hypothesis:
             self._guesses = [[rule for rule in guess if rule.is_usual] for guess in self._guesses]
         for guess in self._guesses:
             self._settle(guess, self._small)
+        # Those that nothing has refuted so far. Some may be given up for lack of time.
+        self.first_guesses = [rule for guess in self._guesses for rule in guess]
         # By name and sign: the limits that need no number beside them.
         self._follows: dict[tuple[str, str], Rule] = {}
 
@@ -65,7 +67,7 @@ class Hypothesis:
     def meet_the_large(self) -> None:
         """Large examples take long to check, so that waits until few rules are left."""
         for guess in self._guesses:
-            while guess and not all(self.holds(guess[0], one) for one in self.evidence.examples):
+            while guess and not self.always_holds(guess[0]):
                 del guess[0]
 
     def learn(self, example: Example) -> None:
@@ -74,6 +76,12 @@ class Hypothesis:
         self._widen(example)
         for guess in self._guesses:
             self._settle(guess, [example])
+
+    def adopt(self, rule: Rule) -> None:
+        self._guesses.append([rule])
+
+    def always_holds(self, rule: Rule) -> bool:
+        return all(self.holds(rule, example) for example in self.evidence.examples)
 
     def drop(self, rules: Sequence[Rule]) -> None:
         """Give up these rules. A weaker one that is usual may take the place of each."""

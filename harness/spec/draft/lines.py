@@ -21,14 +21,14 @@ def rule_lines(
     lines = []
     for variable in hypothesis.evidence.variables:
         if variable.pattern:
-            lines.append(_pattern(hypothesis, variable, ranges[variable.length], rules))
+            lines += _of_a_text(hypothesis, variable, ranges[variable.length], rules)
             continue
         if variable in hypothesis.numbers and not variable.name.startswith("_len_"):
             low, high = _ends(hypothesis, variable.name, ranges[variable.name], rules)
             lines.append(f"{low} <= {variable.name} <= {high}")
         if variable.name in hypothesis.evidence.types:
             lines.append(hypothesis.evidence.types[variable.name].replace(",)", ")"))
-    return lines + [rule.text for rule in rules]
+    return lines + [line for rule in rules for line in (rule.text, rule.maker) if line]
 
 
 def _ends(hypothesis: Hypothesis, name: str, seen: Range, rules: list[Rule]) -> tuple[str, str]:
@@ -54,10 +54,13 @@ def _likely(hypothesis: Hypothesis, name: str, seen: Range) -> Range:
     return Range(-high if seen.low < 0 else min(int(seen.low), 1), high)
 
 
-def _pattern(hypothesis: Hypothesis, text: Variable, lengths: Range, rules: list[Rule]) -> str:
-    texts = hypothesis.evidence.values(text.name)
-    if text.name in hypothesis.forms:
-        return f"{text.name} matches {hypothesis.forms[text.name]}"
+def _of_a_text(
+    hypothesis: Hypothesis, text: Variable, lengths: Range, rules: list[Rule]
+) -> list[str]:
+    name = text.name
+    if name in hypothesis.forms:
+        return [f"{name} matches {hypothesis.forms[name]}"]
+    texts = hypothesis.evidence.values(name)
     letters = set("".join(texts))
     spell = alphabets.letters_likely if hypothesis.is_from_samples else alphabets.letters_seen
     rule = hypothesis.follows(text.length, "<=")
@@ -67,8 +70,12 @@ def _pattern(hypothesis: Hypothesis, text: Variable, lengths: Range, rules: list
     elif lengths.low == lengths.high and len(texts) > 2:
         count = str(lengths.high)
     else:
-        count = ",".join(_ends(hypothesis, text.length, lengths, rules))
-    return f"{text.name} matches {spell(letters)}{{{count}}}"
+        low, high = _ends(hypothesis, text.length, lengths, rules)
+        if alphabets.are_words(texts) and not hypothesis.is_from_samples:
+            letter = spell(letters - {" "})
+            return [f"{name} matches {letter}( ?{letter})*", f"{low} <= len({name}) <= {high}"]
+        count = f"{low},{high}"
+    return [f"{name} matches {spell(letters)}{{{count}}}"]
 
 
 def totals_of(hypothesis: Hypothesis) -> Iterator[str]:

@@ -17,6 +17,7 @@ from harness.spec.draft.evidence import Example
 from harness.spec.draft.guesses import Rule, label_of
 from harness.spec.draft.hypothesis import REAL_PLACES, Hypothesis, Number, Range
 from harness.spec.draft.lines import generator_of, rule_lines, written
+from harness.spec.draft.refusals import explanations, varied_draws
 from harness.spec.draw.generator import RarelyMet
 from harness.spec.draw.recipe import Recipe
 from harness.spec.syntax.description import Variable
@@ -28,6 +29,7 @@ Ask = Callable[[Sequence[bytes]], Awaitable[bytes | None]]
 
 # How many inputs are put to the validator for one question, and made in the search for those.
 _PROBES, _TRIES = 4, 60
+_MOST_EXPLANATIONS, _RULES_FOR_A_REFUSAL = 8, 6
 _EDITED_BYTES = 100_000
 # A value that may be this large, or a size that may, seems to have no limit.
 _HUGE_VALUE, _HUGE_SIZE = 2**63 - 1, 10**6 + 1
@@ -48,6 +50,8 @@ class Prober:
         self._time_left = time_left
         self._rng = Rng("probes")
         self._confirmed: set[Rule] = set()
+        # Those that have been tried as the cause of some refusals.
+        self._explained: set[Rule] = set()
         # For each name: the values with which the validator has refused every probe.
         self._refused: defaultdict[str, list[Number]] = defaultdict(list)
         # Inputs that the validator accepts with an absurd value, by what they show.
@@ -60,9 +64,11 @@ class Prober:
         for text in self._evidence.variables:
             if text.pattern:
                 await self._widen_letters(text)
+        await self._explain_refusals(until=_FOR_THE_RANGES)
         await self._widen_all()
         rules = self._hypothesis.rules
         await self._test_rules(until=0)
+        await self._explain_refusals(until=0)
         if rules != self._hypothesis.rules:
             await self._widen_all()
             self._hypothesis.meet_the_large()
@@ -128,6 +134,48 @@ class Prober:
             # Rules that are accidents of the evidence may shield each other.
             sure = [one for one in others if one in self._confirmed or one.sign == "=="]
             self._learn(await self._ask(list(islice(breaches(hypothesis, rule, sure), _PROBES))))
+
+    async def _explain_refusals(self, until: float) -> None:
+        """While the validator refuses what the hypothesis draws, add the rule that says why."""
+        refused = await self._refused_draws(until) or []
+        at_first = len(refused)
+        added: list[Rule] = []
+        while refused and len(added) < _MOST_EXPLANATIONS:
+            rule = await self._cause_of(refused)
+            if rule is None:
+                break
+            self._hypothesis.adopt(rule)
+            self._confirmed.add(rule)
+            added.append(rule)
+            still_refused = await self._refused_draws(until)
+            if still_refused is None:
+                break
+            refused = still_refused
+        # Where the true rule is none that we know, accidents take its place, and hide mistakes.
+        if 2 * len(refused) > at_first:
+            self._hypothesis.drop(added)
+
+    async def _cause_of(self, refused: Sequence[Example]) -> Rule | None:
+        hypothesis = self._hypothesis
+        rules = explanations(hypothesis, refused, self._explained)
+        for rule in islice(rules, _RULES_FOR_A_REFUSAL):
+            self._explained.add(rule)
+            probes = list(islice(breaches(hypothesis, rule, hypothesis.rules), _PROBES))
+            if probes and not self._learn(await self._ask(probes)) and self._time_left():
+                return rule
+        return None
+
+    async def _refused_draws(self, until: float) -> list[Example] | None:
+        """Return None if the time ran out."""
+        refused = []
+        for data in varied_draws(self._hypothesis):
+            example = self._evidence.read(data)
+            is_accepted = self._time_left() > until and self._learn(await self._ask([data]))
+            if self._time_left() <= until:
+                return None
+            if example and not is_accepted:
+                refused.append(example)
+        return refused
 
     async def _widen_letters(self, text: Variable) -> None:
         """Where many letters of a kind occur, ask about the last of that kind."""

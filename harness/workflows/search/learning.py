@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from harness.data.blob import MIB, sha256, write_whole
@@ -19,6 +20,8 @@ from harness.workflows.spec import SpecRequest, hosts_for_a_spec, with_spec
 # All the small cases are read, up to a number, and of the others some of every size.
 _SMALL_BYTES, _MOST_SMALL = 1 << 14, 300
 _LARGE_BYTES = 6 * MIB
+# The other cases are held against the spec until this part of the time for learning is gone.
+_SHARE_OF_THE_OTHERS = 0.5
 # The part of a search's budget that learning may take.
 SHARE = 0.35
 CUT_SHORT = "the time ran out for learning, so the spec may be too narrow: raise --budget"
@@ -39,10 +42,17 @@ async def learn_spec(toolset: Toolset, budget: Budget) -> Lesson:
     # All of the spec's code is slow to import, and most searches only use it in a host.
     from harness.spec.draft.draft import draft, learn
 
-    inputs = _inputs(toolset)
-    if not toolset.problem.validators:
-        return Lesson(Learnt(draft(inputs)), len(inputs), 0)
+    chosen, others = _cases_to_read(toolset)
+    inputs = _different_inputs(toolset, chosen)
     runner = toolset.runner
+
+    def time_left() -> float:
+        return budget.left and budget.left / budget.seconds
+
+    in_spare_time = takewhile(lambda _: time_left() > 1 - _SHARE_OF_THE_OTHERS, others)
+    other_inputs = (bytes(runner.store.tidied(case.input)) for case in in_spare_time)
+    if not toolset.problem.validators:
+        return Lesson(Learnt(draft(inputs, other_inputs)), len(inputs), 0)
     answers: dict[str, bool] = {}
     stalls: list[ValidatorFailed] = []
 
@@ -59,23 +69,30 @@ async def learn_spec(toolset: Toolset, budget: Budget) -> Lesson:
 
     async def first_valid(probes: Sequence[bytes]) -> bytes | None:
         verdicts = runner.executor.gather(map(is_valid, probes))
-        in_time = await runner.executor.until(lambda: not budget.left, verdicts)
+        in_time = await budget.within(runner.executor, verdicts)
         return probes[in_time.index(True)] if in_time and True in in_time else None
 
     runner.emit(Stage("questions to the validator"))
-    learnt = await learn(inputs, first_valid, lambda: budget.left and budget.left / budget.seconds)
+    learnt = await learn(inputs, first_valid, time_left, other_inputs)
     return Lesson(learnt, len(inputs), len(answers), not budget.left, stalls)
 
 
-def _inputs(toolset: Toolset) -> list[bytes]:
+def _cases_to_read(toolset: Toolset) -> tuple[list[Case], list[Case]]:
+    """Return those to learn from, and the others from the largest down."""
     found = toolset.problem.cases
-    cases = sorted((*found.cases, *found.unanswered), key=input_size)
+    cases = [case for case in (*found.cases, *found.unanswered) if not case.twin_of]
+    cases.sort(key=input_size)
     small = [case for case in cases if len(case.input) <= _SMALL_BYTES]
     chosen = small[:: len(small) // _MOST_SMALL + 1] + _of_every_size(cases[len(small) :])
-    inputs = (bytes(toolset.runner.store.tidied(case.input)) for case in chosen)
+    names = {case.name for case in chosen}
+    return chosen, [case for case in reversed(cases) if case.name not in names]
+
+
+def _different_inputs(toolset: Toolset, cases: Sequence[Case]) -> list[bytes]:
+    inputs = (bytes(toolset.runner.store.tidied(case.input)) for case in cases)
     different = [data for data in dict.fromkeys(inputs) if data.strip()]
     if not different:
-        raise NoSpec(f"{found.origin} has no input to go by")
+        raise NoSpec(f"{toolset.problem.cases.origin} has no input to go by")
     return different
 
 
