@@ -19,19 +19,22 @@ from harness.workflows.search.sources.stored import Stored, by_size
 async def undefined_behaviour(
     toolset: Toolset, contender: Contender, cases: Sequence[Case], source: Source, budget: Budget
 ) -> Finding | None:
-    """No case could reject it for that, so it is no proof of a hole."""
+    """No case could reject it for that, so it is no proof of a hole.
+
+    No sanitizer stops a read of a variable that was never set, but its value differs by build.
+    """
     assert contender.checked is not None
-    crash = Disagreement(contender.checked)
-    crash.verdicts = {Verdict.RTE}
-    crash.needs_answers = False
+    failing = Disagreement(contender.checked, control=contender.trial)
+    failing.verdicts = {Verdict.RTE, Verdict.WA}
+    failing.needs_answers = False
     small, _ = by_size(cases)
     draws = chain(Stored(toolset, small, None).draw(), source.draw())
-    await Engine(toolset, Coverage(), goes_on=True).search(draws, crash, budget)
-    result = crash.failure
+    await Engine(toolset, Coverage(), goes_on=True).search(draws, failing, budget)
+    result = failing.failure
     if result is None or result.failure is None:
         return None
     fault = result.failure.hint or result.failure.reason
-    message = (
-        f"{contender.name} passes by luck: a build with checks stops on {result.name}. {fault}"
-    )
+    ending = "stops" if result.verdict is Verdict.RTE else "is wrong"
+    build = f"a build with checks {ending} on {result.name}"
+    message = f"{contender.name} passes by luck: {build}. {fault}"
     return Finding("solution", message, Severity.WARNING, contender.name, result.case, result)
