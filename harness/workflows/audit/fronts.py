@@ -80,8 +80,8 @@ def fronts_of(sources: Sequence[Source], dissent: Dissent) -> list[Front]:
     fronts = []
     for source in sources:
         if isinstance(source, SpecFamilies):
-            fronts.append(Front(_going_on(source.small()), 3))
-            fronts.append(Front(_going_on(source.tiny()), 1.5))
+            fronts.append(Front(_going_on(source.small()), 2.5))
+            fronts.append(Front(_going_on(source.tiny()), 2.5))
             fronts.append(Front(_going_on(source.large()), 4, is_large=True))
             fronts.append(Front(partial(_near, source, dissent.best), 1.5))
             fronts.append(Front(partial(_near, source, slow_and_small), 1))

@@ -9,6 +9,7 @@ from harness.data.blob import Blob
 from harness.judging.answers import as_saved_case, try_solving
 from harness.tools.calls import ToolResult, on_input
 from harness.tools.toolset import Toolset
+from harness.workflows.search.answers import MAX_EDITED_BYTES
 from harness.workflows.search.own_tools import BRUTE_FORCE
 from harness.workflows.search.source import Input, Load
 
@@ -20,6 +21,10 @@ _SECONDS, _HEAVY_SECONDS, _ALLOWANCE = 1, 3, 3
 _BACKING_OFF = 4
 # One that gives up this often before its first answer leaves nothing to compare with.
 _MAX_DEFEATS_AT_FIRST = 3
+# The most words, and letters in a word, of a small and of a medium input.
+_SMALL, _MEDIUM = 30, 130
+# A longer number makes an input wide.
+_SHORT_NUMBER = 3
 
 
 class Answer(NamedTuple):
@@ -95,3 +100,18 @@ class Oracle:
         for level, _ in at_least_as_hard:
             self._defeats[level] += 1
             self._spared[level] = _BACKING_OFF ** self._defeats[level]
+
+
+def load_by_size(data: Blob) -> Load:
+    """An edited or an aimed input may be of any size, so it goes with the random ones like it."""
+    if len(data) > MAX_EDITED_BYTES:
+        return MIDDLING
+    words = bytes(data).split()
+    longest = max(map(len, words), default=0)
+    if max(len(words), longest) > _MEDIUM:
+        return MIDDLING
+    is_wide = any(word.lstrip(b"-").isdigit() and len(word) > _SHORT_NUMBER for word in words)
+    if max(len(words), longest) > _SMALL:
+        return Load("medium-wide" if is_wide else "medium")
+    # A brute force that gives up on one of these must still be asked about the easy ones.
+    return Load("small-wide" if is_wide else "small-edited")

@@ -1,6 +1,7 @@
 """`harness audit`, on a package whose cases have no negative number and no long list."""
 
 import json
+import zlib
 
 import pytest
 
@@ -195,6 +196,44 @@ def test_a_solution_that_passes_by_luck_is_suspected(weak):
     [found] = of_kind(audit(weak, "suspect.c", "--problem", "p"), "solution")
     assert "suspect.c:5" in found["message"]
     assert not found["proved"]
+
+
+@pytest.mark.needs("gcc")
+def test_a_solution_whose_answer_depends_on_its_build_is_suspected(weak):
+    lines = [
+        "#include <stdio.h>",
+        # This stands in for a variable that was never set, whose value no test could rely on.
+        "#ifdef __OPTIMIZE__\nint best = -99;\n#else\nint best = 100;\n#endif",
+        'int n, a; int main() { scanf("%d", &n); while (n--) {',
+        '  scanf("%d", &a); if (a > best) best = a; } printf("%d", best); }',
+    ]
+    weak.write("suspect.c", "\n".join(lines))
+    [found] = of_kind(audit(weak, "suspect.c", "--problem", "p", budget=4), "solution")
+    assert "a build with checks is wrong" in found["message"]
+    assert not found["proved"]
+
+
+CHAIN_VALIDATOR = """
+import sys, zlib
+lines = [line.split() for line in sys.stdin.read().splitlines()]
+is_chain = all(line[0] == "%x" % zlib.crc32(b"%d" % at) for at, line in enumerate(lines))
+sys.exit(42 if lines and is_chain and all(line[1:] in (["0"], ["1"]) for line in lines) else 43)
+"""
+
+
+def test_a_large_case_is_edited_where_no_spec_can_make_one(harness):
+    harness.write("p/problem.yaml", "name: Chain\nlimits: {time_limit: 1}\n")
+    harness.write("p/input_validators/validate.py", CHAIN_VALIDATOR)
+    for length in (2, 900):
+        lines = [f"{zlib.crc32(b'%d' % at):x} {int(at == 1)}\n" for at in range(length)]
+        harness.write(f"p/data/secret/{length}.in", "".join(lines))
+        harness.write(f"p/data/secret/{length}.ans", "1\n")
+    count = "print(sum(int(line.split()[1]) for line in [*open(0)][:{}]))"
+    harness.write("p/submissions/accepted/right.py", count.format(None))
+    harness.write("suspect.py", count.format(450))
+    [found] = of_kind(audit(harness, "suspect.py", "--problem", "p", budget=20), "solution")
+    assert found["verdict"] == "WA"
+    assert found["proved"]
 
 
 def test_a_reference_that_fails_a_case_accuses_nobody(weak):

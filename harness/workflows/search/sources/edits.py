@@ -9,6 +9,7 @@ from harness.data.blob import MIB
 from harness.model.case import Case
 from harness.tools.toolset import Toolset
 from harness.workflows.search.answers import MAX_EDITED_BYTES
+from harness.workflows.search.oracle import LARGE, load_by_size
 from harness.workflows.search.source import Draw, Input, Shrinking, Source
 from harness.workflows.search.sources.changes import edited
 from harness.workflows.search.sources.text import by_text
@@ -54,4 +55,5 @@ class Edits(Source):
         original = rng.choice(originals)
         data = edited(bytes(self._toolset.runner.store.tidied(original.case.input)), rng)
         case = Case("an edited case", data, purpose=_PURPOSE, heavy=len(data) > MAX_EDITED_BYTES)
-        return Input(case, self, "edits of tokens", edited_from=original.edited_from)
+        load = LARGE if case.heavy else load_by_size(data)
+        return Input(case, self, "edits of tokens", load=load, edited_from=original.edited_from)

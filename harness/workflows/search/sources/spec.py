@@ -16,7 +16,7 @@ from harness.model.spec import Hints, InputSpec, SpecSources
 from harness.model.spec_questions import EditInput, FamiliesOfSearch
 from harness.tools.toolset import Toolset
 from harness.workflows.search.answers import MAX_EDITED_BYTES
-from harness.workflows.search.oracle import LARGE, MIDDLING
+from harness.workflows.search.oracle import LARGE, MIDDLING, load_by_size
 from harness.workflows.search.source import Draw, Input, Load, Obstacle, Shrinking
 from harness.workflows.search.sources.families import Families, interleaved, own_families
 from harness.workflows.search.sources.hints import hints_in
@@ -41,10 +41,6 @@ _EDITED = "edits"
 _EDITED_PURPOSE = "A small edit of a sample, or of an input that has a rare answer."
 # A rule that is slow to check must not take all of the budget on one input.
 _DRAWING_SECONDS = 8
-# The most words, and letters in a word, of a small and of a medium input.
-_SMALL, _MEDIUM = 30, 130
-# A longer number makes an input wide.
-_SHORT_NUMBER = 3
 
 
 async def fresh_source(toolset: Toolset, plan: LoadedPlan, seed: int, code: str) -> Families:
@@ -175,7 +171,7 @@ class SpecFamilies(Families):
             return LARGE
         if any(family.name == directed.name for directed in self._directed):
             return MIDDLING
-        return _load_by_size(data)
+        return load_by_size(data)
 
 
 class Candidates(SpecFamilies):
@@ -194,18 +190,3 @@ class Candidates(SpecFamilies):
     def _load(self, family: LoadedFamily, data: Blob) -> Load | None:
         """Whatever solves them must answer them all."""
         return None
-
-
-def _load_by_size(data: Blob) -> Load:
-    """An edited or an aimed input may be of any size, so it goes with the random ones like it."""
-    if len(data) > MAX_EDITED_BYTES:
-        return MIDDLING
-    words = bytes(data).split()
-    longest = max(map(len, words), default=0)
-    if max(len(words), longest) > _MEDIUM:
-        return MIDDLING
-    is_wide = any(word.lstrip(b"-").isdigit() and len(word) > _SHORT_NUMBER for word in words)
-    if max(len(words), longest) > _SMALL:
-        return Load("medium-wide" if is_wide else "medium")
-    # A brute force that gives up on one of these must still be asked about the easy ones.
-    return Load("small-wide" if is_wide else "small-edited")
