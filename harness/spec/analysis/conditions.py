@@ -145,6 +145,12 @@ class Analysis:
             return expression(f"{'ceil' if inequality.upper else 'floor'}{limit} {sign} 1")
         return expression(f"{limit} {sign} 1")
 
+    def _is_text(self, value: Expression) -> bool:
+        if isinstance(value.tree, ast.Constant):
+            return isinstance(value.tree.value, str)
+        variable = self.description.variables.get(value.source)
+        return variable is not None and variable.is_text
+
     def _has_only_brackets(self, text: Variable) -> bool:
         assert text.pattern is not None
         return set(parse_pattern(text.pattern, self.description).letters()) <= set("()[]{}<>")
@@ -159,7 +165,8 @@ class Analysis:
         needs = self.needs[text.name]
         needs.tests.append(Condition(test, rule))
         for inequality in algebra.inequalities(test, text.name):
-            if isinstance(inequality.subject.tree, (ast.Name, ast.Subscript)):
+            is_of_letters = isinstance(inequality.subject.tree, (ast.Name, ast.Subscript))
+            if is_of_letters or self._is_text(inequality.limit):
                 # It compares letters, and counts none.
                 continue
             limit = self._inclusive(inequality)

@@ -78,7 +78,12 @@ def test_a_turn_of_a_group_may_be_long():
     assert never_drawn(description, [b"a" * 13 + b"b\n"], Size.MEDIUM) == set()
 
 
+def test_a_text_may_be_compared_after_a_method():
+    generator = Generator(described("s matches [aA]{2}; s.lower() == 'aa'"))
+    assert generator.example().columns["s"][0].lower() == "aa"
+
+
 def test_a_rule_that_misuses_a_text_is_named():
-    description = parse("s\nwhere\ns matches [ab]{2}\nset(s) <= 'a'", "a spec")
+    description = described("s matches [ab]{2}; set(s) <= 'a'")
     with pytest.raises(SpecError, match="cannot work this rule out"):
         Generator(description).example()
