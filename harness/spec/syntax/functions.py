@@ -75,8 +75,11 @@ def greatest(*values: Any, default: Any = -math.inf, key: Any = None) -> Any:
 def matches(text: str, template: str, *counts: int) -> bool:
     try:
         return re.fullmatch(template % counts, text) is not None
-    except (re.error, OverflowError):
-        # The counts are the wrong way round, or huge.
+    except OverflowError:
+        # No text is as long as these counts, which are too much for `re`.
+        return matches(text, template, *(min(count, len(text) + 1) for count in counts))
+    except re.error:
+        # The counts are the wrong way round.
         return False
 
 

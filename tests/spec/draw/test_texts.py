@@ -78,6 +78,11 @@ def test_a_turn_of_a_group_may_be_long():
     assert never_drawn(description, [b"a" * 13 + b"b\n"], Size.MEDIUM) == set()
 
 
+def test_a_count_may_be_more_than_any_text_has():
+    description = parse("n\ns\nwhere\n1 <= n <= 10^5\ns matches [ab]{1,n*n}", "input.spec")
+    assert validate(description, b"100000\nab\n").columns["s"] == ["ab"]
+
+
 def test_a_text_may_be_compared_after_a_method():
     generator = Generator(described("s matches [aA]{2}; s.lower() == 'aa'"))
     assert generator.example().columns["s"][0].lower() == "aa"
