@@ -1,6 +1,7 @@
 """Learning a spec from a few valid inputs and a validator, which here is another spec."""
 
 import asyncio
+import re
 
 import pytest
 
@@ -159,3 +160,26 @@ def test_the_cases_that_are_read_last_widen_the_spec():
 def test_texts_keep_their_form(pattern, stranger):
     truth = f"n\nn times: s\nwhere\n1 <= n <= 30\ns matches {pattern}"
     assert not is_valid(learnt_of(truth, draws(truth, 24)).text, f"1\n{stranger}\n".encode())
+
+
+@pytest.mark.parametrize(
+    ("truth", "extremes"),
+    [
+        (
+            "h w\nh times: s\nwhere\n1 <= h, w <= 10^4\nh*w <= 10^4\ns matches [.#]{w}",
+            [b"1 10000\n" + b"." * 10**4 + b"\n", b"10000 1\n" + b"#\n" * 10**4],
+        ),
+        (
+            "n m\nm times: k a[k]\nwhere\n1 <= k <= n <= 10^4\n1 <= m, a <= 10^4\nsum(k) <= 10^4",
+            [b"10000 1\n10000" + b" 1" * 10**4 + b"\n", b"1 10000\n" + b"1 1\n" * 10**4],
+        ),
+    ],
+    ids=["an area", "a sum"],
+)
+def test_sizes_that_multiply_get_a_limit_together(truth, extremes):
+    assert re.search(r"(n\*k|sum\(k\)) <= 10\^4", draft([*draws(truth, 12), *extremes]))
+
+
+def test_a_line_above_a_grid_is_no_part_of_it():
+    truth = "h w\nt\nh times: s\nwhere\n3 <= h, w <= 9\ns matches [.#]{w}\nt matches [<>]{1,20}"
+    assert "\nn k\ns\nn times: t\n" in draft(draws(truth, 12))

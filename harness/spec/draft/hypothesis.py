@@ -139,7 +139,8 @@ class Hypothesis:
     def let_limits_stand_alone(self) -> None:
         """Where the evidence comes near a limit such as `n`, do without a number beside it."""
         for rule in self.rules:
-            if not rule.other or rule.sign == "!=" or f"{rule.other}*" in rule.limit:
+            is_a_product = "*" in rule.limit.removeprefix("2*")
+            if not rule.other or rule.sign == "!=" or is_a_product:
                 continue
             own, other = self.ranges[rule.name], self.ranges[rule.other]
             is_near = self.is_from_samples or self._comes_near(rule)

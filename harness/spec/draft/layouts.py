@@ -200,12 +200,20 @@ def _bodies(partial: Partial, turns: Sequence[int]) -> Iterator[tuple[float, Par
     if not any(turns) or any(not 0 <= number <= one.left + 1 for one, number in pairs):
         return
     doubt = 0.2 if max(turns) > 1 else 1
+    blocks = [one.lines[one.at : one.at + number] for one, number in pairs]
+    doubt += 1 if _is_a_line_and_a_grid(blocks) else 0
     firsts = [at for pair in pairs for at in islice(_turns(*pair), _TURNS_LOOKED_AT)]
     for cost, form in _forms(partial, firsts):
         yield doubt + cost, form
-    lines = [line for one, number in pairs for line in one.lines[one.at : one.at + number]]
-    for kinds in _kinds(partial, lines):
+    for kinds in _kinds(partial, [line for block in blocks for line in block]):
         yield 2 * doubt + 2, kinds
+
+
+def _is_a_line_and_a_grid(blocks: Sequence[Sequence[Tokens]]) -> bool:
+    """Whether all lines but the first are equally long in each sample."""
+    lengths = [[len("".join(line)) for line in block] for block in blocks if len(block) > 2]
+    is_a_grid = all(len(set(own[1:])) == 1 for own in lengths)
+    return is_a_grid and any(own[0] != own[1] > 2 for own in lengths)
 
 
 def _turns(start: Cursor, number: int) -> Iterator[Cursor]:

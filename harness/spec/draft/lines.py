@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
+from operator import mul
 
 from harness.spec.draft import alphabets
 from harness.spec.draft.guesses import Rule, label_of
@@ -10,6 +11,9 @@ from harness.spec.draw.generator import Generator
 from harness.spec.syntax.description import Variable
 from harness.spec.syntax.parser import parse
 from harness.spec.syntax.source import SpecError
+
+# Sizes that multiply to no more than this need no limit together. Weak cases would give a low one.
+_MOST_UNLIMITED = 2 * 10**6
 
 
 def rule_lines(
@@ -82,29 +86,35 @@ def totals_of(hypothesis: Hypothesis) -> Iterator[str]:
     """Yield limits on sizes that multiply, where the evidence stays far below their product."""
     if hypothesis.is_from_samples:
         return
-    for variable in filter(hypothesis.evidence.is_a_size, hypothesis.numbers):
-        yield from _total_of(hypothesis, variable)
+    for variable in hypothesis.numbers:
+        if variable.level.parent and hypothesis.evidence.is_a_size(variable):
+            yield from _sum_of(hypothesis, variable)
+        yield from _areas_with(hypothesis, variable)
 
 
-def _total_of(hypothesis: Hypothesis, size: Variable) -> Iterator[str]:
+def _sum_of(hypothesis: Hypothesis, size: Variable) -> Iterator[str]:
+    limit = hypothesis.follows(size.name, "<=")
+    if limit and limit.sign == "==":
+        return
+    total = label_of(size)
+    for _ in size.level.path[1:]:
+        total = f"sum({total})"
+    columns = [example.columns[size.name] for example in hypothesis.evidence.examples]
+    most = max(sum(filter(None, column)) for column in columns)
     high = hypothesis.ranges[size.name].high
-    if size.level.parent and not hypothesis.follows(size.name, "<="):
-        total = label_of(size)
-        for _ in size.level.path[1:]:
-            total = f"sum({total})"
-        most = max(
-            sum(filter(None, one.columns[size.name])) for one in hypothesis.evidence.examples
-        )
-        rows = max(len(one.columns[size.name]) for one in hypothesis.evidence.examples)
-        if 2 * most < high * rows:
-            yield f"{total} <= {written(most)}"
-    for other in _crossed_with(hypothesis, size):
-        pairs = [
-            (one.columns[other], one.columns[size.name]) for one in hypothesis.evidence.examples
-        ]
-        most = max(a * b for pair in pairs for a, b in zip(*pair, strict=True))
-        if 2 * most < high * hypothesis.ranges[other].high:
-            yield f"{other}*{size.name} <= {written(most)}"
+    possible = high * max(map(len, columns))
+    if 2 * most < possible and (limit is None or possible > _MOST_UNLIMITED):
+        yield f"{total} <= {written(most)}"
+
+
+def _areas_with(hypothesis: Hypothesis, width: Variable) -> Iterator[str]:
+    for height in sorted(_crossed_with(hypothesis, width)):
+        areas = []
+        for example in hypothesis.evidence.examples:
+            areas += map(mul, example.columns[height], example.columns[width.name])
+        possible = hypothesis.ranges[width.name].high * hypothesis.ranges[height].high
+        if possible > max(2 * max(areas), _MOST_UNLIMITED):
+            yield f"{height}*{width.name} <= {written(max(areas))}"
 
 
 def _crossed_with(hypothesis: Hypothesis, width: Variable) -> set[str]:

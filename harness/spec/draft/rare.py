@@ -181,6 +181,7 @@ def _of_a_text(evidence: Evidence, text: Variable, numbers: Sequence[Variable]) 
             yield f"{count_of(letter)} >= {number.name}"
     for one, other in combinations(letters, 2):
         yield f"{count_of(one)} == {count_of(other)}"
+    yield f"len({name}) == 1 or {name}[0] != '0'"
     yield f"len({name}) % 2 == 0"
     yield f"len(set({name})) >= 2"
 
