@@ -109,7 +109,7 @@ def _sum_of(hypothesis: Hypothesis, size: Variable) -> Iterator[str]:
 
 def _areas_with(hypothesis: Hypothesis, width: Variable) -> Iterator[str]:
     for height in sorted(_crossed_with(hypothesis, width)):
-        areas = []
+        areas: list[int] = []
         for example in hypothesis.evidence.examples:
             areas += map(mul, example.columns[height], example.columns[width.name])
         possible = hypothesis.ranges[width.name].high * hypothesis.ranges[height].high
