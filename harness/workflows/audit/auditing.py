@@ -243,10 +243,10 @@ class _Auditor:
 
     async def _look_for_luck(self, contenders: Sequence[Contender]) -> None:
         for contender in contenders:
-            source = Mixture(await self._sources(contender.code))
+            sources = await self._sources(contender.code)
             budget = self._part(_LUCK).share(1 / len(contenders))
             finding = await undefined_behaviour(
-                self._toolset, contender, self._cases, source, budget
+                self._toolset, contender, self._cases, sources, budget
             )
             if finding:
                 self._audit.findings.append(finding)

@@ -85,6 +85,10 @@ class SpecFamilies(Families):
     def small(self) -> Iterator[Draw]:
         return self._draws(self._light())
 
+    def directed(self) -> Iterator[Draw]:
+        """Yield one input of each family that is not left to chance, the extremes first."""
+        return self._draws(iter(self._directed))
+
     def large(self) -> Iterator[Draw]:
         """Yield one input of each shape that has the greatest size, and then ever more."""
         shapes = [family for family in (*self._directed, *self._aimed) if family.heavy]
