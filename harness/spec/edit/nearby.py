@@ -75,7 +75,8 @@ class Editor:
 
     def _changes(self, variable: Variable) -> list[Change]:
         """Return those that suit a name. One that stands several times is drawn more often."""
-        if variable.name in self._blueprint.sizes:
+        # A real number that limits a size is among the sizes, but counts nothing.
+        if variable.name in self._blueprint.sizes and variable.decimals is None:
             return [self._grow, self._grow, self._shrink]
         changes: list[Change] = [self._respell if variable.pattern else self._repick] * 4
         if variable.level.parent:

@@ -69,3 +69,8 @@ def test_values_are_tied(is_tied):
     editors = (Editor(generator.blueprint, Rng(seed), HINTS) for seed in range(600))
     tied = (drawn.table.columns for drawn in filter(None, (one.tied(table) for one in editors)))
     assert any(is_tied(columns["k"][0], columns["a"]) for columns in tied)
+
+
+def test_a_real_number_that_limits_a_size_is_edited_as_a_value():
+    text = "x n; a[n]; where; 1 <= x <= 9; decimals(x) <= 3; 1 <= n <= x + 1; 1 <= a <= 9"
+    assert len(edits_of(text, b"2.505 2\n2 3\n")) > 10
