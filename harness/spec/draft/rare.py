@@ -148,9 +148,11 @@ def _of_rows(variables: Sequence[Variable]) -> Iterator[str]:
     for x, y in pairs:
         if x.level.parent:
             yield from (rule.format(x=x.name, y=y.name) for rule in _OF_A_LIST_OF_PAIRS)
+    for some in (*combinations(variables, 2), *combinations(variables, 3)):
+        if len({(one.line, one.level) for one in some}) == 1 and some[0].level.parent:
+            yield f"distinct(({', '.join(one.name for one in some)}))"
     for (x, y), (z, w) in combinations(pairs, 2):
         if y is z:
-            yield f"distinct(({x.name}, {y.name}, {w.name}))"
             continue
         yield f"distinct(({x.name}, {y.name}), ({z.name}, {w.name}))"
         yield from (rule.format(x.name, y.name, z.name, w.name) for rule in _OF_FOUR_VALUES)
