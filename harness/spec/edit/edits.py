@@ -116,7 +116,10 @@ class _Refitting:
         space = Space(self._new, variable, needs)
         is_size = variable.name in self._blueprint.sizes
         for high in () if is_size else needs.highs:
-            if self._blueprint.sizes.intersection(high.value.names, self._edit.columns):
+            edited = self._blueprint.sizes.intersection(high.value.names, self._edit.columns)
+            if edited and all(
+                self._blueprint.description.variables[one].is_integer for one in edited
+            ):
                 column = self._renumbered(space, column, high.value)
                 break
         fitted = []

@@ -71,6 +71,6 @@ def test_values_are_tied(is_tied):
     assert any(is_tied(columns["k"][0], columns["a"]) for columns in tied)
 
 
-def test_a_real_number_that_limits_a_size_is_edited_as_a_value():
-    text = "x n; a[n]; where; 1 <= x <= 9; decimals(x) <= 3; 1 <= n <= x + 1; 1 <= a <= 9"
-    assert len(edits_of(text, b"2.505 2\n2 3\n")) > 10
+def test_a_real_number_may_limit_an_integer():
+    text = "x n; a[n]; where; 2 <= x <= 3; decimals(x) <= 3; 1 <= n <= 9; n > x; x - 1 <= a <= x + 1; a < n"
+    assert len(edits_of(text, b"2.1 4\n2 2 3 2\n", 1000)) > 10
