@@ -123,7 +123,8 @@ class Launcher(Worker):
         ticket.succeed(Run(error="the process that watched it was killed"))
 
     def interrupt_unwanted(self) -> None:
-        if not (self.tickets and self.alive):
+        # Ctrl-C may have come between taking a ticket and sending it.
+        if not (self.tickets and self._sent and self.alive):
             return
         ticket = self.tickets[0]
         serial = self._sent[0].serial
