@@ -51,6 +51,8 @@ class Judge:
         checker: Comparison | Program | None = None,
         interactor: Program | None = None,
         files: tuple[str, str] | None = None,
+        graders: AnyPath | Sequence[AnyPath] = (),
+        call: str | None = None,
         flags: Sequence[str] = (),
         debug: bool = False,
         fresh: bool = False,
@@ -68,6 +70,8 @@ class Judge:
         if isinstance(spec, str | os.PathLike):
             near = near or SampleSearch(Path(spec).with_name("_"))
             spec = SpecRequest(Path(spec))
+        if isinstance(graders, str | os.PathLike):
+            graders = [graders]
         tuning = Tuning(tuple(flags), checked=debug, local=debug)
         options = RunOptions(fresh, sandbox, tuning, verbose, whole_samples)
         self._request = ProblemRequest(
@@ -83,6 +87,8 @@ class Judge:
             files=files,
             spec=spec,
             allows_prompts=allow_prompts,
+            graders=tuple(map(Path, graders)),
+            call=call,
         )
         with ExitStack() as stack:
             self.remote = None if scheduler is None else _connect(stack, scheduler)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.authoring.plan import Data
@@ -28,6 +29,8 @@ class Problem:
     interactor: Program | None = None
     # How many times the checker or interactor may have the solution run on one case.
     passes: int = 1
+    # For solutions that are functions: a folder with a grader for each language, or their files.
+    graders: str | Path | Sequence[str | Path] = ()
     # What a valid input is. A validator beside it adds to it.
     spec: Spec | None = None
     # Raises ValueError for a bad input. A `line` attribute on the error locates the fault.
@@ -61,6 +64,13 @@ class Problem:
             raise ValueError("several passes need a checker or an interactor of style icpc")
         if self.interactor and in_icpc_style and isinstance(self.checker, Program):
             raise ValueError("an interactor of style icpc decides alone: leave out the checker")
+
+    @property
+    def grader_paths(self) -> list[Path]:
+        given = [self.graders] if isinstance(self.graders, str | Path) else self.graders
+        if not (isinstance(given, Sequence) and all(isinstance(one, str | Path) for one in given)):
+            raise ValueError('graders is a path, as in graders="reference/graders", or some paths')
+        return list(map(Path, given))
 
     def _check_credits(self) -> None:
         for name in Credits._fields:

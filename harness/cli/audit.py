@@ -49,6 +49,7 @@ class _AuditOptions(Options):
 @click.option("--reference", metavar="PROGRAM", help="A solution that is known to be right.")
 @options.validator
 @options.spec
+@options.function
 @click.option("--seed", type=int, default=0, metavar="N", help="Changes the inputs.")
 @options.budget(60)
 @click.option(
@@ -132,7 +133,14 @@ def _show_saved(console: Console, found: Audit, paths: list[Path]) -> None:
 
 
 def _audit_contest(console: Console, contest: Contest, given: _AuditOptions) -> Exit:
-    tools = given.reference, given.validator, given.spec_file, given.memory_mib
+    tools = (
+        given.reference,
+        given.validator,
+        given.spec_file,
+        given.memory_mib,
+        given.graders,
+        given.call,
+    )
     if given.solutions or any(tools) or given.chosen_checker():
         raise UsageError("a solution, a tool or a spec is about one problem: give --problem")
     saved: dict[str, list[Path]] = {}

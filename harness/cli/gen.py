@@ -73,6 +73,7 @@ class _GenOptions(Options):
     help="Only write the answers that are missing here.",
 )
 @options.files
+@options.function
 @options.problem
 @options.running
 def gen(**values: Any) -> Exit:
@@ -111,6 +112,8 @@ def _require_consistent(given: _GenOptions) -> None:
         raise UsageError("give either --family or --without")
     if (given.no_samples or given.chosen_checker()) and not given.spec_file:
         raise UsageError("--no-samples, --tolerance and --ignore-case need --spec")
+    if (given.graders or given.call) and not given.spec_file:
+        raise UsageError("--grader and --call need --spec or --cases: a problem names its graders")
     if given.files:
         raise UsageError("--files needs --cases")
     if given.spec_file and given.problem:
@@ -208,14 +211,15 @@ def _gen_contest(console: Console, contest: Contest, given: _GenOptions) -> Exit
 
 
 def _write_answers(cases: Path, given: _GenOptions) -> Exit:
-    makes_inputs = given.count or given.seed or given.spec_file or given.where
+    makes_inputs = given.count or given.seed or given.where or (given.spec_file and not given.call)
     if makes_inputs or given.check or not given.is_for_the_whole_set:
         raise UsageError("--cases only writes missing answers: give it just --reference")
     if cases.suffix.lower() in (".zip", *companion.SUFFIXES):
         raise UsageError(f"no answer can be written into {cases}: give a folder")
     reference = commands.program("--reference", given.reference, TOOL_LIMITS)
     console = Console()
-    with session.open_judge(console, given) as judge:
+    spec = session.checking_spec(given, []) if given.call else None
+    with session.open_judge(console, given, spec=spec) as judge:
         written = judge.perform(write_answers, reference)
     if written:
         console.line(f"Wrote {counted(len(written), 'answer')}: {first_few(written)}")

@@ -31,6 +31,8 @@ class Options:
     flags: tuple[str, ...] = ()
     debug: bool = False
     files: tuple[str, str] | None = None
+    graders: tuple[Path, ...] = ()
+    call: str | None = None
 
     tolerance: float | None = None
     exact: bool = False
@@ -74,4 +76,5 @@ class Options:
 
     @property
     def programs(self) -> list[str]:
-        return [str(path) for path in (self.checker, self.interactor, self.spec_file) if path]
+        paths = self.checker, self.interactor, self.spec_file, *self.graders
+        return [str(path) for path in paths if path]

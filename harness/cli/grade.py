@@ -82,6 +82,7 @@ class _GradeOptions(Options):
 @options.output
 @options.flags
 @options.files
+@options.function
 @comparison.options
 @options.scheduler
 @options.running

@@ -35,6 +35,7 @@ _SHOWN_IN_FULL = 5
 @options.debug
 @options.flags
 @options.files
+@options.function
 @options.watch
 @click.option("-v", "--verbose", is_flag=True, help="Show every input and output in full.")
 @comparison.options

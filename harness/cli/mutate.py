@@ -28,6 +28,7 @@ from harness.workflows.spec import SpecRequest, find_spec
 @options.problem
 @options.spec
 @options.where
+@options.function
 @click.option("--seed", type=int, default=0, metavar="N", help="Changes the order and the inputs.")
 @options.budget(120)
 @options.save

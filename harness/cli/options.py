@@ -113,6 +113,21 @@ files = click.option(
 )
 
 
+grader = click.option(
+    "--grader",
+    "graders",
+    type=PATH,
+    multiple=True,
+    metavar="PATH",
+    help="Build this file or folder with the solution. May be repeated.",
+)
+call = click.option(
+    "--call",
+    metavar="'F(A, B)'",
+    help="The solution is a function. Call it with names of the spec.",
+)
+
+
 def _compiler_flags(
     ctx: click.Context, param: click.Parameter, text: str | None
 ) -> tuple[str, ...]:
@@ -154,5 +169,6 @@ def several(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
+function = several(grader, call)
 running = several(jobs, fresh, no_sandbox)
 reports = several(json, junit, html)

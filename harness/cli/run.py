@@ -27,11 +27,13 @@ from harness.workflows.submit.run import build_or_result, run_once
 @options.command
 @options.language
 @options.problem
+@options.spec
 @options.seconds
 @options.memory
 @options.debug
 @options.flags
 @options.files
+@options.function
 @options.watch
 @options.fresh
 @options.no_sandbox
@@ -59,7 +61,9 @@ def run(solution: str | None, input_file: str | None, **values: Any) -> Exit:
 
     def once(reads: set[str]) -> Exit:
         data: Blob | None = case_file(input_file, untidy=True) if input_file else piped
-        with session.open_judge(console, given, reads=reads) as judge:
+        spec = session.checking_spec(given, names) if given.call else None
+        near = session.near(names) if spec else None
+        with session.open_judge(console, given, near=near, spec=spec, reads=reads) as judge:
             built = judge.perform(build_or_result, submission)
             if isinstance(built, SolutionResult):
                 terminal.headline(console, built)

@@ -75,7 +75,7 @@ def open_judge(
         given.spec_file,
         given.where,
         may_search=True,
-        only_as_a_checker=own.generator is not None and given.spec_file is None,
+        only_as_a_checker=bool(own.generator and not (given.spec_file or given.call)),
         ignores_samples=given.no_samples,
     )
     with session.open_judge(outputs.console, given, near=near, spec=spec) as judge:

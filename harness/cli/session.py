@@ -40,6 +40,8 @@ def open_judge(
             checker=given.chosen_checker(),
             interactor=given.chosen_interactor(),
             files=given.files,
+            graders=given.graders,
+            call=given.call,
             flags=given.flags,
             debug=given.debug,
             fresh=given.fresh,
@@ -59,8 +61,11 @@ def open_judge(
 
 
 def checking_spec(given: Options, named: Sequence[str | Path]) -> SpecRequest:
-    """Ask for a spec that says what is printed. A folder of other people's solutions has none."""
-    nearby = SpecRequest(given.spec_file, may_search=True, only_as_a_checker=True)
+    """Ask for a spec that says what is printed, or names the arguments of a call.
+
+    A folder of other people's solutions has none.
+    """
+    nearby = SpecRequest(given.spec_file, may_search=True, only_as_a_checker=not given.call)
     folders = [Path(name).resolve() for name in named if Path(name).is_dir()]
     if given.spec_file or not folders:
         return nearby
@@ -69,7 +74,7 @@ def checking_spec(given: Options, named: Sequence[str | Path]) -> SpecRequest:
 
 
 def warn_of_an_idle_spec(console: Console, typed: Options) -> None:
-    if typed.spec_file and not says_outputs(typed.spec_file):
+    if typed.spec_file and not (typed.call or says_outputs(typed.spec_file)):
         note = f"{typed.spec_file} has no `output:`, so outputs are compared as usual"
         console.line(paint("Note: ", "yellow"), note)
 

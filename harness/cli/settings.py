@@ -34,6 +34,8 @@ _RIVALS = {
     "exact": ("checker", "tolerance"),
     "ignore_case": ("checker",),
     "interactor": ("files",),
+    "grader": ("call",),
+    "call": ("grader",),
     "gen": ("where", "spec"),
     "spec": ("gen", "multi"),
     "where": ("gen", "multi"),
@@ -93,7 +95,9 @@ class FolderSettings(Generic[Given]):
         folder = self.path.parent
         try:
             if key in PATH_KEYS:
-                value = os.path.normpath(folder / os.path.expanduser(value))
+                value = _in(folder, value)
+            elif key == "grader":
+                value = [_in(folder, path) for path in value]
             elif key in COMMAND_KEYS:
                 value = _moved(value, folder, Path())
             with chdir(folder):
@@ -123,9 +127,9 @@ class FolderSettings(Generic[Given]):
         folder = self.path.parent
         value = getattr(self._given, str(self._options[key].name))
         if key in PATH_KEYS:
-            if not value.exists():
-                raise UsageError(f"{value} does not exist, so nothing was remembered")
-            return _from(folder, str(value))
+            return _kept_path(folder, value)
+        if key == "grader":
+            return [_kept_path(folder, path) for path in value]
         if key in COMMAND_KEYS:
             return _moved(value, Path(), folder)
         if key == "flags":
@@ -143,6 +147,16 @@ def _less_rivals(values: Values, given: Sequence[str]) -> Values:
     if {"checker", "interactor"}.isdisjoint([*kept, *given]):
         kept.pop("checker_style", None)
     return kept
+
+
+def _in(folder: Path, path: str) -> str:
+    return os.path.normpath(folder / os.path.expanduser(path))
+
+
+def _kept_path(folder: Path, path: Path) -> str:
+    if not path.exists():
+        raise UsageError(f"{path} does not exist, so nothing was remembered")
+    return _from(folder, str(path))
 
 
 def _from(folder: Path, path: str) -> str:

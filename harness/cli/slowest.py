@@ -36,6 +36,7 @@ from harness.workflows.spec import SpecRequest, find_spec
 @options.output
 @options.flags
 @options.files
+@options.function
 @comparison.options
 @options.json
 @options.html

@@ -39,6 +39,7 @@ from harness.workflows.search.stress import Stress, explain_failure, stress_test
 @options.debug
 @options.flags
 @options.files
+@options.function
 @comparison.options
 @options.json
 @options.running

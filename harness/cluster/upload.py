@@ -70,7 +70,7 @@ def version() -> str:
     digest = hashlib.sha256()
     for path in sorted(root.rglob("*")):
         ours = path.relative_to(root).parts[0] not in ("_bundled", "templates")
-        if ours and path.suffix in (".py", ".toml", ".h"):
+        if ours and path.suffix in (".py", ".toml", ".h", ".template"):
             digest.update(path.read_bytes())
     return f"{metadata.version('harness')} ({digest.hexdigest()[:8]})"
 
@@ -103,7 +103,7 @@ def pack_problem(toolset: Toolset, packer: Packer) -> tuple[str, dict[str, Blob]
     protocols = {problem.protocol, *map(problem.protocol_of, cases)}
     tools = {Path(tool.path) for protocol in protocols for tool in protocol.programs}
     bundle: Bundle = {}
-    for path in sorted((*tools, *problem.code.included.values())):
+    for path in sorted((*tools, *problem.code.paths)):
         bundle |= packer.pack([path], problem.include_folders)
     sandbox = toolset.isolation.sandbox
     hidden = (*sandbox.hidden, str(runner.workspace.root))

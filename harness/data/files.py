@@ -82,6 +82,11 @@ def walk(
         yield path, [name for name in files if not is_litter(name)]
 
 
+def files_at(path: Path) -> list[Path]:
+    """List the files below a folder, or else the path itself."""
+    return files_below(path) if path.is_dir() else [path]
+
+
 def files_below(folder: str | Path) -> list[Path]:
     """List the files in a folder and its subfolders, passing over any that cannot be read."""
     listing = walk(folder, unreadable=lambda path: None)

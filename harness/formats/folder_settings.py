@@ -15,8 +15,8 @@ PATH_KEYS = ("cases", "problem", "spec", "checker", "interactor")
 COMMAND_KEYS = ("gen", "brute", "validator")
 _NUMBERS = ("time_limit", "memory_limit", "output_limit", "tolerance", "budget", "jobs")
 _SWITCHES = ("exact", "ignore_case", "debug", "all", "multi", "fresh", "interactive")
-_TEXTS = (*PATH_KEYS, *COMMAND_KEYS, "lang", "flags", "checker_style", "name", "url")
-LIST_KEYS = ("files", "where")
+_TEXTS = (*PATH_KEYS, *COMMAND_KEYS, "lang", "flags", "call", "checker_style", "name", "url")
+LIST_KEYS = ("files", "where", "grader")
 KEYS = (*_NUMBERS, *_SWITCHES, *_TEXTS, *LIST_KEYS)
 Values = dict[str, Any]
 
@@ -36,7 +36,7 @@ def read(path: Path) -> Values:
         if key not in KEYS:
             meant = did_you_mean(key, KEYS) or f": the keys are {', '.join(sorted(KEYS))}"
             raise UsageError(f"{path}: the key {key} is unknown{meant}")
-        if key == "where" and isinstance(value, str):
+        if key in ("where", "grader") and isinstance(value, str):
             values[key] = [value]
         wanted = _wanted_kind(key, values[key])
         if wanted:

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from harness.data.text import one_line, shell_words, to_utf8
+from harness.model.call import RESULT_FORM
 from harness.model.limits import Limits
 from harness.model.protocol import Protocol
 from harness.model.rejection import Cause, Rejection
@@ -50,6 +51,8 @@ def advice_on(
         )
     if verdict is Verdict.WA and _THREAD_DIED.search(run.stderr):
         return "An exception ended one of the threads, but the exit code was 0, so this is no RTE."
+    if verdict is Verdict.WA and RESULT_FORM in run.files and run.stdout == b"None\n":
+        return "The function must return its answer. What it prints is not looked at."
     output_file = protocol.output_file
     if verdict is Verdict.WA and output_file and output_file not in run.files:
         return f"The program must write its answer to {output_file}, and made no such file."

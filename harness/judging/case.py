@@ -7,6 +7,7 @@ from typing import NamedTuple
 from harness.data.blob import Blob
 from harness.data.excerpt import Excerpt
 from harness.judging.advice import advice_on, faulty_line
+from harness.judging.calls import shown_call
 from harness.judging.checkers import NEXT_PASS, Ruling, reject_output
 from harness.judging.protocols import Outcome, Pass, judge_batch, ruling_without_prompts
 from harness.judging.reruns import is_borderline, run_pass
@@ -117,6 +118,7 @@ async def _failure(current: Pass, run: Run, rejection: Rejection) -> Failure:
         faulty_line=faulty_line(program, run, rejection),
         conversation=None if run.conversation is None else Excerpt.tail(_output(run)),
         pass_number=current.earlier_passes + 1 if current.protocol.passes > 1 else None,
+        call=await shown_call(current.toolset, current.case, run, rejection.verdict, expected),
     )
 
 

@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from harness.data.blob import Blob
+from harness.judging.calls import row_mismatch
 from harness.judging.checkers import Ruling, check_output
 from harness.judging.prompts import without_prompts
 from harness.judging.verdict import reject_run
+from harness.model.call import RESULT_FORM
 from harness.model.case import Case
 from harness.model.limits import Limits
 from harness.model.protocol import Protocol
@@ -88,7 +90,7 @@ async def run_batch(current: Pass, *, tripwire: bool = False) -> Run:
         may_fork=current.program.fork_is_exact and not (current.alone or current.fresh),
         stdin=stdin,
         files=files,
-        collect=[protocol.output_file] if protocol.output_file else (),
+        collect=_files_to_collect(current),
         timed=True,
         tripwire=tripwire,
     )
@@ -98,6 +100,12 @@ async def run_batch(current: Pass, *, tripwire: bool = False) -> Run:
     return run._replace(stdout=output, output_bytes=max(run.output_bytes, len(output)))
 
 
+def _files_to_collect(current: Pass) -> list[str]:
+    if current.toolset.problem.code.call:
+        return [RESULT_FORM]
+    return [current.protocol.output_file] if current.protocol.output_file else []
+
+
 async def judge_batch(current: Pass, run: Run) -> Outcome:
     rejection = current.reject(run)
     if rejection:
@@ -105,6 +113,9 @@ async def judge_batch(current: Pass, run: Run) -> Outcome:
     ruling = await check_output(current.toolset, current.case, run.stdout, current.feedback)
     if ruling.rejection and current.toolset.problem.marking.allows_prompts:
         return Outcome(run, await ruling_without_prompts(current, run) or ruling)
+    answer = current.case.answer
+    if run.files and answer and current.protocol.comparison and not ruling.rejection:
+        return Outcome(run, Ruling(row_mismatch(run, current.toolset.runner.store.tidied(answer))))
     return Outcome(run, ruling)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from harness.data.blob import Blob
 from harness.errors import UsageError
+from harness.model.call import FunctionCall
 from harness.model.case import Case, CaseSet
 from harness.model.groups import GroupEntry, Subtask
 from harness.model.inputs import LoadedFamily
@@ -113,6 +114,17 @@ class CodeRules(NamedTuple):
     languages: tuple[str, ...] = ()
     # The most that a solution's sources may have together, if the problem says.
     max_kib: float | None = None
+    # For a solution that is a function: the files and folders of its graders, or else its call.
+    graders: tuple[Path, ...] = ()
+    call: FunctionCall | None = None
+
+    @property
+    def adds_code(self) -> bool:
+        return bool(self.included or self.graders or self.call)
+
+    @property
+    def paths(self) -> list[Path]:
+        return [*self.included.values(), *self.graders]
 
 
 class Solvers(NamedTuple):
@@ -205,6 +217,14 @@ class ResolvedProblem:
 
     def protocol_of(self, case: Case) -> Protocol:
         return case.protocol or self.protocol
+
+    def code_for(self, tool: Program) -> CodeRules:
+        """Return what is added to one of its programs. A solver is built as a solution is."""
+        if not any(isinstance(one, Program) and one.path == tool.path for one in self.solvers):
+            return CodeRules()
+        is_its_own = any(known.path == Path(tool.path) for known in self.solutions)
+        included = self.code.included if is_its_own else {}
+        return CodeRules(included, graders=self.code.graders, call=self.code.call)
 
     def known_solutions(self) -> tuple[KnownSolution, ...]:
         """Return the solutions, or raise the reason why they could not be listed."""

@@ -17,6 +17,7 @@ class Cause(Enum):
     NO_OUTPUT = Verdict.WA, "expected {expected}, but the program printed nothing"
     SHORT_OUTPUT = Verdict.WA, "expected {expected}, but the output ended"
     EXTRA_OUTPUT = Verdict.WA, "the output goes on after the answer, with {actual}"
+    WRONG_ROW = Verdict.WA, "the length of row {row} is {actual}, and should be {expected}"
     CHECKER_SAYS = Verdict.WA, "{message}"
     CHECKER_REJECTS = Verdict.WA, "the {role} rejected the output"
     PARTIAL_SCORE = Verdict.WA, "the checker gave {share} of the score"

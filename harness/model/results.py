@@ -55,6 +55,8 @@ class Failure(NamedTuple):
     pass_number: int | None = None
     # The output would be right without the program's prompts.
     is_only_a_prompt: bool = False
+    # For a function that harness calls: the call, with what it returned.
+    call: str = ""
 
     @property
     def reason(self) -> str:
@@ -122,6 +124,8 @@ class SolutionResult:
 
     # The runs on inputs that have no answer, and that ended well. They are not among `cases`.
     unchecked: tuple[CaseResult, ...] = ()
+    # The compile error is that it lacks the function that is called, by name or by signature.
+    is_a_misfit: bool = False
 
     def with_case(self, result: CaseResult) -> SolutionResult:
         """Return a copy in which this result replaces the one on the same case."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from harness.model.call import FunctionCall
 from harness.model.case import Case
 from harness.model.comparison import Comparison
 from harness.model.inputs import LoadedFamily
@@ -110,3 +111,17 @@ class ConstraintsInWords(Question[Constraints]):
 
 class RulesAsRead(Question[list[RuleAsRead]]):
     pass
+
+
+@dataclass(eq=False, repr=False)
+class TheCall(Question[FunctionCall | str]):
+    """The call that the user has written, or else what is wrong with it."""
+
+    text: str
+
+
+@dataclass(eq=False, repr=False)
+class ShowArguments(Question[str]):
+    """What that call gets on an input, as Python would write it. A long one is cut short."""
+
+    text: str

@@ -7,7 +7,7 @@ import re
 import shutil
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -20,7 +20,6 @@ from harness.process.executor import Executor
 from harness.process.sandbox import Sandbox
 from harness.process.workspace import BuildArea
 from harness.programs.failure import FailedBuild
-from harness.programs.included import with_included
 from harness.programs.languages import Language, Tune
 from harness.programs.runnable import Runnable, in_place
 from harness.programs.source import Source, read_source
@@ -42,6 +41,8 @@ class BuildRequest(NamedTuple):
     # The other solutions that are being judged, which are not its modules.
     rivals: Collection[Path] = ()
     rules: CodeRules = CodeRules()
+    # Whether it may also be a whole program, to which the rules add nothing.
+    may_stand_alone: bool = False
 
 
 # How the `build` scripts of an export begin.
@@ -114,18 +115,58 @@ class Builder:
         if rules.max_kib and size > rules.max_kib * 1024:
             message = f"this problem allows {rules.max_kib:g} KiB of code, not {size:,} bytes"
             return FailedBuild(source.name, language.name, Excerpt.head(message.encode()))
-        if rules.included:
-            source = with_included(source, rules.included, self._area.readable_folder)
+        if rules.adds_code:
+            return await self._build_completed(source, request)
         return await self.compiler.build(source, request.tune, request.rivals)
 
-    async def build_tool(self, path: Path | str, role: str) -> Runnable:
-        """Build one of the problem's own programs, for whose faults no contestant is to blame."""
-        return await self._executor.loop.once((self, path), lambda: self._tool(Path(path), role))
+    async def _build_completed(
+        self, source: Source, request: BuildRequest
+    ) -> Runnable | FailedBuild:
+        from harness.programs import completion
+        from harness.programs.definition import Misfit
 
-    async def _tool(self, path: Path, role: str) -> Runnable:
+        build = partial(self.compiler.build, tune=request.tune, rivals=request.rivals)
+        rules = request.rules
+        if request.may_stand_alone and not completion.is_a_part(
+            source.files[0], source.language, rules
+        ):
+            return await build(source)
+        try:
+            whole = completion.completed(source, rules, self._area.readable_folder)
+        except Misfit as misfit:
+            # A script with a syntax error seems to define nothing.
+            alone = await build(source) if source.language.interpreted else None
+            if isinstance(alone, FailedBuild):
+                return alone
+            message = Excerpt.head(str(misfit).encode(errors="replace"))
+            return FailedBuild(source.name, source.language.name, message, is_a_misfit=True)
+        built = await build(whole)
+        if isinstance(built, FailedBuild):
+            return completion.with_the_cause(built, source, rules)
+        return built
+
+    async def build_variant(self, source: Source, text: str, rules: CodeRules) -> Runnable | None:
+        """Build a solution with other text in its first file. None if that does not compile."""
+        from harness.programs.completion import completed
+        from harness.programs.definition import Misfit
+
+        try:
+            whole = completed(source.with_content(text.encode()), rules, self._area.readable_folder)
+        except Misfit:
+            return None
+        return await self.compiler.build_variant(whole)
+
+    async def build_tool(self, path: Path | str, role: str, rules: CodeRules) -> Runnable:
+        """Build one of the problem's own programs, for whose faults no contestant is to blame."""
+        key = self, path, rules.adds_code
+        return await self._executor.loop.once(key, lambda: self._tool(Path(path), role, rules))
+
+    async def _tool(self, path: Path, role: str, rules: CodeRules) -> Runnable:
         if (path / "build").is_file() or (path / "run").is_file():
             return await self._scripted_tool(path, role)
-        request = BuildRequest(str(path), tune=self._with_includes)
+        request = BuildRequest(
+            str(path), tune=self._with_includes, rules=rules, may_stand_alone=True
+        )
         built = await self.build(request)
         if isinstance(built, FailedBuild) and built.fits:
             built = await self.build(request._replace(language=built.fits))

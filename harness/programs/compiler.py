@@ -101,10 +101,9 @@ class Compiler:
         self.cache.store(key, build, source.folder, headers)
         return recipe.program(build, headers)
 
-    async def build_variant(self, source: Source, text: str) -> Runnable | None:
-        """Build a source with other text in its first file. None if that does not compile."""
-        first = source.files[0]._replace(content=text.encode(), converted=True)
-        recipe = self._recipe(source._replace(files=(first, *source.files[1:])), source.language)
+    async def build_variant(self, source: Source) -> Runnable | None:
+        """Build a source without keeping it. Returns None if it does not compile."""
+        recipe = self._recipe(source, source.language)
         job, run = await self._attempt(recipe, await self._header_flags(recipe))
         if run.succeeded:
             return recipe.program(Path(job.folder).rename(self._area.readable_folder()))
@@ -138,7 +137,7 @@ class Compiler:
         folder = name if os.path.isdir(name) else os.path.dirname(name)
         message = message.replace(f"{source.folder}/", os.path.join(folder, ""))
         excerpt = Excerpt.head(message.encode(errors="surrogateescape"))
-        return FailedBuild(name, source.language.name, excerpt, fits=other)
+        return FailedBuild(name, source.language.name, excerpt, fits=other, said=message)
 
     def _job(self, recipe: BuildRecipe, extra_flags: Sequence[str]) -> Job:
         stage = self._area.staging_folder()

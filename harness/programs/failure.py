@@ -17,8 +17,17 @@ class FailedBuild(NamedTuple):
     error: UsageError | None = None
     # Another row of its language, as which it does compile.
     fits: Language | None = None
+    # The compiler's words in full.
+    said: str = ""
+    is_a_misfit: bool = False
 
     @property
     def result(self) -> SolutionResult:
         error = str(self.error or "")
-        return SolutionResult(self.name, self.language, compile_error=self.message, error=error)
+        return SolutionResult(
+            self.name,
+            self.language,
+            compile_error=self.message,
+            error=error,
+            is_a_misfit=self.is_a_misfit,
+        )

@@ -4,9 +4,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-_NOT_CODE = re.compile(
-    r'''//[^\r\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*\'''', re.S
-)
+from harness.programs.braces import only_code
+
 _PACKAGE = re.compile(r"\bpackage\s+([\w$.\s]+);")
 _LANDMARK = re.compile(
     r"(?<![\w$.])(?:class|interface|enum|record)\s+(?P<type>[\w$]+)"
@@ -24,7 +23,7 @@ class Classes(NamedTuple):
 
 def classes(source: str) -> Classes:
     """Find the public class, after which the file must be named, and the class that starts it."""
-    code = _NOT_CODE.sub(" ", source)
+    code = only_code(source)
     public = declared = ""
     is_public = False
     scopes: list[str] = []
@@ -56,13 +55,13 @@ def classes(source: str) -> Classes:
 
 
 def has_main(source: str) -> bool:
-    landmarks = _LANDMARK.finditer(_NOT_CODE.sub(" ", source))
+    landmarks = _LANDMARK.finditer(only_code(source))
     return any(landmark["main"] or landmark["bare"] for landmark in landmarks)
 
 
 def package_root(source: str, folder: Path) -> Path:
     """Return the folder under which the packages lie, for a source file in this folder."""
-    package = _package(_NOT_CODE.sub(" ", source))
+    package = _package(only_code(source))
     if package and folder.parts[-len(package) :] == tuple(package):
         return folder.parents[len(package) - 1]
     return folder

@@ -48,6 +48,7 @@ class Language:
     memory: tuple[float, float] = (1, 0)
     out_of_memory: str = ""
     reads: tuple[str, ...] = ()
+    driver: str = ""
 
     @property
     def interpreted(self) -> bool:
@@ -171,7 +172,7 @@ def _allowance(value: object) -> tuple[float, float]:
 
 
 _KEYS: dict[str, Callable[[object], Any]] = {
-    **dict.fromkeys(("title", "copy_as", "header", "like"), _text),
+    **dict.fromkeys(("title", "copy_as", "header", "like", "driver"), _text),
     **dict.fromkeys(("shebang", "out_of_memory"), _pattern),
     **dict.fromkeys(
         ("flags", "debug_flags", "compile", "run", "locate", "version", "precompile"), _words

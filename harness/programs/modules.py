@@ -1,11 +1,11 @@
-"""The user's own modules that an interpreted program loads from beside it."""
+"""The user's own modules and headers that a program takes from beside it."""
 
 import ast
 import os
 import re
 import sys
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,6 +17,7 @@ _IMPORT_STATEMENT = re.compile(
     rb"\b(?:from|import|require|require_relative|use|load)\b"
     rb"(?:[^\n(]{0,500}\([^()]{0,2000}\))?(?:\\\r?\n|.){0,500}"
 )
+_INCLUDE = re.compile(rb'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n/][^"\n]*)"')
 _READS_INPUT = re.compile(rb"\binput\s*\(|\bstdin\b|\bopen\s*\(\s*0")
 _DEFINITIONS = ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign
 _MAX_MODULES = 200
@@ -53,6 +54,16 @@ def _named(statement: str, folders: set[Path], extensions: Collection[str]) -> s
     stems += [f"{package}/{stem}" for package in packages for stem in ("__init__", "index")]
     files = (stem + suffix for stem in stems for suffix in extensions)
     return {Path(file) for file in files if os.path.isfile(file)}
+
+
+def with_headers(sources: Iterable[Path]) -> list[Path]:
+    """List some sources, and the files beside them that they include in quotes, and so on."""
+    found = list(sources)
+    for path in found:
+        names = _INCLUDE.findall(_start_of(path))
+        headers = {Path(os.path.normpath(path.parent / os.fsdecode(name))) for name in names}
+        found += sorted(filter(os.path.isfile, headers.difference(found)))
+    return found
 
 
 def standard_names(folder: Path) -> Iterator[Path]:

@@ -28,7 +28,7 @@ _INCLUDE = Path(__file__).with_name("include")
 FIRST_HEADER = "harness-first.h"
 _WARNINGS = "warnings.txt"
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
-_LEADING_COMMENTS = r"(?:\s|//[^\n]*+|/\*(?s:.*?)\*/)*+"
+_LEADING_COMMENTS = r"(?:\s|(?://|#line)[^\n]*+|/\*(?s:.*?)\*/)*+"
 
 
 def compile_job(argv: Sequence[str], stage: Path, environment: dict[str, str]) -> Job:
@@ -82,20 +82,26 @@ class BuildRecipe:
         if len(files) > 1:
             # A compiler lists the headers of its last source only, so a folder counts as a whole.
             paths = sorted(self.source.folder.rglob("*.h*"))
+            paths += modules.with_headers(file.path for file in files)
             headers = [path.read_bytes() for path in paths if path.is_file()]
         # A build that holds the path of its source serves that path alone.
         has_path = "-g" in self.language.flags or any(b"__FILE__" in file.content for file in files)
-        return digest(self.toolchain_key, contents, headers, has_path and files[0].path)
+        starter = self.source.starter and self.source.starter.content
+        return digest(self.toolchain_key, contents, headers, has_path and files[0].path, starter)
 
     @cached_property
     def first_headers(self) -> list[str]:
         """What to precompile, as `#include` takes it. Only what comes first is sure to be safe."""
-        language = self.language
-        if not language.precompile:
+        if not self.language.precompile:
             return []
+        found, *others = map(self._first_headers_of, self.source.files)
+        return found if all(own[: len(found)] == found for own in others) else []
+
+    def _first_headers_of(self, file: SourceFile) -> list[str]:
+        language = self.language
         names = rf"{re.escape(language.header)}|testlib\.h"
         include = re.compile(rf"""{_LEADING_COMMENTS}#\s*include\s*[<"]({names})[>"]""")
-        text = self.source.files[0].text
+        text = file.text
         found = []
         match = include.match(text)
         while match:
@@ -157,27 +163,33 @@ class BuildRecipe:
         """Describe the program in a finished build."""
         source = self.source
         paths = self.paths(build)
+        entry = self._entry(build)
         warnings = (build / _WARNINGS).read_bytes() if (build / _WARNINGS).exists() else b""
         program = Runnable(
             source.name,
-            self._expand(self.language.run, build, paths),
+            self._expand(self.language.run, build, [entry, *paths[1:]]),
             self.language,
             self._environment(build),
             source.local_file,
-            sources=tuple(paths),
+            sources=tuple(dict.fromkeys((*paths, *map(str, self._copies)))),
             texts=tuple(file.content for file in source.files),
             headers=tuple(headers),
             warnings=warnings.replace(b"\0", os.fsencode(source.name)),
             build_key=self.key,
         )
-        return self._with_modules(program, paths[0]) if self.language.interpreted else program
+        return self._with_modules(program, entry) if self.language.interpreted else program
+
+    def _entry(self, build: Path) -> str:
+        path = (self.source.starter or self.source.files[0]).path
+        return str(build / (self._copies.get(path) or path))
 
     def _with_modules(self, script: Runnable, entry: str) -> Runnable:
         """Add the modules that a script loads, and the way to fork it, if there is one."""
         first = self.source.files[0]
-        snapshot = Snapshot(
-            modules.loaded_by(first.path, self.language), self._area.readable_folder
-        )
+        loaded = modules.loaded_by(first.path, self.language)
+        if self.source.starter in self.source.files:
+            loaded += modules.loaded_by(Path(entry), self.language)
+        snapshot = Snapshot(loaded, self._area.readable_folder)
         script = replace(
             script,
             entry=entry,
@@ -256,7 +268,8 @@ class BuildRecipe:
     @cached_property
     def _java_entry(self) -> SourceFile:
         files = self.source.files
-        return next((file for file in files if java.has_main(file.text)), files[0])
+        with_main = (file for file in files if java.has_main(file.text))
+        return self.source.starter or next(with_main, files[0])
 
     @cached_property
     def _package_root(self) -> Path:

@@ -66,11 +66,18 @@ def _is_utf8(content: bytes) -> bool:
 
 
 class Source(NamedTuple):
-    """A program in one language. The first file is its entry point."""
+    """A program in one language. The first file is its entry point, unless it has a `starter`."""
 
     name: str
     language: Language
     files: tuple[SourceFile, ...]
+    # A grader among its files, or a driver that is not.
+    starter: SourceFile | None = None
+
+    def with_content(self, content: bytes) -> Source:
+        """Return it with other code in its first file."""
+        first = self.files[0]._replace(content=content, converted=True)
+        return self._replace(files=(first, *self.files[1:]))
 
     @property
     def folder(self) -> Path:

@@ -111,6 +111,8 @@ def _case(result: CaseResult) -> dict[str, Any]:
         document["output"] = failure.output.text
         document["stderr"] = failure.stderr.text
         document["hint"] = failure.hint
+        if failure.call:
+            document["call"] = failure.call
         if failure.conversation:
             document["conversation"] = failure.conversation.text
     return document

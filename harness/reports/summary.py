@@ -121,6 +121,8 @@ def scoreboard_row(solution: SolutionResult) -> tuple[str, str, str, str, str]:
 def sections(result: CaseResult) -> Iterator[tuple[str, Excerpt]]:
     """Yield the titled texts that explain a failure."""
     assert result.failure is not None
+    if result.failure.call:
+        yield "Call", Excerpt.head(result.failure.call.encode())
     yield "Input", result.failure.input
     if result.failure.expected:
         yield "Expected", result.failure.expected

@@ -1,15 +1,20 @@
 """Samples, which people paste with stray spaces, and with empty lines at either end."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
 
 from harness.authoring.reader import InvalidInput
 from harness.spec.check.gathered import Gathered
-from harness.spec.check.reader import InputScanner
+from harness.spec.check.reader import InputScanner, read
 from harness.spec.check.spellings import spellings
+from harness.spec.check.table import Column
 from harness.spec.check.validator import validate
 from harness.spec.syntax.description import Description
 from harness.spec.syntax.parser import parse
 from harness.spec.syntax.source import SpecError
+
+T = TypeVar("T")
 
 
 def scanned(description: Description, sample: bytes) -> Gathered | None:
@@ -36,12 +41,19 @@ def show_empty_lines(text: str, samples: Sequence[bytes]) -> bool:
 
 def require_valid_sample(description: Description, sample: bytes) -> None:
     """Raises InvalidInput unless it is valid but for its white space."""
+    _in_any_spelling(partial(validate, description), sample)
+
+
+def read_sample(description: Description, sample: bytes) -> dict[str, Column]:
+    """Raises InvalidInput unless it has the layout. It need not meet the rules."""
+    return _in_any_spelling(partial(read, description), sample)
+
+
+def _in_any_spelling(take: Callable[[bytes], T], sample: bytes) -> T:
     faults = []
     for spelling in spellings(sample):
         try:
-            validate(description, spelling)
+            return take(spelling)
         except InvalidInput as fault:
             faults.append(fault)
-        else:
-            return
     raise faults[0]

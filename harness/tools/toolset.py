@@ -67,7 +67,9 @@ class Toolset:
         )
 
     async def build(self, program: Program, role: str) -> Runnable:
-        return await self.isolation.builder.build_tool(program.path, role)
+        return await self.isolation.builder.build_tool(
+            program.path, role, self.problem.code_for(program)
+        )
 
     async def call(self, call: ToolCall) -> ToolResult:
         """Call a function, or build and run a program. Only what succeeds is ever cached."""

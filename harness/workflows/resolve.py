@@ -56,6 +56,8 @@ class ProblemRequest(NamedTuple):
     files: tuple[str, str] | None = None
     spec: SpecRequest | None = None
     allows_prompts: bool = False
+    graders: tuple[Path, ...] = ()
+    call: str | None = None
 
 
 async def resolve(runner: Runner, request: ProblemRequest) -> Toolset:
@@ -85,6 +87,10 @@ async def resolve(runner: Runner, request: ProblemRequest) -> Toolset:
         marking=problem.marking._replace(allows_prompts=request.allows_prompts),
     )
     toolset = Toolset.open(runner, problem, hosts)
+    if request.call or request.graders or problem.code.graders:
+        from harness.workflows.functions import for_functions
+
+        toolset = await for_functions(toolset, request.graders, request.call)
     if spec and is_a_checker and not spec.is_own:
         await require_sound(toolset, will_generate=False)
     return toolset

@@ -12,7 +12,9 @@ from harness.data.files import name_key
 from harness.data.text import first_few
 from harness.formats.classes.unpacking import Unfit, UnfitError, Unpacked, language_of
 from harness.model.limits import MAX_SOURCE_MIB
+from harness.model.problem import CodeRules
 from harness.programs import java, modules
+from harness.programs.completion import is_a_part
 from harness.programs.languages import Language
 from harness.programs.source import SourceFile, is_main
 
@@ -45,11 +47,14 @@ class Candidate(NamedTuple):
     likelihood: Likelihood
 
 
-def candidates(unpacked: Unpacked, main: str | None = None) -> list[Candidate]:
+def candidates(unpacked: Unpacked, rules: CodeRules, main: str | None = None) -> list[Candidate]:
     """List the programs, or only that which the teacher has named as `main`."""
     files = _distinct(unpacked)
     own = [file for file in files if not _TEST_LIBRARY.search(file.text)]
-    entries = [_named(unpacked, main)] if main else _entries(own) or _entries(files)
+    if main:
+        entries = [_named(unpacked, main)]
+    else:
+        entries = _called(own, rules) or _called(files, rules) or _entries(own) or _entries(files)
     names = tuple(unpacked.code[file.path] for file in entries or files)
     if not entries:
         raise UnfitError(
@@ -94,6 +99,14 @@ def _named(unpacked: Unpacked, main: str) -> SourceFile:
         cause = f"the override's main, {main}, is not just one of {first_few(choices)}"
         raise UnfitError(Unfit.AMBIGUOUS, cause, choices)
     return _read(found[0])
+
+
+def _called(files: list[SourceFile], rules: CodeRules) -> list[SourceFile]:
+    """Return those that a grader or a driver can call, if the solution is a function."""
+    if not (rules.call or rules.graders):
+        return []
+    rows = ((file, language_of(file.path)) for file in files)
+    return [file for file, row in rows if row and is_a_part(file, row, rules)]
 
 
 def _entries(files: list[SourceFile]) -> list[SourceFile]:

@@ -22,6 +22,7 @@ from harness.model.case import Case
 from harness.model.groups import GroupEntry
 from harness.model.inputs import LoadedFamily
 from harness.model.problem import (
+    CodeRules,
     Explainers,
     GroupRule,
     LoadedPlan,
@@ -148,6 +149,7 @@ class Functions:
             "limits": problem.limits,
             "tool_limits": problem.tool_limits,
             "protocol": protocol,
+            "code": CodeRules(graders=tuple(self._root / path for path in problem.grader_paths)),
             "marking": Marking(testlib_full_points=1),
             "validators": tuple(validators),
         }

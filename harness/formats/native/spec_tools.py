@@ -8,16 +8,18 @@ from typing import Any
 from harness.authoring.reader import InvalidInput
 from harness.authoring.rng import Rng
 from harness.data.blob import MIB
+from harness.errors import UsageError
 from harness.formats.native.endless import stopping_endless_code
 from harness.formats.native.pages import page
 from harness.formats.native.spec_rulings import leniency_of, ruling_on
 from harness.model import spec_questions as asked
+from harness.model.call import FunctionCall
 from harness.model.case import Case
 from harness.model.inputs import LoadedFamily
 from harness.model.questions import Question, Simplify, StandaloneValidator, Validate
 from harness.model.spec import NO_HINTS, Choices, Hints, InputSpec, SpecSources
 from harness.model.statement import Constraints
-from harness.spec import wording
+from harness.spec import calls, wording
 from harness.spec.analysis import bounds
 from harness.spec.check.validator import validate
 from harness.spec.draw.aimed import edited_input
@@ -34,6 +36,7 @@ from harness.spec.wording import rules_as_read
 
 # Most pages are cut short by an input that still fails, so they are small.
 _PAGE_INPUTS, _PAGE_BYTES = 12, 2 * MIB
+_SHOWN_LETTERS = 200
 _GUESSED = re.compile(r"#\s*guessed\s*$", re.IGNORECASE | re.MULTILINE)
 
 
@@ -43,6 +46,8 @@ def answer(
     with stopping_endless_code():
         if isinstance(question, asked.Mistake):
             return _mistake(source, question.will_generate)
+        if isinstance(question, asked.TheCall):
+            return _call_or_mistake(source, question.text)
         return _tools(source).answer(question, data, arguments)
 
 
@@ -54,6 +59,13 @@ def _mistake(source: InputSpec, will_generate: bool) -> str:
     except SpecError as error:
         return str(error)
     return ""
+
+
+def _call_or_mistake(source: InputSpec, text: str) -> FunctionCall | str:
+    try:
+        return calls.call_of(_tools(source).whole.description, text)
+    except (SpecError, UsageError) as error:
+        return str(error)
 
 
 class _SpecTools:
@@ -119,6 +131,8 @@ class _SpecTools:
                 return self._constraints()
             case asked.RulesAsRead():
                 return rules_as_read(description)
+            case asked.ShowArguments(text):
+                return repr(calls.arguments_in(description, text, data))[1:-1][:_SHOWN_LETTERS]
             case StandaloneValidator():
                 from harness.formats.native.standalone import spec_program
 

@@ -83,7 +83,8 @@ async def original_of(
     # Most of the time goes to the compiler, and -O1 takes far less of it.
     flags = tuple("-O1" if flag == "-O2" else flag for flag in source.language.flags)
     source = source._replace(language=replace(source.language, flags=flags))
-    built = await toolset.isolation.builder.build(BuildRequest(name, source.language))
+    request = BuildRequest(name, source.language, rules=toolset.problem.code)
+    built = await toolset.isolation.builder.build(request)
     if isinstance(built, FailedBuild):
         raise built.error or UsageError(f"{name} does not compile: mend it first")
     trial = Trial(toolset, built, toolset.limits_for(built))
@@ -107,9 +108,10 @@ async def _limits_for_variants(original: Trial, cases: Iterable[Case]) -> Limits
 
 async def _build(toolset: Toolset, mutant: Mutant) -> Runnable | None:
     original = mutant.original.trial.program
-    if original.entry is None:
-        compiler = toolset.isolation.builder.compiler
-        return await compiler.build_variant(mutant.original.source, mutant.variant.source)
+    rules = toolset.problem.code
+    if original.entry is None or rules.adds_code:
+        builder = toolset.isolation.builder
+        return await builder.build_variant(mutant.original.source, mutant.variant.source, rules)
     path = toolset.runner.workspace.readable_folder() / Path(original.entry).name
     path.write_bytes(mutant.variant.source.encode())
     argv = tuple(str(path) if word == original.entry else word for word in original.argv)

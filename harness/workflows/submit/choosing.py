@@ -76,6 +76,9 @@ def require_fair(tried: Tried, unpacked: Unpacked) -> None:
     if tried.result.verdict in (Verdict.AC, Verdict.JE):
         return
     names = tuple(unpacked.code.values())
+    if tried.result.is_a_misfit and tried.result.compile_error:
+        cause = " ".join(line.text.strip() + ";" for line in tried.result.compile_error.lines[:3])
+        raise UnfitError(Unfit.REFUSED, f"in {tried.name}, {cause.rstrip(';')}", names)
     if unpacked.doubts:
         cause = f"{unpacked.doubts[0]}, so it cannot be run as it was in Jupyter"
         raise UnfitError(Unfit.REFUSED, cause, names)

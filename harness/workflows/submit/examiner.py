@@ -12,7 +12,7 @@ from typing import NamedTuple
 import harness
 from harness.data.blob import Blob, digest, line_count, on_disk, sha256
 from harness.data.excerpt import Excerpt
-from harness.data.files import files_below
+from harness.data.files import files_at, files_below
 from harness.errors import UsageError
 from harness.formats.classes.programs import Candidate
 from harness.judging.scoring import grade, grade_unrun
@@ -191,11 +191,12 @@ async def digest_of_setting(toolset: Toolset, is_remote: bool) -> str | None:
     tools = [await toolset.cache_key(ToolCall(tool, "checker")) for tool in programs]
     if not all(tools):
         return None
-    included = [path for folder in problem.code.included.values() for path in files_below(folder)]
+    added = [file for path in problem.code.paths for file in files_at(path)]
     return digest(
         digest_of_the_judge(),
         (tools, problem.protocol, problem.marking, problem.limits, problem.exact),
-        (problem.code.languages, [(path.name, path.read_bytes()) for path in included]),
+        (problem.code.languages, [(path.name, path.read_bytes()) for path in added]),
+        (problem.code.call, bool(problem.code.graders)),
         (problem.cases.scoring is None, toolset.runner.options, not is_remote),
     )
 
@@ -229,5 +230,6 @@ def _toolchain(extension: str) -> str | None:
 def digest_of_the_judge() -> str:
     root = Path(harness.__file__).parent
     folders = ("data", "judging", "launcher", "model", "programs", "workflows/submit")
-    paths = sorted(path for folder in folders for path in (root / folder).glob("*.py"))
+    paths = [path for folder in folders for path in (root / folder).glob("*.py")]
+    paths = sorted([*paths, *(root / "programs" / "calls").glob("*.*")])
     return digest([path.read_bytes() for path in paths])

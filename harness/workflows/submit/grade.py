@@ -81,6 +81,7 @@ def _teachers_own(toolset: Toolset, folder: Path) -> list[Path]:
     needed = (
         *problem.cases.paths,
         *problem.provenance.paths,
+        *problem.code.graders,
         *tools,
         sys.prefix,
         toolset.runner.workspace.root,
@@ -111,7 +112,7 @@ async def grade_class(
         area = runner.workspace.private_area()
         try:
             files = unpacked[name] = _unpack(runner.workspace, area, row.student)
-            programs = candidates(files, row.main)
+            programs = candidates(files, toolset.problem.code, row.main)
             entries[name] = [Entrant(one, area, files.top, name in anew) for one in programs]
         except UnfitError as error:
             rows[name] = row._replace(unfit=error)

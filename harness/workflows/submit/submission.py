@@ -59,6 +59,8 @@ def _warn_about(toolset: Toolset, submission: Submission, built: Runnable) -> No
     is_compiled = built.build_key and built.language and not built.language.interpreted
     if runner.options.tuning.flags and not is_compiled and not submission.area:
         runner.warn(f"--flags does nothing for {built.name}, which is not compiled here")
+    if toolset.problem.code.adds_code and not built.build_key:
+        runner.warn(f"{built.name} is not built here, so it runs without a grader or a driver")
     if toolset.problem.code.languages and not built.build_key:
         allowed = ", ".join(toolset.problem.code.languages)
         runner.warn(f"this problem allows only {allowed}, and {built.name} may be in any language")

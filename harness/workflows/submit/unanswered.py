@@ -75,6 +75,8 @@ async def write_answers(toolset: Toolset, reference: Program | None) -> list[Pat
         raise UsageError("--cases needs --reference, a right solution that writes the answers")
     if isinstance(solver, Program):
         toolset.isolation.allow([solver.path])
+        solvers = problem.solvers._replace(reference=solver)
+        toolset = replace(toolset, problem=replace(problem, solvers=solvers))
     answers = [case.answer for case in found.cases if isinstance(case.answer, File)]
     suffix = ".ans" if answers and all(one.path.endswith(".ans") for one in answers) else ".out"
 
