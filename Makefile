@@ -52,7 +52,7 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	for template in python cpp testlib subtasks constructive interactive; do (cd harness/templates/$$template && \
+	for template in python cpp testlib subtasks constructive interactive function; do (cd harness/templates/$$template && \
 		../../../$(BIN)/mypy --config-file= --strict --explicit-package-bases \
 		--cache-dir=../../../.mypy_cache/templates reference/*.py generators) || exit; done
 	$(BIN)/lint-imports --no-cache

@@ -18,7 +18,9 @@ from harness.workflows.testset import gen
 @click.argument("destination", metavar="DIR", type=options.PATH)
 @click.option(
     "--template",
-    type=click.Choice(["python", "cpp", "testlib", "subtasks", "constructive", "interactive"]),
+    type=click.Choice(
+        ["python", "cpp", "testlib", "subtasks", "constructive", "interactive", "function"]
+    ),
     help="The language of its tools, or its kind. Default: python.",
 )
 @click.option("--contest", is_flag=True, help="Start a contest, to which problems can be added.")

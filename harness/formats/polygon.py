@@ -21,6 +21,7 @@ from harness.model.groups import Member, Subtask, require_order
 from harness.model.inputs import SAMPLE_FAMILY, LoadedFamily
 from harness.model.limits import MAX_FILE_MIB, Limits
 from harness.model.problem import (
+    CodeRules,
     KnownOutput,
     Marking,
     Provenance,
@@ -72,8 +73,6 @@ class PolygonPackage:
         self._tests = self._one(self._judging, "testset[@name='tests']")
         if self._judging.get("run-count", "1") != "1":
             raise self._error("a problem that is run twice (run-count) is not supported")
-        if self._xml.find("files/resources/file/assets/asset[@name='solution']") is not None:
-            raise self._error("a grader that is compiled with the solution is not supported")
         if self._xml.find("assets/scorer") is not None:
             raise self._error("a scorer, which works out the points, is not supported")
         count = self._tests.findtext("test-count", "").strip()
@@ -101,6 +100,7 @@ class PolygonPackage:
             ),
             protocol=self._protocol(),
             marking=Marking(testlib_full_points=100 if in_percent else None),
+            code=CodeRules(graders=tuple(self._graders())),
             validators=self._validators(None),
             solvers=Solvers(main_solution=None if main is None else Program(self._source(main))),
             generators=tuple(self._generators()),
@@ -142,6 +142,12 @@ class PolygonPackage:
         if not path.is_file():
             raise self._error(f"the {parent.tag} {path.relative_to(self._root)} is missing")
         return path
+
+    def _graders(self) -> Iterator[Path]:
+        """These are the resources that Polygon builds with each solution, or puts beside it."""
+        for file in self._xml.findall("files/resources/file"):
+            if file.find("assets/asset[@name='solution']") is not None:
+                yield self._inside(file.get("path", ""))
 
     def _file(self, testset: Element, kind: str, number: int) -> Path:
         pattern = testset.findtext(f"{kind}-path-pattern", "").strip()

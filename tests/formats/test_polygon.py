@@ -201,3 +201,13 @@ def test_an_audit_adds_its_case_to_the_widest_group(polygon):
     assert (polygon.folder / "p/tests/05.a").exists()
     assert polygon.judge("suspect.py").code == 1
     assert polygon.judge("p/solutions/main.py").solution["score"] == 100
+
+
+def test_a_resource_for_solutions_is_their_grader(polygon):
+    resource = '<file path="files/grader.py" for-types="python.*"><assets><asset name="solution"/></assets></file>'
+    polygon.replace("p/problem.xml", "<files>", f"<files><resources>{resource}</resources>")
+    polygon.write("p/files/grader.py", "from solution import add\n" + SOLUTION.format("add(a, b)"))
+    polygon.write("p/solutions/main.py", "def add(a, b): return a + b")
+    polygon.write("p/solutions/small.py", "def add(a, b): return a + b if a < 35 else 0")
+    done = polygon("check", "--json", "-", "--problem", "p")
+    assert [solution["score"] for solution in done.json["solutions"]] == [100, 60]

@@ -13,7 +13,8 @@ from harness.data.blob import Blob, sha256
 from harness.data.text import tidy
 from harness.errors import UsageError
 from harness.formats.icpc import export_arguments as arguments
-from harness.formats.icpc.conversion import Unchanged
+from harness.formats.icpc.conversion import Unchanged, files_in
+from harness.formats.icpc.export_graders import ExportedGraders
 from harness.formats.icpc.export_groups import Layout, layout
 from harness.formats.icpc.export_sources import solution_files
 from harness.formats.icpc.export_statements import FilledDocument, document_files
@@ -92,6 +93,9 @@ class Export:
         self._scores = has_own_groups and self._tools.gives_scores(problem.protocol)
         self._flags = arguments.common_flags(problem, material.cases)
         self._promised: dict[str, object] = {}
+        self._graders = ExportedGraders(problem.code.graders, version)
+        self.files |= self._graders.files()
+        self.files |= files_in(problem.root / "reference" / "attachments", "attachments/")
         self._add_statements()
         self._add_settings()
         self._add_validators()
@@ -272,6 +276,8 @@ class Export:
             self.files["domjudge-problem.ini"] = f"timelimit='{limits.seconds:g}'\n".encode()
             return
         sizes |= time_limit_keys(limits.seconds)
+        if self._graders.languages:
+            settings["languages"] = self._graders.languages
         if self._material.groups:
             kinds.insert(0, "scoring")
         if kinds:
@@ -347,8 +353,9 @@ class Export:
 
     def _add_program(self, folder: str, path: Path) -> str:
         """Add a solution's files, and return where they were put."""
-        files = solution_files(path)
-        if path.is_dir() or len(files) > 1:
+        name = self._graders.name_of(path)
+        files = solution_files(path, name)
+        if path.is_dir() or name or len(files) > 1:
             target = self._free(folder, _plain(path.stem))
             self._add_folder(target, files)
             return target

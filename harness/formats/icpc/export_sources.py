@@ -20,8 +20,11 @@ def program_files(path: Path) -> dict[str, Blob]:
     return _Includes(path, inside).gather([file for file in inside if file.is_file()])
 
 
-def solution_files(path: Path) -> dict[str, Blob]:
-    """Also return a Python script's modules. Of several files, a package starts __main__.py."""
+def solution_files(path: Path, own_name: str | None = None) -> dict[str, Blob]:
+    """Also return a Python script's modules. Of several files, a package starts __main__.py.
+
+    A grader may know the script by `own_name`.
+    """
     modules = loaded_by(path)[1:] if path.suffix == ".py" and path.is_file() else []
     files: dict[str, Blob] = {}
     for module in modules:
@@ -29,7 +32,9 @@ def solution_files(path: Path) -> dict[str, Blob]:
         if name.startswith(".."):
             raise UsageError(f"{path} imports {module}: to be exported, that must lie beside it")
         files[name] = module.read_bytes()
-    return files | {"__main__.py": path.read_bytes()} if files else program_files(path)
+    if files or own_name:
+        return files | {own_name or "__main__.py": path.read_bytes()}
+    return program_files(path)
 
 
 class _Includes:

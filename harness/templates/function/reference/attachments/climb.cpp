@@ -1,0 +1,5 @@
+#include "climb.h"
+
+int longest_climb(std::vector<int> h) {
+    return 0;
+}

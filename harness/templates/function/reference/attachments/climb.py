@@ -1,0 +1,2 @@
+def longest_climb(h):
+    return 0

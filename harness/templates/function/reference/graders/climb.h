@@ -1,0 +1,3 @@
+#include <vector>
+
+int longest_climb(std::vector<int> h);
