@@ -232,12 +232,36 @@ def interaction() -> None:
     report("100,000 exchanges, against bare pipes", f"{ours / least:.2f}x", "1.5x", ours, least)
 
 
+def calls() -> None:
+    """The same function is called by harness, and by a few lines that read the input."""
+    function = "def scale(a, k):\n    return [x * k for x in a]\n"
+    reading = (
+        "n, k = map(int, input().split())\n"
+        "a = list(map(int, input().split()))\n"
+        "print(' '.join(map(str, scale(a, k))))\n"
+    )
+    Path("function.py").write_text(function)
+    Path("whole.py").write_text(function + reading)
+    for most in (100, 200_000):
+        spec = Path(f"{most}.spec")
+        spec.write_text(f"n k\na[n]\nwhere\n1 <= n <= {most}\n-10^9 <= a, k <= 10^9\n")
+        cases = f"scale-{most}"
+        Command(
+            [HARNESS, "gen", "--spec", spec, "--reference", "whole.py", "--out", cases]
+        ).seconds()
+        called = judge("function.py", cases, "--spec", spec, "--call", "scale(a, k)")
+        called.seconds()
+        ours, own = medians(15, called, judge("whole.py", cases))
+        measure = f"--call with n <= {most:,}, against own reading"
+        report(measure, f"{ours / own:.2f}x", "1.3x", ours, own)
+
+
 def start() -> None:
     ours, least = medians(21, Command([HARNESS, "--help"]), Command([sys.executable, "-c", ""]))
     report("--help, over bare Python", f"{(ours - least) * 1000:.0f} ms", "100 ms", ours, least)
 
 
-PARTS = (peer, cpp, python, java, batch, large, stress, sets, interaction, start)
+PARTS = (peer, cpp, python, java, batch, large, stress, sets, interaction, calls, start)
 
 
 def main() -> None:
