@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 import os
-import re
 import sys
 from functools import cached_property, partial
 from pathlib import Path
@@ -21,12 +20,12 @@ from harness.spec.check.validator import validate
 from harness.spec.check.writer import write
 from harness.spec.draw.catalogue import Catalogue, Kind
 from harness.spec.draw.generator import Drawn, Generator
+from harness.spec.prefix import family_prefix
 from harness.spec.syntax.parser import MAX_LETTERS, parse
 from harness.spec.syntax.source import SpecError
 
 # How many cases a group gets, beyond those for its bounds.
 _GROUP_EXTRAS = 8
-_SIGN_NAMES = {"<=": "le", "≤": "le", ">=": "ge", "≥": "ge", "!=": "ne", "<": "lt", ">": "gt"}
 
 
 class Spec:
@@ -93,7 +92,7 @@ class Spec:
         heavy = self.catalogue.is_heavy(kind)
         build = partial(self.build, kind, NO_HINTS)
         return Family(
-            self._prefix + kind.name,
+            family_prefix(self.rules) + kind.name,
             purpose,
             build,
             len(kind.recipes),
@@ -109,15 +108,6 @@ class Spec:
         recipe = kind.recipes[index % len(kind.recipes)]
         make = kind.maker or self.generator.make
         return make(recipe, rng, hints)
-
-    @property
-    def _prefix(self) -> str:
-        """What sets the names of a narrower spec's families apart, such as "n-le-1000-"."""
-        words = re.findall(r"[A-Za-z0-9]+|[<>!]=|[<>≤≥]", " ".join(self.rules))
-        prefix = "".join(f"{_SIGN_NAMES.get(word, word)}-" for word in words)
-        if len(prefix) > 30 or re.search(r"[^\w <=^]", " ".join(self.rules)):
-            return f"{prefix[:24].rstrip('-')}-{Rng(*self.rules).string(3)}-"
-        return prefix
 
 
 def text_of(path: Path) -> str:

@@ -1,8 +1,7 @@
 """From a plan to validated, answered and named cases."""
 
-import re
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -21,6 +20,7 @@ from harness.tools.generation import require_valid
 from harness.tools.toolset import Toolset
 from harness.workflows.testset.brute import compare_with_brute
 from harness.workflows.testset.inputs import FamilyInput, InputMaker
+from harness.workflows.testset.naming import file_name, stems_of
 from harness.workflows.testset.sifting import sifted
 
 
@@ -55,7 +55,8 @@ async def _generate(toolset: Toolset, plan: LoadedPlan, selection: Selection) ->
     if not inputs:
         raise UsageError("the plan has no cases: add a family to generators/plan.py")
     runner.emit(Stage("answers", len(inputs)))
-    names = [_name_of(made) for made in inputs]
+    stems = stems_of(plan)
+    names = [_name_of(made, stems) for made in inputs]
     cases = await runner.executor.gather(map(partial(_case, toolset), inputs, names))
     if selection.family is None:
         cases.sort(key=lambda case: -1 if case.family == SAMPLE_FAMILY else len(case.input))
@@ -70,16 +71,16 @@ async def _generate(toolset: Toolset, plan: LoadedPlan, selection: Selection) ->
     return numbered([case for case in cases if case.family != KEPT_FAMILY]) + kept
 
 
-def _name_of(made: FamilyInput) -> str:
+def _name_of(made: FamilyInput, stems: Mapping[str, str]) -> str:
     """A kept case goes by its file's name, and any other by its place in its family."""
     family = made.family
     if not family.names:
-        return f"{_file_name(family.name)}-{made.place + 1}"
+        return f"{stems[family.name]}-{made.place + 1}"
     stem = family.names[made.place % len(family.names)]
-    if _file_name(stem) == stem:
+    if file_name(stem) == stem:
         return f"{family.name}-{stem}"
     # Two names may differ only in what a file name leaves out.
-    return f"{family.name}-{_file_name(stem)}-{made.digest[:6]}"
+    return f"{family.name}-{file_name(stem)}-{made.digest[:6]}"
 
 
 def numbered(cases: list[Case]) -> list[Case]:
@@ -100,12 +101,8 @@ def _is_numbered(problem: ResolvedProblem, plan: LoadedPlan) -> bool:
     written = Manifest.read(problem.case_folder)
     if written and written.cases:
         first = written.cases[0]
-        return not first.name.startswith(f"{_file_name(first.family)}-")
+        return first.name[0].isdigit() and not first.name.startswith(f"{file_name(first.family)}-")
     return not (problem.solvers.brute or _programs(problem, plan.families))
-
-
-def _file_name(family: str) -> str:
-    return re.sub(r"[^A-Za-z0-9_-]", "_", family)
 
 
 def _chosen(plan: LoadedPlan, selection: Selection) -> list[LoadedFamily]:
