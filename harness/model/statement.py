@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,14 +18,21 @@ class Credits(NamedTuple):
     uuid: str | None = None
 
 
+class Genre(Enum):
+    STATEMENT = "statement"
+    EDITORIAL = "editorial"
+
+
 class Document(NamedTuple):
-    """A statement or an editorial in one language."""
+    """A statement, an editorial or a contest's rules, in one language."""
 
     language: str
     # A Markdown or a LaTeX file, or a folder of Polygon's sections.
     path: Path
     # In LaTeX, if it lies apart from the text.
     title: str | None = None
+    # Whatever contestants may read is a statement.
+    genre: Genre = Genre.STATEMENT
 
     @property
     def is_markdown(self) -> bool:
@@ -37,8 +45,12 @@ class Title(NamedTuple):
     source: str | None = None
 
 
+# The kind of a span of a spec's own source, for which there were no words.
+UNSAID = "unsaid"
+
+
 class Span(NamedTuple):
-    """A part of a phrase: "text", "math" in LaTeX, or "code"."""
+    """A part of a phrase: "text", "math" in LaTeX, "code", or UNSAID, which is set as code."""
 
     kind: str
     text: str

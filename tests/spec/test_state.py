@@ -329,7 +329,7 @@ def test_a_statement_gets_each_assert():
     text = SET.format(q=9, x=9)
     said = ["".join(span.text for span in each) for each in guarantees(described(text), text)]
     assert said == [
-        "In a line 1 x: x not in present",
-        "In a line 2 y: y in present",
+        "In a query 1 x, x is not in present at that moment",
+        "In a query 2 y, y is in present at that moment",
         "The set is not empty then.",
     ]

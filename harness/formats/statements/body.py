@@ -5,7 +5,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from harness.data.files import shown
 from harness.data.text import first_few
+from harness.errors import UsageError
 from harness.formats.statements import pandoc
 from harness.formats.statements.cleaning import UNNUMBERED, DocumentCleaner
 from harness.formats.statements.formulas import set_formulas
@@ -26,6 +28,8 @@ _MACROS = (
     r"\newcommand{\Scoring}{\section*{<scoring>}}\newcommand{\Note}{\section*{<note>}}"
     r"\newcommand{\nextsample}{\section*{<nextsample>}}"
     r"\newcommand{\remainingsamples}{\section*{<remainingsamples>}}\newcommand{\problemname}[1]{}"
+    # Editorials: the statistics on the slides of BAPCtools, and the frame of Polygon's tutorial.
+    r"\newcommand{\solvestats}{}\newcommand{\pause}{}\newenvironment{tutorial}[1]{}{}"
     # pandoc would drop the text inside these, or the sign.
     r"\newcommand{\t}[1]{\texttt{#1}}\newcommand{\fbox}[1]{#1}\newcommand{\centerline}[1]{#1}"
     r"\newcommand{\scalebox}[2]{#2}\newcommand{\resizebox}[3]{#3}\newcommand{\textellipsis}{…}"
@@ -40,6 +44,12 @@ _RESPELLINGS = {
     r"\\end\{wrapfigure\}": r"\\end{figure}",
     r"\\item *\[([^]]*)\]": r"\\item[]\\textbf{\1} ",
     r"\\(begin|end)\{description\}": r"\\\1{itemize}",
+    # Slides become running text, under one title, with all their steps shown at once.
+    r"\\frametitle\{\\problemtitle\}": "",
+    r"\\begin\{frame\}(?:\[[^]]*\])?(?:\{\\problemtitle\})?|\\end\{frame\}": r"\\par ",
+    r"\\begin\{block\}(?:<[^>]*>)?(\s*)\{": r"\1\\subsection*{",
+    r"\\end\{block\}": r"\\par ",
+    r"\\(?:only|uncover|visible|onslide)<[-+.,\d ]*>": "",
 }
 # Commands that only move things about, so that nothing is lost without them.
 _LAYOUT = re.compile(
@@ -82,7 +92,9 @@ def read_body(title: Title, text: str, document: Document, root: Path, words: Wo
         version = tree["pandoc-api-version"]
         set_formulas(cleaner.formulas, version)
     except RecursionError:
-        raise PandocError("it is nested too deep") from None
+        raise UsageError(f"{shown(document.path)}: it is nested too deep") from None
+    except PandocError as error:
+        raise UsageError(f"{shown(document.path)}: {error}") from None
     return Body({"t": "Plain", "c": line}, split(blocks, words), cleaner.pictures, version)
 
 
@@ -111,6 +123,8 @@ def _without_padding(match: re.Match[str]) -> str:
 def _require_nothing_skipped(remarks: list[str]) -> None:
     lost = []
     for remark in remarks:
+        if remark.startswith("Could not load include file"):
+            raise PandocError(f"{remark}: put its text in place of the command")
         skipped = _SKIPPED.match(remark)
         if skipped and not (_LAYOUT.fullmatch(skipped[1]) or skipped[1].startswith(r"\end{")):
             lost.append(skipped[1])

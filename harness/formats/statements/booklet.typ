@@ -1,16 +1,23 @@
-// The pages of a statement or a contest. pdf.py writes booklet.json and the files that it names.
+// The pages of a statement, an editorial or a contest. docs/statements.md lists what booklet.json holds.
 #let booklet = json("booklet.json")
+#let cover = booklet.cover
 
-#set document(title: if booklet.title == none { booklet.sheets.first().title } else { booklet.title })
-#set document(keywords: "harness statement")
+#set document(title: booklet.title)
+#set page(paper: "a4", margin: (x: 2.3cm, y: 2.6cm))
 #set text(font: "Libertinus Serif", size: 11.5pt)
 #set par(justify: true, spacing: 1em)
 #set list(indent: 1em)
+#set enum(indent: 1em)
 #set table(inset: (x: 8pt, y: 4pt), stroke: (_, y) => if y == 0 { (bottom: 0.6pt) })
 #set figure(numbering: none)
 #show figure.caption: set text(size: 9.5pt)
 #show raw: set text(size: 1.08em)
-#show heading.where(level: 1): it => align(center, block(below: 0.9em, text(size: 21pt, it.body)))
+#show raw.where(block: true): set par(justify: false)
+#show table: set par(justify: false)
+#show heading.where(level: 1): set align(center)
+#show heading.where(level: 1): set text(size: 21pt, hyphenate: false)
+#show heading.where(level: 1): set par(justify: false)
+#show heading.where(level: 1): set block(above: 2em, below: 0.8em)
 #show heading.where(level: 2): set text(size: 14pt)
 #show heading.where(level: 2): set block(above: 1.3em, below: 0.7em)
 
@@ -68,42 +75,67 @@
   })
 }
 
-#if booklet.title != none {
-  page(paper: "a4", align(center + horizon, {
-    text(size: 30pt, weight: "bold", booklet.title)
-    v(3em)
+#let listing(code) = block(
+  width: 100%, inset: 8pt, fill: luma(246), breakable: code.text.split("\n").len() > 25, code,
+)
+
+#let contents(sheet) = {
+  set text(lang: sheet.language)
+  heading(level: 1, sheet.prefix + title-of(sheet))
+  if sheet.limits != none { align(center, block(below: 1.8em, sheet.limits)) }
+  for section in sheet.sections {
+    {
+      show raw.where(block: true): listing
+      include section.file
+    }
+    for (number, example) in section.samples {
+      sample(sheet.words, number, example)
+    }
+  }
+}
+
+#let notice(size) = text(size: size, weight: "bold", upper(booklet.notice))
+
+#let header(corner) = {
+  set text(size: 9.5pt)
+  set par(justify: false)
+  block(inset: (bottom: 5pt), stroke: (bottom: 0.5pt), grid(
+    columns: (1fr, auto), gutter: 2em, if cover != none { cover.title }, corner,
+  ))
+}
+
+#if cover != none {
+  page(align(center + horizon, {
+    set par(justify: false)
     set text(size: 14pt)
-    grid(
+    if cover.logo != none {
+      block(below: 2.5em, image(cover.logo, width: 10cm, height: 4.5cm, fit: "contain"))
+    }
+    block(text(size: 30pt, weight: "bold", cover.title))
+    if cover.subtitle != none { block(text(size: 18pt, cover.subtitle)) }
+    if cover.date != none { block(cover.date) }
+    if booklet.notice != none { block(above: 2em, notice(22pt)) }
+    block(above: 3.5em, grid(
       columns: 2,
-      gutter: 1em,
+      column-gutter: 1em,
+      row-gutter: if booklet.sheets.len() > 12 { 0.5em } else { 1em },
       align: left,
       ..booklet.sheets.map(sheet => (strong(sheet.label), title-of(sheet))).flatten(),
-    )
+    ))
+    if cover.author != none { block(above: 3.5em, text(size: 12pt, cover.author)) }
   }))
   counter(page).update(1)
 }
 
-#for sheet in booklet.sheets {
-  set text(lang: sheet.language)
-  page(
-    paper: "a4",
-    margin: (x: 2.3cm, y: 2.6cm),
-    header: if booklet.title != none {
-      set text(size: 9.5pt)
-      block(width: 100%, inset: (bottom: 5pt), stroke: (bottom: 0.5pt))[
-        #booklet.title #h(1fr) #sheet.prefix#title-of(sheet)
-      ]
-    },
-    numbering: "1",
-    {
-      heading(level: 1, sheet.prefix + title-of(sheet))
-      align(center, block(below: 1.8em, sheet.limits))
-      for section in sheet.sections {
-        include section.file
-        for (number, example) in section.samples {
-          sample(sheet.words, number, example)
-        }
-      }
-    },
-  )
+#set page(numbering: "1")
+#if booklet.notice != none {
+  // Editorials are short, so one follows another on the same page.
+  page(header: header(notice(9.5pt)), booklet.sheets.map(contents).join())
+} else if cover == none {
+  booklet.sheets.map(contents).join()
+} else {
+  let rules = if cover.rules == none { () } else { (cover.rules,) }
+  for sheet in rules + booklet.sheets {
+    page(header: header(sheet.prefix + title-of(sheet)), contents(sheet))
+  }
 }

@@ -19,6 +19,7 @@ _MAX_DEPTH = 200
 # How deep the blocks lie that are inside nothing else.
 _TOP = 1
 _LENGTH = re.compile(r"(\d*\.?\d+)?\s*(%|cm|mm|in|pt|px|em|\\(?:text|line|column)width)?")
+_CODE_LANGUAGE = re.compile(r"[a-z][a-z0-9+]*")
 _COMMENT = re.compile(r"(?<!\\)%.*\Z")
 
 
@@ -67,6 +68,10 @@ class DocumentCleaner:
             return self._formula(element)
         if kind == "Cite":
             raise PandocError("a statement has no bibliography: write out what \\cite refers to")
+        if kind == "CodeBlock":
+            (_, classes, _), code = content
+            language = [name for name in classes[:1] if _CODE_LANGUAGE.fullmatch(name)]
+            return {"t": kind, "c": [["", language, []], code]}
         number = self._number(element)
         cleaned = self._clean(content, depth + 1)
         if kind == "Image":

@@ -136,7 +136,7 @@ class _Latex:
     def _span(self, kind: str, text: str) -> str:
         if kind == "math":
             return f"${text}$"
-        return rf"\texttt{{{latex_text(text)}}}" if kind == "code" else latex_text(text)
+        return rf"\texttt{{{latex_text(text)}}}" if kind != "text" else latex_text(text)
 
     def bullets(self, items: list[str]) -> str:
         lines = "".join(f"\\item {item}\n" for item in items)
@@ -156,7 +156,7 @@ class _Markdown:
     def _span(self, kind: str, text: str) -> str:
         if kind == "math":
             return f"${text.strip()}$"
-        if kind == "code":
+        if kind != "text":
             return f"`` {text} ``" if "`" in text else f"`{text}`"
         return re.sub(r"[\\`*_\[\]<>|$#~^]", r"\\\g<0>", text)
 
@@ -175,9 +175,14 @@ def _subtask_rows(
         return writer.phrase((Span("text", text),))
 
     rows = [[plain(words[key]) for key in ("subtask", "points", "constraints")]]
+    # An export numbers the folders of the groups in the same order.
+    numbers = {subtask.name: str(number) for number, subtask in enumerate(subtasks, 1)}
     for subtask in subtasks:
         rules = [writer.phrase(rule) for rule in subtask.rules] or [plain(words["unconstrained"])]
         if subtask.needs:
-            rules.append(plain(f"{words['needs']} {', '.join(subtask.needs)}"))
-        rows.append([plain(subtask.name), figure(subtask.points), "; ".join(rules)])
+            needed = ", ".join(numbers[name] for name in subtask.needs)
+            rules.append(plain(f"{words['needs']} {needed}"))
+        number = numbers[subtask.name]
+        label = number if subtask.name == number else f"{number} ({subtask.name})"
+        rows.append([plain(label), figure(subtask.points), "; ".join(rules)])
     return rows

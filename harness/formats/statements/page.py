@@ -27,7 +27,8 @@ def as_page(booklet: Booklet) -> bytes:
         undefined=StrictUndefined,
         trim_blocks=True,
     )
-    return environment.get_template("booklet.html").render(booklet=booklet, html=html).encode()
+    template = environment.get_template("booklet.html")
+    return template.render(booklet=booklet, html=html, embedded=_embedded).encode()
 
 
 def _embedded(picture: Picture) -> str:

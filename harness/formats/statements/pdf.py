@@ -2,50 +2,61 @@
 
 import json
 import re
-import shutil
 import tempfile
 import unicodedata
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from harness.data.files import shown
 from harness.data.text import first_few
 from harness.errors import UsageError
+from harness.formats.statements.marks import marked_as_editorial
 from harness.formats.statements.pictures import Picture
 from harness.formats.statements.sheet import Booklet, Sheet
+from harness.formats.statements.template import OUR_TEMPLATE, typeset
+from harness.model.statement import Genre
 
-_TEMPLATE = Path(__file__).with_name("booklet.typ")
 # What pandoc's output expects to be defined.
 _PRELUDE = "#let horizontalrule = line(length: 100%, stroke: 0.5pt)\n"
 
 
-def as_pdf(booklet: Booklet) -> bytes:
+def as_pdf(
+    booklet: Booklet, template: Path = OUR_TEMPLATE, warn: Callable[[str], object] = id
+) -> bytes:
     with tempfile.TemporaryDirectory(prefix="harness-statement-") as name:
-        folder = Path(name)
-        sheets = [
-            _place(sheet, folder, f"sheet-{number}") for number, sheet in enumerate(booklet.sheets)
-        ]
-        data = {"title": booklet.title, "sheets": sheets}
+        folder = Path(name).resolve()
+        data = {
+            "title": booklet.title,
+            "notice": booklet.notice,
+            "cover": _place_cover(booklet, folder),
+            "sheets": [
+                _place(sheet, folder, f"sheet-{number}")
+                for number, sheet in enumerate(booklet.sheets)
+            ],
+        }
         (folder / "booklet.json").write_text(json.dumps(data))
-        if booklet.title:
-            _require_letters(booklet.title, "the contest's name")
-        source = Path(shutil.copyfile(_TEMPLATE, folder / _TEMPLATE.name))
         try:
-            return _compile(source, root=folder)
+            pdf = typeset(template, folder, warn)
         except RuntimeError as error:
-            for sheet in booklet.sheets:
-                _require_readable_pictures(sheet)
-            where = first_few([shown(sheet.path) for sheet in booklet.sheets])
+            _require_readable_pictures(booklet)
+            sources = [sheet.path for sheet in booklet.all_sheets]
+            sources = sources if template == OUR_TEMPLATE else [template, *sources]
+            where = first_few([shown(path) for path in sources])
             raise UsageError(f"{where}: Typst cannot set it: {error}") from None
+    return marked_as_editorial(pdf) if booklet.genre is Genre.EDITORIAL else pdf
 
 
-def _require_readable_pictures(sheet: Sheet) -> None:
+def _require_readable_pictures(booklet: Booklet) -> None:
     """Typst does not say which picture it could not read."""
-    for picture in sheet.body.pictures.values():
-        try:
-            picture_as_svg(picture)
-        except UsageError as error:
-            raise UsageError(f"{shown(sheet.path)}: {error}") from None
+    if booklet.cover and booklet.cover.logo:
+        picture_as_svg(booklet.cover.logo)
+    for sheet in booklet.all_sheets:
+        for picture in sheet.body.pictures.values():
+            try:
+                picture_as_svg(picture)
+            except UsageError as error:
+                raise UsageError(f"{shown(sheet.path)}: {error}") from None
 
 
 def picture_as_svg(picture: Picture) -> bytes:
@@ -63,9 +74,27 @@ def picture_as_svg(picture: Picture) -> bytes:
 def _compile(source: Path | bytes, **options: Any) -> bytes:
     import typst
 
-    # With no date in it, the same statement gives the same bytes.
-    output = typst.compile(source, timestamp=0, **options)
-    return bytes(output)
+    return bytes(typst.compile(source, **options))
+
+
+def _place_cover(booklet: Booklet, folder: Path) -> dict[str, Any] | None:
+    cover = booklet.cover
+    if cover is None:
+        return None
+    lines = {
+        "title": cover.title,
+        "subtitle": cover.subtitle,
+        "author": cover.author,
+        "date": booklet.date_line,
+    }
+    _require_letters(json.dumps(lines, ensure_ascii=False), "the contest's cover")
+    if cover.logo:
+        (folder / cover.logo.own_name).write_bytes(cover.logo.content)
+    return {
+        **lines,
+        "logo": cover.logo.own_name if cover.logo else None,
+        "rules": _place(cover.rules, folder, "rules") if cover.rules else None,
+    }
 
 
 def _place(sheet: Sheet, folder: Path, name: str) -> dict[str, Any]:
@@ -86,6 +115,8 @@ def _place(sheet: Sheet, folder: Path, name: str) -> dict[str, Any]:
         # Behind the empty brackets, "1." or "-" begins no list.
         "title_markup": "#[];" + sheet.written([body.title], "typst"),
         "limits": sheet.limits_line,
+        "seconds": sheet.limits.seconds if sheet.limits else None,
+        "memory_mib": sheet.limits.memory_mib if sheet.limits else None,
         "language": sheet.language[:2].lower(),
         "words": sheet.words,
         "sections": sections,

@@ -1,6 +1,7 @@
-"""All that goes onto the pages of one problem."""
+"""All that goes onto the pages of a problem, and of a contest."""
 
 from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,9 +10,11 @@ from harness.errors import UsageError
 from harness.formats.statements import pandoc
 from harness.formats.statements.body import Body
 from harness.formats.statements.pandoc import Element
+from harness.formats.statements.pictures import Picture
 from harness.formats.statements.placement import Mark
 from harness.formats.statements.words import Words, words_or_english
 from harness.model.limits import Limits
+from harness.model.statement import Genre
 
 
 class Turn(NamedTuple):
@@ -36,15 +39,18 @@ class Section(NamedTuple):
 
 
 class Sheet(NamedTuple):
+    """A statement, an editorial or a contest's rules. Only a statement has limits and samples."""
+
     title: str
     # Its letter in a contest.
     label: str | None
     language: str
-    limits: Limits
+    limits: Limits | None
     body: Body
     samples: Sequence[Sample]
     # For messages.
     path: Path
+    genre: Genre = Genre.STATEMENT
 
     @property
     def words(self) -> Words:
@@ -75,13 +81,49 @@ class Sheet(NamedTuple):
         return text.rstrip("\n")
 
     @property
-    def limits_line(self) -> str:
+    def limits_line(self) -> str | None:
+        if self.limits is None:
+            return None
         words = self.words
         time = f"{words['time']}: {self.limits.seconds:g} s"
         return f"{time}  ·  {words['memory']}: {self.limits.memory_mib} MiB"
 
 
+class Cover(NamedTuple):
+    title: str
+    subtitle: str | None = None
+    author: str | None = None
+    day: date | None = None
+    logo: Picture | None = None
+    rules: Sheet | None = None
+
+
 class Booklet(NamedTuple):
-    # A contest's name. One problem alone has no cover.
-    title: str | None
+    # One problem alone has none.
+    cover: Cover | None
     sheets: Sequence[Sheet]
+
+    @property
+    def genre(self) -> Genre:
+        return self.sheets[0].genre
+
+    @property
+    def notice(self) -> str | None:
+        """What warns on every page that it is not for contestants."""
+        return self.sheets[0].words["editorial"] if self.genre is Genre.EDITORIAL else None
+
+    @property
+    def title(self) -> str:
+        """What a viewer calls the whole."""
+        name = self.cover.title if self.cover else self.sheets[0].title
+        return f"{name}: {self.notice}" if self.notice else name
+
+    @property
+    def date_line(self) -> str | None:
+        day = self.cover.day if self.cover else None
+        return self.sheets[0].words["date"].format(day) if day else None
+
+    @property
+    def all_sheets(self) -> list[Sheet]:
+        rules = [self.cover.rules] if self.cover and self.cover.rules else []
+        return [*rules, *self.sheets]

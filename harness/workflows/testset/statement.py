@@ -1,4 +1,4 @@
-"""Gathering what a statement shows: its text, the facts that it asks for, and the samples."""
+"""Gathering what a statement or an editorial shows: its text, its facts, and the samples."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -8,13 +8,12 @@ from pathlib import Path
 
 from harness.data.blob import Blob, File, on_disk
 from harness.data.files import shown
-from harness.data.text import counted, printable, tidy
+from harness.data.text import counted, first_few, printable, tidy
 from harness.errors import HarnessError, UsageError
 from harness.formats.cases.manifest import Selection
 from harness.formats.statements import find, pandoc
 from harness.formats.statements.body import read_body
 from harness.formats.statements.filling import Facts, SubtaskRow, filled, placeholders, split_title
-from harness.formats.statements.pandoc import PandocError
 from harness.formats.statements.pdf import as_pdf
 from harness.formats.statements.placement import Mark
 from harness.formats.statements.sheet import Booklet, Sample, Sheet, Turn
@@ -22,11 +21,11 @@ from harness.formats.statements.words import words_in, words_or_english
 from harness.model.case import Case, CaseSet
 from harness.model.events import Note
 from harness.model.inputs import SAMPLE_FAMILY
-from harness.model.problem import GroupRule
+from harness.model.problem import GroupRule, ResolvedProblem
 from harness.model.results import Finding, Severity
 from harness.model.spec import InputSpec
 from harness.model.spec_questions import ConstraintsInWords
-from harness.model.statement import Constraints, Document, Phrase, Title, phrase_of
+from harness.model.statement import UNSAID, Constraints, Document, Genre, Phrase, Title, phrase_of
 from harness.tools.toolset import Caching, Toolset
 from harness.workflows.prepare import with_all_cases, with_time_limit
 from harness.workflows.spec_answers import ask_spec
@@ -38,22 +37,23 @@ from harness.workflows.testset.solutions import conversations
 MAX_SAMPLE_KIB = 64
 
 
-async def statement_sheet(
-    toolset: Toolset, language: str | None, label: str | None = None
+async def chosen_sheet(
+    toolset: Toolset, genre: Genre, language: str | None, label: str | None = None
 ) -> Sheet:
     """With no language, it is English, or else the first that there is."""
     pandoc.require_installed()
     problem = toolset.problem
-    documents = find.statements(problem.root, toolset.runner.warn)
+    lack = f"{problem.name} has no {genre.value}"
+    documents = find.documents(problem.root, genre, toolset.runner.warn)
     if not documents:
-        cure = "write reference/statement.md or reference/statement.tex"
-        raise UsageError(f"{problem.name} has no statement: {cure}")
+        raise UsageError(f"{lack}: write reference/{genre.value}.md or reference/{genre.value}.tex")
     wanted = (one for one in documents if language is None or _is_in(one, language))
     document = next(wanted, None)
     if document is None:
         others = ", ".join(one.language for one in documents)
-        raise UsageError(f"{problem.name} has no statement in {language}, only in {others}")
-    toolset = await with_time_limit(await _with_fresh_samples(toolset))
+        raise UsageError(f"{lack} in {language}, only in {others}")
+    if genre is Genre.STATEMENT:
+        toolset = await with_time_limit(await _with_fresh_samples(toolset))
     return await sheet_of(toolset, document, toolset.runner.warn, label)
 
 
@@ -83,17 +83,17 @@ async def sheet_of(
     if words_in(document.language) is None:
         warn(f"{shown(document.path)}: the added headings are in English, not {document.language}")
     title, text = await source_of(toolset, document)
-    try:
-        body = read_body(title, text, document, problem.root, words_or_english(document.language))
-    except PandocError as error:
-        raise UsageError(f"{shown(document.path)}: {error}") from None
+    body = read_body(title, text, document, problem.root, words_or_english(document.language))
+    sheet = Sheet(title.plain, label, document.language, None, body, (), document.path)
+    if document.genre is Genre.EDITORIAL:
+        return sheet._replace(genre=Genre.EDITORIAL)
     limits = replace(problem.limits, seconds=problem.exact.seconds or problem.limits.seconds)
     samples = await _samples(toolset)
     asked = [part for part in body.parts if part.mark is Mark.NEXT]
     if len(asked) > len(samples):
         cause = f"nextsample is used {counted(len(asked), 'time')}"
         raise UsageError(f"{shown(document.path)}: {cause}, for {counted(len(samples), 'sample')}")
-    return Sheet(title.plain, label, document.language, limits, body, samples, document.path)
+    return sheet._replace(limits=limits, samples=samples)
 
 
 async def source_of(toolset: Toolset, document: Document) -> tuple[Title, str]:
@@ -103,8 +103,28 @@ async def source_of(toolset: Toolset, document: Document) -> tuple[Title, str]:
     text = re.sub(r"\\constant\{([\w.]+)\}", r"{{\1}}", text) if problem.wording.constants else text
     facts = await _facts(toolset, placeholders(text))
     text = filled(text, document, facts, words_or_english(document.language))
-    own, text = split_title(text, document)
-    return own or Title(problem.wording.titles.get(document.language) or problem.name), text
+    own, rest = split_title(text, document)
+    if document.genre is Genre.STATEMENT:
+        return own or _name_in(problem, document.language), rest
+    title = _title_of_the_statement(problem, document)
+    # The heading with which an editorial begins is its first section, unless it says nothing new.
+    needless = (title.plain.casefold(), Genre.EDITORIAL.value)
+    is_a_section = own and document.is_markdown and own.plain.casefold() not in needless
+    return title, text if is_a_section else rest
+
+
+def _name_in(problem: ResolvedProblem, language: str) -> Title:
+    return Title(problem.wording.titles.get(language) or problem.name)
+
+
+def _title_of_the_statement(problem: ResolvedProblem, editorial: Document) -> Title:
+    for statement in find.statements(problem.root, id):
+        if statement.language != editorial.language:
+            continue
+        own, _ = split_title(find.text_of(statement, problem.root), statement)
+        if own:
+            return own if statement.is_markdown == editorial.is_markdown else Title(own.plain)
+    return _name_in(problem, editorial.language)
 
 
 async def _facts(toolset: Toolset, wanted: set[str]) -> Facts:
@@ -116,7 +136,19 @@ async def _facts(toolset: Toolset, wanted: set[str]) -> Facts:
         common = facts.constraints.rules if facts.constraints else ()
         groups = (await load_plan(toolset)).groups
         facts = facts._replace(subtasks=[await _row(toolset, rule, common) for rule in groups])
+    shown_rules = [phrase for row in facts.subtasks for phrase in row.rules]
+    if "constraints" in wanted and facts.constraints:
+        shown_rules += facts.constraints.rules
+    _warn_of_code(toolset, shown_rules)
     return facts
+
+
+def _warn_of_code(toolset: Toolset, rules: Sequence[Phrase]) -> None:
+    unsaid = [f"`{span.text}`" for rule in rules for span in rule if span.kind == UNSAID]
+    if unsaid:
+        pieces = first_few(list(dict.fromkeys(unsaid)))
+        cure = "a comment on that line of the spec would be shown in its place"
+        toolset.runner.warn(f"the statement shows {pieces} as code: {cure}")
 
 
 async def _constraints(toolset: Toolset, spec: InputSpec) -> Constraints:

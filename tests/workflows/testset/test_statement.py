@@ -99,7 +99,7 @@ def test_a_conversation_and_the_subtasks(harness):
     assert "10 5 higher 8 lower" in text_of(built(harness, "a.pdf", "--problem", "a"))
     assert harness("new", "b", "--template", "subtasks").code == 0
     page = built(harness, "b.html", "--problem", "b").decode()
-    assert all(part in page for part in ("twins", "No value occurs more than", "No further"))
+    assert all(part in page for part in ("2 (twins)", "Each value occurs at most", "No further"))
 
 
 def test_the_statement_of_a_package(package):
@@ -134,9 +134,40 @@ def test_no_file_is_lost(problem):
     assert problem("statement", "--out", "reference/statement.tex").refused(".pdf or .html")
 
 
+def test_an_editorial_is_kept_apart_from_the_statement(problem):
+    (problem.folder / "reference/editorial.tex").unlink()
+    assert problem("statement", "--editorial").refused("Best Streak has no editorial")
+    problem.write("reference/editorial.md", "# Idea\n\n```python\nbest = {{n.high}}\n```")
+    statement = built(problem, "round.pdf")
+    assert "Idea" not in text_of(statement)
+    assert problem("statement", "--editorial").code == 0
+    editorial = text_of((problem.folder / "editorial.pdf").read_bytes())
+    assert editorial == "EDITORIAL Best Streak Idea best = 200 1"
+    assert problem("statement", "--editorial", "--out", "round.pdf").refused("is no editorial")
+    assert problem("statement", "--editorial", "--out", "statement.pdf").refused("taken for")
+    assert (problem.folder / "round.pdf").read_bytes() == statement
+    assert built(problem, "a.html", "--editorial") == built(problem, "a.html", "--editorial")
+
+
+def test_a_template_starts_from_ours(problem):
+    problem.write("mine.typ", problem("statement", "--print-template").out + "\nGood luck")
+    text = text_of(built(problem, "a.pdf", "--editorial", "--template", "mine.typ"))
+    assert "Best Streak" in text
+    assert "Good luck" in text
+    assert problem("statement", "--template", "gone.typ").refused("gone.typ", "--print-template")
+    assert problem("statement", "--template", "mine.typ", "--out", "a.html").refused("makes a PDF")
+
+
+def test_a_rule_that_stays_code_gets_a_warning(problem):
+    problem.replace("reference/input.spec", "where", "> assert profits[0] != 999\nwhere")
+    done = problem("statement", "--out", "a.html")
+    assert done.code == 0
+    assert "shows `profits[0] != 999` as code" in done.err
+
+
 def test_an_export_has_the_credits_and_every_document_filled_in(in_markdown):
     in_markdown.write("reference/statement.de.tex", "\\problemname{Strähne} Bis {{n.high}}.")
-    in_markdown.write("reference/solution.tex", "Keep the best so far.")
+    in_markdown.write("reference/editorial.tex", "Keep the best so far.")
     in_markdown.replace(
         "reference/problem.py", "spec=SPEC,", 'spec=SPEC, author="A: B", license="CC BY",'
     )
