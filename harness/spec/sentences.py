@@ -28,6 +28,7 @@ from harness.spec.syntax.notation.tree import (
 
 _ORDERS = {"increasing": "<", "nondecreasing": r"\le", "decreasing": ">", "nonincreasing": r"\ge"}
 _AMOUNTS = {"<=": "at most", ">=": "at least", "=": "exactly", "<": "less than", ">": "more than"}
+_TIMES = {"1": "once", "2": "twice"}
 _MIRRORED = {"<=": ">=", "<": ">", ">=": "<=", ">": "<", "=": "=", "!=": "!="}
 _OPPOSITES = {"<=": ">", "<": ">=", ">=": "<", ">": "<=", "=": "!=", "!=": "="}
 _OPPOSITES |= {"in": "not in", "not in": "in"}
@@ -170,7 +171,8 @@ class _Sentences:
         """Say how much or how often, where words are more usual than a formula."""
         amount = say(f"{_AMOUNTS[sign]} {{}}", self._math(limit))
         is_one = isinstance(limit, ast.Constant) and limit.value == 1
-        times = words(f"{_AMOUNTS[sign]} once") if is_one else say("{} times", amount)
+        often = _TIMES.get(self._latex(limit))
+        times = words(f"{_AMOUNTS[sign]} {often}") if often else say("{} times", amount)
         match left:
             case ast.Call(ast.Name("decimals"), values):
                 verb = "has" if len(values) == 1 else "have"

@@ -172,6 +172,12 @@ def test_a_statement_cannot_take_in_an_editorial(tmp_path, sheet, source):
         sheet_of(tmp_path, Document("en", write(tmp_path, "statement.tex", source)))
 
 
+def test_the_language_of_a_listing_is_not_shown(tmp_path):
+    path = write(tmp_path, "statement.md", "```c++\nint n;\n```")
+    sheet = sheet_of(tmp_path, Document("en", path))
+    assert pages_of(as_pdf(Booklet(None, [sheet]))) == ["Problem A: Sum int n; 1"]
+
+
 def test_a_listing_from_a_file_is_not_silently_lost(tmp_path):
     path = write(tmp_path, "editorial.tex", r"\lstinputlisting{sol.py}")
     with pytest.raises(UsageError, match=r"sol\.py"):

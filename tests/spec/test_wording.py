@@ -46,7 +46,7 @@ def said(text):
         ("'bb' not in s", "$s$ does not contain bb"),
         ("s.count('a') <= k", "a occurs at most $k$ times in $s$"),
         ("s[0] != s[-1]", r"$s_1 \ne s_{\lvert s \rvert}$"),
-        ("max(counts(a)) <= 2", "Each value occurs at most $2$ times among the $a_i$"),
+        ("max(counts(a)) <= 2", "Each value occurs at most twice among the $a_i$"),
         ("holds(lambda a: a[0], a)  # The first of $a$ is not 0", "The first of $a$ is not 0"),
         ("holds(lambda a: a[0], a)", "holds(lambda a: a[0], a)"),
     ],

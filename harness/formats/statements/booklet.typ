@@ -13,6 +13,7 @@
 #show figure.caption: set text(size: 9.5pt)
 #show raw: set text(size: 1.08em)
 #show raw.where(block: true): set par(justify: false)
+#show table.cell.where(align: auto): set align(left)
 #show table: set par(justify: false)
 #show heading.where(level: 1): set align(center)
 #show heading.where(level: 1): set text(size: 21pt, hyphenate: false)
@@ -76,7 +77,8 @@
 }
 
 #let listing(code) = block(
-  width: 100%, inset: 8pt, fill: luma(246), breakable: code.text.split("\n").len() > 25, code,
+  width: 100%, inset: 8pt, fill: luma(246), breakable: code.text.split("\n").len() > 25,
+  align(left, text(size: 8.5pt, code)),
 )
 
 #let contents(sheet) = {

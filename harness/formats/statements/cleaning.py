@@ -19,7 +19,9 @@ _MAX_DEPTH = 200
 # How deep the blocks lie that are inside nothing else.
 _TOP = 1
 _LENGTH = re.compile(r"(\d*\.?\d+)?\s*(%|cm|mm|in|pt|px|em|\\(?:text|line|column)width)?")
-_CODE_LANGUAGE = re.compile(r"[a-z][a-z0-9+]*")
+_CODE_LANGUAGE = re.compile(r"[a-z][a-z0-9]*")
+# A block is otherwise no wider than what it holds.
+_CENTRED = "#block(width: 100%)[#set align(center)"
 _COMMENT = re.compile(r"(?<!\\)%.*\Z")
 
 
@@ -70,7 +72,9 @@ class DocumentCleaner:
             raise PandocError("a statement has no bibliography: write out what \\cite refers to")
         if kind == "CodeBlock":
             (_, classes, _), code = content
-            language = [name for name in classes[:1] if _CODE_LANGUAGE.fullmatch(name)]
+            # Typst would end the name at the plus, and show the rest as code.
+            names = [name.lower().replace("c++", "cpp") for name in classes[:1]]
+            language = list(filter(_CODE_LANGUAGE.fullmatch, names))
             return {"t": kind, "c": [["", language, []], code]}
         number = self._number(element)
         cleaned = self._clean(content, depth + 1)
@@ -83,7 +87,7 @@ class DocumentCleaner:
         if number:
             cleaned[1][1][0]["c"].insert(0, pandoc.word(f"{self._words[kind.lower()]} {number}: "))
         if kind == "Div" and "center" in content[0][1]:
-            cleaned[1].insert(0, {"t": "RawBlock", "c": ["typst", "#set align(center)"]})
+            cleaned[1] = [_typst(_CENTRED), *cleaned[1], _typst("]")]
         if kind == "Header":
             _require_mark_at_top(pandoc.plain_text(cleaned[2]), depth)
             # The first level is the title's.
@@ -126,6 +130,10 @@ class DocumentCleaner:
         picture = read_picture(path)
         self.pictures[picture.own_name] = picture
         return picture.own_name
+
+
+def _typst(code: str) -> Element:
+    return {"t": "RawBlock", "c": ["typst", code]}
 
 
 def _require_mark_at_top(title: str, depth: int) -> None:

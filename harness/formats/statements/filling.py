@@ -15,8 +15,9 @@ from harness.model.statement import Constraints, Document, Phrase, Span, Title, 
 _PLACEHOLDER = re.compile(r"\{\{\s*([^\W\d][\w.]*)\s*\}\}")
 _LATEX_COMMENT = re.compile(r"(?<!\\)%.*")
 _LISTS = ("constraints", "subtasks")
-# A round number of this many zeros is written as a power, where it stands in mathematics.
-_ROUND = re.compile(r"(-?)([1-9])(0{7,})")
+# In mathematics, a long number is set in groups of three, and a round one as a power.
+_LONG = re.compile(r"-?\d{5,}")
+_ROUND = re.compile(r"(-?)([1-9])(0{6,})")
 # What comes before a title on its line, and the title. The key is whether it is Markdown.
 _TITLES = {
     True: re.compile(r"\A(\s*)# +(.+?)[ #]*\n"),
@@ -117,9 +118,11 @@ def _fault(name: str, bounds: Mapping[str, str]) -> str | None:
 
 
 def _number(digits: str, in_math: bool) -> str:
-    match = _ROUND.fullmatch(digits)
-    if not (match and in_math):
+    if not (in_math and _LONG.fullmatch(digits)):
         return digits
+    match = _ROUND.fullmatch(digits)
+    if match is None:
+        return f"{int(digits):,}".replace(",", r"\,")
     sign, first, zeros = match.groups()
     factor = "" if first == "1" else rf"{first} \cdot "
     return f"{sign}{factor}10^{{{len(zeros)}}}"

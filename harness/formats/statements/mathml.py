@@ -81,9 +81,17 @@ def _structure(element: Element) -> str:
 def _row(row: Element) -> str:
     if len(row) == 2 and row[1].text == _APPLICATION:
         return f"op({_argument(row[0])})"
+    if len(row) > 1 and all(map(_is_an_italic_letter, row)):
+        # Set one by one, the letters of a name would stand apart like a product.
+        name = unicodedata.normalize("NFKC", "".join(letter.text or "" for letter in row))
+        return f'#text(font: "Libertinus Serif", style: "italic", "{_escaped(name)}");'
     inside = "".join(map(_written, row))
     fences = [child for child in row if _stretches(child)]
     return f"lr({inside})" if fences and len(row) > 1 else inside
+
+
+def _is_an_italic_letter(element: Element) -> bool:
+    return _kind(element) == "mi" and element.get("mathvariant") == "italic"
 
 
 def _stretches(element: Element) -> bool:
