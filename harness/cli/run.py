@@ -57,7 +57,9 @@ def run(solution: str | None, input_file: str | None, **values: Any) -> Exit:
     input_file = None if input_file == "-" else input_file
     # A program could open a redirected file again to write to it, and a pipe is read only once.
     whole = stat.S_ISREG(os.fstat(0).st_mode) or own_input or (given.watch and not os.isatty(0))
-    piped = tidy(read_file("-")) if whole and not input_file else None
+    if given.call and os.isatty(0) and not input_file:
+        console.line(paint("Type the input. Ctrl-D ends it.", dim=True))
+    piped = tidy(read_file("-")) if (whole or given.call) and not input_file else None
 
     def once(reads: set[str]) -> Exit:
         data: Blob | None = case_file(input_file, untidy=True) if input_file else piped

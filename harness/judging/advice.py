@@ -28,7 +28,9 @@ _REPORTS = (
     (rb"(?m)(?:^|#\d+ .* )(%b):(\d+)(?::\d+: runtime error|(?::\d+)?$)", 0),
     (rb'(?m)^  File "[^"\n]*?(%b)", line (\d+)', -1),
 )
-_JAVA_FRAME = re.compile(rb"(?m)^\tat (?!java\.|jdk\.|kotlin\.)[^(\n]*\(([^:)\n]+):(\d+)\)")
+_JAVA_FRAME = re.compile(
+    rb"(?m)^\tat (?!java\.|jdk\.|kotlin\.|HarnessDriver\.)[^(\n]*\(([^:)\n]+):(\d+)\)"
+)
 
 
 def advice_on(

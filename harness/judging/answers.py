@@ -1,5 +1,6 @@
 """Answers from the problem's solvers."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from harness.data.blob import Blob, digest, sha256
@@ -10,10 +11,13 @@ from harness.judging.protocols import Pass
 from harness.model.case import Case
 from harness.model.comparison import Comparison
 from harness.model.limits import Limits
+from harness.model.problem import ResolvedProblem
 from harness.model.tools import Function, Program, Tool
 from harness.tools.calls import ToolCall, ToolResult, on_input
 from harness.tools.toolset import Toolset
 from harness.tools.validation import complaint_about
+
+_ANSWERS_FOR_A_HABIT = 3
 
 
 async def solve(toolset: Toolset, solver: Tool, role: str, name: str, data: Blob) -> Blob:
@@ -60,6 +64,20 @@ async def with_answer(toolset: Toolset, case: Case) -> Case:
             toolset, replace(given, answer=answer), problem.solvers.second_opinion, output
         )
     return replace(case, answer=answer)
+
+
+def require_some_answer(problem: ResolvedProblem, answers: Sequence[Blob | None]) -> None:
+    """A reference that answers nothing is not being run as it was meant to be."""
+    protocol = problem.protocol
+    said = {(answer or b"")[:10].strip() for answer in answers}
+    if len(answers) < _ANSWERS_FOR_A_HABIT or not (protocol.is_batch and protocol.comparison):
+        return
+    if said == {b"None"} and problem.code.call:
+        raise UsageError("the reference returned None on every input: it must return its answer")
+    if said == {b""} and all(len(answer or b"") < 10 for answer in answers):
+        call = problem.code.call
+        cure = f"it must define {call.function}" if call else "for a function, give --call"
+        raise UsageError(f"the reference printed nothing on every input: {cure}")
 
 
 async def _require_valid_answer(toolset: Toolset, case: Case, solver: Tool, answer: Blob) -> None:

@@ -1,11 +1,14 @@
-"""What a function has returned: whether its rows are right, and the call as a person reads it."""
+"""What a function has returned: whether it is the answer, and the call as a person reads it."""
 
+import re
+from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
 
-from harness.data.blob import Blob
+from harness.data.blob import Blob, sha256
 from harness.model.call import RESULT_FORM
 from harness.model.case import Case
+from harness.model.comparison import Comparison
 from harness.model.rejection import Cause, Rejection
 from harness.model.spec_questions import ShowArguments
 from harness.model.verdict import Verdict
@@ -13,6 +16,7 @@ from harness.process.job import Run
 from harness.tools.calls import ToolCall
 from harness.tools.toolset import Toolset
 
+_ITEM = re.compile(rb'"(?:\\.|[^"\\])*"|\S+')
 # Of a larger input, the arguments are not shown.
 _MAX_INPUT_BYTES = 2000
 # What the arguments may take of a line, and each of the two results.
@@ -34,20 +38,57 @@ def form_of(run: Run) -> Form | None:
     return None
 
 
-def row_mismatch(run: Run, answer: Blob) -> Rejection | None:
-    """A list of lists is wrong if its values are right, but fall into other rows."""
+def result_mismatch(comparison: Comparison, answer: Blob, run: Run) -> Rejection | None:
+    """Compare as usual, but equal values may be spelt otherwise, and rows and spaces count."""
     form = form_of(run)
-    if form is None or form.depth < 2:
-        return None
-    lengths = ([len(row) for row in _rows(bytes(text))] for text in (answer, run.stdout))
-    for row, (expected, actual) in enumerate(zip_longest(*lengths, fillvalue=0), 1):
-        if expected != actual:
-            return Cause.WRONG_ROW.rejection(row=row, expected=expected, actual=actual)
+    rejection = comparison.mismatch(answer, run.stdout)
+    if form is None or comparison.space_sensitive or sha256(answer) == sha256(run.stdout):
+        return rejection
+    expected, actual = bytes(answer), bytes(run.stdout)
+    if form == Form(0, has_texts=True):
+        exactly = replace(comparison, space_sensitive=True)
+        return rejection or exactly.mismatch(expected.rstrip(b"\n"), actual.removesuffix(b"\n"))
+    if rejection:
+        expected, actual = _in_one_spelling(expected, actual, form)
+        if comparison.mismatch(expected, actual):
+            return rejection
+    return _row_mismatch(expected, actual)
+
+
+def _in_one_spelling(expected: bytes, actual: bytes, form: Form) -> tuple[bytes, bytes]:
+    """`2.0` is `2` and `true` is `1`. A grid may be a list of texts, or lists of letters."""
+    if not form.has_texts:
+        return _as_numbers(expected), _as_numbers(actual)
+    if form.depth == 2:
+        return expected, _as_texts(actual)
+    return _as_texts(expected), actual
+
+
+def _as_numbers(text: bytes) -> bytes:
+    text = re.sub(rb"(?<=\d)\.0+(?!\S)", b"", text)
+    return re.sub(rb"(?i)\btrue\b", b"1", re.sub(rb"(?i)\bfalse\b", b"0", text))
+
+
+def _as_texts(text: bytes) -> bytes:
+    rows = _rows(text)
+    if any(len(token) > 1 for row in rows for token in row):
+        return text
+    return b" ".join(map(b"".join, rows)) + b"\n"
+
+
+def _row_mismatch(expected: bytes, actual: bytes) -> Rejection | None:
+    """A person may have left empty lines at the end of an answer."""
+    wanted, got = ([len(line.split()) for line in text.splitlines()] for text in (expected, actual))
+    for row, (length, other) in enumerate(zip_longest(wanted, got, fillvalue=0), 1):
+        if length != other:
+            return Cause.WRONG_ROW.rejection(row=row, expected=length, actual=other)
+    if len(got) > max(len(wanted), 1):
+        return Cause.EXTRA_ROW.rejection()
     return None
 
 
 def _rows(text: bytes) -> list[list[bytes]]:
-    return [line.split() for line in text.rstrip().splitlines()]
+    return [_ITEM.findall(line) for line in text.rstrip().splitlines()]
 
 
 async def shown_call(
@@ -84,7 +125,8 @@ def _form_for(expected: Blob, returned: Form) -> Form:
 def _written(output: Blob, form: Form) -> str:
     def value(token: bytes) -> str:
         text = token.decode(errors="replace")
-        return repr(text) if form.has_texts else text
+        is_quoted = form.depth and text.startswith('"')
+        return repr(text) if form.has_texts and not is_quoted else text
 
     start = output[:_MAX_INPUT_BYTES]
     rows = [f"[{', '.join(map(value, row))}]" for row in _rows(start)]

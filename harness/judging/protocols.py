@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from harness.data.blob import Blob
-from harness.judging.calls import row_mismatch
+from harness.judging.calls import result_mismatch
 from harness.judging.checkers import Ruling, check_output
 from harness.judging.prompts import without_prompts
 from harness.judging.verdict import reject_run
@@ -110,12 +110,13 @@ async def judge_batch(current: Pass, run: Run) -> Outcome:
     rejection = current.reject(run)
     if rejection:
         return Outcome(run, Ruling(rejection))
+    answer, comparison = current.case.answer, current.protocol.comparison
+    if current.toolset.problem.code.call and comparison and answer is not None:
+        answer = current.toolset.runner.store.tidied(answer)
+        return Outcome(run, Ruling(result_mismatch(comparison, answer, run)))
     ruling = await check_output(current.toolset, current.case, run.stdout, current.feedback)
     if ruling.rejection and current.toolset.problem.marking.allows_prompts:
         return Outcome(run, await ruling_without_prompts(current, run) or ruling)
-    answer = current.case.answer
-    if run.files and answer and current.protocol.comparison and not ruling.rejection:
-        return Outcome(run, Ruling(row_mismatch(run, current.toolset.runner.store.tidied(answer))))
     return Outcome(run, ruling)
 
 

@@ -18,6 +18,7 @@ class Cause(Enum):
     SHORT_OUTPUT = Verdict.WA, "expected {expected}, but the output ended"
     EXTRA_OUTPUT = Verdict.WA, "the output goes on after the answer, with {actual}"
     WRONG_ROW = Verdict.WA, "the length of row {row} is {actual}, and should be {expected}"
+    EXTRA_ROW = Verdict.WA, "the result has an empty row after its last"
     CHECKER_SAYS = Verdict.WA, "{message}"
     CHECKER_REJECTS = Verdict.WA, "the {role} rejected the output"
     PARTIAL_SCORE = Verdict.WA, "the checker gave {share} of the score"

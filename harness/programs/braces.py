@@ -1,7 +1,10 @@
-"""The functions that a source in C, C++ or Java defines, as far as its braces show them."""
+"""The functions that a source in C, C++ or Java defines, as far as its braces show them.
+
+A parser could lose a whole function to a macro in its body, such as `FOR(i, n) {`.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from harness.programs.definition import Definition
 
@@ -18,12 +21,16 @@ _DECORATION = re.compile(
 _TEMPLATE = re.compile(r"^\s*template\s*<[^{}()]*?>")
 _SCOPE = re.compile(r"^[^(]*?\b(?:class|struct|interface|enum|record|namespace)\s+(\w+)")
 _FUNCTION = re.compile(r"[^(=]*?(?:(\w+)\s*::\s*)?\b(\w+)\s*(?:=\s*\[[^\]]*\]\s*)?\((.*)\)", re.S)
-_MAIN = re.compile(r"\bmain(?=\s*\()")
 
 
-def only_code(text: str) -> str:
+def only_code(text: str, keeps_macros: bool = False) -> str:
     """Blank the comments, the strings and the preprocessor's lines. All else keeps its place."""
-    return _NOT_CODE.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), text)
+
+    def blanked(match: re.Match[str]) -> str:
+        is_kept = keeps_macros and re.match(r"\s*#\s*define\b", match[0])
+        return match[0] if is_kept else re.sub(r"[^\n]", " ", match[0])
+
+    return _NOT_CODE.sub(blanked, text)
 
 
 def definitions(text: str) -> Iterator[Definition]:
@@ -66,8 +73,9 @@ def has_main(text: str) -> bool:
     return any(definition.name == "main" for definition in definitions(text))
 
 
-def without_main(text: str) -> str:
-    """Rename the function that would start the program."""
-    for match in reversed(list(_MAIN.finditer(only_code(text)))):
+def renamed(text: str, names: Sequence[str]) -> str:
+    """Give other names to the identifiers that match these patterns: a driver needs them itself."""
+    pattern = rf"\b(?:{'|'.join(names)})\b"
+    for match in reversed(list(re.finditer(pattern, only_code(text, keeps_macros=True)))):
         text = f"{text[: match.end()]}_of_the_solution{text[match.end() :]}"
     return text

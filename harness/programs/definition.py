@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from harness.data.text import first_few
 
+ONLY_IN_SOLUTION = "it must be free, or a method of a class Solution"
+
 
 class Definition(NamedTuple):
     name: str
@@ -18,13 +20,13 @@ class Misfit(Exception):
     """A solution lacks what a grader or a driver calls. It may be right but for that."""
 
 
-def misfit(name: str, wanted: str, defined: Sequence[Definition]) -> Misfit:
+def misfit(name: str, wanted: str, defined: Sequence[Definition], cause: str = "") -> Misfit:
     """Show the function that is `wanted` beside that of its name, or else the nearest."""
     from difflib import get_close_matches
 
     namesakes = [one for one in defined if one.name == name]
     if namesakes:
-        lines = [f"{name} does not fit the call", f"  called as:  {wanted}"]
+        lines = [f"{name} does not fit the call{cause and ': '}{cause}", f"  called as:  {wanted}"]
         return Misfit("\n".join([*lines, *(f"  defined as: {_shown(one)}" for one in namesakes)]))
     names = {_folded(one.name): one.name for one in defined if one.name.strip("_") != "main"}
     near = get_close_matches(_folded(name), list(names), n=1)

@@ -31,12 +31,12 @@ def _defined_in(statements: list[ast.stmt], owner: str) -> Iterator[Definition]:
                 yield Definition(name, owner, signature, _parameters(arguments))
             case ast.Assign([ast.Name(name)], ast.Name(other)):
                 yield Definition(name, owner, f"{name} = {other}", (ANY_MORE,))
-            case ast.If() | ast.Try() if not _is_guarded(statement):
+            case ast.If() | ast.Try():
                 yield from _defined_in(statement.body + statement.orelse, owner)
 
 
-def _is_guarded(statement: ast.If | ast.Try) -> bool:
-    return isinstance(statement, ast.If) and "__name__" in ast.unparse(statement.test)
+def is_main_guard(statement: ast.If) -> bool:
+    return ast.unparse(statement.test) in ("__name__ == '__main__'", "'__main__' == __name__")
 
 
 def _parameters(arguments: ast.arguments) -> tuple[str, ...]:

@@ -41,17 +41,17 @@ def show_empty_lines(text: str, samples: Sequence[bytes]) -> bool:
 
 def require_valid_sample(description: Description, sample: bytes) -> None:
     """Raises InvalidInput unless it is valid but for its white space."""
-    _in_any_spelling(partial(validate, description), sample)
+    _in_any_spelling(partial(validate, description), spellings(sample))
 
 
 def read_sample(description: Description, sample: bytes) -> dict[str, Column]:
     """Raises InvalidInput unless it has the layout. It need not meet the rules."""
-    return _in_any_spelling(partial(read, description), sample)
+    return _in_any_spelling(partial(read, description), [sample, *spellings(sample)])
 
 
-def _in_any_spelling(take: Callable[[bytes], T], sample: bytes) -> T:
+def _in_any_spelling(take: Callable[[bytes], T], ways: Sequence[bytes]) -> T:
     faults = []
-    for spelling in spellings(sample):
+    for spelling in ways:
         try:
             return take(spelling)
         except InvalidInput as fault:

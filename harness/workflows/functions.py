@@ -8,7 +8,7 @@ from harness.data.blob import File
 from harness.data.files import shown
 from harness.errors import UsageError
 from harness.model.case import Case
-from harness.model.spec import SPEC_NAME, InputSpec
+from harness.model.spec import SPEC_NAME
 from harness.model.spec_questions import ShowArguments, TheCall
 from harness.programs.graders import graders_in
 from harness.tools.calls import ToolCall
@@ -43,16 +43,18 @@ async def _with_call(toolset: Toolset, text: str) -> Toolset:
     if isinstance(call, str):
         raise UsageError(call)
     cases = [case for case in (*problem.cases.cases, *problem.cases.unanswered) if case.input]
-    work = (_require_readable(cached, spec, text, case) for case in cases)
+    work = (require_readable(cached, text, case) for case in cases)
     await toolset.runner.executor.gather(work)
     code = problem.code._replace(call=call, graders=(), included={})
     return replace(toolset, problem=replace(problem, code=code))
 
 
-async def _require_readable(toolset: Toolset, spec: InputSpec, text: str, case: Case) -> None:
+async def require_readable(toolset: Toolset, text: str, case: Case) -> None:
+    spec = toolset.problem.spec
+    assert spec is not None
     data = toolset.runner.store.tidied(case.input)
     result = await toolset.call(ToolCall(spec.tool(ShowArguments(text)), "spec", data, cached=True))
     if result.complaint:
         name = shown(Path(case.input.path)) if isinstance(case.input, File) else case.name
-        raise UsageError(f"the spec cannot read a case for --call: {name}{result.complaint}")
+        raise UsageError(f"the spec cannot read an input for --call: {name}{result.complaint}")
     result.require_on(case.name)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.programs.braces import definitions, without_main
+from harness.programs.braces import definitions, renamed
 
 
 @pytest.mark.parametrize(
@@ -27,4 +27,4 @@ def test_a_comma_within_a_type_parts_no_parameters():
 
 def test_only_the_function_main_is_renamed():
     source = 'int main () { puts("main()"); int domain(0); }'
-    assert without_main(source) == source.replace("main ", "main_of_the_solution ", 1)
+    assert renamed(source, ["main"]) == source.replace("main ", "main_of_the_solution ", 1)

@@ -48,6 +48,10 @@ RIGHT = {
     "static.py": "class Solution:\n    @staticmethod\n    def scale(a, k, extra=0):\n        return tuple(x * k for x in a)\n",
     "table.py": "ONE = []\ndef fill():\n    ONE.append(1)\nfill()\nimport no_such_module\nscale = lambda a, k: [x * k * ONE[0] for x in a]\n",
     "state.py": "calls = []\ndef scale(a, k):\n    calls.append(1)\n    return [x * k * len(calls) for x in a]\nresult = scale([1], 1); print(result)\nprint(result)\n",
+    "guarded.py": "def scale(a, k):\n    return [math.prod((x, k, ONE)) for x in a]\nif __name__ == '__main__':\n    import math\n    ONE = 1\n    k = int(input())\n    while True: pass\n",
+    "same_name.py": "b = []\ndef scale(a, k):\n    b.extend(x * k for x in a)\n    return b\nb = scale([1], 2)\n",
+    "reals.py": SCALE.replace("x * k", "x * k / 1"),
+    "dup.cpp": f"{CPP_HEAD}bool dup;\nint dup2;\nvector<long long> scale(vector<int> a, int k) {CPP_BODY}",
     "plain.cpp": f"{CPP_HEAD}vector<long long> scale(const vector<int>& a, int k) {CPP_BODY}",
     "with_main.cpp": f'{CPP_HEAD}#define int long long\nvector<int> scale(vector<int> a, int k) {CPP_BODY}signed main() {{ int n; cin >> n; cout << "n?"; }}',
     "method.cpp": f"class Solution {{\npublic:\nvector<long long> scale(vector<int>& a, long long k) {CPP_BODY}}};",
@@ -110,6 +114,8 @@ def test_a_crash_names_the_call_and_the_line(scale, name, source, line):
     ("name", "source", "signature"),
     [
         program("a.py", "def scale(n, a, k): pass", "def scale(n, a, k)"),
+        program("b.py", "def scale(k, a): pass", "def scale(k, a)"),
+        program("b.java", "class Hw { Hw(int x) {} int scale(int[] a, int k) { return 0; } }", "int scale(int[] a, int k), in Hw"),
         program("a.cpp", "int scale(int k, vector<int> a) { return 0; }", "int scale(int k, vector<int> a)"),
         program("b.cpp", "void scale(vector<int>& a, int k) {}", "void scale(vector<int>& a, int k)"),
         program("a.java", "class Solution { int scale(int[][] a, int k) { return 0; } }", "int scale(int[][] a, int k)"),
@@ -253,6 +259,8 @@ def test_a_class_has_no_false_zero(scale):
         "cat/scale.cpp": f'#include "scale.h"\nvector<long long> scale(vector<int> a, int k) {CPP_BODY}',
         "dan/Main.java": "public class Main { public static void main(String[] x) {} }",
         "dan/Solution.java": "public " + RIGHT["Solution.java"],
+        "gus/work.py": "from times import times\ndef scale(a, k): return [times(x, k) for x in a]",
+        "gus/times.py": "def times(x, k): return x * k\nprint(times(int(input()), 2))",
         "eve.py": SCALE.replace("scale", "scael"),
         "fay.py": SCALE.replace("*", "+"),
     }
@@ -263,5 +271,74 @@ def test_a_class_has_no_false_zero(scale):
         row["student"]: row for row in csv.DictReader(outcome.out.lstrip("\ufeff").splitlines())
     }
     scores = {name: row["score"] for name, row in rows.items()}
-    assert scores == {"ann": "100", "bob": "100", "cat": "100", "dan": "100", "eve": "", "fay": "0"}
+    assert scores == {
+        "ann": "100",
+        "bob": "100",
+        "cat": "100",
+        "dan": "100",
+        "gus": "100",
+        "eve": "",
+        "fay": "0",
+    }
     assert "there is no function scale: the nearest is scael" in rows["eve"]["note"]
+    scale.write("overrides.toml", '[eve]\nmain = "eve.py"\n')
+    again = scale("grade", "class", *scale.judge_options, "--spec", "input.spec", "--overrides", "overrides.toml", "--csv", "-")  # fmt: skip
+    assert [
+        row["score"] for row in csv.DictReader(again.out.splitlines()) if "scael" in row["note"]
+    ] == [""]
+
+
+@pytest.mark.parametrize(
+    ("answer", "result", "verdict"),
+    [
+        ("1 2\n3\n", "[1, 2, 3]", "WA"),
+        ("1 2\n3\n", "[[1, 2], [3], []]", "WA"),
+        ("1 2\n3\n\n\n", "[[1, 2.0], [3]]", "AC"),
+        ("a b\n", "'a  b'", "WA"),
+        ("a b\n", "['a b']", "WA"),
+        ("a b\n", "['a', '', 'b']", "WA"),
+        ("#. ..\n", "[['#', '.'], ['.', '.']]", "AC"),
+        ("# .\n. .\n", "['#.', '..']", "AC"),
+        ("#. ..\n", "[['#', '.', '.'], ['.']]", "WA"),
+        ("True\n", "1", "AC"),
+        ("20\n", "2.0", "WA"),
+    ],
+)
+def test_a_result_is_compared_as_a_value(harness, answer, result, verdict):
+    with_cases(harness, "n\nwhere\n1 <= n <= 9\n", "f(n)", ("3\n", answer))
+    assert harness.submit("a.py", f"def f(n): return {result}").verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        program("a.py", """def f(n): return {"z": 1, 'a "b"': 2, "": 3}"""),
+        program("a.cpp", r"""unordered_map<string, int> f(int n) { return {{"z", 1}, {"a \"b\"", 2}, {"", 3}}; }"""),
+        program("a.java", r"""Map<String, Integer> f(int n) { return Map.of("z", 1, "a \"b\"", 2, "", 3); }"""),
+    ],
+)  # fmt: skip
+def test_every_driver_prints_a_map_alike(harness, name, source):
+    with_cases(harness, "n\nwhere\n1 <= n <= 9\n", "f(n)", ("3\n", '"" 3\n"a \\"b\\"" 2\nz 1\n'))
+    outcome = harness.submit(name, source, "--exact")
+    assert outcome.verdict == "AC", outcome.err
+
+
+@pytest.mark.parametrize(
+    ("source", "call", "words"),
+    [
+        ("def scale(a, k): print(a)", ["--call", "scale(a, k)"], "returned None on every input"),
+        ("def scael(a, k): return a", ["--call", "scale(a, k)"], "it must define scale"),
+        (SCALE, [], "give --call"),
+    ],
+)
+def test_gen_writes_no_set_of_empty_answers(scale, source, call, words):
+    scale.write("right.py", source)
+    outcome = scale("gen", "--spec", "input.spec", "--reference", "right.py", "--no-samples", "--count", 9, "--out", "made", *call)  # fmt: skip
+    assert outcome.code == 2
+    assert words in outcome.err
+    assert not list(scale.folder.glob("made/*.out"))
+
+
+def test_run_refuses_an_input_of_another_layout(scale):
+    outcome = scale("run", scale.write("a.py", SCALE), "--call", "scale(a, k)", stdin=b"3 3\n-4\n")
+    assert outcome.refused("expected 3 values of a")

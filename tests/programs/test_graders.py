@@ -56,6 +56,7 @@ def test_a_grader_may_include_the_solution(sums):
     ("name", "source", "words"),
     [
         program("a.cpp", "int add(long a, int b) { return 3; }", ["called as:  add(int, int)", "defined as: int add(long a, int b)"]),
+        program("b.cpp", "int add(int a, int b) { return 3; } int main() {}", ["has a `main`"]),
         program("a.py", "def ad(a, b): return 3", ["no function add: the nearest is ad"]),
         program("b.py", "def add(a, b) return 3", ["SyntaxError"]),
         program("a.c", "int add(int a, int b) { return 3; }", ["no grader for C, but only for C++, Java, Python"]),
@@ -65,6 +66,15 @@ def test_a_solution_that_does_not_fit_is_told_why(adding, name, source, words):
     solution = adding.submit(name, source).solution
     assert solution["verdict"] == "CE"
     assert all(word in solution["message"] for word in words), solution["message"]
+
+
+@pytest.mark.needs("g++")
+def test_a_mistake_in_a_grader_is_shown_in_its_own_file(adding):
+    adding.replace("graders/cpp/grader.cpp", "int a, b;", "int a;")
+    assert (
+        "graders/cpp/grader.cpp:4"
+        in adding.submit("mine/a.cpp", RIGHT["a.cpp"]).solution["message"]
+    )
 
 
 def test_graders_that_cannot_be_told_apart_are_refused(adding):
@@ -95,7 +105,13 @@ def test_a_function_problem_goes_from_new_to_an_export(harness):
     for version in ("icpc", "icpc-legacy"):
         assert harness("export", "--problem", "d", "--format", version, "--out", version).code == 0
         assert harness("check", "--problem", version).code == 0
-    assert sorted(harness.snapshot("icpc/include")) == ["__main__.py", "climb.h", "grader.cpp"]
+        assert harness.judge("d/reference/solutions/accepted/pairs.py", "--problem", version).verdict == "AC"  # fmt: skip
+    assert sorted(harness.snapshot("icpc/include")) == [
+        "__main__.py",
+        "climb.h",
+        "grader.cpp",
+        "the_grader.py",
+    ]
     assert harness("export", "--problem", "d", "--format", "domjudge", "--out", "e.zip").refused(
         "graders"
     )

@@ -10,6 +10,28 @@ from harness.programs.graders import Grader, grader_for, graders_in
 from harness.programs.languages import of_extension
 
 _CODES = {"python": "python3"}
+_PYTHON_GRADER = "the_grader.py"
+_PYTHON_START = '''\
+"""Starts the grader, and lets it import the submission, whatever that file is called."""
+
+import runpy
+import sys
+from importlib.util import spec_from_file_location
+from pathlib import Path
+
+HERE = Path(__file__).parent
+SUBMITTED = [path for path in HERE.glob("*.py") if path.name not in {files!r}]
+
+
+class Submission:
+    def find_spec(self, name, *_):
+        if name == {module!r} and len(SUBMITTED) == 1:
+            return spec_from_file_location(name, str(SUBMITTED[0]))
+
+
+sys.meta_path.insert(0, Submission())
+runpy.run_path(str(HERE / {grader!r}), run_name="__main__")
+'''
 _JAVA_START = """\
 public class Main {{
     public static void main(String[] arguments) throws Throwable {{
@@ -47,7 +69,16 @@ class ExportedGraders:
         row = of_extension(path.suffix)
         if row and row.interpreted:
             stem = "__main__" if path.suffix == ".py" and not self._is_legacy else "main"
-            files[stem + path.suffix] = files.pop(path.name)
+            own = files.pop(path.name)
+            files[stem + path.suffix] = own
+            if path.suffix == ".py" and grader.solution_name:
+                files[_PYTHON_GRADER] = own
+                start = _PYTHON_START.format(
+                    files=sorted(files),
+                    module=Path(grader.solution_name).stem,
+                    grader=_PYTHON_GRADER,
+                )
+                files[f"{stem}.py"] = start.encode()
         elif grader.solution_name:
             cause = f"{path} includes {grader.solution_name}, which a package would compile twice"
             raise UsageError(f"{cause}: declare the functions in a header")

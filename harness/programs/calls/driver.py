@@ -1,6 +1,6 @@
 """Building a solution with the driver that its language's row names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +18,8 @@ NewFolder = Callable[[], Path]
 
 class Driver(NamedTuple):
     definitions: Callable[[SourceFile], list[Definition]]
-    fits: Callable[[Definition, FunctionCall], bool]
+    # Says why one of them cannot be called, if that is plain to see.
+    objection: Callable[[Definition, FunctionCall, Sequence[Definition]], str | None]
     added_to: Callable[[Source, Definition, FunctionCall, NewFolder], Source]
 
 
@@ -27,9 +28,9 @@ def _in_braces(file: SourceFile) -> list[Definition]:
 
 
 _DRIVERS = {
-    "cpp": Driver(_in_braces, cpp.fits, cpp.with_driver),
-    "java": Driver(_in_braces, java.fits, java.with_driver),
-    "python": Driver(definitions_in, python.fits, python.with_driver),
+    "cpp": Driver(_in_braces, cpp.objection, cpp.with_driver),
+    "java": Driver(_in_braces, java.objection, java.with_driver),
+    "python": Driver(definitions_in, python.objection, python.with_driver),
 }
 
 
@@ -47,8 +48,12 @@ def with_driver(source: Source, call: FunctionCall, new_folder: NewFolder) -> So
         raise UsageError(f"{cause}: it takes Python, C++ and Java")
     first = source.files[0]
     defined = driver.definitions(first)
-    fitting = [one for one in defined if one.name == call.function and driver.fits(one, call)]
+    namesakes = [one for one in defined if one.name == call.function]
+    objections = {one: driver.objection(one, call, defined) for one in namesakes}
+    fitting = [one for one, objection in objections.items() if objection is None]
     if not fitting:
-        raise misfit(call.function, call.signature, defined)
+        raise misfit(
+            call.function, call.signature, defined, next(iter(objections.values()), "") or ""
+        )
     chosen = max(reversed(fitting), key=lambda one: one.owner == "Solution")
     return driver.added_to(source, chosen, call, new_folder)

@@ -1,7 +1,7 @@
 """The driver for Java follows the solution in one file, and finds its method by reflection."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from harness.model.call import Argument, FunctionCall, ValueType
@@ -26,11 +26,23 @@ _HEADING = re.compile(r"(?:\s*(?:package|import)\b[^;]*;)*")
 _PRELUDE = "import java.util.*; import java.math.*; "
 
 
-def fits(definition: Definition, call: FunctionCall) -> bool:
+def objection(
+    definition: Definition, call: FunctionCall, defined: Sequence[Definition]
+) -> str | None:
     if len(definition.parameters) != len(call.arguments):
-        return False
-    is_void = re.search(rf"\bvoid {call.function}\b", definition.signature)
-    return not is_void and all(map(_holds, definition.parameters, call.arguments))
+        return "it has another number of parameters"
+    if not all(map(_holds, definition.parameters, call.arguments)):
+        return "a parameter cannot hold its argument"
+    if re.search(rf"\bvoid {call.function}\b", definition.signature):
+        return "it returns nothing"
+    owner = definition.owner
+    constructors = [
+        one for one in defined if one.owner == owner and owner.split(".")[-1] == one.name
+    ]
+    needs_arguments = constructors and all(one.parameters for one in constructors)
+    if needs_arguments and "static" not in definition.signature.split():
+        return f"every constructor of {owner} needs arguments"
+    return None
 
 
 def _holds(parameter: str, argument: Argument) -> bool:
@@ -45,7 +57,7 @@ def _holds(parameter: str, argument: Argument) -> bool:
 def with_driver(
     source: Source, definition: Definition, call: FunctionCall, new_folder: Callable[[], Path]
 ) -> Source:
-    code = braces.without_main(source.files[0].text)
+    code = braces.renamed(source.files[0].text, [r"main(?=\s*\()"])
     heading = _HEADING.match(braces.only_code(code))
     assert heading is not None
     head, body = code[: heading.end()], code[heading.end() :]

@@ -1,23 +1,30 @@
 """The driver for Python is a script that carries the solution, less its test code."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
 from importlib.util import decode_source
 from pathlib import Path
 
 from harness.model.call import FunctionCall
 from harness.programs.calls.reading import filled, in_python
 from harness.programs.calls.top_level import parts_to_run
-from harness.programs.definition import Definition
+from harness.programs.definition import ONLY_IN_SOLUTION, Definition
+from harness.programs.modules import loaded_by
 from harness.programs.python_code import ANY_MORE
 from harness.programs.source import Source, SourceFile
 
 _RECEIVERS = ("self", "cls")
 
 
-def fits(definition: Definition, call: FunctionCall) -> bool:
+def objection(definition: Definition, call: FunctionCall, _: Sequence[Definition]) -> str | None:
     if definition.owner not in ("", "Solution"):
-        return False
-    return _takes(definition, len(call.arguments) + _gets_an_instance(definition, call))
+        return ONLY_IN_SOLUTION
+    given = [argument.label for argument in call.arguments]
+    names = [name.removesuffix("=") for name in definition.parameters if name not in _RECEIVERS]
+    if names != given and sorted(names) == sorted(given):
+        return "its parameters are in another order"
+    fits = _takes(definition, len(given) + _gets_an_instance(definition, call))
+    return None if fits else "it has another number of parameters"
 
 
 def _takes(definition: Definition, count: int) -> bool:
@@ -43,8 +50,8 @@ def with_driver(
     text = filled(
         "python",
         call,
-        path=ascii(str(first.path)),
-        parts=ascii(parts_to_run(decode_source(first.content), definition)),
+        solution=ascii(_carried(first, definition)),
+        modules=ascii({file.path.stem: _carried(file, None) for file in _modules_of(source)}),
         reading=in_python(call),
         function=function,
     )
@@ -52,3 +59,15 @@ def with_driver(
     path = new_folder() / "the-driver.py"
     path.write_text(text, "utf-8")
     return source._replace(starter=SourceFile(path, text.encode()))
+
+
+def _carried(file: SourceFile, function: Definition | None) -> tuple[str, list[tuple[int, str]]]:
+    return str(file.path), parts_to_run(decode_source(file.content), function)
+
+
+def _modules_of(source: Source) -> list[SourceFile]:
+    """Return those that lie beside the solution. They may have test code too."""
+    paths = loaded_by(source.files[0].path, source.language)[1:]
+    own = [path for path in paths if path.parent == source.folder]
+    own = [path for path in own if path.stem not in sys.stdlib_module_names]
+    return [SourceFile.read(path, source.language) for path in own]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from harness.programs.definition import Definition
 from harness.programs.modules import parse_python
-from harness.programs.python_code import names_set_by
+from harness.programs.python_code import is_main_guard, names_set_by
 
 # What a statement uses if it talks to a person, or runs tests.
 _OF_A_TRIAL = {"input", "stdin", "exit", "quit", "unittest", "pytest", "doctest"}
@@ -20,6 +20,15 @@ class Part(NamedTuple):
     first: int
     last: int
     statements: list[ast.stmt]
+    # Whether it stands under `if __name__ == "__main__"`.
+    is_guarded: bool = False
+
+    @property
+    def only_binds(self) -> bool:
+        match self.statements:
+            case [ast.Assign([ast.Name()])]:
+                return True
+        return False
 
     @property
     def only_defines(self) -> bool:
@@ -49,42 +58,55 @@ class Part(NamedTuple):
         return names
 
 
-def parts_to_run(text: str, function: Definition) -> list[tuple[int, str]]:
+def parts_to_run(text: str, function: Definition | None) -> list[tuple[int, str]]:
     """Return the first line and the text of each part that is no test code.
 
     Test code calls the function or reads input, if only through other functions or through values
-    that came of that, and sets nothing that the function uses.
+    that came of that, and sets up nothing that the function uses. With no function, this is one
+    of the solution's modules.
     """
     tree = parse_python(text)
-    assert tree is not None
-    parts = list(_parts_of(tree))
-    start = function.owner or function.name
-    needed = _globals_of(text, start)
-    of_a_trial = {start, *_OF_A_TRIAL}
+    if tree is None:
+        return [(1, text)]
+    parts = _parts_of(tree)
+    own = {function.owner or function.name} if function else set()
+    needed = _globals_of(
+        text, own or {name for one in parts if one.only_defines for name in one.sets}
+    )
+    of_a_trial = own | _OF_A_TRIAL
     lines = text.split("\n")
     kept = []
+    is_set: set[str] = set()
     for part in parts:
-        is_of_a_trial = not of_a_trial.isdisjoint(_reached(parts, part.uses))
-        if is_of_a_trial and not part.only_defines and needed.isdisjoint(part.changes):
-            of_a_trial |= part.sets
+        is_a_trial = not of_a_trial.isdisjoint(_reached(parts, part.uses))
+        # `scores = f(…)` only shares its name with the list that `f` fills.
+        sets_up = needed & part.changes - (
+            is_set - own if is_a_trial and part.only_binds else set()
+        )
+        if not (part.only_defines or sets_up) and (is_a_trial or part.is_guarded):
+            of_a_trial |= part.sets if is_a_trial else set()
+            continue
+        is_set |= part.sets
+        if part.is_guarded:
+            kept.append((part.first, ast.unparse(part.statements[0])))
         else:
             kept.append((part.first, "\n".join(lines[part.first - 1 : part.last])))
     return kept
 
 
-def _parts_of(tree: ast.Module) -> Iterator[Part]:
-    part = None
+def _parts_of(tree: ast.Module) -> list[Part]:
+    parts: list[Part] = []
     for statement in tree.body:
-        first = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
+        decorators = getattr(statement, "decorator_list", ())
+        first = min(node.lineno for node in (statement, *decorators))
         last = statement.end_lineno or first
-        if part and first <= part.last:
-            part = Part(part.first, last, [*part.statements, statement])
-            continue
-        if part:
-            yield part
-        part = Part(first, last, [statement])
-    if part:
-        yield part
+        if isinstance(statement, ast.If) and is_main_guard(statement):
+            parts += [Part(one.lineno, last, [one], is_guarded=True) for one in statement.body]
+        elif parts and first <= parts[-1].last:
+            parts[-1] = Part(parts[-1].first, last, [*parts[-1].statements, statement])
+        else:
+            parts.append(Part(first, last, [statement]))
+    return parts
 
 
 def _reached(parts: Sequence[Part], names: set[str]) -> set[str]:
@@ -97,9 +119,9 @@ def _reached(parts: Sequence[Part], names: set[str]) -> set[str]:
     return found
 
 
-def _globals_of(text: str, start: str) -> set[str]:
-    """Return the global names that a function or a class uses, itself or through others."""
-    found = {start}
+def _globals_of(text: str, starts: set[str]) -> set[str]:
+    """Return the global names that some functions or classes use, themselves or through others."""
+    found = set(starts)
     tables = symtable.symtable(text, "the solution", "exec").get_children()
     while called := [table for table in tables if table.get_name() in found]:
         tables = [table for table in tables if table not in called]

@@ -71,14 +71,19 @@ def choose(on_samples: Sequence[Tried], on_all: Sequence[Tried]) -> Choice:
     return Choice(first, f"took {first.name}, as {_why(first, on_samples, len(on_all))}")
 
 
+def require_fitting(tried: Tried) -> None:
+    """Raise UnfitError if it lacks the function. Naming a file could not help with that."""
+    message = tried.result.compile_error
+    if tried.result.is_a_misfit and message:
+        cause = "; ".join(" ".join(line.text.split()) for line in message.lines[:3])
+        raise UnfitError(Unfit.REFUSED, f"in {tried.name}, {cause}")
+
+
 def require_fair(tried: Tried, unpacked: Unpacked) -> None:
     """Raise UnfitError if a program may fail only because it is not run as the student ran it."""
     if tried.result.verdict in (Verdict.AC, Verdict.JE):
         return
     names = tuple(unpacked.code.values())
-    if tried.result.is_a_misfit and tried.result.compile_error:
-        cause = " ".join(line.text.strip() + ";" for line in tried.result.compile_error.lines[:3])
-        raise UnfitError(Unfit.REFUSED, f"in {tried.name}, {cause.rstrip(';')}", names)
     if unpacked.doubts:
         cause = f"{unpacked.doubts[0]}, so it cannot be run as it was in Jupyter"
         raise UnfitError(Unfit.REFUSED, cause, names)

@@ -28,6 +28,7 @@ from harness.workflows.submit.choosing import (
     choose,
     finalists,
     require_fair,
+    require_fitting,
     samples_among,
 )
 from harness.workflows.submit.examiner import Entrant, Examiner, digest_of_setting
@@ -128,6 +129,7 @@ async def grade_class(
             chosen, reason = (
                 Choice(tried[0]) if row.main else choose(on_samples.get(name, ()), tried)
             )
+            require_fitting(chosen)
             if not row.main:
                 require_fair(chosen, unpacked[name])
         except UnfitError as error:

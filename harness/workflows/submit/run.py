@@ -42,6 +42,10 @@ async def run_once(
     limits = toolset.limits_for(program)
     protocol = toolset.problem.protocol
     given = b"" if data is None else toolset.runner.store.tidied(data)
+    if toolset.problem.code.call:
+        from harness.workflows.functions import require_readable
+
+        await require_readable(toolset, toolset.problem.code.call.text, Case("the input", given))
     details: dict[str, Any] = {"streams": {"stdout": 1, "echo": 2}}
     if data is None:
         details["streams"]["stdin"] = 0

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from harness.data.blob import File, write_whole
+from harness.data.blob import Blob, File, write_whole
 from harness.errors import UsageError
-from harness.judging.answers import run_as_a_solution, solve
+from harness.judging.answers import require_some_answer, run_as_a_solution, solve
 from harness.model.case import Case, CaseSet
 from harness.model.events import Event, Judged
 from harness.model.results import SolutionResult
@@ -80,14 +80,14 @@ async def write_answers(toolset: Toolset, reference: Program | None) -> list[Pat
     answers = [case.answer for case in found.cases if isinstance(case.answer, File)]
     suffix = ".ans" if answers and all(one.path.endswith(".ans") for one in answers) else ".out"
 
-    async def answer(case: Case) -> Path:
-        assert isinstance(case.input, File)
+    async def answer(case: Case) -> Blob:
         if isinstance(solver, Program):
-            output = await run_as_a_solution(toolset, solver, "reference", case)
-        else:
-            output = await solve(
-                toolset, solver, "reference", case.name, toolset.runner.store.tidied(case.input)
-            )
+            return await run_as_a_solution(toolset, solver, "reference", case)
+        data = toolset.runner.store.tidied(case.input)
+        return await solve(toolset, solver, "reference", case.name, data)
+
+    def write(case: Case, output: Blob) -> Path:
+        assert isinstance(case.input, File)
         path = Path(case.input.path).with_suffix(suffix)
         if os.path.lexists(path):
             raise UsageError(f"{path} is in the way of an answer: move it")
@@ -98,6 +98,7 @@ async def write_answers(toolset: Toolset, reference: Program | None) -> list[Pat
 
     lacking = [*found.unanswered, *(case for case in found.cases if case.answer is None)]
     protocol = problem.protocol.without_a_jury
-    return await toolset.runner.executor.gather(
-        answer(replace(case, protocol=protocol)) for case in lacking
-    )
+    work = (answer(replace(case, protocol=protocol)) for case in lacking)
+    outputs = await toolset.runner.executor.gather(work)
+    require_some_answer(problem, outputs)
+    return list(map(write, lacking, outputs))

@@ -9,7 +9,7 @@ from pathlib import Path
 from harness.data.blob import write_whole
 from harness.errors import HarnessError, UsageError
 from harness.formats.cases.manifest import Manifest, Selection
-from harness.judging.answers import with_answer
+from harness.judging.answers import require_some_answer, with_answer
 from harness.model.case import Case
 from harness.model.events import Stage, Steps
 from harness.model.inputs import KEPT_FAMILY, SAMPLE_FAMILY, LoadedFamily
@@ -58,6 +58,7 @@ async def _generate(toolset: Toolset, plan: LoadedPlan, selection: Selection) ->
     stems = stems_of(plan)
     names = [_name_of(made, stems) for made in inputs]
     cases = await runner.executor.gather(map(partial(_case, toolset), inputs, names))
+    require_some_answer(problem, [case.answer for case in cases])
     if selection.family is None:
         cases.sort(key=lambda case: -1 if case.family == SAMPLE_FAMILY else len(case.input))
     is_numbered = _is_numbered(problem, plan)
