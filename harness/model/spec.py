@@ -14,8 +14,8 @@ from harness.model.tools import Function
 
 SPEC_NAME = "input.spec"
 USUAL_CASES = 80
-# Raise it with any change in the inputs that a spec gives for a seed.
-DRAWING = 3
+# Raise it with any change in the inputs that a spec gives for a seed, or in their names.
+DRAWING = 4
 
 
 # For each `from` of a spec, and each call of its function: the random fractions that it drew.

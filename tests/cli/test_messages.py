@@ -126,5 +126,5 @@ def test_every_imported_library_is_declared():
     imported = set(
         re.findall(r"(?m)^ *(?:from|import) (\w+)(?:[.\w]* import |[.\w]*$| as )", sources)
     )
-    ours = {"harness", "reference", "generators", "yaml"}
+    ours = {"harness", "reference", "generators", "climb", "yaml"}
     assert imported - ours - sys.stdlib_module_names <= declared

@@ -149,7 +149,7 @@ def test_the_inputs_are_the_same_on_every_machine():
         for kind in RANDOM:
             digest.update(generator.make(kind.recipes[0], Rng(3)).data)
     # Sets that users have stored go by the edition, so a new digest needs a new one.
-    assert {DRAWING: digest.hexdigest()[:16]} == {3: "92204d10c9320675"}
+    assert {DRAWING: digest.hexdigest()[:16]} == {4: "92204d10c9320675"}
 
 
 def test_a_light_input_stays_light_where_a_count_is_a_power():
