@@ -66,6 +66,7 @@ def _in_one_spelling(expected: bytes, actual: bytes, form: Form) -> tuple[bytes,
 
 def _as_numbers(text: bytes) -> bytes:
     text = re.sub(rb"(?<=\d)\.0+(?!\S)", b"", text)
+    text = re.sub(rb"(?<!\S)-0(?!\S)", b"0", text)
     return re.sub(rb"(?i)\btrue\b", b"1", re.sub(rb"(?i)\bfalse\b", b"0", text))
 
 
