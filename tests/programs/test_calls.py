@@ -343,3 +343,9 @@ def test_gen_writes_no_set_of_empty_answers(scale, source, call, words):
 def test_run_refuses_an_input_of_another_layout(scale):
     outcome = scale("run", scale.write("a.py", SCALE), "--call", "scale(a, k)", stdin=b"3 3\n-4\n")
     assert outcome.refused("expected 3 values of a")
+
+
+def test_an_edit_of_the_spec_changes_the_call(scale):
+    assert scale.submit("a.py", SCALE).verdict == "AC"
+    scale.write("input.spec", SPEC.replace("n k", "k n"))
+    assert scale.judge("a.py").refused("the spec cannot read")

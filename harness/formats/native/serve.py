@@ -28,7 +28,8 @@ def main() -> None:
     os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
     tracker = Tracker(Path(root))
     if is_contained == "1":
-        _contain(Path(scratch).parent)
+        with tracker.paused():
+            _contain(Path(scratch).parent)
     try:
         while True:
             call, _ = wire.receive(channel)
