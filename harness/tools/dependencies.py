@@ -9,6 +9,7 @@ import re
 import stat
 import sys
 from functools import cache
+from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -68,8 +69,14 @@ def digest_of_program(program: "Runnable") -> str | None:
 
 @cache
 def digest_of_harness() -> str:
-    """Return a digest of our own code that takes part in a function's result, such as `Rng`."""
-    root = Path(harness.__file__).parent
-    folders = root / "authoring", root / "spec", root / "formats" / "native"
-    paths = sorted(path for folder in folders for path in folder.rglob("*.py"))
-    return digest(sys.version, [path.read_bytes() for path in paths])
+    """Return a digest of our own code that takes part in a function's result, such as `Rng`.
+
+    It goes by each file's size and time, as Python's own cache of that code does.
+    """
+    root = os.path.dirname(harness.__file__)
+    stamps = []
+    for part in ("authoring", "spec", "formats/native"):
+        for path in glob(f"{part}/**/*.py", root_dir=root, recursive=True):
+            status = os.stat(os.path.join(root, path))
+            stamps.append((path, status.st_size, status.st_mtime_ns))
+    return digest(sys.version, root, sorted(stamps))

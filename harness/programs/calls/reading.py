@@ -5,7 +5,7 @@ so on count the turns of the repetitions from 0, and `i0` is always 0.
 """
 
 from collections.abc import Iterator, Sequence
-from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 from harness.model.call import (
@@ -26,7 +26,7 @@ _PYTHON_TYPES = {ValueType.INTEGER: "int", ValueType.REAL: "float", ValueType.TE
 
 
 def filled(template: str, call: FunctionCall, **values: object) -> str:
-    text = files(__package__).joinpath(f"{template}.template").read_text("utf-8")
+    text = Path(__file__).with_name(f"{template}.template").read_text("utf-8")
     skips = str(_begins_with_a_word(call.steps)).lower()
     return Template(text).substitute(values, result_form=RESULT_FORM, skips_empty_lines=skips)
 
