@@ -16,6 +16,7 @@ from harness.formats.classes.students import Student, students_in
 from harness.formats.classes.tables import number_in
 from harness.formats.classes.unpacking import UnfitError, unpack_student
 from harness.judging.prompts import without_prompts
+from harness.model.problem import CodeRules
 from harness.programs.runnable import Runnable
 from tests.driver import SUM
 from tests.workflows.submit.test_grade import ADD, MAIN, WORKSHEET, tarred, zipped
@@ -128,7 +129,8 @@ def test_which_files_make_a_program(tmp_path, files, programs):
         unpacked = unpack_student(
             handed_in, tmp_path / "to", lambda: Path(tempfile.mkdtemp(dir=tmp_path)), True
         )
-        found = [[path.name for path in one.builds[0]] for one in candidates(unpacked)]
+        listed = candidates(unpacked, CodeRules())
+        found = [[path.name for path in one.builds[0]] for one in listed]
     except UnfitError as error:
         found = error.kind
     assert found == programs
