@@ -25,7 +25,7 @@ def main() -> None:
 
     # Imports make no garbage, and looking for some would take a tenth of their time.
     gc.disable()
-    if sys.argv[1:2] in (["judge"], ["run"], ["stress"]) and sys.platform != "win32":
+    if sys.argv[1:2] in (["judge"], ["run"], ["stress"]):
         from harness.process import boot
 
         boot.start_early()

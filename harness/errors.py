@@ -1,8 +1,5 @@
 """Errors that end a command with a message, sorted by who is to blame."""
 
-import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
 from enum import IntEnum
 
 
@@ -26,15 +23,3 @@ class UsageError(HarnessError):
     """Bad usage or unusable data. The message names the cause and the cure."""
 
     exit_code = Exit.UNUSABLE
-
-
-@contextmanager
-def uninterrupted() -> Iterator[None]:
-    """Make Ctrl-C and similar signals wait until the block is over."""
-    before = signal.pthread_sigmask(
-        signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
-    )
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)

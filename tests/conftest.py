@@ -39,9 +39,11 @@ def environment(tmp_path_factory):
     """The user's own settings stay out, and all test processes share one build cache, as CI's `check` does."""
     base = tmp_path_factory.getbasetemp()
     shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    languages = os.environ.get("HARNESS_TEST_LANGUAGES")
     foreign = ("HARNESS_", "GITHUB_", "NO_COLOR", "PYTHON")
     return {name: value for name, value in os.environ.items() if not name.startswith(foreign)} | {
         "HARNESS_CACHE": os.environ.get("HARNESS_TEST_CACHE") or str(shared / "cache"),
+        **({"HARNESS_LANGUAGES": languages} if languages else {}),
         "XDG_CONFIG_HOME": str(shared / "config"),
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
     }

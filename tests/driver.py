@@ -1,6 +1,7 @@
 """Drives the real `harness` command, as a user does."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -10,13 +11,13 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests import preloaded
-
 ROOT = Path(__file__).resolve().parents[1]
 SOLUTIONS = ROOT / "reference" / "solutions"
 BFS = SOLUTIONS / "accepted" / "bfs.py"
 SUM = "print(sum(map(int, input().split())))\n"
 
+# What a pipe holds before anything reads it.
+_PIPE_BYTES = 1 << 16
 _TOOLS = {
     ".c": "gcc",
     ".cpp": "g++",
@@ -35,7 +36,7 @@ _TOOLS = {
 
 def program(name, *values):
     """A test parameter that starts with a file name, and needs that file's compiler."""
-    tool = _TOOLS.get(Path(name).suffix, "python3")
+    tool = _TOOLS.get(Path(name).suffix, "python3" if os.name == "posix" else "python")
     return pytest.param(name, *values, id=ascii(name).strip("'"), marks=pytest.mark.needs(tool))
 
 
@@ -87,9 +88,10 @@ class Driver:
         sets_up_python = any(name.startswith("PYTHON") for name in environment)
         if (
             self.user
+            or not hasattr(os, "fork")
             or sets_up_python
             or (self.folder / "harness").exists()
-            or len(stdin) > preloaded.MAX_INPUT_BYTES
+            or len(stdin) > _PIPE_BYTES
         ):
             with self.start(*arguments, stdin=subprocess.PIPE, **variables) as process:
                 try:
@@ -98,6 +100,8 @@ class Driver:
                     process.kill()
             code = process.returncode
         else:
+            from tests import preloaded
+
             code, out, err = preloaded.run(
                 list(map(str, arguments)), self.folder, environment, stdin
             )
@@ -128,7 +132,7 @@ class Driver:
         return path
 
     def replace(self, name, old, new):
-        text = (self.folder / name).read_text()
+        text = (self.folder / name).read_text("utf-8")
         assert old in text
         self.write(name, text.replace(old, new))
 

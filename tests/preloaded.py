@@ -36,8 +36,6 @@ _CONTEXT.set_forkserver_preload(
         *(f"harness.cli.{name}" for name in _COMMANDS),
     ]
 )
-# What a pipe holds before anything reads it.
-MAX_INPUT_BYTES = 1 << 16
 
 
 def run(arguments, folder, environment, stdin):

@@ -11,6 +11,7 @@ from typing import NoReturn
 
 import click
 
+from harness import system
 from harness.errors import Exit, HarnessError
 
 _COMMANDS = {
@@ -42,8 +43,6 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        if sys.platform == "win32":
-            raise click.UsageError("harness needs Linux or macOS: on Windows, run it inside WSL")
         module = importlib.import_module(f"{__name__}.{cmd_name}")
         command: click.Command = getattr(module, cmd_name)
         return command
@@ -112,5 +111,7 @@ def main() -> None:
     gc.enable()
     if callable(signal.getsignal(signal.SIGINT)):
         signal.signal(signal.SIGINT, signal.default_int_handler)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = "utf-8" if system.UTF8_VARIABLES else None
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")

@@ -2,9 +2,9 @@
 
 import os
 import re
-import shlex
 import shutil
 
+from harness import system
 from harness.errors import UsageError
 from harness.model.limits import Limits
 from harness.model.tools import Program, Style
@@ -16,7 +16,7 @@ def program(
     if text is None:
         return None
     try:
-        words = [text] if os.path.exists(text) else shlex.split(text)
+        words = [text] if os.path.exists(text) else system.words_of(text)
     except ValueError as error:
         raise UsageError(f"cannot read {option} ({error}): check its quotes") from None
     # As a source file it can be forked, and its draws recorded.

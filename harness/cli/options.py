@@ -2,13 +2,13 @@
 
 import math
 import os
-import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from harness import system
 from harness.model.limits import MAX_OUTPUT_MIB
 
 Command = TypeVar("Command", bound=Callable[..., object])
@@ -133,7 +133,7 @@ def _compiler_flags(
 ) -> tuple[str, ...]:
     """Split the flags. The compiler runs in a folder of its own, so paths are made absolute."""
     try:
-        words = shlex.split(text or "")
+        words = system.words_of(text or "")
     except ValueError as error:
         raise click.BadParameter(f"{error}: check its quotes") from None
     flags: list[str] = []

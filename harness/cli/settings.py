@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 from collections.abc import Sequence
 from contextlib import chdir
 from dataclasses import replace
@@ -12,8 +11,11 @@ from typing import Any, Generic, TypeVar
 import click
 from click.core import ParameterSource
 
+from harness import system
 from harness.cli.given import Options
 from harness.cli.options import several
+from harness.data.files import relative
+from harness.data.text import shell_words
 from harness.errors import UsageError
 from harness.formats.folder_settings import (
     COMMAND_KEYS,
@@ -133,7 +135,7 @@ class FolderSettings(Generic[Given]):
         if key in COMMAND_KEYS:
             return _moved(value, Path(), folder)
         if key == "flags":
-            return shlex.join(flag.replace(f"{folder.resolve()}/", "", 1) for flag in value)
+            return shell_words(flag.replace(f"{folder.resolve()}{os.sep}", "", 1) for flag in value)
         return list(value) if key in LIST_KEYS else value
 
 
@@ -161,17 +163,17 @@ def _kept_path(folder: Path, path: Path) -> str:
 
 def _from(folder: Path, path: str) -> str:
     """A path is kept relative, so that the folder can move, unless it was given whole from afar."""
-    relative = os.path.relpath(path, folder)
-    return path if os.path.isabs(path) and relative.startswith("..") else relative
+    near = relative(path, folder)
+    return path if os.path.isabs(path) and near.startswith("..") else near
 
 
 def _moved(command: str, source: Path, target: Path) -> str:
     """Rewrite the files in a command, which are named from one folder, as from another."""
     try:
-        words = [command] if os.path.exists(source / command) else shlex.split(command)
+        words = [command] if os.path.exists(source / command) else system.words_of(command)
     except ValueError:
         return command
-    return shlex.join(
+    return shell_words(
         _from(target, str(source / word))
         if os.path.isfile(source / word) and not word.isdigit()
         else word

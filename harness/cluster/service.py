@@ -5,7 +5,6 @@ They thereby share the worker's cores, and a borderline time can be measured wit
 
 from __future__ import annotations
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -14,6 +13,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
+from harness import system
 from harness.process.executor import Executor
 from harness.process.tasks import Future, Task, Work
 from harness.process.workspace import Workspace
@@ -36,7 +36,7 @@ class Service:
         # By the digest of each problem: its toolset, and the mirror of its files.
         self.problems: dict[str, tuple[Toolset, Path]] = {}
         self._inbox: deque[Callable[[], object]] = deque()
-        self._wake_reader, self._wake_writer = os.pipe()
+        self._wake_reader, self._wake_writer = system.socket_pair()
         self._stop: Future[None] = Future()
         self._ended: futures.Future[None] = futures.Future()
         self._users = 0
@@ -87,10 +87,10 @@ class Service:
     def _post(self, action: Callable[[], object]) -> None:
         self._inbox.append(action)
         with suppress(BrokenPipeError):
-            os.write(self._wake_writer, b"!")
+            self._wake_writer.send(b"!")
 
     def _take(self) -> None:
-        os.read(self._wake_reader, 1 << 16)
+        self._wake_reader.recv(1 << 16)
         while self._inbox:
             self._inbox.popleft()()
 
@@ -100,14 +100,14 @@ class Service:
 
         try:
             with closing(self.executor.workspace), closing(self.executor):
-                self.executor.listeners[self._wake_reader] = self._take
+                self.executor.listeners[self._wake_reader.fileno()] = self._take
                 self.executor.loop.finish(until_stopped())
         except Exception as error:
             self._ended.set_exception(error)
         else:
             self._ended.set_result(None)
         finally:
-            os.close(self._wake_reader)
+            self._wake_reader.close()
 
     def _retire(self) -> None:
         with self._lock:
@@ -116,4 +116,4 @@ class Service:
             if Service._current is self:
                 Service._current = None
             self._post(lambda: self._stop.succeed(None))
-            os.close(self._wake_writer)
+            self._wake_writer.close()

@@ -14,8 +14,8 @@ from harness.cluster.service import Service
 from harness.cluster.upload import TaskReply, TaskRequest
 from harness.data.blob import Blob
 from harness.errors import HarnessError
-from harness.process.executor import core_count
 from harness.programs import languages, places
+from harness.system import core_count
 from harness.tools import cache
 from harness.tools.cache import ResultCache
 from harness.tools.isolation import Isolation

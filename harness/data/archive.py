@@ -16,6 +16,7 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from harness import system
 from harness.data.blob import MIB
 from harness.errors import UsageError
 
@@ -138,6 +139,8 @@ def _require_inside(archive: Path, name: str) -> None:
     path = PurePosixPath(name)
     if path.is_absolute() or ".." in path.parts:
         raise UsageError(f"{archive.name} points outside itself: {name}")
+    if not all(map(system.is_a_file_name, path.parts)):
+        raise UsageError(f"{archive.name} has a name that no file can have on this system: {name}")
     if len(path.parts) > _MAX_DEPTH:
         raise UsageError(f"{archive.name} has folders nested more than {_MAX_DEPTH} deep")
 

@@ -8,6 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
+from harness import system
+
 MIB = 1 << 20
 CHUNK = 1 << 18
 # How the name of a file begins while it is being written.
@@ -33,11 +35,7 @@ class File:
 
     def __getitem__(self, part: slice) -> bytes:
         start, stop, _ = part.indices(self.size)
-        descriptor = os.open(self.path, os.O_RDONLY)
-        try:
-            return os.pread(descriptor, max(stop - start, 0), start)
-        finally:
-            os.close(descriptor)
+        return system.read_at(self.path, start, max(stop - start, 0))
 
     @cached_property
     def sha256(self) -> str:

@@ -1,15 +1,14 @@
 """Folders: listing them the way that a person sees them, and changing them safely."""
 
-import fcntl
 import os
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
+from harness import system
 from harness.errors import UsageError
 
 # What file managers, archivers, editors and interpreters leave about.
@@ -26,7 +25,7 @@ _MAX_VISITS = 100
 def shown(path: Path) -> str:
     """Return a path as the user would write it from the current folder."""
     if Path.cwd() in path.parents:
-        return f"./{path.relative_to(Path.cwd())}"
+        return f"./{path.relative_to(Path.cwd()).as_posix()}"
     return str(path)
 
 
@@ -82,6 +81,19 @@ def walk(
         yield path, [name for name in files if not is_litter(name)]
 
 
+def relative(path: str | Path, start: str | Path) -> str:
+    """Name a path as seen from a folder, with slashes. From another drive, it is named in full."""
+    try:
+        return Path(os.path.relpath(path, start)).as_posix()
+    except ValueError:
+        return Path(path).absolute().as_posix()
+
+
+def usable(name: str) -> str:
+    """Keep a name, unless it is that of a device, such as `con` on Windows."""
+    return name if system.is_a_file_name(name) else f"_{name}"
+
+
 def files_at(path: Path) -> list[Path]:
     """List the files below a folder, or else the path itself."""
     return files_below(path) if path.is_dir() else [path]
@@ -96,16 +108,3 @@ def files_below(folder: str | Path) -> list[Path]:
 def set_aside(path: Path) -> Path:
     names = (path.with_name(f"{path.name}.edited{number or ''}") for number in count())
     return path.rename(next(name for name in names if not os.path.lexists(name)))
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Keep other runs of harness from writing into a folder."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        # Some network file systems cannot lock a folder.
-        with suppress(OSError):
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)

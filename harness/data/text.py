@@ -1,14 +1,13 @@
 """Files as people save them, and bytes as people can safely be shown them."""
 
 import codecs
-import os
 import re
-import shlex
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 
+from harness import system
 from harness.data.blob import Blob, chunks, ends_a_line
 
 # UTF-32 comes first: its little-endian mark starts with that of UTF-16.
@@ -174,17 +173,5 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 
 
 def shell_words(words: Iterable[str]) -> str:
-    """Quote a command so that it can be pasted, even if a word cannot be shown as it is."""
-    return " ".join(
-        shlex.quote(word) if word.isprintable() else _dollar_quote(word) for word in words
-    )
-
-
-def _dollar_quote(word: str) -> str:
-    spelled = ""
-    for character in word:
-        if character.isprintable() and character not in "\\'":
-            spelled += character
-        else:
-            spelled += "".join(f"\\x{byte:02x}" for byte in os.fsencode(character))
-    return f"$'{spelled}'"
+    """Quote a command so that it can be pasted."""
+    return system.joined(list(words))

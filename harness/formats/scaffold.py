@@ -46,4 +46,4 @@ def _copy(templates: list[str], destination: Path) -> None:
                 target = destination / path.relative_to(source)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 text = path.read_text("utf-8").replace(_NO_UUID, str(uuid.uuid4()))
-                target.write_text(text.replace(_NO_NAME, name), "utf-8")
+                target.write_bytes(text.replace(_NO_NAME, name).encode())

@@ -1,9 +1,6 @@
 """One run of a program that talks with an interactor, and which of the two is to blame."""
 
-import os
-import socket
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
@@ -21,7 +18,8 @@ from harness.judging.checkers import (
 from harness.judging.protocols import Outcome, Pass
 from harness.model.rejection import Cause
 from harness.model.tools import CHECKER_LIMITS, Program
-from harness.process.job import Run
+from harness.process.dialogue import run_dialogue
+from harness.process.job import Dialogue, Run
 from harness.tools.runner import require_fair_start
 
 
@@ -41,51 +39,33 @@ async def converse(current: Pass, interactor: Program, relayed_turns: int) -> Co
     if interactor.style == "testlib":
         good_exits.append(TESTLIB_POINTS_EXIT)
     version = current.program.as_read()
-    with ExitStack() as ours:
-        solution_streams, interactor_streams = _connect(ours)
-        solution_job = version.job(
-            current.allowed,
-            case.arguments,
-            side="solution",
-            program=0,
-            files={**current.program.data, **case.files},
-            streams=solution_streams,
-        )
-        interactor_job = tool.as_read().job(
-            interactor.limits or replace(CHECKER_LIMITS, seconds=seconds),
-            (*convention.arguments, *interactor.arguments),
-            side="interactor",
-            program=0,
-            files=checker_files(toolset, case, current.feedback),
-            collect=[FEEDBACK, "output"],
-            streams=interactor_streams,
-            good_exits=tuple(good_exits),
-            relay=relayed_turns,
-            peer_bytes=current.limits.output_mib * MIB,
-        )
-        jobs = [(current.sandbox, solution_job), (toolset.isolation.sandbox, interactor_job)]
-        runs = await toolset.runner.executor.run_together(jobs, ours.close, alone=current.alone)
+    solution_job = version.job(
+        current.allowed,
+        case.arguments,
+        side="solution",
+        program=0,
+        files={**current.program.data, **case.files},
+    )
+    interactor_job = tool.as_read().job(
+        interactor.limits or replace(CHECKER_LIMITS, seconds=seconds),
+        (*convention.arguments, *interactor.arguments),
+        side="interactor",
+        program=0,
+        files=checker_files(toolset, case, current.feedback),
+        collect=[FEEDBACK, "output"],
+        good_exits=tuple(good_exits),
+        relay=relayed_turns,
+        peer_bytes=current.limits.output_mib * MIB,
+    )
+    dialogue = Dialogue(solution_job, interactor_job)
+    sandboxes = current.sandbox, toolset.isolation.sandbox
+    runs = await run_dialogue(toolset.runner.executor, dialogue, sandboxes, current.alone)
     if version is not current.program.as_read():
         return await converse(current, interactor, relayed_turns)
     conversation = Conversation(*runs)
     require_fair_start(current.program, conversation.solution)
     require_fair_start(tool, conversation.interactor)
     return conversation
-
-
-def _connect(ours: ExitStack) -> tuple[dict[str, int], dict[str, int]]:
-    """Open the streams of the solution's launcher and the interactor's. `ours` closes them."""
-    one_line, other_line = (end.detach() for end in socket.socketpair())
-    from_solution, to_interactor = os.pipe()
-    from_interactor, to_solution = os.pipe()
-    solution = {"stdin": from_interactor, "stdout": to_interactor, "line": one_line}
-    interactor = {"stdin": from_solution, "stdout": to_solution, "line": other_line}
-    for descriptor in (*solution.values(), *interactor.values()):
-        ours.callback(os.close, descriptor)
-    return (
-        solution | {"peer_stdin": from_solution, "peer_stdout": to_solution},
-        interactor | {"peer_stdin": from_interactor, "peer_stdout": to_interactor},
-    )
 
 
 async def judge_conversation(current: Pass, interactor: Program, runs: Conversation) -> Outcome:

@@ -8,7 +8,6 @@ meanwhile, if it could not be forked, if it reopened standard output, or if it s
 a run alone. They do so without a look at its output.
 """
 
-import signal
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -54,7 +53,7 @@ def _is_near_a_limit(fork: Run, limits: Limits) -> bool:
 async def _explain_crash(current: Pass, crash: Outcome) -> Outcome:
     """Turn a crash into an MLE, if it follows a request for more memory than there is."""
     again = await run_batch(current._replace(fresh=True), tripwire=True)
-    if again.exit_code == -signal.SIGSYS:
+    if again.killer == "SIGSYS":
         return Outcome(crash.run, Ruling(Cause.MACHINE_MEMORY.rejection()))
     return crash
 

@@ -1,7 +1,6 @@
 """The one place where the facts of a run become a verdict."""
 
 import re
-import signal
 from collections.abc import Iterable
 
 from harness.data.blob import MIB
@@ -9,10 +8,10 @@ from harness.model.limits import MAX_FILE_MIB, Limits
 from harness.model.rejection import Cause, Rejection
 from harness.process.job import Run
 
-_SIGNALS: dict[int, Cause] = {
-    signal.SIGSEGV: Cause.SEGMENTATION_FAULT,
-    signal.SIGFPE: Cause.ARITHMETIC_FAULT,
-    signal.SIGABRT: Cause.ABORTED,
+_SIGNALS = {
+    "SIGSEGV": Cause.SEGMENTATION_FAULT,
+    "SIGFPE": Cause.ARITHMETIC_FAULT,
+    "SIGABRT": Cause.ABORTED,
 }
 
 
@@ -21,7 +20,7 @@ def reject_run(run: Run, limits: Limits, out_of_memory: Iterable[str]) -> Reject
 
     `out_of_memory` are patterns for what the program's runtime prints when memory is refused.
     """
-    killer = -run.exit_code
+    killer = run.killer if run.exit_code else ""
     if run.error or run.stopped == "starved":
         return Cause.NOT_RUN.rejection(ending=run.ending)
     # Size decides, because Java and Node.js exit with 0 when their writes fail.
@@ -29,7 +28,7 @@ def reject_run(run: Run, limits: Limits, out_of_memory: Iterable[str]) -> Reject
         return Cause.OUTPUT_SIZE.rejection(mib=limits.output_mib)
     if run.memory_kib > limits.memory_mib * 1024:
         return Cause.MEMORY_USED.rejection(mib=limits.memory_mib)
-    if run.stopped == "cpu" or run.cpu_seconds > limits.seconds or killer == signal.SIGXCPU:
+    if run.stopped == "cpu" or run.cpu_seconds > limits.seconds or killer == "SIGXCPU":
         return Cause.CPU_TIME.rejection(seconds=limits.seconds)
     if run.stopped == "wall":
         return Cause.WAITING.rejection(seconds=run.wall_seconds)
@@ -40,7 +39,7 @@ def reject_run(run: Run, limits: Limits, out_of_memory: Iterable[str]) -> Reject
     stderr = run.stderr.decode(errors="replace")
     if any(re.search(pattern, stderr) for pattern in out_of_memory):
         return Cause.MEMORY_REFUSED.rejection(mib=limits.memory_mib)
-    if killer == signal.SIGXFSZ:
+    if killer == "SIGXFSZ":
         return Cause.FILE_SIZE.rejection(mib=MAX_FILE_MIB)
     if run.exited:
         return Cause.EXIT_CODE.rejection(code=run.exit_code)

@@ -5,7 +5,6 @@ build against an old one, so their Pythons lack both of these on the newest kern
 """
 
 import os
-import sys
 
 _MFD_CLOEXEC = 1
 # Calls that were added since Linux 5.1 have one number on all but Alpha and MIPS.
@@ -34,8 +33,6 @@ def _memory_file() -> int:
 
 def exit_descriptor(pid: int) -> int | None:
     """Open a descriptor that turns readable when a process ends. None if the system has none."""
-    if sys.platform != "linux":
-        return None
     try:
         if hasattr(os, "pidfd_open"):
             return os.pidfd_open(pid)

@@ -162,7 +162,7 @@ class _Fork(Watch):
     def _reap(self, flags: int) -> bool:
         if not self._zygote.has_report:
             return True
-        self._status, self._cpu, self._peak_kib, left_a_process = self._zygote.report()
+        self._status, self._cpu, self._maxrss, left_a_process = self._zygote.report()
         return left_a_process
 
     def _end_everything(self) -> None:
@@ -172,4 +172,4 @@ class _Fork(Watch):
             self._status = SIGKILL
 
     def _memory_kib(self) -> int:
-        return max(self._sampled_kib, self._peak_kib)
+        return max(self._sampled_kib, self._maxrss)

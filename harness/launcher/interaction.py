@@ -16,6 +16,7 @@ import os
 from collections import deque
 from time import monotonic
 
+from . import CONVERSATION_KEPT
 from .processes import ASLEEP, BLOCKED, BUSY, ProcessTree
 from .wake import readable
 from .watch import CHUNK, Watch
@@ -33,7 +34,6 @@ _IDLE_SHARE = 0.02
 # Of 10 ms each. A sample of progress undoes several.
 _DEADLOCK_SAMPLES, _UNDONE = 100, 4
 _UNHEARD_SAMPLES = 5
-_KEPT_BYTES = 1 << 20
 
 
 class _Side(Watch):
@@ -83,7 +83,7 @@ class _Side(Watch):
     def _tell(self, word: bytes, flags: int = _socket.MSG_DONTWAIT) -> None:
         line = _socket.socket(fileno=self._line)
         try:
-            line.send(word, flags | getattr(_socket, "MSG_NOSIGNAL", 0))
+            line.send(word, flags | _socket.MSG_NOSIGNAL)
         except OSError:
             pass
         finally:
@@ -213,7 +213,7 @@ class Interactor(_Side):
             self._turns += 1
         self._said.append((from_solution, chunk))
         self._kept += len(chunk)
-        while self._kept > _KEPT_BYTES:
+        while self._kept > CONVERSATION_KEPT:
             _, oldest = self._said.popleft()
             self._kept -= len(oldest)
 

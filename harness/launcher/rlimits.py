@@ -41,7 +41,7 @@ def _set_soft(limit: int, value: int) -> None:
     try:
         setrlimit(limit, (value if hard == RLIM_INFINITY else min(value, hard), hard))
     except ValueError:
-        return  # macOS lets only the main thread change the stack, and only within its first size.
+        return  # macOS refuses if the executable has a stack size of its own, as Python has.
 
 
 def _set_hard(limit: int, value: int) -> None:

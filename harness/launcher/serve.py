@@ -5,7 +5,7 @@ from __future__ import annotations
 import _socket
 import os
 
-from . import archive, rlimits, wire
+from . import archive, rights, rlimits, wire
 from .processes import ProcessTree
 from .scratch import Cleaner
 from .watch import Watch
@@ -36,7 +36,7 @@ class Server:
         """Run jobs until the judge hangs up."""
         while True:
             try:
-                job, descriptors = wire.receive(channel)
+                job, descriptors = rights.receive(channel)
             except EOFError:
                 return
             streams = dict(zip(job["streams"], descriptors, strict=True))

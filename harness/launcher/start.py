@@ -12,7 +12,18 @@ import _thread
 import os
 import sys
 
-from . import MAX_BUILT_BYTES, MAX_FILE_BYTES, processes, rlimits, wire
+from . import (
+    MAX_BUILT_BYTES,
+    MAX_FILE_BYTES,
+    landlock,
+    libc,
+    namespaces,
+    privileges,
+    processes,
+    rights,
+    rlimits,
+    wire,
+)
 from .scratch import empty
 from .serve import Server
 from .wake import readable
@@ -20,10 +31,6 @@ from .wake import readable
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-
-LINUX = sys.platform == "linux"
-if LINUX:
-    from . import landlock, libc, namespaces, privileges
 
 _SHARED_MEMORY = "/dev/shm"
 _WITHHELD = 77
@@ -35,7 +42,7 @@ class Keeper:
     def __init__(self, channel: int) -> None:
         os.set_inheritable(channel, False)
         self._channel = _socket.socket(fileno=channel)
-        self._setup, (self._cancel, self._lifeline) = wire.receive(self._channel)
+        self._setup, (self._cancel, self._lifeline) = rights.receive(self._channel)
         self._scratch: str = self._setup["scratch"]
         self._private = [self._scratch]
 
@@ -68,7 +75,7 @@ class Keeper:
             return
 
     def _wanted(self, feature: str) -> bool:
-        return LINUX and feature not in self._setup["disabled"]
+        return feature not in self._setup["disabled"]
 
     def _process_tree(self, own_namespace: bool) -> processes.ProcessTree:
         if own_namespace or (self._wanted("proc") and processes.available()):
@@ -146,8 +153,7 @@ class Keeper:
 
 
 def _adopt_orphans() -> None:
-    if LINUX:
-        libc.prctl(libc.PR_SET_CHILD_SUBREAPER, 1)
+    libc.prctl(libc.PR_SET_CHILD_SUBREAPER, 1)
 
 
 def _volunteer_for_oom_killer() -> None:

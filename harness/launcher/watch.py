@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]
 import os
-import resource
-import sys
 from time import monotonic
 
-from . import MAX_TASKS
+from . import MAX_TASKS, STDERR_KEPT
 from .deadline import Deadline
 from .descriptors import exit_descriptor
-from .processes import PAGE_KIB, SIGKILL, ProcessTree
+from .peak import peak_kib
+from .processes import SIGKILL, ProcessTree
 from .wake import is_cancelled, readable
 
 TYPE_CHECKING = False
@@ -21,18 +20,12 @@ if TYPE_CHECKING:
 _POLL_SECONDS = 0.01
 _QUICK_SECONDS = 0.001
 CHUNK = 1 << 16
-_STDERR_KEPT = 1 << 16
-_RUSAGE_PER_KIB = 1024 if sys.platform == "darwin" else 1
-_COUNTER_SLACK_KIB = 512
 # Naming them all saves the C library from asking the kernel about each one first.
 _SIGNALS = _signal.valid_signals() - {_signal.SIGKILL, _signal.SIGSTOP}
 
 
 class Watch:
     """One run. Subclasses watch a fork, and the two sides of an interaction."""
-
-    # The launcher's own peak, when it was last asked for. It can only have grown.
-    _inherited_kib = 0
 
     def __init__(
         self, job: Message, streams: dict[str, int], tree: ProcessTree, cancel: int
@@ -48,7 +41,7 @@ class Watch:
         self._children_left = True
         # Figures from the kernel for the processes that have ended, and from samples for the rest.
         self._cpu = self._sampled_cpu = 0.0
-        self._peak_kib = self._touched_kib = self._sampled_kib = 0
+        self._maxrss = self._page_faults = self._sampled_kib = 0
         self._output_bytes = 0
         self._stderr_head = self._stderr_tail = b""
         # How much has been read from the program's pipes since the last sample.
@@ -198,9 +191,9 @@ class Watch:
     def _keep(self, pipe: int, chunk: bytes) -> None:
         self._drained += len(chunk)
         if pipe == self._stderr:
-            room = _STDERR_KEPT - len(self._stderr_head)
+            room = STDERR_KEPT - len(self._stderr_head)
             self._stderr_head += chunk[:room]
-            self._stderr_tail = (self._stderr_tail + chunk[room:])[-_STDERR_KEPT:]
+            self._stderr_tail = (self._stderr_tail + chunk[room:])[-STDERR_KEPT:]
             if "echo" in self._streams:
                 _write_all(self._streams["echo"], chunk)
             return
@@ -215,9 +208,9 @@ class Watch:
                 return False
             if pid:
                 self._cpu += usage.ru_utime + usage.ru_stime
-                self._peak_kib = max(self._peak_kib, usage.ru_maxrss // _RUSAGE_PER_KIB)
+                self._maxrss = max(self._maxrss, usage.ru_maxrss)
                 if pid == self._pid:
-                    self._status, self._touched_kib = status, usage.ru_minflt * PAGE_KIB
+                    self._status, self._page_faults = status, usage.ru_minflt
             if not pid or not flags:
                 return True
 
@@ -232,17 +225,7 @@ class Watch:
                 self._tree.kill()
 
     def _memory_kib(self) -> int:
-        """Return the peak memory. The kernel's figure for a child starts at its parent's size.
-
-        Above that, the peak is exact. Below it, samples and page faults give a lower bound.
-        """
-        if self._peak_kib > Watch._inherited_kib + _COUNTER_SLACK_KIB:
-            Watch._inherited_kib = (
-                resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // _RUSAGE_PER_KIB
-            )
-        if self._peak_kib > Watch._inherited_kib + _COUNTER_SLACK_KIB:
-            return max(self._sampled_kib, self._peak_kib)
-        return max(self._sampled_kib, min(self._touched_kib, self._peak_kib))
+        return max(self._sampled_kib, peak_kib(self._maxrss, self._page_faults))
 
 
 def _write_all(descriptor: int, data: bytes) -> None:

@@ -1,32 +1,27 @@
-"""Starting a launcher's process. This imports little, so that one can boot while the rest loads."""
+"""Starting a worker's process. This imports little, so that one can boot while the rest loads."""
 
 import _socket
 import os
-import subprocess
-import sys
+from collections.abc import Sequence
+from subprocess import DEVNULL
+from typing import Any
+
+from harness import system
 
 _BOOT = "import sys; sys.path.append(sys.argv.pop()); from launcher.start import main; main()"
 _HOME = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
-Connected = tuple[_socket.socket, subprocess.Popen[bytes]]
+Connected = tuple[_socket.socket, system.Group]
 _spares: list[Connected] = []
 
 
 def connect(
-    argv: list[str], *descriptors: int, stdout: int, environment: dict[str, str] | None = None
+    options: Sequence[str], others: Sequence[_socket.socket], rest: Sequence[str], **streams: Any
 ) -> Connected:
-    """Start a process, with the number of its end of a channel in place of "{channel}"."""
-    ours, theirs = _socket.socketpair()
+    """Start a Python. Its arguments are its end of a channel, the other sockets, and the `rest`."""
+    ours, theirs = system.socket_pair()
     try:
-        return ours, subprocess.Popen(
-            [str(theirs.fileno()) if word == "{channel}" else word for word in argv],
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=stdout,
-            pass_fds=(theirs.fileno(), *descriptors),
-            # Ctrl-C must reach the judge alone, which then stops things in order.
-            start_new_session=True,
-        )
+        return ours, system.start_python(options, [theirs, *others], rest, **streams)
     finally:
         theirs.close()
 
@@ -35,10 +30,9 @@ def launcher() -> Connected:
     """Start a launcher. It waits to be told how to contain itself, or for its channel to close."""
     if _spares:
         return _spares.pop()
-    return connect(
-        [sys.executable, "-I", "-S", "-c", _BOOT, "{channel}", _HOME], stdout=subprocess.DEVNULL
-    )
+    return connect(["-I", "-S", "-c", _BOOT], [], [_HOME], stdin=DEVNULL, stdout=DEVNULL)
 
 
 def start_early() -> None:
-    _spares.append(launcher())
+    if system.HAS_LAUNCHER:
+        _spares.append(launcher())

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import math
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from harness.launcher.wake import readable
 from harness.process.tasks import Future, InOrder, Loop, Task, Work
 from harness.process.worker import Request, Ticket, Worker, WorkerPool
 from harness.process.workspace import Workspace
+from harness.system import readable
 
 T = TypeVar("T")
 
@@ -196,9 +195,3 @@ class Executor:
 def _jobs_of(busy: list[Worker]) -> int:
     """Count the jobs under way. The two sides of an interaction are one."""
     return sum(not worker.tickets[0].joined for worker in busy)
-
-
-def core_count() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -4,23 +4,23 @@ from __future__ import annotations
 
 import os
 import pickle
-import signal
 import sys
 from collections.abc import Hashable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from subprocess import DEVNULL
 from time import monotonic
 from typing import Any, NamedTuple
 
+from harness import system
 from harness.data.blob import Blob, File
-from harness.launcher import processes, wire
+from harness.launcher import wire
 from harness.launcher.deadline import Deadline
 from harness.model.limits import Limits
 from harness.model.questions import Question
 from harness.process.boot import connect
 from harness.process.job import Run, Stop
-from harness.process.trees import tree_of
+from harness.process.trees import Tree, tree_of
 from harness.process.worker import Request, Ticket, Worker
 from harness.process.workspace import Workspace
 
@@ -28,8 +28,6 @@ _BOOT = (
     "import sys; sys.path[:] = sys.argv[7:]; del sys.argv[7:];"
     "from harness.formats.native.serve import main; main()"
 )
-# A larger message would block the judge until the host came to read it.
-_QUEUED_BYTES = 1 << 15
 _UNWANTED_SECONDS = 0.5
 
 
@@ -94,20 +92,15 @@ class Host(Worker):
     def __init__(self, pool: HostPool, workspace: Workspace) -> None:
         search_path = map(os.path.abspath, sys.path)
         scratch = workspace.hidden_folder()
-        arguments = [
-            workspace.lifeline,
-            pool.root,
-            scratch,
-            int(pool.writes_bytecode),
-            int(pool.is_contained),
-            *search_path,
-        ]
-        argv = [sys.executable, "-P", "-u", "-c", _BOOT, "{channel}", *map(str, arguments)]
+        flags = int(pool.writes_bytecode), int(pool.is_contained)
+        rest = list(map(str, (pool.root, scratch, *flags, *search_path)))
         # The order of a set is to be the same on every run, and no print may end up in a report.
-        environment = os.environ | {"PYTHONHASHSEED": "0"}
-        super().__init__(pool, connect(argv, workspace.lifeline, stdout=2, environment=environment))
+        environment = os.environ | system.UTF8_VARIABLES | {"PYTHONHASHSEED": "0"}
+        streams = {"stdin": DEVNULL, "stdout": 2, "stderr": 2, "env": environment}
+        options = "-P", "-u", "-c", _BOOT
+        super().__init__(pool, connect(options, [workspace.lifeline], rest, **streams))
         self._store = workspace.store
-        self._tree: processes.ProcessTree | None = None
+        self._tree: Tree | None = None
         self._watched: _WatchedCall | None = None
         self._polled = 0.0
         self._stopped: Stop | None = None
@@ -123,14 +116,7 @@ class Host(Worker):
             "data": _as_sent(call.data),
             "files": {name: _as_sent(data) for name, data in call.files.items()},
         }
-        wire.send(self._channel, message)
-
-    def can_queue(self, ticket: Ticket[Any]) -> bool:
-        call = ticket.request
-        if not isinstance(call, Call):
-            return False
-        size = len(call.data) + sum(map(len, call.files.values()))
-        return size < _QUEUED_BYTES and super().can_queue(ticket)
+        self._post(message)
 
     def _on_reply(self, ticket: Ticket[Any], reply: wire.Message) -> None:
         if "spilled" in reply:
@@ -151,7 +137,7 @@ class Host(Worker):
         ticket = self.tickets[0]
         assert isinstance(ticket.request, Call)
         limits = ticket.request.limits
-        self._tree = self._tree or tree_of(self._process.pid)
+        self._tree = self._tree or tree_of(self._process)
         cpu, memory_kib, _, awake = self._tree.measure(limits.memory_mib * 1024)
         if self._watched is None or self._watched.ticket is not ticket:
             self._watched = _WatchedCall(ticket, Deadline(limits.seconds), now, cpu)
@@ -167,8 +153,7 @@ class Host(Worker):
 
     def _kill(self) -> None:
         """Kill it with its children, since one that it forked would hold the channel open."""
-        with suppress(OSError):
-            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.kill_all()
 
     def hang_up(self) -> None:
         super().hang_up()

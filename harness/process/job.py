@@ -10,6 +10,8 @@ from harness.launcher import LANDLOCK_SIGNALS, MAX_FILE_BYTES
 from harness.process.worker import Request
 
 _SAID_BYTES = 1 << 20
+# What is kept of an output that is too long, or was cut short.
+SHOWN_BYTES = 1 << 16
 # Why a launcher stopped a program. `_STOPS` says what each means.
 Stop = Literal[
     "cpu",
@@ -73,6 +75,14 @@ class Job(Request["Run"]):
         return self.program or None
 
 
+@dataclass(eq=False)
+class Dialogue(Request[list["Run"]]):
+    """The two jobs of an interaction, for a worker that runs both."""
+
+    solution: Job
+    interactor: Job
+
+
 class Run(NamedTuple):
     """What a launcher saw. `exit_code` is negative for a signal; with `error`, nothing ran."""
 
@@ -110,6 +120,14 @@ class Run(NamedTuple):
     def exited(self) -> bool:
         """Whether it ended by itself, with an exit code of any kind."""
         return not (self.stopped or self.error) and self.exit_code >= 0
+
+    @property
+    def killer(self) -> str:
+        """The name of the signal that killed it, or else an empty one."""
+        try:
+            return signal.Signals(-self.exit_code).name
+        except ValueError:
+            return ""
 
     @property
     def said(self) -> str:

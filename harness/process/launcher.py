@@ -11,14 +11,12 @@ from typing import Any, NamedTuple
 
 from harness.data.blob import CHUNK, Blob, chunks
 from harness.errors import HarnessError
-from harness.launcher import wire
+from harness.launcher import rights, wire
 from harness.launcher.descriptors import anonymous_file
 from harness.process import boot
-from harness.process.job import Job, Protections, Run
+from harness.process.job import SHOWN_BYTES, Job, Protections, Run
 from harness.process.worker import Ticket, Worker, WorkerPool
 from harness.process.workspace import Workspace
-
-_SHOWN_BYTES = 1 << 16
 
 
 class _Sent(NamedTuple):
@@ -47,7 +45,7 @@ class Launcher(Worker):
     ) -> None:
         cancelled, self._cancel = os.pipe()
         super().__init__(pool, boot.launcher())
-        wire.send(self._channel, setup, (cancelled, workspace.lifeline))
+        rights.send(self._channel, setup, (cancelled, workspace.lifeline.fileno()))
         os.close(cancelled)
         self._granted = granted
         self._store = workspace.store
@@ -81,7 +79,7 @@ class Launcher(Worker):
             "fork": job.fork and tuple(job.fork),
         }
         try:
-            wire.send(self._channel, message, (stdin, *results.values(), *job.streams.values()))
+            rights.send(self._channel, message, (stdin, *results.values(), *job.streams.values()))
         finally:
             os.close(stdin)
 
@@ -97,7 +95,7 @@ class Launcher(Worker):
             assert isinstance(ticket.request, Job)
             size = reply.get("output_bytes", 0)
             if size > ticket.request.output_bytes or reply.get("stopped"):
-                size = min(size, _SHOWN_BYTES)
+                size = min(size, SHOWN_BYTES)
             files = {
                 name: self._read(sent.results["archive"], start, length)
                 for name, (start, length) in reply.pop("files", {}).items()

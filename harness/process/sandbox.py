@@ -8,11 +8,12 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from harness import system
 from harness.errors import UsageError
 from harness.launcher import wire
 from harness.process.executor import Executor
 from harness.process.job import Job, Protections
-from harness.process.launcher import Launcher
+from harness.process.worker import Worker
 from harness.process.workspace import Workspace
 
 _FEATURES = ("namespaces", "landlock", "proc")
@@ -59,7 +60,16 @@ class Sandbox:
                 spared.add(step)
         return replace(self, hidden=tuple(hidden), spared=tuple(spared), is_closed=True)
 
-    def start(self, workspace: Workspace) -> Launcher:
+    def start(self, workspace: Workspace) -> Worker:
+        if is_plain():
+            from harness.process.plain import PlainWorker
+
+            self.granted(Protections(namespaces=False, landlock=0, proc=False))
+            if self.is_closed and self.enabled:
+                raise UsageError("nothing here can contain a program: give --no-sandbox")
+            return PlainWorker(self, workspace)
+        from harness.process.launcher import Launcher
+
         return Launcher(self, workspace, self.setup(workspace), self.granted)
 
     def setup(self, workspace: Workspace) -> "wire.Message":
@@ -69,7 +79,7 @@ class Sandbox:
             with suppress(FileNotFoundError):
                 os.makedirs(folder, exist_ok=True)
         return {
-            "disabled": self._disabled_features(),
+            "disabled": _disabled_features() + ([] if self.enabled else ["namespaces", "landlock"]),
             "hidden": tuple({*self.hidden, str(workspace.store.folder)}),
             "closed": self.is_closed and self.enabled,
             "spared": self.spared,
@@ -80,13 +90,19 @@ class Sandbox:
             "sys_path": [path for path in sys.path if os.path.isabs(path)],
         }
 
-    def _disabled_features(self) -> list[str]:
-        names = os.environ.get("HARNESS_DISABLE", "").replace(",", " ").split()
-        unknown = set(names).difference(_FEATURES)
-        if unknown:
-            known = ", ".join(_FEATURES)
-            raise UsageError(f"HARNESS_DISABLE names {min(unknown)!r}: choose from {known}")
-        return names if self.enabled else [*names, "namespaces", "landlock"]
+
+def is_plain() -> bool:
+    """Whether the plain backend runs programs. On Linux it does if every feature is turned off."""
+    return set(_disabled_features()) == set(_FEATURES) or not system.HAS_LAUNCHER
+
+
+def _disabled_features() -> list[str]:
+    names = os.environ.get("HARNESS_DISABLE", "").replace(",", " ").split()
+    unknown = set(names).difference(_FEATURES)
+    if unknown:
+        known = ", ".join(_FEATURES)
+        raise UsageError(f"HARNESS_DISABLE names {min(unknown)!r}: choose from {known}")
+    return names
 
 
 def _way_to(path: str) -> set[str]:
@@ -117,11 +133,16 @@ def _steps_from_hidden(path: str, hidden: set[str], spared: set[str]) -> list[st
     return steps
 
 
+def inherited_variables(*others: str) -> dict[str, str]:
+    names = (*system.INHERITED_VARIABLES, *others)
+    return {name: os.environ[name] for name in names if name in os.environ} | system.UTF8_VARIABLES
+
+
 def idle_job() -> Job:
     """A job that does nothing but make a launcher start."""
     return Job(
-        argv=["/bin/sh", "-c", ":"],
-        environment={},
+        argv=system.IDLE_COMMAND,
+        environment=inherited_variables(),
         cpu_seconds=9,
         wall_seconds=9,
         memory_kib=1 << 18,

@@ -1,13 +1,19 @@
 """The descendants of a process that the judge has started itself."""
 
-from harness.launcher import processes
-from harness.launcher.processes import ProcessTree
+from typing import Protocol
+
+from harness import system
 
 
-def tree_of(pid: int) -> ProcessTree:
-    """Return the tree of one other process and its descendants."""
-    if processes.available():
-        return ProcessTree(root=pid, with_root=True)
-    from harness.launcher.portable import PortableTree
+class Tree(Protocol):
+    def measure(self, memory_limit_kib: int) -> tuple[float, int, int, bool]:
+        """Return CPU seconds, resident KiB, the number of threads, and whether any is awake."""
 
-    return PortableTree(pid)
+
+def tree_of(group: system.Group) -> Tree:
+    if system.HAS_LAUNCHER:
+        from harness.launcher import processes
+
+        if processes.available():
+            return processes.ProcessTree(root=group.pid, with_root=True)
+    return group.sampler()

@@ -1,10 +1,11 @@
-"""The judge's end of a process that takes requests: a launcher, or a setter's host."""
+"""The judge's end of a process that takes requests: a launcher, a plain worker, or a host."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from time import monotonic
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -72,6 +73,7 @@ class Worker(ABC):
         self.quick = False
         self._was_quick: dict[Hashable, bool] = {}
         self._started = 0.0
+        self._unsent = b""
         self._channel, self._process = connected
 
     def fileno(self) -> int:
@@ -98,10 +100,24 @@ class Worker(ABC):
         except ConnectionError:
             return  # `receive` finds out that the process has died.
 
+    def _post(self, message: wire.Message) -> None:
+        """Never wait for a busy worker to read: it may itself be waiting for us to read a reply."""
+        packet = wire.packet_of(message)
+        if len(self.tickets) == 1:
+            self._channel.sendall(packet)
+            return
+        self._channel.setblocking(False)
+        try:
+            self._unsent = packet[self._channel.send(packet) :]
+        except BlockingIOError:
+            self._unsent = packet
+        finally:
+            self._channel.setblocking(True)
+
     def receive(self) -> list[Ticket[Any]]:
         """Take one message. Returns the tickets that have to be sent again."""
         try:
-            message = wire.receive(self._channel)[0]
+            message = wire.receive(self._channel)
         except EOFError:
             self.alive = False
             self._on_death(self.tickets.popleft())
@@ -110,6 +126,10 @@ class Worker(ABC):
             self._on_greeting(message["greeting"])
             return []
         ticket = self.tickets.popleft()
+        if self._unsent:
+            with suppress(ConnectionError):
+                self._channel.sendall(self._unsent)
+            self._unsent = b""
         now = monotonic()
         self.quick = now - self._started < _QUICK_SECONDS
         self._was_quick[ticket.request.kind] = self.quick and ticket.request.kind is not None

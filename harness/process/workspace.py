@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from harness import system
 from harness.data.store import Store
 
 
@@ -42,18 +43,19 @@ class Workspace(BuildArea):
     def __init__(self, fallback: Path, always_there: bool = False) -> None:
         parent = tempfile.gettempdir()
         # Programs must be able to run from here, and a colon would split a search path.
-        unfit = os.statvfs(parent).f_flag & getattr(os, "ST_NOEXEC", 0) or os.pathsep in parent
+        unfit = os.pathsep in parent or not system.can_run_from(parent)
         if unfit or always_there:
             fallback.mkdir(parents=True, exist_ok=True)
             parent = str(fallback)
-        super().__init__(Path(tempfile.mkdtemp(prefix="harness-", dir=parent)).resolve())
+        root = os.path.realpath(tempfile.mkdtemp(prefix="harness-", dir=parent))
+        super().__init__(Path(system.short_name(root)))
         self.scratch = self.root / "scratch"
         self.scratch.mkdir()
         self.public = self.root / "public"
         self.public.mkdir()
         self.store = Store(self.root / "data")
         self.store.folder.mkdir()
-        self.lifeline, self._held = os.pipe()
+        self.lifeline, self._held = system.socket_pair()
 
     def private_area(self) -> BuildArea:
         """Make an area that only a sandbox that spares it can read."""
@@ -69,5 +71,5 @@ class Workspace(BuildArea):
 
     def close(self) -> None:
         shutil.rmtree(self.root, ignore_errors=True)
-        os.close(self._held)
-        os.close(self.lifeline)
+        self._held.close()
+        self.lifeline.close()

@@ -11,6 +11,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from harness import system
 from harness.data.blob import digest, on_disk, sha256
 from harness.data.excerpt import Excerpt
 from harness.errors import HarnessError, UsageError
@@ -184,14 +185,18 @@ class Builder:
 
     async def _scripted_tool(self, folder: Path, role: str) -> Runnable:
         """Build in a contest package's way: by a `build` script, which leaves a `run` program."""
+        shell = system.shell()
+        if shell is None:
+            cure = "put one on PATH, such as that of Git for Windows"
+            raise UsageError(f"the {role} {folder} has scripts that need `sh`: {cure}")
         copy = self._area.staging_folder() / "program"
         if not (folder / "build").is_file():
             _copy_scripted(folder, copy)
         else:
-            await self._run_build_script(folder, copy, role)
-        return Runnable(str(folder), ("/bin/sh", "-c", 'exec "$0" "$@"', str(copy / "run")))
+            await self._run_build_script(shell, folder, copy, role)
+        return Runnable(str(folder), (shell, "-c", 'exec "$0" "$@"', str(copy / "run")))
 
-    async def _run_build_script(self, folder: Path, copy: Path, role: str) -> None:
+    async def _run_build_script(self, shell: str, folder: Path, copy: Path, role: str) -> None:
         """Only a script from an export is known to make something that can be kept, and moved."""
         files = sorted(path for path in folder.rglob("*") if path.is_file())
         key = None
@@ -203,7 +208,7 @@ class Builder:
         if key and self.compiler.cache.fetch(key, folder, copy) is not None:
             return
         _copy_scripted(folder, copy)
-        run = await self.compiler.run_script("./build", copy)
+        run = await self.compiler.run_script([shell, "-c", "./build"], copy)
         if not run.succeeded:
             message = Excerpt.head(os.fsencode(run.said)).text
             raise HarnessError(f"the build of the {role} {folder} {run.ending}:\n{message}")

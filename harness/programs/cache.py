@@ -61,7 +61,7 @@ class BuildCache:
     def store(self, key: str, build: Path, folder: Path, inputs: Iterable[str]) -> None:
         """Keep a build. A cache that is full, or has just been deleted, only costs time."""
         with suppress(OSError):
-            hashes = _hashes((name.removeprefix(f"{folder}/") for name in inputs), folder)
+            hashes = _hashes((name.removeprefix(f"{folder}{os.sep}") for name in inputs), folder)
             outputs = _checksums(build)
             for parent in (self._staging, self.root / "builds" / key):
                 parent.mkdir(parents=True, exist_ok=True)
@@ -100,7 +100,7 @@ def checksum(data: Blob, start: int = 0) -> int:
 
 def _checksums(build: Path) -> dict[str, int]:
     return {
-        str(path.relative_to(build)): checksum(on_disk(path), path.stat().st_mode)
+        path.relative_to(build).as_posix(): checksum(on_disk(path), path.stat().st_mode)
         for path in filter(Path.is_file, build.rglob("*"))
     }
 
@@ -112,8 +112,9 @@ def _hashes(names: Iterable[str], folder: Path) -> dict[str, str]:
 def listed_inputs(stage: Path) -> list[str]:
     """List the files in the Makefile rule that the compiler wrote to `inputs.d`, if it did."""
     with suppress(FileNotFoundError):
-        rule = os.fsdecode((stage / "inputs.d").read_bytes()).replace("\\\n", " ")
+        rule = os.fsdecode((stage / "inputs.d").read_bytes()).replace("\r\n", "\n")
+        rule = rule.replace("\\\n", " ")
         words = re.findall(r"(?:\\[ \t]|[^ \t])+", rule.partition("\n")[0].partition(": ")[2])
         names = [re.sub(r"\\([ \t#])|\$(\$)", r"\1\2", word) for word in words]
-        return [name for name in names if os.path.isabs(name) and os.path.isfile(name)]
+        return [str(Path(name)) for name in names if os.path.isabs(name) and os.path.isfile(name)]
     return []

@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from harness import system
 from harness.data.blob import digest
 from harness.data.excerpt import Excerpt
 from harness.errors import UsageError
@@ -69,8 +70,8 @@ class Compiler:
     async def _run(self, job: Job) -> Run:
         return await self._executor.run(self._sandbox, job)
 
-    async def run_script(self, command: str, folder: Path) -> Run:
-        return await self._run(compile_job(["/bin/sh", "-c", command], folder, {}))
+    async def run_script(self, argv: Sequence[str], folder: Path) -> Run:
+        return await self._run(compile_job(argv, folder, {}))
 
     async def build(
         self, source: Source, tune: Tune, rivals: Collection[Path]
@@ -97,8 +98,9 @@ class Compiler:
             raise UsageError(f"cannot run {name}: {cause}")
         headers = recipe.headers(stage)
         recipe.keep_warnings(stage, run.stderr)
-        stage.rename(build)
-        self.cache.store(key, build, source.folder, headers)
+        _move(stage, build)
+        if recipe.knows_its_headers:
+            self.cache.store(key, build, source.folder, headers)
         return recipe.program(build, headers)
 
     async def build_variant(self, source: Source) -> Runnable | None:
@@ -106,7 +108,7 @@ class Compiler:
         recipe = self._recipe(source, source.language)
         job, run = await self._attempt(recipe, await self._header_flags(recipe))
         if run.succeeded:
-            return recipe.program(Path(job.folder).rename(self._area.readable_folder()))
+            return recipe.program(_move(Path(job.folder), self._area.readable_folder()))
         cause = await self._diagnosis.compiler_failure(recipe, job, run)
         if cause:
             raise UsageError(f"this machine failed to build a variant of {source.name}: {cause}")
@@ -135,15 +137,17 @@ class Compiler:
         if len(source.files) == 1:
             message = message.replace(recipe.paths(Path(job.folder))[0], name)
         folder = name if os.path.isdir(name) else os.path.dirname(name)
-        message = message.replace(f"{source.folder}/", os.path.join(folder, ""))
+        message = message.replace(f"{recipe.folder}{os.sep}", os.path.join(folder, ""))
         excerpt = Excerpt.head(message.encode(errors="surrogateescape"))
         return FailedBuild(name, source.language.name, excerpt, fits=other, said=message)
 
     def _job(self, recipe: BuildRecipe, extra_flags: Sequence[str]) -> Job:
         stage = self._area.staging_folder()
         recipe.copy_sources(stage)
-        command = recipe.language.compile or ("true",)
-        return recipe.job([*command, *extra_flags], stage, recipe.paths(stage))
+        command = recipe.language.compile or system.IDLE_COMMAND
+        return recipe.job(
+            [*command, *recipe.language.link_flags, *extra_flags], stage, recipe.paths(stage)
+        )
 
     async def _attempt(self, recipe: BuildRecipe, extra_flags: Sequence[str]) -> tuple[Job, Run]:
         """Compile, and again without a flag that the compiler refuses, or with one it misses."""
@@ -177,10 +181,12 @@ class Compiler:
         if self.cache.fetch(key, build, build) is None:
             stage = self._area.staging_folder()
             header = stage / FIRST_HEADER
-            header.write_text("".join(f"#include {name}\n" for name in recipe.first_headers))
+            header.write_bytes(
+                os.fsencode("".join(f"#include {one}\n" for one in recipe.first_headers))
+            )
             run = await self._run(recipe.job(recipe.language.precompile, stage, [str(header)]))
             if run.succeeded:
-                stage.rename(build)
+                _move(stage, build)
                 self.cache.store(key, build, build, [])
         return build
 
@@ -200,3 +206,9 @@ class Compiler:
                 break
             found = row
         return found
+
+
+def _move(stage: Path, empty: Path) -> Path:
+    """Windows renames nothing onto a folder that exists."""
+    empty.rmdir()
+    return stage.rename(empty)

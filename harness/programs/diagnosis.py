@@ -1,7 +1,6 @@
 """Telling a broken machine from a broken source, so that no solution is blamed for its tools."""
 
 import re
-import signal
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from pathlib import Path
@@ -43,7 +42,7 @@ class Diagnosis:
         if symptom:
             return symptom[0]
         # A compiler that only waits, or that another process kills, has not judged the source.
-        killed = failure.exit_code == -signal.SIGKILL and not failure.stopped
+        killed = failure.killer == "SIGKILL" and not failure.stopped
         if failure.error or failure.stopped in ("wall", "starved") or killed:
             return f"the compiler {failure.ending}"
         if failure.stopped:

@@ -157,7 +157,7 @@ def with_grader(source: Source, paths: Sequence[Path], new_folder: Callable[[], 
         raise misfit(name, f"{name}(…), by the grader", definitions_in(first))
     first_copy, *others = copy_of(source, new_folder())
     own = first_copy.with_name(_name_for(first, grader))
-    first_copy.rename(own)
+    first_copy.replace(own)
     for name, path in grader.files.items():
         own.with_name(name).write_bytes(path.read_bytes())
     others = [path for path in others if path.name not in grader.files]

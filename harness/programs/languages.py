@@ -3,19 +3,20 @@
 import math
 import os
 import re
-import shlex
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from harness import system
 from harness.data import documents
 from harness.errors import UsageError
 from harness.model.limits import Limits
 from harness.programs import places
 
 FORMAT_VERSION = 1
+_SYSTEMS = ("linux", "macos", "windows")
 _RELEASE = re.compile(r"-O\w*|-static")
 
 
@@ -30,6 +31,7 @@ class Language:
     shebang: str = ""
     copy_as: str = ""
     any_encoding: bool = False
+    ascii_paths: bool = False
     flags: tuple[str, ...] = ()
     optional_flags: Mapping[str, str] = field(default_factory=dict)
     fallback_flags: Mapping[str, str] = field(default_factory=dict)
@@ -37,6 +39,7 @@ class Language:
     debug_flags: tuple[str, ...] = ()
     debug_environment: Mapping[str, str] = field(default_factory=dict)
     compile: tuple[str, ...] = ()
+    link_flags: tuple[str, ...] = ()
     run: tuple[str, ...] = ()
     tools: Mapping[str, str] = field(default_factory=dict)
     locate: tuple[str, ...] = ()
@@ -147,7 +150,7 @@ def _pattern(value: object) -> str:
 
 
 def _words(value: object) -> tuple[str, ...]:
-    return tuple(map(_text, value) if isinstance(value, list) else shlex.split(_text(value)))
+    return tuple(map(_text, value) if isinstance(value, list) else system.words_of(_text(value)))
 
 
 def _extensions(value: object) -> tuple[str, ...]:
@@ -175,13 +178,14 @@ _KEYS: dict[str, Callable[[object], Any]] = {
     **dict.fromkeys(("title", "copy_as", "header", "like", "driver"), _text),
     **dict.fromkeys(("shebang", "out_of_memory"), _pattern),
     **dict.fromkeys(
-        ("flags", "debug_flags", "compile", "run", "locate", "version", "precompile"), _words
+        ("flags", "debug_flags", "link_flags", "compile", "run", "locate", "version", "precompile"),
+        _words,
     ),
     **dict.fromkeys(("tools", "environment", "debug_environment"), _table(_text)),
     **dict.fromkeys(("time", "memory"), _allowance),
     **dict.fromkeys(("optional_flags", "fallback_flags"), _table(_pattern)),
     **dict.fromkeys(("alternatives", "package_codes", "reads"), _words),
-    "any_encoding": _switch,
+    **dict.fromkeys(("any_encoding", "ascii_paths"), _switch),
     "extensions": _extensions,
 }
 
@@ -218,7 +222,7 @@ def _parse_row(table: dict[str, Language], name: str, row: object) -> Language:
     if not isinstance(row, dict):
         raise ValueError("must be a table, such as [cpp]")
     values = {}
-    for key, value in row.items():
+    for key, value in _on_this_system(row).items():
         if key not in _KEYS:
             raise ValueError(f"has the unknown key {key!r}: choose from {', '.join(sorted(_KEYS))}")
         try:
@@ -237,6 +241,14 @@ def _parse_row(table: dict[str, Language], name: str, row: object) -> Language:
     if not language.run:
         raise ValueError("needs a run command")
     return language
+
+
+def _on_this_system(row: dict[str, object]) -> dict[str, object]:
+    """A table such as [cpp.windows] changes some keys there, and nothing elsewhere."""
+    own = row.get(system.NAME, {})
+    if not isinstance(own, dict):
+        raise ValueError(f"{system.NAME}: expected a table of the row's keys")
+    return {key: value for key, value in row.items() if key not in _SYSTEMS} | own
 
 
 def named(name: str) -> Language:

@@ -7,7 +7,9 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from harness import system
 from harness.data.blob import MIB, digest
+from harness.data.files import relative
 from harness.launcher import MAX_BUILT_BYTES
 from harness.process.job import ForkPlan, Job
 from harness.process.workspace import BuildArea
@@ -56,6 +58,10 @@ class BuildRecipe:
         self._shared = shared
         self._rivals = rivals
         self._tools = toolchain.required(self.language)
+        # The source's folder, as the compiler is told of it.
+        self.folder = str(source.folder)
+        if self.language.ascii_paths:
+            self.folder = system.short_name(self.folder)
         # For each source file, the name of its copy, if it needs one.
         self._copies = {file.path: self._copy_name(file) for file in source.files}
 
@@ -66,7 +72,7 @@ class BuildRecipe:
         return digest(
             [toolchain.identity(language, tool) for tool in self._tools],
             [self._lasting(flag) for flag in language.flags],
-            language.compile,
+            language.compile + language.link_flags,
             language.precompile,
             language.fallback_flags,
             language.environment,
@@ -114,9 +120,9 @@ class BuildRecipe:
 
     def _own_header(self, name: str) -> str | None:
         searched = [Path(flag[2:]) for flag in self.language.flags if flag.startswith("-I")]
-        for folder in (self.source.folder, *searched):
+        for folder in (Path(self.folder), *searched):
             if (folder / name).is_file():
-                return f'"{folder / name}"'
+                return f'"{(folder / name).as_posix()}"'
         return None
 
     @property
@@ -127,6 +133,11 @@ class BuildRecipe:
     def lost_its_cache(self) -> bool:
         words = (*self.language.compile, *self.language.environment.values())
         return any("{shared}" in word for word in words) and not self._shared.is_dir()
+
+    @property
+    def knows_its_headers(self) -> bool:
+        """Otherwise the compiler lists them in an encoding of its own."""
+        return self.folder.isascii() or not self.language.ascii_paths
 
     def copy_sources(self, stage: Path) -> None:
         for file in self.source.files:
@@ -144,15 +155,16 @@ class BuildRecipe:
 
     def headers(self, stage: Path) -> list[str]:
         """List the files other than the sources that a finished build has read."""
-        read = {*listed_inputs(stage), *java.sources_of(stage, self._package_root)}
+        read = {path.replace(self.folder, str(self.source.folder)) for path in listed_inputs(stage)}
+        read.update(java.sources_of(stage, self._package_root))
         ours = {path for path in read if path.startswith(str(stage)) or path.endswith(FIRST_HEADER)}
         found = (read - ours).union(self.own_headers).difference(map(str, self._copies))
         return sorted(os.path.join(self.source.folder, self._lasting(path)) for path in found)
 
     def _lasting(self, word: str) -> str:
         """Make a path in the workspace relative to the source, since both will move together."""
-        flag, root, rest = word.partition(f"{self._area.root}/")
-        return flag + os.path.relpath(root + rest, self.source.folder) if root else word
+        flag, root, rest = word.partition(f"{self._area.root}{os.sep}")
+        return flag + relative(root + rest, self.source.folder) if root else word
 
     def keep_warnings(self, stage: Path, said: bytes) -> None:
         """Save the compiler's words with the build, and a stand-in for the source's path."""
@@ -215,7 +227,11 @@ class BuildRecipe:
         extensions = self.language.extensions
         if template and len(self.source.files) == 1:
             return template.replace("{public_class}", java.classes(file.text).public)
-        name = Path(os.path.relpath(file.path, self.source.folder).replace("../", ""))
+        name = Path(relative(file.path, self.source.folder).replace("../", ""))
+        if self.language.ascii_paths and not str(file.path).isascii():
+            name = Path("".join(c if c.isascii() else f"{ord(c):x}" for c in str(name)))
+            if file.path.suffix in extensions:
+                return str(name)
         if extensions and file.path.suffix not in extensions:
             return str(name.with_name(name.stem + extensions[0]))
         return str(name) if file.converted else None
@@ -257,10 +273,11 @@ class BuildRecipe:
             return constants.get(placeholder[1], placeholder[0])
 
         constants = {
-            "folder": str(self.source.folder),
+            "folder": self.folder,
             "shared": str(self._shared),
             "include": str(_INCLUDE),
             "home": places.home(),
+            "pathsep": os.pathsep,
             "library": self._tools[-1].library if self._tools else "",
         }
         return _PLACEHOLDER.sub(value, text)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,14 +12,15 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from harness import system
 from harness.data.blob import MIB
 from harness.errors import UsageError
 from harness.model.limits import Limits
 from harness.process.job import ForkPlan, Job
-from harness.process.sandbox import Sandbox
+from harness.process.sandbox import Sandbox, inherited_variables
 from harness.programs import modules, toolchain
 from harness.programs.languages import Language, languages
-from harness.programs.snapshot import Snapshot
+from harness.programs.snapshot import Snapshot, mirrored
 
 _RUNTIME_MIB = 48
 # Running a little past the limit shows whether a time is borderline.
@@ -78,13 +78,19 @@ class Runnable:
     def _mirrored(self) -> Runnable:
         assert self.snapshot is not None
         prefix = self.snapshot.mirror()
+        assert prefix is not None
         kept = [path for path, content in self.snapshot.contents.items() if content is not None]
-        moved = {str(path): f"{prefix}{path}" for file in kept for path in (file, file.parent)}
+        moved = {
+            str(path): str(mirrored(prefix, path)) for file in kept for path in (file, file.parent)
+        }
 
         def move(words: Sequence[str]) -> tuple[str, ...]:
             return tuple(moved.get(word, word) for word in words)
 
-        paths = {name: ":".join(move(value.split(":"))) for name, value in self.environment.items()}
+        paths = {
+            name: os.pathsep.join(move(value.split(os.pathsep)))
+            for name, value in self.environment.items()
+        }
         return replace(self, argv=move(self.argv), environment=paths, snapshot=None)
 
     @cached_property
@@ -122,9 +128,7 @@ class Runnable:
 
 
 def base_environment(*inherited: str) -> dict[str, str]:
-    names = ("PATH", "LD_LIBRARY_PATH", *inherited)
-    kept = {name: os.environ[name] for name in names if name in os.environ}
-    return {"LANG": "C.UTF-8", "ONLINE_JUDGE": "1", **kept}
+    return {"LANG": "C.UTF-8", "ONLINE_JUDGE": "1", **inherited_variables(*inherited)}
 
 
 def in_place(
@@ -147,7 +151,7 @@ def in_place(
 def command_words(command: str) -> list[str]:
     """Split a command line. It will run in a scratch folder, so its paths are made absolute."""
     try:
-        words = shlex.split(command)
+        words = system.words_of(command)
     except ValueError as error:
         raise UsageError(f"cannot read --command ({error}): check its quotes") from None
     if not words:

@@ -37,16 +37,21 @@ class Snapshot:
                 if _stamp(str(path)) == self._stamps[str(path)]:
                     continue
                 raise UsageError(f"{path} changed while it was being judged: judge it again")
-            copy = Path(f"{root}{path}")
+            copy = mirrored(root, path)
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_bytes(content)
             copy.chmod(0o755)
         for folder in {parent for path in self.contents for parent in path.parents}:
-            os.makedirs(f"{root}{folder}", exist_ok=True)
+            os.makedirs(mirrored(root, folder), exist_ok=True)
             for sibling in folder.glob("*"):
-                with suppress(FileExistsError):
-                    os.symlink(sibling, f"{root}{sibling}")
+                # It may be there already, and Windows lets few users make links.
+                with suppress(OSError):
+                    os.symlink(sibling, mirrored(root, sibling))
         return str(root)
+
+
+def mirrored(root: str | Path, path: Path) -> Path:
+    return Path(root, path.relative_to(path.anchor))
 
 
 def _stamp(path: str) -> tuple[int, int, int] | None:

@@ -117,7 +117,7 @@ def read_source(
         raise UsageError(f"{name} is not a regular file: save the solution to one")
     with path.open("rb") as file:
         first_line = file.readline(200)
-    is_binary = first_line.startswith(_BINARY_MARKS)
+    is_binary = first_line.startswith(_BINARY_MARKS) or path.suffix.lower() == ".exe"
     is_script = first_line.startswith(b"#!")
     by_extension = None if is_binary else languages.of_extension(path.suffix)
     if is_binary or (is_script and not language and not by_extension):

@@ -3,10 +3,10 @@
 import os
 import shutil
 import subprocess
-import sys
 from functools import cache
 from typing import NamedTuple
 
+from harness import system
 from harness.errors import UsageError
 from harness.process.probe import probe
 from harness.programs.languages import Language
@@ -70,7 +70,7 @@ def required(language: Language) -> list[Executable]:
 
 def _is_wrapper(path: str) -> bool:
     real = os.path.realpath(path)
-    if sys.platform == "darwin" or os.path.basename(real) in _PROXIES:
+    if system.HAS_SHIMS or os.path.basename(real) in _PROXIES:
         return True
     with open(real, "rb") as file:
         return file.read(2) == b"#!"

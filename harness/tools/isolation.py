@@ -10,7 +10,7 @@ from dataclasses import replace
 from harness.errors import UsageError
 from harness.model.problem import ResolvedProblem
 from harness.process.job import Protections
-from harness.process.sandbox import Sandbox, idle_job
+from harness.process.sandbox import Sandbox, idle_job, is_plain
 from harness.process.workspace import BuildArea
 from harness.programs.build import Builder
 from harness.programs.languages import Language
@@ -115,7 +115,7 @@ class Isolation:
 
     def _on_granted(self, protections: Protections) -> None:
         self._hides_files = protections.hides_files
-        if self._runner.options.contained and protections.gaps:
+        if self._runner.options.contained and protections.gaps and not is_plain():
             gaps = "; ".join(protections.gaps)
             self._runner.warn(
                 f"containment is partial here. A program could {gaps}. See `harness doctor`."

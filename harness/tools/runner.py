@@ -1,16 +1,16 @@
 """Running programs on this machine. One runner serves any number of problems."""
 
 import errno
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any, NamedTuple, TypeVar
 
+from harness import system
 from harness.errors import UsageError
 from harness.model.events import Listener, Warned
 from harness.model.limits import Limits
 from harness.process import inherited
-from harness.process.executor import Executor, core_count
+from harness.process.executor import Executor
 from harness.process.job import Run
 from harness.process.sandbox import Sandbox
 from harness.process.tasks import Work
@@ -70,8 +70,7 @@ class Runner:
             self.emit(Warned(text))
 
     def warn_of_inherited_limits(self, memory_mib: int) -> None:
-        # macOS always bounds the stack, so there it is only named beside a crash.
-        for shortfall in inherited.shortfalls(memory_mib if sys.platform == "linux" else 0):
+        for shortfall in inherited.shortfalls(memory_mib):
             self.warn(shortfall)
 
     async def run(
@@ -118,7 +117,7 @@ def require_fair_start(program: Runnable, run: Run) -> None:
 @contextmanager
 def open_runner(jobs: int | None, options: RunOptions, emit: Listener) -> Iterator[Runner]:
     """Leaving the block ends every process that the runner started, and removes its files."""
-    wanted = jobs or core_count()
+    wanted = jobs or system.core_count()
     size = min(wanted, inherited.most_jobs())
     if size < wanted:
         emit(Warned(f"running {size} jobs at once, not {wanted}: raise `ulimit -n` for more"))

@@ -79,7 +79,11 @@ async def _ask_program(
 ) -> Validation:
     path = Path(validator.path)
     # One that is a folder runs among its own files.
-    own = {str(file.relative_to(path)): on_disk(file) for file in path.rglob("*") if file.is_file()}
+    own = {
+        file.relative_to(path).as_posix(): on_disk(file)
+        for file in path.rglob("*")
+        if file.is_file()
+    }
     is_testlib = validator.style == "testlib" and not path.is_dir()
     has_log = is_testlib and (await toolset.build(validator, "validator")).mentions(_TAKES_OPTIONS)
     call = ToolCall(

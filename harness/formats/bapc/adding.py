@@ -6,9 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from harness.data.blob import Blob, write_whole
-from harness.data.files import locked
 from harness.data.text import did_you_mean
-from harness.errors import UsageError, uninterrupted
+from harness.errors import UsageError
 from harness.formats.bapc.files import Content, Link, fingerprint, put
 from harness.formats.bapc.folder import require_room
 from harness.formats.bapc.insertion import with_entry
@@ -18,6 +17,7 @@ from harness.formats.bapc.renumbering import Renumbering
 from harness.formats.bapc.rules import GENERATORS_FILE, Listing
 from harness.formats.icpc.settings import reading
 from harness.formats.icpc.slips import is_allowed_name
+from harness.system import locked, uninterrupted
 
 _MANUAL = "manual"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.data.blob import Blob, on_disk, sha256, write_whole
-from harness.data.files import is_litter
+from harness.data.files import is_litter, relative
 
 
 class Link(NamedTuple):
@@ -32,7 +32,7 @@ def names_in(data: Path) -> list[str]:
         links = [name for name in folders if os.path.islink(f"{parent}/{name}")]
         for name in (*files, *links):
             if not is_litter(name):
-                names.append(os.path.relpath(f"{parent}/{name}", data))
+                names.append(relative(f"{parent}/{name}", data))
     return sorted(names)
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import yaml
 
 from harness.data.blob import DRAFT_PREFIX, Blob, on_disk, sha256
-from harness.data.files import locked
-from harness.errors import UsageError, uninterrupted
+from harness.data.files import relative
+from harness.errors import UsageError
 from harness.formats.bapc.files import (
     DataFiles,
     Link,
@@ -23,6 +23,7 @@ from harness.formats.bapc.files import (
 from harness.formats.bapc.record import Record, read_record, write_record
 from harness.formats.bapc.rules import PICTURE_SUFFIXES
 from harness.formats.icpc.settings import parse_yaml
+from harness.system import locked, uninterrupted
 
 
 class DataFolder:
@@ -79,7 +80,7 @@ class DataFolder:
         """Return what this file will hold if it stays. What a link leads to may be replaced."""
         if path.is_symlink():
             next_step = os.path.normpath(path.parent.resolve() / path.readlink())
-            target = os.path.relpath(next_step, self._path.resolve())
+            target = relative(next_step, self._path.resolve())
             if target in self._wanted:
                 content = self._wanted[target]
                 is_plain = not (self._path / target).is_symlink()

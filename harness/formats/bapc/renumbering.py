@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from harness.data.files import relative
 from harness.errors import UsageError
 from harness.formats.bapc.files import Link, fingerprint_at, names_in, put
 from harness.formats.bapc.record import Record
@@ -51,14 +52,14 @@ class Renumbering:
         for name in names_in(self._data):
             path = self._data / name
             if path.is_symlink():
-                target = os.path.relpath(path.parent / path.readlink(), self._data)
+                target = relative(path.parent / path.readlink(), self._data)
                 if target in self._moves:
                     links[name] = target
         return links
 
 
 def _require_unmentioned(promises: Path, cases: Mapping[str, str]) -> None:
-    text = promises.read_text(errors="replace") if promises.is_file() else ""
+    text = promises.read_text("utf-8", errors="replace") if promises.is_file() else ""
     for old, new in cases.items():
         if f"/{os.path.basename(old)}" in text:
             raise UsageError(f"one more case would rename {old} to {new}, but {promises} names it")

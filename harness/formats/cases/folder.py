@@ -7,11 +7,12 @@ from pathlib import Path
 
 from harness.data import blob
 from harness.data.blob import Blob, on_disk, sha256
-from harness.data.files import locked, set_aside
+from harness.data.files import set_aside
 from harness.errors import UsageError
 from harness.formats.cases.manifest import Entry, Manifest, Selection
 from harness.model.case import MANIFEST_NAME, Case
 from harness.model.groups import GroupEntry
+from harness.system import locked
 
 
 def describe(

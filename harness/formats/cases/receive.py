@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from harness.data.blob import Blob, sha256, write_whole
 from harness.data.documents import parse_json
+from harness.data.files import usable
 from harness.data.text import printable
 from harness.errors import UsageError
 from harness.formats import folder_settings
@@ -127,9 +128,8 @@ def _settings(posted: Posted) -> folder_settings.Values:
 def _plain(name: str) -> str:
     """Make a name that needs no quotes in a shell, and leads nowhere else."""
     words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name))
-    return (
-        "-".join(words).encode()[:_MAX_NAME_BYTES].decode(errors="ignore").rstrip("-") or "problem"
-    )
+    short = "-".join(words).encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
+    return usable(short.rstrip("-") or "problem")
 
 
 def _folder_of(posted: Posted, parent: Path) -> Path:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from harness.data import ownership
 from harness.data.blob import digest, write_whole
+from harness.data.files import usable
 from harness.data.outputs import Tell, require_folder, write_output
 from harness.data.ownership import Standing
 from harness.data.text import printable
@@ -103,7 +104,7 @@ def file_names(students: Sequence[str]) -> list[str]:
     names: dict[str, str] = {}
     for student in students:
         plain = re.sub(r'[<>:"/\\|?*]', "_", printable(student)).strip(". ") or "_"
-        stem = name = plain.encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
+        stem = name = usable(plain.encode()[:_MAX_NAME_BYTES].decode(errors="ignore"))
         number = 1
         while name.casefold() in names:
             number += 1

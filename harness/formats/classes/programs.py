@@ -1,6 +1,5 @@
 """The programs that one student's files could be."""
 
-import os
 import re
 import shutil
 from enum import IntEnum
@@ -177,5 +176,5 @@ def _data(unpacked: Unpacked, entry: Path) -> dict[str, bytes]:
     for path in unpacked.data:
         for folder in folders:
             if path.is_relative_to(folder):
-                found.setdefault(os.fspath(path.relative_to(folder)), path.read_bytes())
+                found.setdefault(path.relative_to(folder).as_posix(), path.read_bytes())
     return found

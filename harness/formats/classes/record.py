@@ -13,9 +13,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from harness.data.blob import write_whole
-from harness.data.files import locked
+from harness.data.files import relative
 from harness.errors import UsageError
 from harness.formats.classes.grades import Judgement
+from harness.system import locked
 
 RECORD_NAME = ".harness-grades.json"
 FORMAT_VERSION = 1
@@ -84,7 +85,7 @@ class Record:
         """Paths are relative, so that a course's folder can be moved."""
         data = asdict(self)
         for key in _LISTS_OF_FILES:
-            data[key] = [os.path.relpath(path, folder) for path in data[key]]
+            data[key] = [relative(path, folder) for path in data[key]]
         for name, entry in self.students.items():
             data["students"][name] = entry._asdict() | {"judged": entry.judged._asdict()}
         return data

@@ -160,7 +160,7 @@ def _copy_all(found: list[tuple[Path, Path]], top: Path) -> Unpacked:
             copy = _write(top, name.with_name(f"{name.stem}_notebook.py"), content)
         else:
             copy = _copy_source(path, name, top, names)
-        code[copy] = str(copy.relative_to(top).with_name(name.name))
+        code[copy] = copy.relative_to(top).with_name(name.name).as_posix()
     for path, name in () if code else found:
         if is_executable_program(path):
             code[_write(top, name, path.read_bytes())] = str(name)

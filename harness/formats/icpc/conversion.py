@@ -53,7 +53,9 @@ def is_in_format(problem: ResolvedProblem, version: str) -> bool:
 
 
 def files_in(folder: Path, prefix: str = "") -> dict[str, Blob]:
-    return {f"{prefix}{path.relative_to(folder)}": on_disk(path) for path in files_below(folder)}
+    return {
+        prefix + path.relative_to(folder).as_posix(): on_disk(path) for path in files_below(folder)
+    }
 
 
 def copy_of(problem: ResolvedProblem) -> dict[str, Blob]:

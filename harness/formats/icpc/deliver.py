@@ -11,9 +11,8 @@ from pathlib import Path
 
 from harness.data import blob
 from harness.data.blob import MIB, Blob, chunks, on_disk
-from harness.data.files import locked
 from harness.data.ownership import Standing, make_room, require_ours, standing_of
-from harness.errors import uninterrupted
+from harness.system import locked, uninterrupted
 
 PackageFiles = dict[str, Blob]
 
@@ -121,7 +120,7 @@ def _standing_of_folder(out: Path) -> Standing:
     if any(path.is_symlink() for path in paths):
         return Standing.EDITED
     files = filter(Path.is_file, paths)
-    return _standing_of_files({str(path.relative_to(out)): on_disk(path) for path in files})
+    return _standing_of_files({path.relative_to(out).as_posix(): on_disk(path) for path in files})
 
 
 def _standing_of_archive(out: Path) -> Standing:

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from harness.data.blob import Blob
+from harness.data.files import relative
 from harness.errors import UsageError
 from harness.programs.modules import loaded_by
 
@@ -28,7 +29,7 @@ def solution_files(path: Path, own_name: str | None = None) -> dict[str, Blob]:
     modules = loaded_by(path)[1:] if path.suffix == ".py" and path.is_file() else []
     files: dict[str, Blob] = {}
     for module in modules:
-        name = os.path.relpath(module, path.parent)
+        name = relative(module, path.parent)
         if name.startswith(".."):
             raise UsageError(f"{path} imports {module}: to be exported, that must lie beside it")
         files[name] = module.read_bytes()
@@ -53,7 +54,7 @@ class _Includes:
         return self._files
 
     def _add(self, path: Path) -> None:
-        name = str(path.relative_to(self._home))
+        name = path.relative_to(self._home).as_posix()
         if name not in self._files:
             # Its name is taken first, as two headers may include each other.
             self._files[name] = b""
@@ -66,7 +67,7 @@ class _Includes:
                 return include[0]
             if target in self._own or (target.parent == self._home and target.suffix[:2] == ".h"):
                 self._add(target)
-                return b'#include "%s"' % os.fsencode(os.path.relpath(target, route[0].parent))
+                return b'#include "%s"' % os.fsencode(relative(target, route[0].parent))
             is_once = _ONCE.search(target.read_bytes()) is not None
             if target in route or (is_once and target in self._seen):
                 return b""

@@ -137,7 +137,7 @@ class ExportedTools:
         files = program_files(path)
         for needed in map(Path, () if path.is_dir() else self._needs.get(path, ())):
             inside = needed.is_relative_to(path.parent) and ".." not in needed.parts
-            name = needed.relative_to(path.parent) if inside else needed.name
+            name = needed.relative_to(path.parent).as_posix() if inside else needed.name
             files.setdefault(str(name), needed.read_bytes())
         return files
 

@@ -334,7 +334,7 @@ class IcpcPackage:
         return [path for group in JUDGED_FOLDERS for path in self._inputs(group)]
 
     def _name_of(self, path: Path) -> str:
-        return str(path.relative_to(self.case_folder).with_suffix(""))
+        return path.relative_to(self.case_folder).with_suffix("").as_posix()
 
     def _settings_of(self, data: Path) -> Settings:
         """Return the settings of a case itself, over those of each group above it."""
@@ -357,7 +357,9 @@ class IcpcPackage:
     def _group_file(self, path: Path) -> Settings:
         """One that is yet to be generated counts already, as for cases from outside."""
         if self._description and self._was_never_generated:
-            listed = self._description.group_files.get(str(path.relative_to(self.case_folder)))
+            listed = self._description.group_files.get(
+                path.relative_to(self.case_folder).as_posix()
+            )
             if listed:
                 return Settings.parse(path, self._constants.fill(listed))
         return Settings.read(path, self._constants.fill)
@@ -394,7 +396,7 @@ class IcpcPackage:
             protocol=self._protocol_with(settings),
             validators=self._validators_with(settings),
             files={
-                str(file.relative_to(extra)): case_file(str(file))
+                file.relative_to(extra).as_posix(): case_file(str(file))
                 for file in extra.rglob("*")
                 if file.is_file()
             },

@@ -49,7 +49,7 @@ def known_solutions(
     for path in (path for group in visible(folder) for path in programs_in(group)):
         if not slips.counts(path, folder):
             continue
-        names = [str(file.relative_to(folder)) for file in (path, *files_below(path))]
+        names = [file.relative_to(folder).as_posix() for file in (path, *files_below(path))]
         matching = [
             rule
             for pattern, rule in rules.items()

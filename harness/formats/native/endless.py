@@ -1,10 +1,10 @@
 """Stopping a block of a spec's code that runs away, while its line can still be named."""
 
-import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
+from harness import system
 from harness.spec.check.running import Endless
 from harness.spec.syntax.code import FILE_NAME
 
@@ -28,12 +28,8 @@ def stopping_endless_code() -> Iterator[None]:
         if block and _resident_bytes() > _MAX_GIB << 30:
             raise Endless(f"it took over {_MAX_GIB} GiB of memory")
 
-    signal.signal(signal.SIGPROF, look)
-    signal.setitimer(signal.ITIMER_PROF, _SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_LOOKS)
-    try:
+    with system.cpu_timer(_SECONDS_BETWEEN_LOOKS, look):
         yield
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def _resident_bytes() -> int:

@@ -4,11 +4,12 @@ import _socket
 import _thread
 import os
 import pickle
-import signal
 import sys
 import traceback
+from contextlib import suppress
 from pathlib import Path
 
+from harness import system
 from harness.data.blob import CHUNK
 from harness.formats.native.functions import Functions
 from harness.formats.native.modules import described
@@ -19,10 +20,8 @@ from harness.launcher import wire
 def main() -> None:
     descriptor, lifeline, root, scratch, writes_bytecode, is_contained = sys.argv[1:]
     sys.dont_write_bytecode |= writes_bytecode == "0"
-    os.set_inheritable(int(descriptor), False)
-    os.set_inheritable(int(lifeline), False)
-    _thread.start_new_thread(_die_with_the_judge, (int(lifeline),))
-    channel = _socket.socket(fileno=int(descriptor))
+    channel = system.inherited_socket(descriptor)
+    _thread.start_new_thread(_die_with_the_judge, (system.inherited_socket(lifeline),))
     functions = Functions(Path(root))
     # Hypothesis keeps caches, which must not appear in the user's folder.
     os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
@@ -32,7 +31,7 @@ def main() -> None:
             _contain(Path(scratch).parent)
     try:
         while True:
-            call, _ = wire.receive(channel)
+            call = wire.receive(channel)
             wire.send(channel, _answer(functions, tracker, call))
     except (EOFError, ConnectionError):
         os._exit(0)
@@ -43,17 +42,14 @@ def _contain(writable: Path) -> None:
     # Bytecode can only be written until now.
     import harness.formats.native.spec_tools  # noqa: F401
 
-    if sys.platform == "linux" and "landlock" not in os.environ.get("HARNESS_DISABLE", ""):
-        from harness.launcher import landlock, libc
-
-        if landlock.version():
-            libc.prctl(libc.PR_SET_NO_NEW_PRIVS, 1)
-            landlock.restrict([str(writable)], [], [], hides_names=False)
+    if "landlock" not in os.environ.get("HARNESS_DISABLE", ""):
+        system.confine(str(writable))
 
 
-def _die_with_the_judge(lifeline: int) -> None:
-    os.read(lifeline, 1)
-    os.killpg(0, signal.SIGKILL)
+def _die_with_the_judge(lifeline: _socket.socket) -> None:
+    with suppress(ConnectionError):
+        lifeline.recv(1)
+    system.end_own_group()
 
 
 def _answer(functions: Functions, tracker: Tracker, call: "wire.Message") -> "wire.Message":

@@ -128,7 +128,7 @@ def _gather(validator: Callable[[bytes], object], name: str, sources: dict[str, 
             raise blame(
                 validator, f"to be exported, the validator's modules must not import {name}"
             )
-        sources["harness"] = Path(reader.__file__).read_text()
+        sources["harness"] = Path(reader.__file__).read_text("utf-8")
         return
     if top != "reference":
         raise blame(validator, f"to be exported, the validator's modules must not import {top}")

@@ -69,7 +69,7 @@ class Tracker:
             return
         match event, arguments:
             case "open", (path, _, flags):
-                if flags & os.O_ACCMODE != os.O_WRONLY and not str(path).endswith(".pyc"):
+                if not flags & os.O_WRONLY and not str(path).endswith(".pyc"):
                     self._note("file", path)
             case "exec", (CodeType() as code,):
                 # A module that is loaded from its bytecode is never opened.

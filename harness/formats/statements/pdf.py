@@ -64,7 +64,7 @@ def picture_as_svg(picture: Picture) -> bytes:
         Path(name, picture.own_name).write_bytes(picture.content)
         source = Path(name, "picture.typ")
         page = "#set page(width: auto, height: auto, margin: 0pt)"
-        source.write_text(f'{page}\n#image("{picture.own_name}")')
+        source.write_text(f'{page}\n#image("{picture.own_name}")', "utf-8")
         try:
             return _compile(source, root=name, format="svg")
         except RuntimeError as error:

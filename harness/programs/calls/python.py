@@ -57,7 +57,7 @@ def with_driver(
     )
     # No module can have this name.
     path = new_folder() / "the-driver.py"
-    path.write_text(text, "utf-8")
+    path.write_bytes(text.encode())
     return source._replace(starter=SourceFile(path, text.encode()))
 
 

@@ -163,7 +163,7 @@ class Examiner:
     def _presentable(self, result: SolutionResult) -> SolutionResult:
         """Take out the temporary paths, and the texts that are too long to show whole."""
         root = re.escape(str(self._toolset.runner.workspace.root))
-        path = re.compile(rf"{root}/(?:[^\s:'\"]*/)?")
+        path = re.compile(rf"{root}[/\\](?:[^\s:'\"]*[/\\])?")
 
         def scrubbed(excerpt: Excerpt) -> Excerpt:
             lines = (line._replace(before=path.sub("", line.before)) for line in excerpt.lines)
