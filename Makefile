@@ -4,7 +4,7 @@ READY := .venv/.ready
 DEBIAN_TOOLS := clang libclang-rt-dev llvm libc++-dev libc++abi-dev pypy3
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: demo quick test lint check strength bench soak peers toolchains
+.PHONY: demo quick test lint check strength bench soak peers toolchains windows
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -47,6 +47,9 @@ toolchains: $(READY) .toolchains/conda
 	dpkg --status $(DEBIAN_TOOLS) >/dev/null || $(AS_ROOT) apt-get install --yes $(DEBIAN_TOOLS)
 	.toolchains/conda/bin/python -m pip install --quiet .
 	$(BIN)/pytest --numprocesses 2 tests/toolchains.py
+
+windows: $(READY)
+	tests/windows.sh
 
 lint: $(READY)
 	$(BIN)/ruff check .
