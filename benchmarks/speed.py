@@ -81,8 +81,11 @@ def peer() -> None:
     Command(["peer/bin/pip", "install", PEER, "setuptools"]).seconds()
     # oj looks for an update when it starts, so it gets no network.
     oj = Command(["unshare", "-rn", "peer/bin/oj", "t", "-c", "./bfs", "-d", boards(200)])
-    ours, theirs = medians(9, judge("./bfs", 200), oj)
+    disabled = os.environ | {"HARNESS_DISABLE": "namespaces,landlock,proc"}
+    command = judge("./bfs", 200)
+    ours, plain, theirs = medians(9, command, command._replace(environment=disabled), oj)
     report("200 C++ cases, against oj t", f"{theirs / ours:.1f}x faster", "7x", ours, theirs)
+    report("The same on the plain backend", f"{theirs / plain:.1f}x faster", "2x", plain, theirs)
 
 
 def cpp() -> None:
