@@ -55,6 +55,7 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/windows harness/system/windows.py
 	for template in python cpp testlib subtasks constructive interactive function; do (cd harness/templates/$$template && \
 		../../../$(BIN)/mypy --config-file= --strict --explicit-package-bases \
 		--cache-dir=../../../.mypy_cache/templates reference/*.py generators) || exit; done

@@ -41,9 +41,7 @@ def doctor() -> Exit:
     console.line(
         f"  Time, memory, {Limits().output_mib} MiB of output, {MAX_TASKS} processes and threads"
     )
-    console.line(
-        f"  {MAX_SOURCE_MIB} MiB of source; {MAX_FILE_MIB} MiB an input, answer or written file"
-    )
+    console.line(f"  {MAX_SOURCE_MIB} MiB of source; {MAX_FILE_MIB} MiB an input or answer")
     for shortfall in inherited.shortfalls(Limits().memory_mib):
         console.line("  ", paint("warning", "yellow"), f": {shortfall}")
     return Exit.PASSED

@@ -75,7 +75,10 @@ class FolderSettings(Generic[Given]):
         converted = {str(self._options[key].name): self._convert(key, used[key]) for key in used}
         merged = replace(given, **converted)
         said = ", ".join(f"{key} = {_toml(value)}" for key, value in used.items())
-        self._console.line(paint(f"From {self.path}: {said or 'nothing that applies'}", dim=True))
+        if said or not given.remember:
+            self._console.line(
+                paint(f"From {self.path}: {said or 'nothing that applies'}", dim=True)
+            )
         if values.get("interactive") and "interactor" in self._options and not merged.interactor:
             raise UsageError(
                 f"{self.path} says that this problem is interactive: give --interactor and inputs "

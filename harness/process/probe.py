@@ -24,7 +24,8 @@ def probe(argv: list[str], seconds: float) -> subprocess.CompletedProcess[str]:
         try:
             while True:
                 with suppress(subprocess.TimeoutExpired):
-                    out, err = map(os.fsdecode, process.communicate(timeout=_POLL_SECONDS))
+                    streams = process.communicate(timeout=_POLL_SECONDS)
+                    out, err = (os.fsdecode(said).replace("\r\n", "\n") for said in streams)
                     return subprocess.CompletedProcess(argv, process.returncode, out, err)
                 cpu, _, _, awake = tree.measure(sys.maxsize)
                 stopped = deadline.check(time.monotonic() - started, cpu, awake)

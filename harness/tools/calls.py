@@ -56,6 +56,8 @@ class ToolCall(NamedTuple):
     files: Mapping[str, Blob] = {}
     # For a program: what to bring back from its folder.
     collect: Sequence[str] = ()
+    # A file that is its value, if it writes it. Otherwise that is what it prints.
+    may_write: str = ""
     good_exits: tuple[int, ...] = (0,)
     # A build of it to run in place of the usual one.
     build: Runnable | None = None

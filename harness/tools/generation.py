@@ -67,10 +67,9 @@ def with_arguments(program: Program) -> str:
 
 
 async def _written_or_printed(toolset: Toolset, program: Program, file: str, repeat: bool) -> Blob:
-    result = await toolset.call(ToolCall(program, "generator", collect=[file], repeat=repeat))
-    printed: Blob = result.require(with_arguments(program))
-    assert result.run is not None
-    return result.run.files.get(file, printed)
+    result = await toolset.call(ToolCall(program, "generator", may_write=file, repeat=repeat))
+    data: Blob = result.require(with_arguments(program))
+    return data
 
 
 async def _from_file(toolset: Toolset, source: LoadedFamily, program: Program, file: str) -> Blob:

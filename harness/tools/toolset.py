@@ -100,10 +100,11 @@ class Toolset:
             may_fork=not call.repeat,
             stdin=call.input,
             files=call.files,
-            collect=call.collect,
+            collect=[*call.collect, call.may_write] if call.may_write else call.collect,
         )
-        succeeded = run.exited and run.exit_code in call.good_exits
-        return ToolResult(call, run.stdout if succeeded else None, run)
+        if not (run.exited and run.exit_code in call.good_exits):
+            return ToolResult(call, None, run)
+        return ToolResult(call, run.files.get(call.may_write, run.stdout), run)
 
     async def _call_function(
         self, function: Function, call: ToolCall, lists_dependencies: bool
@@ -134,7 +135,7 @@ class Toolset:
             return None
         files = {name: sha256(content) for name, content in call.files.items()}
         given = sha256(call.input), call.arguments, files, call.good_exits, call.repeat
-        return digest(tool, call.role, given, self._limits(call))
+        return digest(tool, call.role, given, call.may_write, self._limits(call))
 
     async def _identity(self, program: Program, role: str) -> object:
         built = await self.build(program, role)

@@ -17,6 +17,7 @@ _ACCEPTING_EXITS = {"icpc": (ICPC_ACCEPTS,), "testlib": (0,), "either": (0, ICPC
 _LINE = re.compile(r"\(stdin, line (\d+)\)|^line (\d+):")
 
 
+_LOG = "overview.log"
 _TAKES_OPTIONS = re.compile(rb"registerValidation\s*\(\s*\w+\s*,")
 
 
@@ -90,7 +91,8 @@ async def _ask_program(
         validator,
         "validator",
         data,
-        arguments=("--testOverviewLogFileName", "/dev/stdout") if has_log else (),
+        arguments=("--testOverviewLogFileName", _LOG) if has_log else (),
+        may_write=_LOG if has_log else "",
         files={**own, **files},
         good_exits=_ACCEPTING_EXITS[validator.style],
         cached=True,

@@ -5,6 +5,7 @@ import json
 import shutil
 import socket
 import urllib.request
+import zipfile
 from importlib.util import find_spec
 
 import pytest
@@ -14,6 +15,20 @@ from tests.driver import ROOT, SOLUTIONS, SUM
 SPEC = "n\na[n]\nwhere\n1 ≤ n ≤ 100\n-10^9 ≤ a ≤ 10^9\n"
 RIGHT = "input(); print(max(map(int, input().split())))\n"
 WRONG = "input(); print(max(0, *map(int, input().split())))\n"
+GENERATOR = r"""#include <bits/stdc++.h>
+int main(int, char **argv) {
+    std::mt19937 random(std::atoi(argv[1]));
+    int n = std::uniform_int_distribution<>(1, 5000)(random);
+    std::printf("%d\n", n);
+    while (n--) std::printf("%d%c", std::uniform_int_distribution<>(-1000, -1)(random), " \n"[!n]);
+}
+"""
+# It does what testlib does after registerValidation(argc, argv).
+VALIDATOR = r"""#include <fstream>
+// registerValidation(argc, argv)
+int main(int, char **argv) { std::ofstream(argv[2]) << "\"height\": min-value-hit\n"; }
+"""
+UNIX = 3
 
 
 @pytest.fixture
@@ -32,7 +47,9 @@ def greatest(plain):
 
 
 def test_doctor_says_that_nothing_is_contained(plain):
-    assert "CAN read the answers" in plain("doctor").out
+    said = plain("doctor").out
+    assert "CAN read the answers" in said
+    assert not any(line.endswith("\\r") for line in said.splitlines())
 
 
 def test_the_bundled_problem_is_judged_and_explained(plain):
@@ -80,8 +97,43 @@ def test_a_contest_goes_from_new_to_an_export(plain, template):
     for command in (["new", "a", "--template", template], ["gen", "--check"], ["check"]):
         outcome = plain(*command)
         assert outcome.code == 0, outcome
-    outcome = plain("export", "--problem", "a", "--format", "icpc", "--out", "../a.zip")
+    outcome = plain("export", "--problem", "a", "--format", "domjudge", "--out", "../a.zip")
     assert outcome.code == 0, outcome
+    with zipfile.ZipFile(plain.folder.parent / "a.zip") as package:
+        assert {entry.create_system for entry in package.infolist()} == {UNIX}
+        assert "data/secret/" in package.namelist()
+
+
+@pytest.mark.parametrize("group", ["secret", "secret/small"])
+def test_a_package_is_scored(plain, group):
+    plain.write("sum/problem.yaml", "name: Sum\ntype: scoring\n")
+    plain.write("sum/.timelimit", "2")
+    plain.write("sum/data/testdata.yaml", "accept_score: 10\ngrader_flags: always_accept\n")
+    for name, answer in (("1", "3"), ("2", "4")):
+        plain.write(f"sum/data/{group}/{name}.in", "1 2\n")
+        plain.write(f"sum/data/{group}/{name}.ans", answer)
+    solution = plain.submit("a.py", SUM, "--problem", "sum").solution
+    assert [case["verdict"] for case in solution["cases"]] == ["AC", "WA"]
+    assert solution["score"] == 10
+
+
+@pytest.mark.needs("g++")
+def test_the_draws_of_a_generator_in_cpp_are_shrunk(greatest):
+    (greatest.folder / "input.spec").unlink()
+    greatest.write("gen.cpp", GENERATOR)
+    outcome = greatest("stress", "wrong.py", "--brute", "right.py", "--gen", "gen.cpp", "--seed", 1, "--json", "-")  # fmt: skip
+    assert outcome.json["failure"]["input"].startswith("1\n")
+
+
+@pytest.mark.needs("g++")
+def test_the_bounds_that_testlib_reports_are_read(plain):
+    assert plain("new", "a").code == 0
+    plain.write("a/reference/validator.cpp", VALIDATOR)
+    plain.replace("a/reference/problem.py", "Problem, Spec", "Problem, Program, Spec")
+    validator = 'validator=Program("reference/validator.cpp", style="testlib"),'
+    plain.replace("a/reference/problem.py", "spec=SPEC,", f"spec=SPEC, {validator}")
+    outcome = plain("check", "--problem", "a")
+    assert "no case has the greatest value of height" in outcome.out + outcome.err
 
 
 @pytest.mark.skipif(not find_spec("typst"), reason="the extra `statement` is missing")

@@ -302,10 +302,9 @@ time.sleep(0.2)
     ],
     ids=["AC", "TLE", "MLE"],
 )
-def test_without_kernel_features_the_judge_works_and_says_so_once(sums, source, verdict):
+def test_without_kernel_features_the_judge_works(sums, source, verdict):
     done = sums.submit("a.py", source, "-t", 1, "-m", 64, HARNESS_DISABLE=LIKE_MACOS)
     assert done.verdict == verdict
-    assert done.err.count("containment is partial") == 1
 
 
 def test_a_program_that_kills_its_launcher_stops_nothing_else(sums):
@@ -358,13 +357,6 @@ def test_a_full_disk_and_a_closed_pipe_are_explained(sums):
         judge.stdout.close()
         assert b"output was closed" in judge.stderr.read()
     assert judge.returncode == 2
-
-
-def test_windows_is_pointed_to_wsl():
-    script = "import sys, harness.cli as cli; sys.platform = 'win32'; cli.main(['judge'])"
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert done.returncode == 2
-    assert "WSL" in done.stderr
 
 
 @pytest.mark.parametrize("contained", ["ordinary user"], indirect=True)

@@ -18,6 +18,7 @@ PackageFiles = dict[str, Blob]
 
 _SETTINGS = "problem.yaml"
 _SEAL = b"# Exported by harness. Digest of the package: "
+_UNIX = 3
 _WORK_FOLDERS = ".export-" + "[0-9a-f]" * 32
 
 
@@ -159,11 +160,19 @@ def _write_folder(files: PackageFiles, folder: Path) -> None:
 def _write_archive(files: PackageFiles, path: Path, top: str) -> None:
     with zipfile.ZipFile(path, "w") as archive:
         # DOMjudge finds a folder by its own entry.
-        for folder in sorted({str(folder) for name in files for folder in Path(name).parents[:-1]}):
-            archive.mkdir(top + folder, 0o755)
+        folders = {folder.as_posix() for name in files for folder in Path(name).parents[:-1]}
+        for folder in sorted(folders):
+            archive.writestr(_entry(f"{top}{folder}/", stat.S_IFDIR | 0o755), b"")
         for name, content in sorted(files.items()):
-            entry = zipfile.ZipInfo(top + name)
-            entry.external_attr = (stat.S_IFREG | _mode(content)) << 16
+            entry = _entry(top + name, stat.S_IFREG | _mode(content))
             entry.compress_type = zipfile.ZIP_DEFLATED
             with archive.open(entry, "w") as file:
                 file.writelines(chunks(content))
+
+
+def _entry(name: str, mode: int) -> zipfile.ZipInfo:
+    entry = zipfile.ZipInfo(name)
+    # The mode is only heeded in an entry that says that it was made on Unix.
+    entry.create_system = _UNIX
+    entry.external_attr = mode << 16
+    return entry

@@ -1,7 +1,7 @@
 """The files of an ICPC package, made from a problem folder or from another package."""
 
 import json
-import os
+import posixpath
 import re
 import uuid
 from collections.abc import Mapping, Sequence
@@ -129,7 +129,7 @@ class Export:
                 found.settings.setdefault(folder, {}).update(flags)
         for folder, values in found.settings.items():
             name = "testdata.yaml" if self._legacy else "test_group.yaml"
-            self._add_yaml(os.path.join("data", folder, name), values)
+            self._add_yaml(posixpath.join("data", folder, name), values)
         for name, text in self._material.conversations.items():
             self._add_conversation(f"data/sample/{name}", text)
         if not self._legacy:

@@ -1,6 +1,7 @@
 """A problem's statements and editorials, as the files of a package."""
 
 import os
+import posixpath
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -59,7 +60,7 @@ def _pictures(document: Document, text: str, root: Path) -> dict[str, Blob]:
             raise UsageError(f"{document.path} uses {name}, which must lie in its folder or below")
         path = find.used_file(document, root, name, PICTURE_ENDINGS)
         ending = "" if name.endswith(path.suffix) else path.suffix
-        files[os.path.normpath(name + ending)] = path.read_bytes()
+        files[posixpath.normpath(name + ending)] = path.read_bytes()
     return files
 
 

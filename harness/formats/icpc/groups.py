@@ -1,7 +1,7 @@
 """How a package is scored: by the legacy format's default grader, or by the rules of 2025-09."""
 
 import math
-import os
+import posixpath
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -50,7 +50,7 @@ class LegacyGrader:
         below: dict[str, list[str]] = {}
         for case in cases:
             step, slash, _ = case.removeprefix(f"{name}/").partition("/")
-            below.setdefault(os.path.join(name, step) + slash, []).append(case)
+            below.setdefault(posixpath.join(name, step) + slash, []).append(case)
         skipped = "sample/" if "ignore_sample" in flags else None
         members = tuple(
             self.group(key[:-1], inner, ignored or key == skipped)

@@ -1,6 +1,6 @@
 // Forced into a C++ generator, to replay and record its random draws. The files are those of
 // record.py. Without the file `choices`, every draw is just what it would have been.
-#include <execinfo.h>
+#include <unwind.h>
 
 #include <algorithm>
 #include <chrono>
@@ -39,13 +39,15 @@ inline Recorder &recorder() {
 
 // The whole stack, as offsets that stay the same wherever the program is loaded.
 inline Value call_site() {
-    void *frames[48];
-    Value site = 0;
-    for (int count = backtrace(frames, 48), index = 0; index < count; index++) {
-        long long offset = (char *)frames[index] - (char *)&recorder;
-        if (std::llabs(offset) < 1 << 26) site = site * 1000003 + offset;
-    }
-    return site;
+    struct Walk { Value site = 0, frames = 0; } walk;
+    auto add_frame = [](_Unwind_Context *frame, void *so_far) {
+        Walk &walk = *static_cast<Walk *>(so_far);
+        long long offset = (char *)_Unwind_GetIP(frame) - (char *)&recorder;
+        if (std::llabs(offset) < 1 << 26) walk.site = walk.site * 1000003 + offset;
+        return ++walk.frames < 48 ? _URC_NO_REASON : _URC_END_OF_STACK;
+    };
+    _Unwind_Backtrace(add_frame, &walk);
+    return walk.site;
 }
 
 // The real draw is always made, so that past the end of a record the values still vary.
