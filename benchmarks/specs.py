@@ -6,12 +6,13 @@ python -m benchmarks.specs
 import contextlib
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.speed import ACCEPTED, HARNESS, Command, medians, peak_mib
+from benchmarks.speed import ACCEPTED, HARNESS, Command, medians, peak_mib, report
 
 LIST = "n\na[n]\nwhere\n1 <= n <= {}\n1 <= a <= 10^9\n"
 SNAKES = "n m\nn times: x y\nm times: u v\nwhere\n1 <= n, m <= 15\n2 <= x < y <= 99\n2 <= v < u <= 99\ndistinct(x, y, u, v)\n"
@@ -78,6 +79,20 @@ LARGEST = {
     ),
     "list of queries with state": (STATE, QUERIES),
 }
+SUM_IN_CPP = r"""#include <cstdio>
+int main() { long long s = 0; for (int n; scanf("%d", &n) > 0;) s += n; printf("%lld\n", s); }
+"""
+SUM_IN_JAVA = """\
+public class Main {
+    public static void main(String[] arguments) {
+        long sum = 0;
+        for (var in = new java.util.Scanner(System.in); in.hasNextInt();) sum += in.nextInt();
+        System.out.println(sum);
+    }
+}
+"""
+# The budget of a search.
+SECONDS = 10
 MAKE = """\
 import sys, harness
 [family] = [one for one in harness.Spec("input.spec").families() if one.name == "largest"]
@@ -94,23 +109,26 @@ def output_of(*argv: object) -> bytes:
 
 
 def searching() -> None:
+    """`stress` from a spec, against a shell loop with a Python generator."""
     Path("input.spec").write_text(LIST.format(100))
     Path("gen.py").write_text(
         "import random\nn = random.randint(1, 9)\nprint(n)\nprint(*random.sample(range(1, 99), n))"
     )
-    source = '#include <cstdio>\nint main() { long long s = 0; for (int n; scanf("%d", &n) > 0;) s += n; printf("%lld\\n", s); }'
-    for name in ("sol", "brute"):
-        Path(f"{name}.cpp").write_text(source)
+    for name in ("Sol", "Brute"):
+        Path(f"{name}.cpp").write_text(SUM_IN_CPP)
         Command(["g++", "-O2", "-o", name, f"{name}.cpp"]).seconds()
-    turns, seconds = 100, 5
-    loop = f"for i in $(seq {turns}); do python3 gen.py >in; ./sol <in >a; ./brute <in >b; diff a b || break; done"
-    [shell] = medians(3, Command(["bash", "-c", loop]))
-    for jobs in (1, 2):
-        options = ("--brute", "brute.cpp", "-j", jobs, "--budget", seconds, "--json", "-")
-        tried = json.loads(output_of(HARNESS, "stress", "sol.cpp", *options))["tried"]
-        print(
-            f"stress with -j {jobs}, against a shell loop: {tried / seconds / (turns / shell):.1f}x as fast"
-        )
+        Path(f"{name}.java").write_text(SUM_IN_JAVA.replace("Main", name))
+        Command(["javac", f"{name}.java"]).seconds()
+    for kind, prefix, turns, target in (("cpp", "./", 100, "15x"), ("java", "java ", 20, "20x")):
+        runs = f"{prefix}Sol <in >a; {prefix}Brute <in >b"
+        loop = f"for i in $(seq {turns}); do python3 gen.py >in; {runs}; diff a b || break; done"
+        ratios = []
+        for _ in range(3):
+            options = ("--brute", f"Brute.{kind}", "-j", 1, "--budget", SECONDS, "--json", "-")
+            tried = json.loads(output_of(HARNESS, "stress", f"Sol.{kind}", *options))["tried"]
+            ratios.append(tried / SECONDS * Command(["bash", "-c", loop]).seconds() / turns)
+        figure = f"{statistics.median(ratios):.1f}x faster"
+        report(f"stress from a spec on {kind}, against a loop", figure, target)
 
 
 def validating() -> None:
@@ -141,8 +159,8 @@ def strength() -> None:
     Path("input.spec").write_text(SNAKES)
     Command([HARNESS, "gen", "--spec", "input.spec", "--reference", ACCEPTED / "bfs.cpp"]).seconds()
     wrong = [path for path in ACCEPTED.parent.glob("*/*.*") if path.parent != ACCEPTED]
-    report = json.loads(output_of(HARNESS, "judge", *wrong, "--cases", "tests", "--json", "-"))
-    rejected = sum(solution["verdict"] != "AC" for solution in report["solutions"])
+    judged = json.loads(output_of(HARNESS, "judge", *wrong, "--cases", "tests", "--json", "-"))
+    rejected = sum(solution["verdict"] != "AC" for solution in judged["solutions"])
     print(
         f"A set from the spec of Snakes and Ladders rejects {rejected} of {len(wrong)} wrong solutions"
     )

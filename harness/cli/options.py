@@ -98,7 +98,7 @@ command = click.option("--command", metavar="CMD", help="Run this command in pla
 no_sandbox = click.option(
     "--no-sandbox", is_flag=True, help="Keep the limits, but do not contain programs."
 )
-fresh = click.option("--fresh", is_flag=True, help="Start a new interpreter for every run.")
+fresh = click.option("--fresh", is_flag=True, help="Start every run as a new process.")
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Judge on this Dask cluster.")
 json = click.option("--json", "json_file", metavar="FILE", help="Write JSON; - is standard output.")
 junit = click.option("--junit", "junit_file", metavar="FILE", help="Write JUnit XML.")

@@ -31,7 +31,7 @@ async def try_solving(
 ) -> ToolResult:
     """Where solutions use named files, a solver may use either those or the standard streams."""
     protocol = toolset.problem.protocol
-    call = ToolCall(solver, role, data, limits=limits)
+    call = ToolCall(solver, role, data, limits=limits, may_scout=True)
     if isinstance(solver, Function) or not protocol.uses_files:
         return await toolset.call(call._replace(cached=True))
     files = {protocol.input_file: data} if protocol.input_file else {}

@@ -29,7 +29,7 @@ class Pass(NamedTuple):
     case: Case
     # Nothing is to run beside it.
     alone: bool = False
-    # It is to have a new interpreter, even if it could be forked.
+    # It is to be a new process, and neither a fork nor a scout.
     fresh: bool = False
     # How many passes came before, and what the checker left in the last of them.
     earlier_passes: int = 0
@@ -88,6 +88,7 @@ async def run_batch(current: Pass, *, tripwire: bool = False) -> Run:
         case.arguments,
         alone=current.alone,
         may_fork=current.program.fork_is_exact and not (current.alone or current.fresh),
+        scouts=None if current.fresh or protocol.passes > 1 else current.toolset.scouts,
         stdin=stdin,
         files=files,
         collect=_files_to_collect(current),

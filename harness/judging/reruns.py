@@ -1,7 +1,7 @@
 """The policy for running a program a second time on a case. docs/verdicts.md has it as a table.
 
 A second run may explain a failure, or time a run again. It never turns a wrong answer or a crash
-into a pass.
+into a pass. What a scout does is no such run: it can only pass, or be followed by a first run.
 
 Below this, `Runner.run` and the executor start a run anew if it is void: if its source was saved
 meanwhile, if it could not be forked, if it reopened standard output, or if it stood in the way of
@@ -34,6 +34,8 @@ async def run_pass(current: Pass) -> Outcome:
     if interactor:
         return await _interact(current, interactor)
     outcome = await judge_batch(current, await run_batch(current))
+    if outcome.run.scouted and outcome.cause:
+        outcome = await judge_batch(current, await run_batch(current._replace(fresh=True)))
     if outcome.run.forked and _is_near_a_limit(outcome.run, current.limits):
         current.toolset.runner.unforked.add(current.program)
         if not outcome.cause:

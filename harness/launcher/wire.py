@@ -25,15 +25,15 @@ def send(channel: _socket.socket, message: Message) -> None:
 
 def receive(channel: _socket.socket) -> Message:
     """Raises EOFError once the other side has gone."""
-    return body_after(channel, _exactly(channel, HEADER))
+    return body_after(channel, exactly(channel, HEADER))
 
 
 def body_after(channel: _socket.socket, header: bytes) -> Message:
-    message: Message = marshal.loads(_exactly(channel, int.from_bytes(header)))
+    message: Message = marshal.loads(exactly(channel, int.from_bytes(header)))
     return message
 
 
-def _exactly(channel: _socket.socket, size: int) -> bytes:
+def exactly(channel: _socket.socket, size: int) -> bytes:
     pieces = []
     while size:
         try:

@@ -18,6 +18,7 @@ T = TypeVar("T")
 # How many results may wait behind a slow one.
 _LEAD = 32
 _OUTER_LEAD = 1000
+_LONG_STREAK = 500
 _IDLE_WORKERS_A_JOB = 4
 _DEADLINE_POLL_SECONDS = 0.1
 
@@ -35,7 +36,8 @@ class Executor:
         self._waiting: deque[Ticket[Any]] = deque()
         # How many `in_order` blocks are open.
         self._sequences = 0
-        self._quick = False
+        # How many requests in a row have been quick.
+        self._quick_streak = 0
         self._deadlines: dict[Future[None], Callable[[], bool]] = {}
         # Further descriptors to wake up for, each with what to do then.
         self.listeners: dict[int, Callable[[], object]] = {}
@@ -99,8 +101,7 @@ class Executor:
 
         def width() -> int:
             share = math.ceil(self.size / max(self._sequences, 1))
-            # A second job in its queue saves a worker the wait for the judge between quick runs.
-            return 3 * share if self._quick else share
+            return share * self._depth
 
         self._sequences += 1
         try:
@@ -108,6 +109,17 @@ class Executor:
                 yield results
         finally:
             self._sequences -= 1
+
+    @property
+    def _depth(self) -> int:
+        """How much work to start for each job. It is in vain if a slow request holds it up.
+
+        A second request in its queue saves a worker the wait for the judge. Work that goes from
+        one worker to another needs still more under way to keep the queues filled.
+        """
+        if self._quick_streak >= _LONG_STREAK:
+            return 20
+        return 3 if self._quick_streak else 1
 
     def nested(self, work: Iterable[Work[T]], at_once: int | None = None) -> InOrder[T]:
         """Run work that opens a sequence of its own, as a solution does for its cases."""
@@ -139,7 +151,7 @@ class Executor:
         for worker in busy:
             if worker.fileno() in ready:
                 self._waiting += worker.receive()
-                self._quick = worker.quick
+                self._quick_streak = self._quick_streak + 1 if worker.quick else 0
             else:
                 worker.watch()
             if not worker.alive:

@@ -116,7 +116,7 @@ class Host(Worker):
             "data": _as_sent(call.data),
             "files": {name: _as_sent(data) for name, data in call.files.items()},
         }
-        self._post(message)
+        self._post(wire.packet_of(message))
 
     def _on_reply(self, ticket: Ticket[Any], reply: wire.Message) -> None:
         if "spilled" in reply:
@@ -124,7 +124,7 @@ class Host(Worker):
         ticket.succeed(Reply(**reply))
 
     def _on_death(self, ticket: Ticket[Any]) -> None:
-        ticket.succeed(Reply(death=Run(stopped=self._stopped, exit_code=self._process.wait())))
+        ticket.succeed(Reply(death=Run(stopped=self._stopped, exit_code=self.process.wait())))
 
     def interrupt_unwanted(self) -> None:
         """A new host would have to import everything again, so `watch` waits a little first."""
@@ -137,7 +137,7 @@ class Host(Worker):
         ticket = self.tickets[0]
         assert isinstance(ticket.request, Call)
         limits = ticket.request.limits
-        self._tree = self._tree or tree_of(self._process)
+        self._tree = self._tree or tree_of(self.process)
         cpu, memory_kib, _, awake = self._tree.measure(limits.memory_mib * 1024)
         if self._watched is None or self._watched.ticket is not ticket:
             self._watched = _WatchedCall(ticket, Deadline(limits.seconds), now, cpu)
@@ -153,7 +153,7 @@ class Host(Worker):
 
     def _kill(self) -> None:
         """Kill it with its children, since one that it forked would hold the channel open."""
-        self._process.kill_all()
+        self.process.kill_all()
 
     def hang_up(self) -> None:
         super().hang_up()

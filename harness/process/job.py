@@ -100,6 +100,8 @@ class Run(NamedTuple):
     # Something else ran beside it.
     crowded: bool = False
     forked: bool = False
+    # It is that of a scout, and so no failure may rest on it.
+    scouted: bool = False
     # What starting the interpreter took, which the figures of a forked run leave out.
     start_seconds: float = 0.0
     start_kib: int = 0

@@ -52,7 +52,8 @@ class PlainWorker(Worker):
         jobs = (request,) if isinstance(request, Job) else (request.solution, request.interactor)
         sent = _Sent(next(self._serials), jobs, [self._workspace.store.new_path() for _ in jobs])
         self._sent.append(sent)
-        self._post({"serial": sent.serial, "jobs": list(map(_laid_out, jobs, sent.folders))})
+        laid_out = list(map(_laid_out, jobs, sent.folders))
+        self._post(wire.packet_of({"serial": sent.serial, "jobs": laid_out}))
 
     def _on_reply(self, ticket: Ticket[Any], reply: wire.Message) -> None:
         sent = self._sent.popleft()

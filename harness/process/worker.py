@@ -1,4 +1,4 @@
-"""The judge's end of a process that takes requests: a launcher, a plain worker, or a host."""
+"""The judge's end of a process that takes requests: a launcher, a host, and their like."""
 
 from __future__ import annotations
 
@@ -74,7 +74,7 @@ class Worker(ABC):
         self._was_quick: dict[Hashable, bool] = {}
         self._started = 0.0
         self._unsent = b""
-        self._channel, self._process = connected
+        self._channel, self.process = connected
 
     def fileno(self) -> int:
         return self._channel.fileno()
@@ -100,9 +100,8 @@ class Worker(ABC):
         except ConnectionError:
             return  # `receive` finds out that the process has died.
 
-    def _post(self, message: wire.Message) -> None:
+    def _post(self, packet: bytes) -> None:
         """Never wait for a busy worker to read: it may itself be waiting for us to read a reply."""
-        packet = wire.packet_of(message)
         if len(self.tickets) == 1:
             self._channel.sendall(packet)
             return
@@ -117,7 +116,7 @@ class Worker(ABC):
     def receive(self) -> list[Ticket[Any]]:
         """Take one message. Returns the tickets that have to be sent again."""
         try:
-            message = wire.receive(self._channel)
+            message = self._next_message()
         except EOFError:
             self.alive = False
             self._on_death(self.tickets.popleft())
@@ -138,6 +137,9 @@ class Worker(ABC):
         self.interrupt_unwanted()
         return [] if ticket.done else [ticket]
 
+    def _next_message(self) -> wire.Message:
+        return wire.receive(self._channel)
+
     def make_way(self) -> None:
         for ticket in self.tickets:
             ticket.in_the_way = ticket.request.timed
@@ -148,10 +150,10 @@ class Worker(ABC):
 
     @property
     def gone(self) -> bool:
-        return self._process.poll() is not None
+        return self.process.poll() is not None
 
     def wait(self) -> None:
-        self._process.wait()
+        self.process.wait()
 
     @abstractmethod
     def _send(self, ticket: Ticket[Any]) -> None: ...

@@ -114,6 +114,20 @@ class Compiler:
             raise UsageError(f"this machine failed to build a variant of {source.name}: {cause}")
         return None
 
+    async def build_again_with(self, program: Runnable, shim: Path) -> Runnable | None:
+        """Build a program with one more source file. Returns None if that fails."""
+        source = program.source
+        assert source is not None
+        recipe = self._recipe(source, source.language)
+        key = digest(recipe.key, shim.read_bytes())
+        build = self._area.readable_folder()
+        if self.cache.fetch(key, source.folder, build) is None:
+            job, run = await self._attempt(recipe, [*await self._header_flags(recipe), str(shim)])
+            if not (run.succeeded and all(file.is_current() for file in source.files)):
+                return None
+            self.cache.store(key, _move(Path(job.folder), build), source.folder, program.headers)
+        return recipe.program(build)
+
     def _recipe(self, source: Source, row: Language, rivals: Collection[Path] = ()) -> BuildRecipe:
         return BuildRecipe(source._replace(language=row), self._area, self._shared, rivals)
 

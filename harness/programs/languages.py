@@ -52,6 +52,7 @@ class Language:
     out_of_memory: str = ""
     reads: tuple[str, ...] = ()
     driver: str = ""
+    scout: str = ""
 
     @property
     def interpreted(self) -> bool:
@@ -66,6 +67,10 @@ class Language:
     @property
     def has_sanitizers(self) -> bool:
         return _sanitizes(self.debug_flags)
+
+    @property
+    def is_sanitized(self) -> bool:
+        return _sanitizes(self.flags)
 
     def allow(self, limits: Limits) -> Limits:
         """Add this language's allowance to the limits, if the problem grants allowances."""
@@ -175,7 +180,7 @@ def _allowance(value: object) -> tuple[float, float]:
 
 
 _KEYS: dict[str, Callable[[object], Any]] = {
-    **dict.fromkeys(("title", "copy_as", "header", "like", "driver"), _text),
+    **dict.fromkeys(("title", "copy_as", "header", "like", "driver", "scout"), _text),
     **dict.fromkeys(("shebang", "out_of_memory"), _pattern),
     **dict.fromkeys(
         ("flags", "debug_flags", "link_flags", "compile", "run", "locate", "version", "precompile"),

@@ -188,6 +188,7 @@ class BuildRecipe:
             headers=tuple(headers),
             warnings=warnings.replace(b"\0", os.fsencode(source.name)),
             build_key=self.key,
+            source=source,
         )
         return self._with_modules(program, entry) if self.language.interpreted else program
 

@@ -21,6 +21,7 @@ from harness.process.sandbox import Sandbox, inherited_variables
 from harness.programs import modules, toolchain
 from harness.programs.languages import Language, languages
 from harness.programs.snapshot import Snapshot, mirrored
+from harness.programs.source import Source
 
 _RUNTIME_MIB = 48
 # Running a little past the limit shows whether a time is borderline.
@@ -53,6 +54,8 @@ class Runnable:
     warnings: bytes = b""
     # A digest of its sources, its compiler and its flags, if it was built here.
     build_key: str | None = None
+    # What it was built from.
+    source: Source | None = None
     fork: ForkPlan | None = None
     # Whether it is sure not to notice that forks share a hash seed.
     fork_is_exact: bool = False

@@ -61,6 +61,7 @@ class ToolCall(NamedTuple):
     good_exits: tuple[int, ...] = (0,)
     # A build of it to run in place of the usual one.
     build: Runnable | None = None
+    may_scout: bool = False
 
     # Whether its value may come from the cache and go there.
     cached: bool = False

@@ -1,9 +1,11 @@
 """Running programs on this machine. One runner serves any number of problems."""
 
+from __future__ import annotations
+
 import errno
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from harness import system
 from harness.errors import UsageError
@@ -19,6 +21,9 @@ from harness.programs import places
 from harness.programs.languages import Tuning
 from harness.programs.runnable import Runnable
 from harness.tools.cache import ResultCache
+
+if TYPE_CHECKING:
+    from harness.tools.scouts import Scouts
 
 T = TypeVar("T")
 
@@ -82,6 +87,7 @@ class Runner:
         *,
         alone: bool = False,
         may_fork: bool = False,
+        scouts: Scouts | None = None,
         **details: Any,
     ) -> Run:
         """Run a program once. `details` are further fields of its job.
@@ -94,7 +100,10 @@ class Runner:
             forks = may_fork and not (self.options.fresh or piped or program in self.unforked)
             fork = program.fork if forks else None
             job = version.job(limits, arguments, fork=fork, piped=piped, **details)
-            run = await self.executor.run(sandbox, job, alone=alone)
+            if scouts and not alone:
+                run = await scouts.run(program, limits, sandbox, job)
+            else:
+                run = await self.executor.run(sandbox, job, alone=alone)
             if run.stopped == "unforked":
                 self.unforked.add(program)
             elif run.succeeded and run.reopened and not piped:

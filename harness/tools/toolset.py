@@ -6,7 +6,7 @@ import marshal
 import os
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from harness.data.blob import Blob, digest, sha256
 from harness.model.case import CaseSet
@@ -19,6 +19,9 @@ from harness.tools.calls import Complaint, ToolCall, ToolResult
 from harness.tools.dependencies import Dependencies, digest_of_harness, digest_of_program, state_of
 from harness.tools.isolation import Isolation
 from harness.tools.runner import Runner
+
+if TYPE_CHECKING:
+    from harness.tools.scouts import Scouts
 
 
 class Caching(Enum):
@@ -45,6 +48,8 @@ class Toolset:
     # Only a problem folder has functions.
     hosts: Hosts | None = None
     caching: Caching = Caching.OFF
+    # Only a search has them.
+    scouts: Scouts | None = None
     _states: dict[tuple[str, str], str | None] = field(default_factory=dict)
     _digests: dict[Runnable, str | None] = field(default_factory=dict)
 
@@ -98,6 +103,7 @@ class Toolset:
             self.isolation.sandbox,
             (*call.arguments, *program.arguments),
             may_fork=not call.repeat,
+            scouts=self.scouts if call.may_scout and self.caching is Caching.OFF else None,
             stdin=call.input,
             files=call.files,
             collect=[*call.collect, call.may_write] if call.may_write else call.collect,

@@ -21,7 +21,7 @@ from harness.tools.validation import validate
 from harness.workflows.search.budget import Budget
 from harness.workflows.search.coverage import Coverage
 from harness.workflows.search.objective import Objective
-from harness.workflows.search.oracle import Answer, GaveUp, Oracle
+from harness.workflows.search.oracle import Answer, GaveUp, Oracle, Reply
 from harness.workflows.search.source import Draw, Input, Obstacle, Simplification, Source
 
 T = TypeVar("T")
@@ -288,6 +288,22 @@ class Engine:
         if isinstance(valid, Obstacle):
             return valid
         answered, gave_up = await self._answered(valid, objective, insist=is_shrunk)
+        attempt = _Attempt(answered, await objective.attempt(answered), gave_up)
+        if self._oracle.may_have_scouted and objective.is_a_candidate(attempt.outcome):
+            return await self._with_a_certain_answer(valid, attempt, objective)
+        return attempt
+
+    async def _with_a_certain_answer(
+        self, made: Input, attempt: _Attempt, objective: Objective[Any]
+    ) -> _Attempt:
+        """The answer may be a scout's. If an ordinary run gives another, try again with that."""
+        answer = attempt.input.case.answer
+        if made.is_stored or answer is None:
+            return attempt
+        reply = await self._oracle.ask_for_certain(made)
+        if isinstance(reply, Answer) and sha256(reply.data) == sha256(answer):
+            return attempt
+        answered, gave_up = self._with_reply(made, reply, objective)
         return _Attempt(answered, await objective.attempt(answered), gave_up)
 
     async def _if_valid(self, made: Input, is_shrunk: bool) -> Input | Obstacle:
@@ -310,6 +326,11 @@ class Engine:
         if made.is_stored:
             return made, None
         reply = await self._oracle.ask(made, insist) if objective.needs_answers else None
+        return self._with_reply(made, reply, objective)
+
+    def _with_reply(
+        self, made: Input, reply: Reply | None, objective: Objective[Any]
+    ) -> tuple[Input, GaveUp | None]:
         if isinstance(reply, Answer):
             return made._replace(case=replace(made.case, answer=reply.data)), None
         protocol = self._toolset.problem.protocol

@@ -22,6 +22,10 @@ class Objective(ABC, Generic[Outcome]):
     async def is_met(self, tried: Input, outcome: Outcome) -> bool:
         """Take note of an attempt. They come in order, so that nothing depends on `-j`."""
 
+    def is_a_candidate(self, outcome: Outcome) -> bool:
+        """Whether anything might be concluded from it, so that its answer must be certain."""
+        return True
+
     def best(self) -> Sequence[Input]:
         """Return the inputs that came nearest, for a source to make more like them."""
         return ()

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from harness.data.blob import Blob
+from harness.errors import HarnessError
 from harness.judging.answers import as_saved_case, try_solving
 from harness.tools.calls import ToolResult, on_input
 from harness.tools.toolset import Toolset
@@ -41,6 +42,9 @@ class NoSolver:
     """Only a checker can reject an output."""
 
 
+Reply = Answer | GaveUp | NoSolver
+
+
 class Oracle:
     def __init__(self, toolset: Toolset) -> None:
         self._toolset = toolset
@@ -50,9 +54,25 @@ class Oracle:
         self._first_defeat = ""
         self._quickest = math.inf
 
-    async def ask(self, asked: Input, insist: bool = False) -> Answer | GaveUp | NoSolver:
+    @property
+    def may_have_scouted(self) -> bool:
+        return self._toolset.scouts is not None and self._toolset.scouts.were_used
+
+    async def ask(self, asked: Input, insist: bool = False) -> Reply:
         """With `insist`, a brute force is asked whatever it has given up on, and not blamed."""
-        problem = self._toolset.problem
+        try:
+            return await self._ask(self._toolset, asked, insist)
+        except HarnessError:
+            if not self.may_have_scouted:
+                raise
+        return await self.ask_for_certain(asked, insist)
+
+    async def ask_for_certain(self, asked: Input, insist: bool = True) -> Reply:
+        """Ask with no scout."""
+        return await self._ask(replace(self._toolset, scouts=None), asked, insist)
+
+    async def _ask(self, toolset: Toolset, asked: Input, insist: bool) -> Reply:
+        problem = toolset.problem
         if problem.solvers.reference is None:
             return NoSolver()
         load = asked.load
@@ -61,28 +81,28 @@ class Oracle:
             or problem.solvers.reference_role != BRUTE_FORCE
             or not problem.protocol.is_batch
         ):
-            case = await as_saved_case(self._toolset, asked.case)
+            case = await as_saved_case(toolset, asked.case)
             return Answer(case.answer or b"")
         if self._spared[load.level] and not insist:
             self._spared[load.level] -= 1
             return GaveUp(self._first_defeat)
-        result = await self._brute_force(asked, is_heavy=insist or asked.case.heavy)
+        result = await self._brute_force(toolset, asked, is_heavy=insist or asked.case.heavy)
         if result.value is not None:
-            return Answer(self._toolset.runner.store.as_if_saved(result.value))
+            return Answer(toolset.runner.store.as_if_saved(result.value))
         if not insist:
             self._note_defeat(asked, load, result)
         return GaveUp(self._first_defeat)
 
-    async def _brute_force(self, asked: Input, is_heavy: bool) -> ToolResult:
-        problem = self._toolset.problem
+    async def _brute_force(self, toolset: Toolset, asked: Input, is_heavy: bool) -> ToolResult:
+        problem = toolset.problem
         assert problem.solvers.reference is not None
         seconds = (_HEAVY_SECONDS if is_heavy else _SECONDS) * max(problem.exact.seconds or 1, 1)
         seconds += _ALLOWANCE * (1 if self._quickest == math.inf else self._quickest)
         limits = replace(problem.tool_limits, seconds=round(seconds, 1))
         result = await try_solving(
-            self._toolset, problem.solvers.reference, BRUTE_FORCE, asked.case.input, limits
+            toolset, problem.solvers.reference, BRUTE_FORCE, asked.case.input, limits
         )
-        if result.run and result.value is not None:
+        if result.run and result.value is not None and not result.run.scouted:
             self._quickest = min(result.run.cpu_seconds, self._quickest)
         return result
 

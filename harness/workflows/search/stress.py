@@ -16,7 +16,9 @@ from harness.model.results import CaseResult, SolutionResult
 from harness.model.searches import StressFailure, StressResult
 from harness.model.tools import Function
 from harness.model.verdict import Verdict
+from harness.process.sandbox import is_plain
 from harness.programs.failure import FailedBuild
+from harness.tools.scouts import Scouts
 from harness.tools.toolset import Toolset
 from harness.workflows.prepare import look_over_cases, with_all_cases, with_time_limit
 from harness.workflows.search.brute import require_right
@@ -138,13 +140,14 @@ async def stress_test(
     if own.brute:
         await require_right(toolset, own.brute)
     trial = Trial(toolset, built, toolset.limits_for(built), transcribed=True)
-    engine = Engine(toolset, stress.coverage)
+    scouting = _with_scouts(toolset)
+    engine = Engine(scouting, stress.coverage)
     draws = partial(_draws, toolset, fresh, simplify)
     stress.stored_cases = len(toolset.problem.cases.cases)
 
     budget = budget.for_the_search()
     toolset.runner.emit(Stage("inputs"))
-    smallest = await _find(engine, stress, trial, draws, fresh, budget)
+    smallest = await _find(engine, stress, trial._replace(toolset=scouting), draws, fresh, budget)
     if smallest.failure is None:
         require_enough(stress)
         return
@@ -153,6 +156,12 @@ async def stress_test(
     await _shrink(engine, stress, trial, smallest, budget.for_the_find())
     if not stress.contradiction:
         smallest.failure = await diagnosed(toolset, submission, built, smallest.failure)
+
+
+def _with_scouts(toolset: Toolset) -> Toolset:
+    if toolset.runner.options.fresh or is_plain():
+        return toolset
+    return replace(toolset, scouts=Scouts(toolset.runner.executor, toolset.isolation.builder))
 
 
 async def _fresh_source(

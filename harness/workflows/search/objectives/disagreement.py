@@ -39,6 +39,9 @@ class Disagreement(Objective[CaseResult]):
     async def attempt(self, tried: Input) -> CaseResult:
         return await self.trial.judge(tried.case)
 
+    def is_a_candidate(self, outcome: CaseResult) -> bool:
+        return outcome.failure is not None
+
     async def is_met(self, tried: Input, outcome: CaseResult) -> bool:
         require_judged(outcome)
         self.unconfirmed += outcome.unconfirmed or 0

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, count, cycle, islice
 
 from harness.authoring.rng import Rng
@@ -120,6 +120,7 @@ class SpecFamilies(Families):
         given = [case for case in cases if not case.family or case.is_sample]
         return [case for case in given if len(case.input) <= MAX_EDITED_BYTES]
 
+    @cached_property
     def _drawing_limits(self) -> Limits | None:
         return replace(self._toolset.problem.tool_limits, seconds=_DRAWING_SECONDS)
 
@@ -160,7 +161,7 @@ class SpecFamilies(Families):
 
     async def _make(self, family: LoadedFamily, turn: int, place: int) -> Input | Obstacle:
         if family.optional:
-            family = replace(family, limits=self._drawing_limits())
+            family = replace(family, limits=self._drawing_limits)
         made = await super()._make(family, turn, place)
         if isinstance(made, Obstacle):
             return made
@@ -188,6 +189,7 @@ class Candidates(SpecFamilies):
     def _samples(self) -> list[Case]:
         return []
 
+    @cached_property
     def _drawing_limits(self) -> Limits | None:
         return None
 
