@@ -82,9 +82,9 @@ int main() {
 """
 ORDINARY_IN_JAVA = ["plain", "close", "lambda", "property", "deep", "thread"]
 ODD_IN_JAVA = ["thread-throws", "daemon", "throws", "exit-0", "exit-1", "hook", "unflushed"]
-ODD_IN_JAVA += ["descriptor", "device", "file", "memory", "too-deep", "endless"]
+ODD_IN_JAVA += ["descriptor", "file", "memory", "too-deep", "endless"]
 ORDINARY_IN_CPP = ["plain", "close", "deep", "thread", "exit-0", "unflushed"]
-ODD_IN_CPP = ["exit-1", "throws", "device", "child", "file", "memory", "flood", "too-deep", "endless"]  # fmt: skip
+ODD_IN_CPP = ["exit-1", "throws", "child", "file", "memory", "flood", "too-deep", "endless"]  # fmt: skip
 
 # It prints its input. As a scout, where its parent is the same executable, it lies.
 LIAR = r"""
@@ -125,7 +125,7 @@ def eager(harness, monkeypatch):
 
 
 async def run_both_ways(toolset, name, words):
-    """Return the words that a scout has passed. After each, it must find nothing left over."""
+    """Return the words that a scout has passed. Before each, it must find nothing left over."""
     program = await toolset.build(Program(name), "solution")
     eager = Scouts(toolset.runner.executor, toolset.isolation.builder)
     sandbox = toolset.isolation.sandbox
@@ -134,14 +134,17 @@ async def run_both_ways(toolset, name, words):
         stdin = f" {word}\n".encode() if name.endswith(".cpp") else f"{word}\n".encode()
         return await toolset.runner.run(program, LIMITS, sandbox, stdin=stdin, **options)
 
+    async def by_a_scout(word):
+        for _ in range(2000):
+            if (done := await run(word, scouts=eager)).scouted:
+                return done
+        pytest.fail("no scout was used")
+
     plain = await run("plain")
-    for _ in range(2000):
-        if (await run("plain", scouts=eager)).scouted:
-            break
     passed = set()
     for word in words:
-        first, after = await run(word, scouts=eager), await run("plain", scouts=eager)
-        assert after.stdout == plain.stdout, word
+        assert (await by_a_scout("plain")).stdout == plain.stdout, word
+        first = await run(word, scouts=eager)
         if first.scouted:
             ordinary = await run(word)
             assert ordinary.succeeded, word
@@ -160,7 +163,8 @@ async def run_both_ways(toolset, name, words):
 def test_a_scout_passes_only_what_an_ordinary_run_passes(eager, name, source, ordinary, odd):
     eager.write(name, source)
     with Judge(jobs=2) as judge:
-        passed = judge.perform(run_both_ways, name, ordinary + odd)
+        # A program that has opened /dev/stdout gets no scout any more.
+        passed = judge.perform(run_both_ways, name, [*ordinary, *odd, "device"])
     assert passed >= set(ordinary)
 
 
