@@ -155,6 +155,22 @@ def making() -> None:
         )
 
 
+def generating() -> None:
+    """A whole set, with an empty cache of results, against a script that prints as many values."""
+    Path("input.spec").write_text(LIST.format(200_000))
+    Path("sum.cpp").write_text(SUM_IN_CPP)
+    gen = "harness gen --spec input.spec --reference sum.cpp --out made -j 1"
+    ours = Command(
+        ["sh", "-c", f"rm -rf made cache/results; {gen}"],
+        environment=os.environ | {"HARNESS_CACHE": "cache"},
+    )
+    ours.seconds()
+    count = sum(len(path.read_bytes().split()) for path in Path("made").glob("*.in"))
+    script = f"print(' '.join(str(random.randint(1, 10**9)) for _ in range({count})))"
+    made, plain = medians(5, ours, python(f"import random\n{script}"))
+    report("gen --spec, against a script", f"{made / plain:.1f}x", "1.5x", made, plain)
+
+
 def strength() -> None:
     Path("input.spec").write_text(SNAKES)
     Command([HARNESS, "gen", "--spec", "input.spec", "--reference", ACCEPTED / "bfs.cpp"]).seconds()
@@ -171,7 +187,7 @@ def main() -> None:
     os.environ.pop("PYTHONUNBUFFERED", None)
     os.environ["PATH"] = f"{HARNESS.parent}{os.pathsep}{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        for part in (searching, validating, making, strength):
+        for part in (searching, validating, making, generating, strength):
             if part.__name__ in sys.argv or not sys.argv[1:]:
                 part()
 

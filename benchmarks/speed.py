@@ -23,6 +23,9 @@ ROOT = Path(__file__).resolve().parents[1]
 ACCEPTED = ROOT / "reference" / "solutions" / "accepted"
 PROGRAMS = ROOT / "benchmarks" / "programs"
 HARNESS = Path(sys.executable).with_name("harness")
+LIBRARIES = (
+    "import click, dataclasses, hashlib, json, pathlib, pickle, platformdirs, subprocess, tomllib"
+)
 PEER = "online-judge-tools==11.5.1"
 
 
@@ -94,7 +97,7 @@ def cpp() -> None:
         5, *commands, floor(["./bfs"], 1000), floor(["./bfs"], 10_000)
     )
     further = (many - few) / (many_least - few_least)
-    report("Each further C++ case, against the floor", f"{further:.2f}x", "1.5x", many, many_least)
+    report("Each further C++ case, against the floor", f"{further:.2f}x", "1.3x", many, many_least)
     report("The judge at 10,000 cases", f"{peak_mib(commands[1]):.0f} MiB", "150 MB")
 
 
@@ -260,8 +263,14 @@ def calls() -> None:
 
 
 def start() -> None:
-    ours, least = medians(21, Command([HARNESS, "--help"]), Command([sys.executable, "-c", ""]))
-    report("--help, over bare Python", f"{(ours - least) * 1000:.0f} ms", "100 ms", ours, least)
+    bare, with_click, with_libraries, ours = medians(
+        21,
+        *(Command([sys.executable, "-c", code]) for code in ("", "import click", LIBRARIES)),
+        judge(ACCEPTED / "bfs.cpp", boards(1)),
+    )
+    report("judge on one case, against bare Python", f"{ours / bare:.1f}x", "8x", ours, bare)
+    report("Importing click alone", f"{with_click / bare:.1f}x", "", with_click)
+    report("Importing all its libraries", f"{with_libraries / bare:.1f}x", "", with_libraries)
 
 
 PARTS = (peer, cpp, python, java, batch, large, stress, sets, interaction, calls, start)

@@ -118,7 +118,9 @@ def _chosen(plan: LoadedPlan, selection: Selection) -> list[LoadedFamily]:
 
 async def _case(toolset: Toolset, made: FamilyInput, name: str) -> Case:
     family = made.family
-    await require_valid(toolset, family, name, made.data)
+    # With no plan, the validator is the very spec that has drawn the input and checked it.
+    if toolset.problem.plan or not family.optional:
+        await require_valid(toolset, family, name, made.data)
     case = Case(name, made.data, None, family.name, family.purpose, family.heavy)
     try:
         case = await with_answer(toolset, case)
