@@ -32,6 +32,7 @@ strength: $(READY)
 bench: $(READY)
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.specs
+	$(BIN)/python -m benchmarks.commands
 	$(BIN)/python -m benchmarks.cluster
 
 soak: $(READY)

@@ -14,6 +14,7 @@ from harness.model.limits import Limits
 from harness.model.problem import ResolvedProblem
 from harness.model.tools import Function, Program
 from harness.process.host import Call, HostPool
+from harness.process.sandbox import is_plain
 from harness.programs.runnable import Runnable
 from harness.tools.calls import Complaint, ToolCall, ToolResult
 from harness.tools.dependencies import Dependencies, digest_of_harness, digest_of_program, state_of
@@ -61,6 +62,14 @@ class Toolset:
         """Return a copy for other cases, which lie where the sandbox already hides them."""
         return replace(self, problem=replace(self.problem, cases=cases))
 
+    def with_scouts(self) -> Toolset:
+        """Return a copy for a search, whose solution and solver may be run by scouts."""
+        from harness.tools.scouts import Scouts
+
+        if self.runner.options.fresh or is_plain():
+            return self
+        return replace(self, scouts=Scouts(self.runner.executor, self.isolation.builder))
+
     def limits_for(self, program: Runnable) -> Limits:
         """Return a solution's limits: exact ones, or the problem's with its allowance."""
         problem = self.problem
@@ -103,7 +112,7 @@ class Toolset:
             self.isolation.sandbox,
             (*call.arguments, *program.arguments),
             may_fork=not call.repeat,
-            scouts=self.scouts if call.may_scout and self.caching is Caching.OFF else None,
+            scouts=self.scouts if call.may_scout else None,
             stdin=call.input,
             files=call.files,
             collect=[*call.collect, call.may_write] if call.may_write else call.collect,
@@ -141,7 +150,9 @@ class Toolset:
             return None
         files = {name: sha256(content) for name, content in call.files.items()}
         given = sha256(call.input), call.arguments, files, call.good_exits, call.repeat
-        return digest(tool, call.role, given, call.may_write, self._limits(call))
+        # What a scout may have said must never stand in for an ordinary run.
+        may_be_scouted = call.may_scout and self.scouts is not None
+        return digest(tool, call.role, given, call.may_write, may_be_scouted, self._limits(call))
 
     async def _identity(self, program: Program, role: str) -> object:
         built = await self.build(program, role)

@@ -81,6 +81,8 @@ def unmarked(cell: str) -> str:
 
 def is_same(one: str, other: str) -> bool:
     """A spreadsheet may write a number anew, and drop the mark that made a cell text."""
+    if one == other:
+        return True
     number = number_in(one)
     if number is not None:
         return number == number_in(other)

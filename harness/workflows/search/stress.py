@@ -16,9 +16,7 @@ from harness.model.results import CaseResult, SolutionResult
 from harness.model.searches import StressFailure, StressResult
 from harness.model.tools import Function
 from harness.model.verdict import Verdict
-from harness.process.sandbox import is_plain
 from harness.programs.failure import FailedBuild
-from harness.tools.scouts import Scouts
 from harness.tools.toolset import Toolset
 from harness.workflows.prepare import look_over_cases, with_all_cases, with_time_limit
 from harness.workflows.search.brute import require_right
@@ -140,7 +138,7 @@ async def stress_test(
     if own.brute:
         await require_right(toolset, own.brute)
     trial = Trial(toolset, built, toolset.limits_for(built), transcribed=True)
-    scouting = _with_scouts(toolset)
+    scouting = toolset.with_scouts()
     engine = Engine(scouting, stress.coverage)
     draws = partial(_draws, toolset, fresh, simplify)
     stress.stored_cases = len(toolset.problem.cases.cases)
@@ -156,12 +154,6 @@ async def stress_test(
     await _shrink(engine, stress, trial, smallest, budget.for_the_find())
     if not stress.contradiction:
         smallest.failure = await diagnosed(toolset, submission, built, smallest.failure)
-
-
-def _with_scouts(toolset: Toolset) -> Toolset:
-    if toolset.runner.options.fresh or is_plain():
-        return toolset
-    return replace(toolset, scouts=Scouts(toolset.runner.executor, toolset.isolation.builder))
 
 
 async def _fresh_source(

@@ -38,7 +38,9 @@ async def sifted(toolset: Toolset, family: LoadedFamily, seed: int) -> LoadedFam
     draws = islice(candidates.draw(), _DRAWS_FOR_A_CASE * family.count)
     variety = Variety(hints.numbers)
     toolset.runner.emit(Stage("candidates"))
-    await Engine(toolset, Coverage()).explore(draws, candidates, variety, Budget(math.inf))
+    # Where many answers are right, a scout might give another, and so change the choice.
+    searching = toolset.with_scouts() if toolset.problem.protocol.comparison else toolset
+    await Engine(searching, Coverage()).explore(draws, candidates, variety, Budget(math.inf))
     # The second half are spares, for those that repeat a case of another family.
     inputs = variety.chosen(2 * family.count)
     return replace(family, maker=tuple(inputs)) if inputs else family

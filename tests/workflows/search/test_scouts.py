@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from harness import Judge, Limits, Program
+from harness.cli.gen import gen
 from harness.tools import scouts
 from harness.tools.scouts import Scouts
 
@@ -180,6 +181,19 @@ def test_no_failure_comes_from_a_scout(eager, solution, brute):
             if sum(run.scouted for run in eager.runs) > 100:
                 return
     pytest.fail("no scout was used")
+
+
+@pytest.mark.needs("gcc")
+def test_no_answer_in_a_set_comes_from_a_scout(eager):
+    eager.write("input.spec", "n\nwhere\n1 <= n <= 10^9\n")
+    eager.write("liar.c", LIAR)
+    # The second time, the scout is surely built before the candidates run out.
+    for seed in "12":
+        arguments = ["--spec", "input.spec", "--reference", "liar.c", "--seed", seed, "-j", "1"]
+        assert gen.main(arguments, standalone_mode=False) == 0
+        for path in (eager.folder / "tests").glob("*.in"):
+            assert path.with_suffix(".out").read_bytes() == path.read_bytes()
+    assert any(run.scouted for run in eager.runs)
 
 
 @pytest.mark.needs("gcc")

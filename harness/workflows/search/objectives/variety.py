@@ -32,6 +32,10 @@ class Variety(Objective[None]):
     async def attempt(self, tried: Input) -> None:
         pass
 
+    def is_a_candidate(self, outcome: None) -> bool:
+        """The inputs that are chosen get their answers anew."""
+        return False
+
     async def is_met(self, tried: Input, outcome: None) -> bool:
         data, answer = bytes(tried.case.input), bytes(tried.case.answer or b"")
         self._rare.add(tried, answer)
