@@ -95,7 +95,7 @@ async def _best_students(toolset: Toolset, folder: Path) -> list[Contender]:
     rows = await grade_class(toolset, found, mains, None, ())
     best = [row for row in rows if row.result and row.result.verdict is Verdict.AC]
     students = counted(len(rows), "student")
-    toolset.runner.emit(Note(f"{len(best)} of the {students} pass every case"))
+    toolset.runner.emit(Note(f"Every case is passed by {len(best)} of the {students}"))
     contenders = []
     for row in best:
         assert row.entrant is not None

@@ -41,7 +41,7 @@ class Stored(Source):
             return Shrinking(hindrance="the validator or the reference disagrees with this case")
         if problem.spec:
             return Shrinking(hindrance="a sample can only be shrunk with --brute")
-        needs = "--validator and --brute"
+        needs = "--spec or --validator" + ("" if problem.solvers.reference else ", and --brute")
         return Shrinking(hindrance=f"a case that the generator did not write needs {needs}")
 
     async def _shorter_cases(self, failing: Input, start: int) -> Iterable[tuple[int, Draw]]:
