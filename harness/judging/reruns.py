@@ -35,13 +35,21 @@ async def run_pass(current: Pass) -> Outcome:
         return await _interact(current, interactor)
     outcome = await judge_batch(current, await run_batch(current))
     if outcome.run.scouted and outcome.cause:
-        outcome = await judge_batch(current, await run_batch(current._replace(fresh=True)))
+        outcome = await _confirm(current)
     if outcome.run.forked and _is_near_a_limit(outcome.run, current.limits):
         current.toolset.runner.unforked.add(current.program)
         if not outcome.cause:
             outcome = await judge_batch(current, await run_batch(current))
     if outcome.cause is Cause.SEGMENTATION_FAULT:
         return await _explain_crash(current, outcome)
+    return outcome
+
+
+async def _confirm(current: Pass) -> Outcome:
+    """Give an ordinary run to a program whose scout has been rejected."""
+    outcome = await judge_batch(current, await run_batch(current._replace(fresh=True)))
+    if current.toolset.scouts and not outcome.cause:
+        current.toolset.scouts.dismiss(current.program)
     return outcome
 
 

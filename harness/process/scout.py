@@ -27,7 +27,7 @@ MOST_BYTES = 1 << 20
 
 @dataclass(eq=False, repr=False)
 class Errand(Request[Run | None]):
-    """One input for a scout. Its outcome is None unless the program ended well."""
+    """One input for a scout. Its outcome is None if the scout has died."""
 
     data: bytes
     # After so many seconds the scout is stopped.
@@ -73,6 +73,7 @@ class Scout(Worker):
             raise EOFError
         seconds = microseconds / 10**6
         run = Run(
+            exit_code=0 if succeeded else 1,
             cpu_seconds=seconds,
             wall_seconds=seconds,
             memory_kib=memory_kib,
@@ -80,7 +81,7 @@ class Scout(Worker):
             stdout=wire.exactly(self._channel, size),
             scouted=True,
         )
-        return {"run": run if succeeded else None}
+        return {"run": run}
 
     def _on_reply(self, ticket: Ticket[Any], reply: wire.Message) -> None:
         ticket.succeed(reply["run"])

@@ -1,5 +1,6 @@
 """Making a scout of a program, with the shim that its language names."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from harness.errors import UsageError
 from harness.programs.build import Builder, BuildRequest
 from harness.programs.runnable import Runnable
 
+_THREAD = re.compile(rb"\bThread\b")
 _SHIMS = Path(__file__).with_name("scouts")
 
 
@@ -31,4 +33,7 @@ async def _hosted(builder: Builder, program: Runnable, shim: Path) -> Runnable |
     host = await builder.build(BuildRequest(str(shim), program.language))
     if not isinstance(host, Runnable):
         return None
-    return replace(program, argv=(*host.argv, *program.argv[-2:]))
+    java, *arguments = host.argv
+    # A thread may have a small stack. Frames that a warm JVM has compiled would take less of it.
+    interpreted = ["-Xint"] if program.mentions(_THREAD) else []
+    return replace(program, argv=(java, *interpreted, *arguments, *program.argv[-2:]))

@@ -5,6 +5,7 @@ A scout only shows that an input is not worth an ordinary run. No failure comes 
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from time import monotonic
 
@@ -37,13 +38,14 @@ class _Record:
     wasted_seconds: float = 0
     # There is none until an ordinary run has shown that starting it is well within its limits.
     pool: Task[ScoutPool | None] | None = None
+    is_dismissed: bool = False
 
     @property
     def age(self) -> float:
         return monotonic() - self.since
 
     def pool_to_use(self) -> ScoutPool | None:
-        if self.pool is None or not self.pool.done:
+        if self.is_dismissed or self.pool is None or not self.pool.done:
             return None
         age = self.age
         if self.ordinary_seconds < age * _ORDINARY_SHARE:
@@ -52,9 +54,10 @@ class _Record:
 
 
 class Scouts:
-    def __init__(self, executor: Executor, builder: Builder) -> None:
+    def __init__(self, executor: Executor, builder: Builder, warn: Callable[[str], None]) -> None:
         self._executor = executor
         self._builder = builder
+        self._warn = warn
         self._records: defaultdict[Runnable, _Record] = defaultdict(_Record)
         self.were_used = False
 
@@ -63,28 +66,42 @@ class Scouts:
         if not _is_simple(program, job):
             return await self._executor.run(sandbox, job)
         record = self._records[program]
-        scouted = await self._scouted(record, limits, job)
-        if scouted:
+        pool = record.pool_to_use()
+        if pool is None:
+            return await self._ordinary(program, limits, sandbox, job)
+        started = monotonic()
+        patience = _SECONDS_TO_START + limits.seconds * _RUN_SHARE
+        scouted = await self._executor.run(pool, Errand(bytes(job.stdin), patience))
+        if scouted and scouted.succeeded and _is_within(scouted, limits, _RUN_SHARE):
             self.were_used = True
             return scouted
+        record.wasted_seconds += monotonic() - started
+        run = await self._ordinary(program, limits, sandbox, job)
+        if not run.succeeded:
+            return run
+        if scouted is None:
+            # It has only done something unusual, or else it has passed a limit by chance.
+            record.is_dismissed = True
+        elif not scouted.succeeded or scouted.cpu_seconds > limits.seconds:
+            self.dismiss(program)
+        return run
+
+    def dismiss(self, program: Runnable) -> None:
+        """Its scout has failed where it passes. If that was chance, only ordinary runs can tell."""
+        self._records[program].is_dismissed = True
+        self._warn(
+            f"{program.name} has failed as a scout, and then passed the same input. "
+            "It may not be deterministic, so from here on it only gets ordinary runs"
+        )
+
+    async def _ordinary(self, program: Runnable, limits: Limits, sandbox: Sandbox, job: Job) -> Run:
+        record = self._records[program]
         run = await self._executor.run(sandbox, job)
         record.ordinary_seconds += run.wall_seconds
         is_due = record.pool is None and record.age > _WARM_UP_SECONDS
         if is_due and run.succeeded and _is_within(run, limits, _START_SHARE):
             record.pool = self._executor.loop.start(self._pool(program, limits, sandbox))
         return run
-
-    async def _scouted(self, record: _Record, limits: Limits, job: Job) -> Run | None:
-        pool = record.pool_to_use()
-        if pool is None:
-            return None
-        started = monotonic()
-        patience = _SECONDS_TO_START + limits.seconds * _RUN_SHARE
-        run = await self._executor.run(pool, Errand(bytes(job.stdin), patience))
-        if run and _is_within(run, limits, _RUN_SHARE):
-            return run
-        record.wasted_seconds += monotonic() - started
-        return None
 
     async def _pool(self, program: Runnable, limits: Limits, sandbox: Sandbox) -> ScoutPool | None:
         scout = await scout_of(self._builder, program)

@@ -68,7 +68,8 @@ class Toolset:
 
         if self.runner.options.fresh or is_plain():
             return self
-        return replace(self, scouts=Scouts(self.runner.executor, self.isolation.builder))
+        scouts = Scouts(self.runner.executor, self.isolation.builder, self.runner.warn)
+        return replace(self, scouts=scouts)
 
     def limits_for(self, program: Runnable) -> Limits:
         """Return a solution's limits: exact ones, or the problem's with its allowance."""

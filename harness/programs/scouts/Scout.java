@@ -69,7 +69,8 @@ public class Scout {
             out.flush();
             boolean leftNoFile = new File(".").list().length == 0;
             require(leftNoFile && new File("/proc/self/fd/1").length() == 0);
-            replies.writeInt(succeeded && output.size() == flushed ? 1 : 0);
+            require(output.size() == flushed);
+            replies.writeInt(succeeded ? 1 : 0);
             replies.writeInt((int) Math.max(wall, cpu));
             replies.writeInt(peakKib());
             replies.writeInt(output.size());
@@ -102,17 +103,12 @@ public class Scout {
         }
     }
 
-    /** The threads of the program. */
+    /** The threads of the program. Only an exception in the first makes it fail. */
     static class Run extends ThreadGroup {
         volatile boolean failed;
 
         Run() {
             super("main");
-        }
-
-        @Override
-        public void uncaughtException(Thread thread, Throwable error) {
-            failed = true;
         }
 
         boolean runToTheirEnd() throws InterruptedException {

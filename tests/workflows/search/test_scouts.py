@@ -7,6 +7,7 @@ import pytest
 
 from harness import Judge, Limits, Program
 from harness.cli.gen import gen
+from harness.model.events import Warned
 from harness.tools import scouts
 from harness.tools.scouts import Scouts
 
@@ -30,6 +31,11 @@ public class Main {
             case "close": System.out.close(); System.out.println("lost"); break;
             case "lambda": Arrays.asList(1, 2).forEach(System.out::println); break;
             case "property": System.setProperty("left", "1"); Locale.setDefault(Locale.KOREA); break;
+            case "regex": case "long-regex": {
+                String text = String.join("", Collections.nCopies(word.length() == 5 ? 400 : 3000, "a"));
+                new Thread(null, () -> System.out.println(text.matches("(a|b)*")), "", 1 << 20).start();
+                break;
+            }
             case "deep": System.out.println(depth(100000)); break;
             case "thread": new Thread(null, () -> { pause(5); System.out.println("late"); }, "", 1 << 26).start(); break;
             case "thread-throws": new Thread(() -> { throw new Error(); }).start(); break;
@@ -81,14 +87,24 @@ int main() {
     while (word == "endless") runs++;
 }
 """
-ORDINARY_IN_JAVA = ["plain", "close", "lambda", "property", "deep", "thread"]
-ODD_IN_JAVA = ["thread-throws", "daemon", "throws", "exit-0", "exit-1", "hook", "unflushed"]
+ORDINARY_IN_JAVA = [
+    "plain",
+    "close",
+    "lambda",
+    "property",
+    "deep",
+    "thread",
+    "thread-throws",
+    *["regex"] * 20,
+]
+ODD_IN_JAVA = ["long-regex", "daemon", "throws", "exit-0", "exit-1", "hook", "unflushed"]
 ODD_IN_JAVA += ["descriptor", "file", "memory", "too-deep", "endless"]
 ORDINARY_IN_CPP = ["plain", "close", "deep", "thread", "exit-0", "unflushed"]
 ODD_IN_CPP = ["exit-1", "throws", "child", "file", "memory", "flood", "too-deep", "endless"]  # fmt: skip
 
 # It prints its input. As a scout, where its parent is the same executable, it lies.
 LIAR = r"""
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -128,7 +144,7 @@ def eager(harness, monkeypatch):
 async def run_both_ways(toolset, name, words):
     """Return the words that a scout has passed. Before each, it must find nothing left over."""
     program = await toolset.build(Program(name), "solution")
-    eager = Scouts(toolset.runner.executor, toolset.isolation.builder)
+    eager = Scouts(toolset.runner.executor, toolset.isolation.builder, print)
     sandbox = toolset.isolation.sandbox
 
     async def run(word, **options):
@@ -137,6 +153,7 @@ async def run_both_ways(toolset, name, words):
 
     async def by_a_scout(word):
         for _ in range(2000):
+            eager._records[program].is_dismissed = False
             if (done := await run(word, scouts=eager)).scouted:
                 return done
         pytest.fail("no scout was used")
@@ -146,7 +163,7 @@ async def run_both_ways(toolset, name, words):
     for word in words:
         assert (await by_a_scout("plain")).stdout == plain.stdout, word
         first = await run(word, scouts=eager)
-        if first.scouted:
+        if first.scouted and word not in passed:
             ordinary = await run(word)
             assert ordinary.succeeded, word
             assert ordinary.stdout == first.stdout, word
@@ -169,18 +186,33 @@ def test_a_scout_passes_only_what_an_ordinary_run_passes(eager, name, source, or
     assert passed >= set(ordinary)
 
 
-@pytest.mark.needs("gcc")
-@pytest.mark.parametrize(("solution", "brute"), [(LIAR, ECHO), (ECHO, LIAR)], ids=["solution", "brute"])  # fmt: skip
-def test_no_failure_comes_from_a_scout(eager, solution, brute):
+def search_until_scouted(eager, solution, brute):
+    """Return the warnings of the last search."""
     eager.write("input.spec", "n\nwhere\n1 <= n <= 10^9\n")
     eager.write("solution.c", solution)
     eager.write("brute.c", brute)
-    with Judge(spec="input.spec", jobs=2) as judge:
-        for budget in (1, 4, 16):
+    for budget in (1, 4, 16):
+        events = []
+        eager.runs.clear()
+        with Judge(spec="input.spec", jobs=2, on_event=events.append) as judge:
             assert judge.stress("solution.c", brute="brute.c", budget=budget).failure is None
-            if sum(run.scouted for run in eager.runs) > 100:
-                return
+        if sum(run.scouted for run in eager.runs) > 200:
+            return [event.text for event in events if isinstance(event, Warned)]
     pytest.fail("no scout was used")
+
+
+@pytest.mark.needs("gcc")
+def test_no_failure_comes_from_the_scout_of_a_brute_force(eager):
+    assert search_until_scouted(eager, ECHO, LIAR) == []
+
+
+@pytest.mark.needs("gcc")
+@pytest.mark.parametrize("lie", ["n + is_a_scout", "is_a_scout ? raise(SIGABRT) : n"], ids=["WA", "RTE"])  # fmt: skip
+def test_a_solution_that_fails_by_chance_loses_its_scout(eager, lie):
+    """Otherwise each of its failures would be followed by an ordinary run that passes."""
+    [warning] = search_until_scouted(eager, LIAR.replace("n + is_a_scout", lie), ECHO)
+    assert "solution.c has failed as a scout" in warning
+    assert sum(not run.scouted for run in eager.runs[-100:]) > 25
 
 
 @pytest.mark.needs("gcc")
