@@ -166,6 +166,7 @@ class Executor:
             if not ticket.abandoned:
                 worker = self._worker_for(ticket)
                 if worker is None:
+                    self._fill_queues()
                     return
                 self._workers.remove(worker)
                 self._workers.append(worker)
@@ -173,6 +174,21 @@ class Executor:
                 if ticket.joined:
                     ticket.joined()
             self._waiting.popleft()
+
+    def _fill_queues(self) -> None:
+        """While all is quick, a ticket that a busy worker can queue may pass those before it."""
+        if self._quick_streak < _LONG_STREAK:
+            return
+        if any(ticket.alone for ticket in self._waiting):
+            return
+        for worker in self._workers:
+            if len(worker.tickets) != 1 or worker.tickets[0].alone:
+                continue
+            wanted = (ticket for ticket in self._waiting if not ticket.abandoned)
+            ticket = next(filter(worker.can_queue, wanted), None)
+            if ticket:
+                self._waiting.remove(ticket)
+                worker.send(ticket)
 
     def _worker_for(self, ticket: Ticket[Any]) -> Worker | None:
         busy = [worker for worker in self._workers if worker.tickets]

@@ -95,7 +95,7 @@ ORDINARY_IN_JAVA = [
     "deep",
     "thread",
     "thread-throws",
-    *["regex"] * 20,
+    *["regex"] * 200,
 ]
 ODD_IN_JAVA = ["long-regex", "daemon", "throws", "exit-0", "exit-1", "hook", "unflushed"]
 ODD_IN_JAVA += ["descriptor", "file", "memory", "too-deep", "endless"]
