@@ -98,6 +98,10 @@ def cpp() -> None:
     )
     further = (many - few) / (many_least - few_least)
     report("Each further C++ case, against the floor", f"{further:.2f}x", "1.3x", many, many_least)
+    in_c = floor(["./bfs"], 10_000)
+    in_python = in_c._replace(argv=[sys.executable, ROOT / "benchmarks" / "floor.py", "./bfs"])
+    python_least, least = medians(3, in_python, in_c)
+    report("A floor in Python, against that in C", f"{python_least / least:.2f}x", "", python_least)
     report("The judge at 10,000 cases", f"{peak_mib(commands[1]):.0f} MiB", "150 MB")
 
 
