@@ -79,10 +79,10 @@ class Scouts:
         run = await self._ordinary(program, limits, sandbox, job)
         if not run.succeeded:
             return run
-        if scouted is None:
-            # It has only done something unusual, or else it has passed a limit by chance.
+        if scouted is None or scouted.cpu_seconds > limits.seconds:
+            # It may have passed a limit by chance, but more likely it did something unusual.
             record.is_dismissed = True
-        elif not scouted.succeeded or scouted.cpu_seconds > limits.seconds:
+        elif not scouted.succeeded:
             self.dismiss(program)
         return run
 
@@ -107,7 +107,7 @@ class Scouts:
         scout = await scout_of(self._builder, program)
         if scout is None:
             return None
-        # One that has grown too large to be believed is stopped, and so makes way for a new one.
+        # One that has grown too large to be believed is of no more use.
         memory_kib = _believed_kib(limits)
         job = scout.job(limits, memory_kib=memory_kib, file_bytes=MOST_BYTES, output_bytes=0)
         return ScoutPool(sandbox, replace(job, cpu_seconds=math.inf, wall_seconds=math.inf))
