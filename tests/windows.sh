@@ -16,6 +16,7 @@ fi
 packages=$home/python/Lib/site-packages
 if [ ! "$packages/harness.pth" -nt pyproject.toml ]; then
     # pip goes by the markers of the machine that it runs on, so what only Windows needs is named.
+    rm -rf "$home/wheel"
     .venv/bin/pip wheel --quiet --no-deps --wheel-dir "$home/wheel" .
     .venv/bin/pip install -qq --upgrade --target "$packages" --platform win_amd64 \
         --python-version 3.11 --only-binary :all: \
