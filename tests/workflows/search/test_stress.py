@@ -49,7 +49,7 @@ def test_a_large_failure_shrinks_to_a_minimal_board(harness, name):
 )
 def test_other_verdicts_shrink_too(harness, trouble, verdict):
     harness.write("a.py", f"{BFS.read_text()}if snakes >= 3: {trouble}\n")
-    done = harness("stress", "a.py", "--cases", "full", "--save", "found", "-t", 0.3, "-m", 48)
+    done = harness("stress", "a.py", "--cases", "full", "--save", "found", "-t", 0.3, "-m", 48, "--budget", 200)  # fmt: skip
     assert f"{verdict} after shrinking" in done.out
     assert tuple(map(len, saved_board(harness))) == (1, 3)
 
