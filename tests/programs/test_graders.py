@@ -102,6 +102,9 @@ def test_a_function_problem_goes_from_new_to_an_export(harness):
         "mutate", "d/reference/solutions/accepted/pairs.py", "--problem", "d", "--json", "-"
     )
     assert mutated.json["killed"] > 0
+    # An exported validator is a program that starts anew for every input, so few cases go along.
+    harness.replace("d/generators/plan.py", "families(12)", "families(3)")
+    assert harness("gen", "--problem", "d").code == 0
     for version in ("icpc", "icpc-legacy"):
         assert harness("export", "--problem", "d", "--format", version, "--out", version).code == 0
         assert harness("check", "--problem", version).code == 0

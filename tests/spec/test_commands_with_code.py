@@ -100,6 +100,10 @@ def test_cases_with_many_answers_are_never_compared(parity):
 
 def test_an_export_carries_the_checker(harness):
     assert harness("new", "p", "--template", "constructive").code == 0
+    assert harness("check", "--problem", "p").code == 0
+    # An exported checker is a program that starts anew for every output, so few cases go along.
+    harness.replace("p/generators/plan.py", "families(24)", "families(3)")
+    assert harness("gen", "--problem", "p").code == 0
     assert harness("export", "--problem", "p", "--format", "icpc", "--out", "out").code == 0
     assert harness("check", "--problem", "out").code == 0
     [checker] = (harness.folder / "out/output_validator").iterdir()
