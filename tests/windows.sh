@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs tests/backends on Windows' Python, under Wine. Its arguments go to pytest.
 # It needs Debian and micromamba, and installs the rest in .toolchains/windows.
+# Wine 8 fails to start one process in several thousand, with "Internal error". That gives JE.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 home=$PWD/.toolchains/windows
