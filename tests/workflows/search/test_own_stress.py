@@ -132,7 +132,7 @@ def test_a_package_brings_its_checker_validator_and_solution(package):
     """The generator draws nothing, so only the validator lets its input be shrunk."""
     package.write("gen.py", "import sys; print(60 + int(sys.argv[1]), 9)")
     package.write("sol.py", "a, b = map(int, input().split()); print(a + b if a < 50 else 0)")
-    done = package("stress", "sol.py", "--problem", "p", "--gen", "gen.py", "--budget", 200, "--json", "-")  # fmt: skip
+    done = package("stress", "sol.py", "--problem", "p", "--gen", "gen.py", "--json", "-")
     assert done.json["failure"]["input"] == "50 0\n"
 
 
